@@ -18,6 +18,9 @@
   <property><name>yarn.scheduler.minimum-allocation-mb</name><value>256</value></property>
   <property><name>yarn.nodemanager.vmem-check-enabled</name><value>false</value></property>
 
+  <!-- Listing a container's folder into its log delays its start. -->
+  <property><name>yarn.nodemanager.log-container-debug-info.enabled</name><value>false</value></property>
+
   <!-- Containers are handed out on heartbeats. -->
   <property><name>yarn.resourcemanager.nodemanagers.heartbeat-interval-ms</name><value>100</value></property>
   <property><name>yarn.client.application-client-protocol.poll-interval-ms</name><value>20</value></property>

@@ -15,6 +15,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 
 /**
  * An AppCDS archive of the classes that an empty job loads. YARN starts a new JVM for every master and task, and most of
@@ -58,6 +59,10 @@ final class ClassArchive {
             }
             FileInputFormat.addInputPath(job, folder.suffix("/input"));
             FileOutputFormat.setOutputPath(job, folder.suffix("/output"));
+            // The ways in which Quern's jobs differ from the plainest.
+            job.setOutputFormatClass(SequenceFileOutputFormat.class);
+            job.addCacheFile(folder.suffix("/input").toUri());
+            job.getConfiguration().setBoolean("mapreduce.job.classloader", true);
             JVM_OPTIONS.forEach(
                     key -> job.getConfiguration().set(key, "-XX:DumpLoadedClassList=" + lists.resolve(key)));
             job.submit();

@@ -75,8 +75,11 @@ final class Cluster {
             new Startup(this, site).run();
             ClassArchive.update(this, site);
             System.err.printf(
-                    "HDFS and YARN are up, with no authentication. Blades: %d. Jobs: http://%s/ Logs: %s%n",
-                    count, site.get("yarn.resourcemanager.webapp.address"), folder.resolve("logs"));
+                    "HDFS and YARN are up, with %s. Blades: %d. Jobs: http://%s/ Logs: %s%n",
+                    "kerberos".equals(site.get("hadoop.security.authentication")) ? "Kerberos" : "no authentication",
+                    count,
+                    site.get("yarn.resourcemanager.webapp.address"),
+                    folder.resolve("logs"));
             System.out.println("export HADOOP_CONF_DIR=" + folder.resolve("conf"));
             System.out.println("export QUERN_WAREHOUSE=" + site.get("fs.defaultFS") + "/quern/warehouse");
         }

@@ -56,6 +56,31 @@ class JobsIT {
     }
 
     @Test
+    void aLargeJoinSideGoesFromItsJobToTheNextOnesTasks() throws Exception {
+        Command query = cluster.sql("hadoop", "SET quern.client.max.bytes = 0; " + Sales.STAR + " ORDER BY 1");
+
+        assertThat(query.result()).endsWith(Sales.starAnswer());
+        assertThat(query.err().lines().filter(line -> line.startsWith("Hadoop job job_")))
+                .hasSize(2);
+    }
+
+    @Test
+    void aTaskWhoseJvmCannotStartSaysWhy() throws Exception {
+        Command query =
+                cluster.sql("hadoop", "SET mapreduce.map.java.opts = '-XX:+NoSuchOption'; " + Sales.totals("sales"));
+
+        assertThat(query.exitStatus()).isEqualTo(1);
+        assertThat(query.err()).contains("Unrecognized VM option 'NoSuchOption'");
+    }
+
+    @Test
+    void aBadPriorityIsNamed() throws Exception {
+        assertThat(cluster.sql("hadoop", "SET mapreduce.job.priority = 'urgent'; " + Sales.totals("sales"))
+                        .error())
+                .contains("INVALID_PARAMETER", "urgent");
+    }
+
+    @Test
     void ctrlCKillsTheJob() throws Exception {
         Command query = cluster.sql("hadoop", Sales.totals("sales"));
         YarnJob job = new YarnJob(cluster, query);

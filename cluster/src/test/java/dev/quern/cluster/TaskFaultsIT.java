@@ -19,7 +19,9 @@ class TaskFaultsIT {
     @Test
     void failedAndSpeculativeAttemptsDoubleNothing() throws Exception {
         Command copy = cluster.sql(
-                "hadoop", Sales.spread(cluster) + "EXPLAIN ANALYZE CREATE TABLE retried AS SELECT * FROM sales");
+                "hadoop",
+                Sales.spread(cluster)
+                        + "SET mapreduce.job.speculative.retry-after-no-speculate = 1000; EXPLAIN ANALYZE CREATE TABLE retried AS SELECT * FROM sales");
         YarnJob job = new YarnJob(cluster, copy);
 
         Command.signal("STOP", job.attempt("m_000000_0").jvm());
@@ -28,6 +30,31 @@ class TaskFaultsIT {
         assertThat(copy.result()).contains(EACH_ROW_COUNTED_ONCE);
         assertThat(job.finishedAttempts()).hasSize(3).doesNotContain("m_000000_0", "m_000001_0");
         assertThat(cluster.sql("local", Sales.totals("retried")).result()).isEqualTo(Sales.totalsAnswer(Sales.ROWS));
+        assertThat(cluster.temporaryFiles()).isEmpty();
+    }
+
+    @Test
+    void theChunksOfAnAttemptThatDiesAfterWritingAreNotCommitted() throws Exception {
+        Command copy = cluster.sql("hadoop", "CREATE TABLE rewritten AS SELECT * FROM sales");
+        YarnJob job = new YarnJob(cluster, copy);
+        ProcessHandle master = job.master().jvm();
+        ProcessHandle writer = job.attempt("m_000000_0").jvm();
+        copy.await("the task has its split", () -> job.logs().contains("Processing split"));
+
+        // Without its master's consent the task can write, but cannot finish.
+        Command.signal("STOP", master);
+        try {
+            copy.await(
+                    "a chunk is written",
+                    () -> cluster.temporaryFiles().stream().anyMatch(path -> path.endsWith(".parquet")));
+            Command.signal("KILL", writer);
+        } finally {
+            Command.signal("CONT", master);
+        }
+
+        copy.result();
+        assertThat(job.finishedAttempts()).hasSize(1).doesNotContain("m_000000_0");
+        assertThat(cluster.sql("local", Sales.totals("rewritten")).result()).isEqualTo(Sales.totalsAnswer(Sales.ROWS));
         assertThat(cluster.temporaryFiles()).isEmpty();
     }
 

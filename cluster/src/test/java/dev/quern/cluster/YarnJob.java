@@ -60,8 +60,8 @@ final class YarnJob {
         return found.get(0);
     }
 
-    /** The attempts that the masters' logs show to have finished their work. */
-    List<String> finishedAttempts() throws IOException {
+    /** Of the masters and the tasks. */
+    String logs() throws IOException {
         StringBuilder logs = new StringBuilder();
         for (Blade blade : cluster.blades()) {
             File[] containers = blade.folder()
@@ -73,8 +73,13 @@ final class YarnJob {
                 logs.append(Files.exists(log) ? Files.readString(log, StandardCharsets.ISO_8859_1) : "");
             }
         }
+        return logs.toString();
+    }
+
+    /** The attempts that the masters' logs show to have finished their work. */
+    List<String> finishedAttempts() throws IOException {
         return Pattern.compile("Task succeeded with attempt attempt_" + number + "_(\\w+)")
-                .matcher(logs)
+                .matcher(logs())
                 .results()
                 .map(match -> match.group(1))
                 .toList();

@@ -63,6 +63,12 @@ final class JobChain implements StageDelegate, AutoCloseable {
         });
     }
 
+    /** What a job wrote for a broadcast stage, if that is too much to pass through the client. */
+    Optional<JobOutput> largeBroadcast(int stage) {
+        return HadoopCall.run(() -> Optional.ofNullable(produce(job.plan().stage(stage)))
+                .filter(output -> output.bytes() > settings().clientBytes()));
+    }
+
     private @Nullable JobOutput produce(Stage stage) throws IOException, InterruptedException {
         Optional<JobOutput> output = outputs.get(stage.id());
         if (output == null) {
@@ -104,8 +110,12 @@ final class JobChain implements StageDelegate, AutoCloseable {
         Stage map = producer == null ? stage : producer;
         if (map.input() instanceof Input.Scan scan) {
             // Without its steps, the stage builds only the key filters that prune.
+            List<Input.JoinFilter> small = scan.joinFilters().stream()
+                    .filter(filter -> largeBroadcast(filter.buildStage()).isEmpty())
+                    .toList();
             ScanWork work;
-            try (StageFunction function = client.prepare(new Stage(map.id(), scan, List.of(), map.output()))) {
+            try (StageFunction function =
+                    client.prepare(new Stage(map.id(), scan.withJoinFilters(small), List.of(), map.output()))) {
                 work = function.prune(job.sources().get(scan.source()));
             }
             return work.splits().isEmpty()
@@ -123,7 +133,7 @@ final class JobChain implements StageDelegate, AutoCloseable {
         if (temporary == null) {
             temporary = TemporaryFolder.create(settings(), job.plan().last().output());
         }
-        return new MapReduceJob(client, settings(), temporary, listener, map, output);
+        return new MapReduceJob(this, settings(), temporary, listener, map, output);
     }
 
     private JobSettings settings() {

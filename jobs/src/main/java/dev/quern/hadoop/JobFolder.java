@@ -1,17 +1,11 @@
 package dev.quern.hadoop;
 
 import dev.quern.plan.PlanCodec;
-import dev.quern.plan.Stage;
-import dev.quern.task.Sink;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
-import dev.quern.vector.Batch;
-import dev.quern.vector.BatchCodec;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -21,22 +15,14 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.BlockMissingException;
-import org.apache.hadoop.io.BytesWritable;
-import org.apache.hadoop.io.IntWritable;
-import org.apache.hadoop.io.SequenceFile;
-import org.apache.hadoop.mapreduce.Job;
 
-/** The temporary files through which the client and the tasks of one job talk: plan, splits, broadcasts, output, errors. */
+/** The temporary files through which the client and the tasks of one job talk: splits, output and errors. */
 final class JobFolder {
     private static final String LOCATION = "quern.job.folder";
-    /** Set if the distributed cache has put the plan and the broadcasts in each task's working folder. */
-    private static final String CACHED = "quern.job.cached";
-
     private static final String FAILURE = "failure-";
 
     private final Configuration configuration;
     private final Path root;
-    private final List<String> written = new ArrayList<>();
 
     /** A task's error as plain data, so that the user gets the message that the local runner would give. */
     record Failure(String attempt, ErrorCode code, String message, boolean isFinal) {}
@@ -67,14 +53,6 @@ final class JobFolder {
         configuration.set(LOCATION, location());
     }
 
-    /** Sends the files written so far to every task, through the distributed cache. */
-    void distribute(Job job) {
-        for (String name : written) {
-            job.addCacheFile(URI.create(new Path(root, name).toUri() + "#quern-" + name));
-        }
-        job.getConfiguration().setBoolean(CACHED, true);
-    }
-
     String location() {
         return root.toString();
     }
@@ -83,48 +61,16 @@ final class JobFolder {
         return new Path(root, "output");
     }
 
-    private Path source(String name) {
-        boolean cached = configuration.getBoolean(CACHED, false) && new File("quern-" + name).exists();
-        return cached ? new Path(new File("quern-" + name).toURI()) : new Path(root, name);
-    }
-
     void write(String name, Record value) throws IOException {
         try (OutputStream out = files().create(new Path(root, name))) {
             out.write(PlanCodec.encode(value));
         }
-        written.add(name);
     }
 
     <T extends Record> T read(String name, Class<T> type) throws IOException {
-        Path file = source(name);
-        try (InputStream in = file.getFileSystem(configuration).open(file)) {
+        try (InputStream in = files().open(new Path(root, name))) {
             return PlanCodec.decode(in.readAllBytes(), type);
         }
-    }
-
-    void writeBroadcast(int stage, List<Batch> batches) throws IOException {
-        try (SequenceFile.Writer out = SequenceFile.createWriter(
-                configuration,
-                SequenceFile.Writer.file(new Path(root, broadcast(stage))),
-                SequenceFile.Writer.keyClass(IntWritable.class),
-                SequenceFile.Writer.valueClass(BytesWritable.class),
-                SequenceFile.Writer.compression(SequenceFile.CompressionType.NONE))) {
-            for (Batch batch : batches) {
-                out.append(new IntWritable(stage), new BytesWritable(BatchCodec.encode(batch)));
-            }
-        }
-        written.add(broadcast(stage));
-    }
-
-    void readBroadcast(Stage stage, Sink sink) throws IOException {
-        JobOutput.forEachRecord(
-                configuration,
-                source(broadcast(stage.id())),
-                (key, bytes) -> sink.accept(0, BatchCodec.decode(bytes, stage.outputTypes())));
-    }
-
-    private static String broadcast(int stage) {
-        return "broadcast-" + stage;
     }
 
     /** The file appears whole, since the client may be looking. */

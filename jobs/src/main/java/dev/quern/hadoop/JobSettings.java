@@ -32,6 +32,8 @@ public final class JobSettings {
             Map.entry("mapreduce.client.genericoptionsparser.used", "true"),
             Map.entry("yarn.client.application-client-protocol.poll-interval-ms", "20"),
             Map.entry("yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms", "50"),
+            // Tasks show no progress while they start, and a spare attempt needs as long to start itself.
+            Map.entry("mapreduce.job.speculative.retry-after-no-speculate", "10000"),
             // With no history server named, a job whose master has gone is asked after at the ResourceManager.
             Map.entry("mapreduce.jobhistory.address", ""),
             // After Ctrl-C the client has only seconds in which to have YARN kill a master that does not answer.
@@ -58,7 +60,7 @@ public final class JobSettings {
         this.configuration = withDefaults(
                 store.hadoopConfiguration(), properties, job.plan().options().threads());
         NO_PARTIAL_ANSWERS.forEach(configuration::set);
-        this.onYarn = configuration.get("mapreduce.framework.name", "").equals("yarn") && !readsLocalDisk(job);
+        this.onYarn = isYarn(configuration) && !readsLocalDisk(job);
         if (!onYarn) {
             configuration.set("mapreduce.framework.name", "local");
             configuration.set("fs.defaultFS", "file:///");
@@ -89,12 +91,16 @@ public final class JobSettings {
                         && Locations.isLocal(chunk.handle().location()));
     }
 
-    /** Whether a site file or the user has set the property. */
+    static boolean isYarn(Configuration configuration) {
+        return configuration.get("mapreduce.framework.name", "").equals("yarn");
+    }
+
     boolean isChosen(String name) {
         return isChosen(configuration, name);
     }
 
-    private static boolean isChosen(Configuration configuration, String name) {
+    /** Whether a site file or the user has set the property. */
+    public static boolean isChosen(Configuration configuration, String name) {
         String[] sources = configuration.getPropertySources(name);
         return sources != null && !sources[sources.length - 1].endsWith("-default.xml");
     }

@@ -9,12 +9,14 @@ import java.io.IOException;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobCounter;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskCompletionEvent;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -24,10 +26,14 @@ final class JobWatch {
     private static final long IN_PROCESS_POLL_MILLIS = 5;
     private static final long YARN_POLL_MILLIS = 100;
     private static final int POLLS_PER_FAILURE_CHECK = 5;
+    private static final int EVENTS_PER_POLL = 1000;
+    private static final int CRASH_LINES = 15;
 
     private final Job job;
     private final JobFolder folder;
     private final dev.quern.task.Job statement;
+    private int eventsSeen;
+    private String lastCrash = "";
 
     JobWatch(Job job, JobFolder folder, dev.quern.task.Job statement) {
         this.job = job;
@@ -93,6 +99,7 @@ final class JobWatch {
             statement.cancellation().check();
             if (poll % POLLS_PER_FAILURE_CHECK == 0) {
                 failIfATaskAlwaysWill();
+                noteCrashes();
             }
             Thread.sleep(YARN_POLL_MILLIS);
         }
@@ -108,6 +115,22 @@ final class JobWatch {
         } catch (IOException e) {
             // Looking only saves retries, so a NameNode that is away for a moment must not end the job.
             LoggerFactory.getLogger(JobWatch.class).warn("Could not look for failed tasks", e);
+        }
+    }
+
+    /** A task that dies before Quern's code runs leaves no report, and what its master knows goes with the master. */
+    private void noteCrashes() throws IOException, InterruptedException {
+        for (TaskCompletionEvent event : job.getTaskCompletionEvents(eventsSeen, EVENTS_PER_POLL)) {
+            eventsSeen++;
+            if (event.getStatus() == TaskCompletionEvent.Status.FAILED) {
+                lastCrash = String.join("\n", job.getTaskDiagnostics(event.getTaskAttemptId()))
+                        .lines()
+                        .map(String::strip)
+                        .filter(line -> !line.isEmpty())
+                        .distinct()
+                        .limit(CRASH_LINES)
+                        .collect(Collectors.joining("\n  ", "\nThe last attempt that failed said:\n  ", ""));
+            }
         }
     }
 
@@ -150,7 +173,8 @@ final class JobWatch {
         }
         throw new QuernException(
                 ErrorCode.IO_ERROR,
-                "Hadoop job %s failed: %s. Its logs are at %s".formatted(job.getJobID(), reason, job.getTrackingURL()));
+                "Hadoop job %s failed: %s. Its logs are at %s%s"
+                        .formatted(job.getJobID(), reason, job.getTrackingURL(), lastCrash));
     }
 
     private @Nullable Counters counters() {

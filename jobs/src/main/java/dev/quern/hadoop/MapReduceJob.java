@@ -7,9 +7,12 @@ import dev.quern.plan.Stage;
 import dev.quern.scan.ScanWork;
 import dev.quern.table.ChunkSplit;
 import dev.quern.type.ColumnBounds;
+import dev.quern.vector.Batch;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -25,6 +28,7 @@ import org.apache.hadoop.mapreduce.security.TokenCache;
 
 /** Defines one MapReduce job, with the files that its tasks need, and runs it. */
 final class MapReduceJob {
+    private final JobChain chain;
     private final JobExecution client;
     private final JobSettings settings;
     private final TemporaryFolder temporary;
@@ -36,14 +40,15 @@ final class MapReduceJob {
 
     /** The output stage reduces the map stage's output, or is the map stage itself. */
     MapReduceJob(
-            JobExecution client,
+            JobChain chain,
             JobSettings settings,
             TemporaryFolder temporary,
             JobListener listener,
             Stage map,
             Stage output)
             throws IOException {
-        this.client = client;
+        this.chain = chain;
+        this.client = chain.client();
         this.settings = settings;
         this.temporary = temporary;
         this.listener = listener;
@@ -59,13 +64,7 @@ final class MapReduceJob {
         List<ChunkSplit> chunks =
                 work.splits().stream().map(ChunkSplit.class::cast).toList();
         List<ChunkGroup> groups = SplitPlanner.plan(chunks, settings.taskBytes());
-        TaskPlan plan = plan(settings.partitions(groups.size()), work.bounds());
-        share(
-                plan,
-                Stream.of(map, output)
-                        .flatMap(stage -> stage.broadcastInputs().stream())
-                        .distinct()
-                        .toList());
+        TaskPlan plan = share(settings.partitions(groups.size()), work.bounds(), map, output);
         ChunkInputFormat.writeSplits(folder, groups);
         Input.Scan scan = (Input.Scan) map.input();
         long mostRows = groups.stream().mapToLong(ChunkGroup::rowCount).max().orElseThrow();
@@ -86,8 +85,7 @@ final class MapReduceJob {
 
     /** An earlier job has run the map stage and keyed its rows, so Hadoop's own mapper only passes them on. */
     JobOutput runOver(JobOutput input) throws IOException, InterruptedException {
-        TaskPlan plan = plan(input.partitions(), List.of());
-        share(plan, output.broadcastInputs());
+        TaskPlan plan = share(input.partitions(), List.of(), output);
         JobSettings.chooseTaskJvm(job.getConfiguration(), Long.MAX_VALUE);
         job.setInputFormatClass(CombineSequenceFileInputFormat.class);
         FileInputFormat.setInputPaths(
@@ -96,24 +94,33 @@ final class MapReduceJob {
         return run(plan, "stage " + output.id(), 0);
     }
 
-    private TaskPlan plan(int partitions, List<ColumnBounds> bounds) {
-        return new TaskPlan(
+    /** Writes what the tasks of these stages read. */
+    private TaskPlan share(int partitions, List<ColumnBounds> bounds, Stage... stages) throws IOException {
+        Map<Integer, List<Batch>> held = new LinkedHashMap<>();
+        List<TaskInputs.Part> parts = new ArrayList<>();
+        for (int stage : Stream.of(stages)
+                .flatMap(reader -> reader.broadcastInputs().stream())
+                .distinct()
+                .toList()) {
+            chain.largeBroadcast(stage)
+                    .ifPresentOrElse(
+                            written -> parts.addAll(TaskInputs.Part.of(stage, written)),
+                            () -> held.put(stage, client.broadcast(stage)));
+        }
+        TaskPlan plan = new TaskPlan(
                 client.job().plan(),
                 map.id(),
                 output.id(),
                 partitions,
                 bounds,
-                client.job().memory().limit());
-    }
-
-    private void share(TaskPlan plan, List<Integer> broadcasts) throws IOException {
-        folder.write(TaskPlan.FILE, plan);
-        for (int stage : broadcasts) {
-            folder.writeBroadcast(stage, client.broadcast(stage));
-        }
+                client.job().memory().limit(),
+                parts);
+        TaskInputs inputs = new TaskInputs(job.getConfiguration(), folder);
+        inputs.write(plan, held);
         if (settings.onYarn) {
-            folder.distribute(job);
+            inputs.distribute(plan, job);
         }
+        return plan;
     }
 
     /** Hadoop gets tokens only for the files that it knows of, and these are not among them. */

@@ -15,10 +15,16 @@ import org.jspecify.annotations.Nullable;
  * @param outputStage the reduce stage, or the map stage itself if the job has no reducers
  * @param partitions how many a hash output is dealt into, for this job's reducers or the next job's
  * @param memoryLimit the most that one task may hold, if its heap allows
+ * @param parts of the broadcasts that earlier jobs wrote
  */
 record TaskPlan(
-        JobPlan plan, int mapStage, int outputStage, int partitions, List<ColumnBounds> scanBounds, long memoryLimit) {
-    static final String FILE = "plan";
+        JobPlan plan,
+        int mapStage,
+        int outputStage,
+        int partitions,
+        List<ColumnBounds> scanBounds,
+        long memoryLimit,
+        List<TaskInputs.Part> parts) {
 
     Stage map() {
         return plan.stage(mapStage);

@@ -1,10 +1,11 @@
 package dev.quern.hadoop;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.operator.JobMetrics;
 import dev.quern.operator.Metric;
 import dev.quern.plan.JobPlan;
 import dev.quern.plan.Stage;
-import dev.quern.task.CollectingSink;
 import dev.quern.task.OrderedSink;
 import dev.quern.task.Sink;
 import dev.quern.task.StageFunction;
@@ -15,8 +16,6 @@ import dev.quern.type.QuernException;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchCodec;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +34,7 @@ final class TaskSetup {
 
     private final TaskInputOutputContext<?, ?, IntWritable, BytesWritable> hadoop;
     private final JobFolder folder;
-    private final Map<Integer, List<Batch>> broadcasts = new HashMap<>();
+    private final TaskInputs inputs;
     final TaskPlan plan;
     final TaskContext context;
 
@@ -47,20 +46,17 @@ final class TaskSetup {
     TaskSetup(TaskInputOutputContext<?, ?, IntWritable, BytesWritable> hadoop) throws IOException {
         this.hadoop = hadoop;
         this.folder = JobFolder.of(hadoop.getConfiguration());
-        this.plan = folder.read(TaskPlan.FILE, TaskPlan.class);
+        this.inputs = new TaskInputs(hadoop.getConfiguration(), folder);
+        this.plan = inputs.readPlan();
         JobPlan job = plan.plan();
         Configuration configuration = hadoop.getConfiguration();
         TaskHost host = TaskHost.of(folder.location(), plan.memoryLimit(), configuration);
-        if (isInContainer()) {
+        if (JobSettings.isYarn(hadoop.getConfiguration())) {
             boolean reduces = hadoop.getTaskAttemptID().getTaskType() == TaskType.REDUCE;
             int cores = configuration.getInt(reduces ? "mapreduce.reduce.cpu.vcores" : "mapreduce.map.cpu.vcores", 1);
             job = new JobPlan(job.stages(), job.context(), job.options().withThreads(cores));
         }
         this.context = new TaskContext(job, host.store(), host.memory().child(), host.cancellation(), new JobMetrics());
-    }
-
-    private boolean isInContainer() {
-        return hadoop.getConfiguration().get("mapreduce.framework.name", "").equals("yarn");
     }
 
     static String counterGroup(int stage) {
@@ -78,7 +74,10 @@ final class TaskSetup {
         timer.schedule(beating(heartbeat), HEARTBEAT_MILLIS, HEARTBEAT_MILLIS);
         try {
             reportingFailure(() -> {
-                try (StageFunction function = new StageFunction(stage, context, this::broadcast);
+                Map<Integer, List<Batch>> broadcasts =
+                        HadoopCall.run(() -> inputs.readBroadcasts(plan, stage.broadcastInputs(), context.memory()));
+                try (StageFunction function =
+                                new StageFunction(stage, context, id -> requireNonNull(broadcasts.get(id)));
                         TaskOutput output = TaskOutput.of(stage, place, this)) {
                     work.run(function, new OrderedSink(output::push, context.memory()));
                     output.finish();
@@ -101,7 +100,7 @@ final class TaskSetup {
             work.run();
         } catch (RuntimeException | OutOfMemoryError e) {
             QuernException failure = QuernException.from(e);
-            if (failure.code() == ErrorCode.OUT_OF_MEMORY && isInContainer()) {
+            if (failure.code() == ErrorCode.OUT_OF_MEMORY && JobSettings.isYarn(hadoop.getConfiguration())) {
                 failure = new QuernException(
                         ErrorCode.OUT_OF_MEMORY,
                         "a task needs more than its %d MB; raise mapreduce.map.memory.mb, mapreduce.reduce.memory.mb or memory_limit"
@@ -125,18 +124,6 @@ final class TaskSetup {
                 }
             }
         };
-    }
-
-    private List<Batch> broadcast(int stage) {
-        return broadcasts.computeIfAbsent(stage, unused -> {
-            CollectingSink sink = new CollectingSink(context.memory());
-            try {
-                folder.readBroadcast(plan.plan().stage(stage), sink);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            return sink.drain();
-        });
     }
 
     /** The rows that a reducer or combiner is given. */

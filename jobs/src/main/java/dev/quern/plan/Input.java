@@ -34,6 +34,10 @@ public sealed interface Input {
             return field.id() >= 0;
         }
 
+        public Scan withJoinFilters(List<JoinFilter> others) {
+            return new Scan(source, tableName, snapshotId, fields, filters, List.copyOf(others), outputs);
+        }
+
         public List<Field> storedFields() {
             return fields.stream().filter(Scan::isStored).toList();
         }

@@ -33,6 +33,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
@@ -159,7 +160,8 @@ class StageTasksTest {
                 configuration,
                 new org.apache.hadoop.fs.Path(folder.resolve("job").toUri()));
         job.announce();
-        job.write(TaskPlan.FILE, new TaskPlan(plan, 0, 1, 2, List.of(ColumnBounds.UNKNOWN), 1 << 28));
+        new TaskInputs(configuration, job)
+                .write(new TaskPlan(plan, 0, 1, 2, List.of(ColumnBounds.UNKNOWN), 1 << 28, List.of()), Map.of());
         return job;
     }
 

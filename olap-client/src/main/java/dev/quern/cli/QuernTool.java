@@ -1,5 +1,6 @@
 package dev.quern.cli;
 
+import dev.quern.hadoop.JobSettings;
 import dev.quern.type.Reasons;
 import java.io.IOException;
 import java.util.Map;
@@ -40,12 +41,12 @@ public final class QuernTool extends Configured implements Tool {
         Configuration given = getConf();
         for (Map.Entry<String, String> property : given) {
             String name = property.getKey();
-            String[] sources = given.getPropertySources(name);
+
             if (UNSUPPORTED.containsKey(name)) {
                 console.tell(
                         "quern: %s is not supported; Quern ships what its tasks need".formatted(UNSUPPORTED.get(name)));
                 return Main.WRONG_USAGE;
-            } else if (sources == null || !sources[sources.length - 1].endsWith("-default.xml")) {
+            } else if (JobSettings.isChosen(given, name)) {
                 options.set(name, property.getValue());
             }
         }

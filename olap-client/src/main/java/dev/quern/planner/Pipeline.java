@@ -142,16 +142,7 @@ final class Pipeline {
 
     /** Returns the stage's id. */
     int finish(Output output, double estimatedRows) {
-        Input complete = input instanceof Input.Scan scan
-                ? new Input.Scan(
-                        scan.source(),
-                        scan.tableName(),
-                        scan.snapshotId(),
-                        scan.fields(),
-                        scan.filters(),
-                        List.copyOf(joinFilters),
-                        scan.outputs())
-                : input;
+        Input complete = input instanceof Input.Scan scan ? scan.withJoinFilters(joinFilters) : input;
         return stages.add(complete, List.copyOf(steps), output, estimatedRows);
     }
 }

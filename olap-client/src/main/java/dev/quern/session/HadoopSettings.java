@@ -1,5 +1,6 @@
 package dev.quern.session;
 
+import dev.quern.hadoop.JobSettings;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.Reasons;
@@ -73,8 +74,7 @@ final class HadoopSettings implements Supplier<Configuration> {
         }
         try {
             CLIENT_DEFAULTS.forEach((name, value) -> {
-                String[] sources = configuration.getPropertySources(name);
-                if (sources == null || sources[sources.length - 1].endsWith("-default.xml")) {
+                if (!JobSettings.isChosen(configuration, name)) {
                     configuration.set(name, value, "Quern's defaults");
                 }
             });

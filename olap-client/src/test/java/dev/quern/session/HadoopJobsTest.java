@@ -65,6 +65,18 @@ class HadoopJobsTest {
     }
 
     @Test
+    void aBroadcastOfManyBatchesKeepsItsText() {
+        session.runScript(
+                "CREATE TABLE labels AS SELECT n, 'label ' || n AS label FROM facts WHERE n < 40; SET batch_rows = 2");
+        String sql = "SELECT label FROM facts JOIN labels USING (n) WHERE n IN (10, 11, 20, 21, 30, 31) ORDER BY 1";
+        List<String> expected = List.of("label 10", "label 11", "label 20", "label 21", "label 30", "label 31");
+
+        assertThat(session.column(sql)).isEqualTo(expected);
+        session.run("SET quern.client.max.bytes = 0");
+        assertThat(session.column(sql)).isEqualTo(expected);
+    }
+
+    @Test
     void prunedChunksMakeNoSplitAndAnAggregateKeepsItsRowWithoutAJob() {
         assertCounts(session.run("SELECT sum(n) FROM facts WHERE n >= 60"), 1, 2, 0);
 

@@ -1,0 +1,118 @@
+package dev.quern.hadoop;
+
+import dev.quern.memory.MemoryAccount;
+import dev.quern.plan.PlanCodec;
+import dev.quern.vector.Batch;
+import dev.quern.vector.BatchCodec;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.SequenceFile;
+import org.apache.hadoop.mapreduce.Job;
+
+/**
+ * What every task of a job reads besides its split, through the distributed cache. The plan and the client's broadcasts
+ * share one file, because a blade fetches files one after another. An earlier job's broadcast stays in that job's parts.
+ */
+final class TaskInputs {
+    private static final String BUNDLE = "inputs";
+    private static final int PLAN_KEY = -1;
+
+    private final Configuration configuration;
+    private final Path bundle;
+
+    /** A file of an earlier job's output, which a stage broadcasts. */
+    record Part(int stage, String location) {
+        static List<Part> of(int stage, JobOutput output) {
+            return output.parts().stream()
+                    .map(FileStatus::getPath)
+                    .map(path -> new Part(stage, path.toString()))
+                    .toList();
+        }
+    }
+
+    TaskInputs(Configuration configuration, JobFolder folder) {
+        this.configuration = configuration;
+        this.bundle = new Path(folder.location(), BUNDLE);
+    }
+
+    void write(TaskPlan plan, Map<Integer, List<Batch>> broadcasts) throws IOException {
+        try (SequenceFile.Writer out = SequenceFile.createWriter(
+                configuration,
+                SequenceFile.Writer.file(bundle),
+                SequenceFile.Writer.keyClass(IntWritable.class),
+                SequenceFile.Writer.valueClass(BytesWritable.class),
+                SequenceFile.Writer.compression(SequenceFile.CompressionType.NONE))) {
+            out.append(new IntWritable(PLAN_KEY), new BytesWritable(PlanCodec.encode(plan)));
+            for (Map.Entry<Integer, List<Batch>> broadcast : broadcasts.entrySet()) {
+                for (Batch batch : broadcast.getValue()) {
+                    out.append(new IntWritable(broadcast.getKey()), new BytesWritable(BatchCodec.encode(batch)));
+                }
+            }
+        }
+    }
+
+    void distribute(TaskPlan plan, Job job) {
+        job.addCacheFile(URI.create(bundle.toUri() + "#" + link(BUNDLE)));
+        for (int i = 0; i < plan.parts().size(); i++) {
+            job.addCacheFile(URI.create(new Path(plan.parts().get(i).location()).toUri() + "#" + link(i)));
+        }
+    }
+
+    TaskPlan readPlan() throws IOException {
+        List<TaskPlan> first = new ArrayList<>();
+        JobOutput.forEachRecord(configuration, nearest(BUNDLE, bundle), (key, bytes) -> {
+            first.add(PlanCodec.decode(bytes, TaskPlan.class));
+            return false;
+        });
+        return first.get(0);
+    }
+
+    /** The rows of these broadcast stages. */
+    Map<Integer, List<Batch>> readBroadcasts(TaskPlan plan, List<Integer> stages, MemoryAccount memory)
+            throws IOException {
+        Map<Integer, List<Batch>> rows = new HashMap<>();
+        stages.forEach(stage -> rows.put(stage, new ArrayList<>()));
+        JobOutput.RecordReceiver keep = (stage, bytes) -> {
+            List<Batch> wanted = rows.get(stage);
+            if (wanted != null) {
+                Batch batch = BatchCodec.decode(bytes, plan.plan().stage(stage).outputTypes());
+                memory.reserve(batch.byteSize());
+                wanted.add(batch.retain());
+            }
+            return true;
+        };
+        if (!stages.isEmpty()) {
+            JobOutput.forEachRecord(configuration, nearest(BUNDLE, bundle), keep);
+        }
+        for (int i = 0; i < plan.parts().size(); i++) {
+            Part part = plan.parts().get(i);
+            if (rows.containsKey(part.stage())) {
+                JobOutput.forEachRecord(
+                        configuration,
+                        nearest(i, new Path(part.location())),
+                        (place, bytes) -> keep.accept(part.stage(), bytes));
+            }
+        }
+        return rows;
+    }
+
+    /** The blade's copy, which LocalJobRunner does not make. */
+    private Path nearest(Object name, Path original) {
+        File copy = new File(link(name));
+        return JobSettings.isYarn(configuration) && copy.exists() ? new Path(copy.toURI()) : original;
+    }
+
+    private static String link(Object name) {
+        return "quern-input-" + name;
+    }
+}
