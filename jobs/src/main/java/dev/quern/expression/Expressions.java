@@ -63,6 +63,11 @@ public final class Expressions {
         return Calls.call(name, arguments);
     }
 
+    /** One of the functions that SQL cannot name. */
+    public static Expr internalCall(String name, Expr... arguments) {
+        return call(name, arguments);
+    }
+
     public static Expr call(String name, Expr... arguments) {
         return call(name, List.of(arguments));
     }

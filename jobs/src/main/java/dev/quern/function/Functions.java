@@ -20,7 +20,8 @@ public final class Functions {
         TEXT,
         DATES,
         MATH,
-        ORDER;
+        ORDER,
+        INTERNAL;
 
         List<ScalarFunction> members() {
             return switch (this) {
@@ -30,6 +31,7 @@ public final class Functions {
                 case DATES -> DateFunctions.FUNCTIONS;
                 case MATH -> MathFunctions.FUNCTIONS;
                 case ORDER -> OrderFunctions.FUNCTIONS;
+                case INTERNAL -> InternalFunctions.FUNCTIONS;
             };
         }
     }

@@ -12,7 +12,7 @@ import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapreduce.InputSplit;
 
-/** The chunks of one map task. */
+/** What one map task reads: chunks, or the temporary files of earlier jobs. */
 public final class ChunkGroup extends InputSplit implements Writable {
     private Contents contents;
     /** The share that has been scanned, as the mapper reports it to its record reader. */
@@ -20,8 +20,19 @@ public final class ChunkGroup extends InputSplit implements Writable {
 
     record Chunk(ChunkHandle handle, List<String> hosts) {}
 
-    /** {@code number} is the group's place among all of the job's. */
-    record Contents(int number, List<Chunk> chunks) {}
+    record File(String location, long bytes) {}
+
+    /**
+     * Either chunks or files.
+     *
+     * @param number the group's place among all of the job's
+     * @param run whether the stage has run already, and the files are its output
+     */
+    record Contents(int number, int stage, List<Chunk> chunks, List<File> files, boolean run) {
+        Contents(int number, List<Chunk> chunks) {
+            this(number, 0, chunks, List.of(), false);
+        }
+    }
 
     /** For Hadoop, which then calls {@link #readFields}. */
     public ChunkGroup() {
@@ -45,14 +56,18 @@ public final class ChunkGroup extends InputSplit implements Writable {
     @Override
     public long getLength() {
         return contents.chunks().stream()
-                .mapToLong(chunk -> chunk.handle().bytes())
-                .sum();
+                        .mapToLong(chunk -> chunk.handle().bytes())
+                        .sum()
+                + contents.files().stream().mapToLong(File::bytes).sum();
     }
 
     /** The hosts that hold every chunk. */
     @Override
     public String[] getLocations() {
-        List<String> hosts = new ArrayList<>(contents.chunks().get(0).hosts());
+        List<String> hosts = new ArrayList<>(
+                contents.chunks().isEmpty()
+                        ? List.of()
+                        : contents.chunks().get(0).hosts());
         contents.chunks().forEach(chunk -> hosts.retainAll(chunk.hosts()));
         return hosts.toArray(new String[0]);
     }

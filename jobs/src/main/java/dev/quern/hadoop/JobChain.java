@@ -5,18 +5,22 @@ import dev.quern.local.StageDelegate;
 import dev.quern.plan.Input;
 import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
-import dev.quern.scan.ScanWork;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.TableSnapshot;
 import dev.quern.table.WrittenChunk;
 import dev.quern.task.Job;
+import dev.quern.task.OrderedSink;
 import dev.quern.task.Sink;
 import dev.quern.task.StageFunction;
+import dev.quern.vector.BatchCodec;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The MapReduce jobs of one statement: decides which stages they run, and links them through temporary files. */
@@ -83,57 +87,114 @@ final class JobChain implements StageDelegate, AutoCloseable {
             return job.sources().get(scan.source()) instanceof TableSnapshot table
                     && !(endsInBroadcast(stage)
                             && table.storedBytes() <= settings().clientBytes());
+        } else if (stage.input() instanceof Input.Shared shared) {
+            return largeBroadcast(shared.stage()).isPresent();
         }
-        Stage producer = producer(stage);
-        if (producer == null || producer.output() instanceof Output.Gather) {
+        List<Stage> producers = job.plan().producers(stage);
+        if (producers.stream().noneMatch(this::suitsAJob)) {
             return false;
         }
+        boolean forClient = stage.output() instanceof Output.Gather;
+        if (producers.get(0).output() instanceof Output.Gather) {
+            // A union on its way to a table, a join or a shuffle.
+            return !forClient && stage.steps().isEmpty() && producers.size() > 1;
+        }
         // Rows that are sorted only to be gathered come to the client in any case, and it sorts on all its threads.
-        boolean sortsForClient = producer.output() instanceof Output.Range && stage.output() instanceof Output.Gather;
-        return !sortsForClient && suitsAJob(producer);
-    }
-
-    private @Nullable Stage producer(Stage stage) {
-        return stage.input() instanceof Input.FromStage from ? job.plan().stage(from.stage()) : null;
+        return !(forClient && producers.get(0).output() instanceof Output.Range);
     }
 
     private boolean endsInBroadcast(Stage stage) {
         return stage.output() instanceof Output.Broadcast
                 || job.plan().stages().stream()
-                        .anyMatch(reader -> reader.input() instanceof Input.FromStage from
-                                && from.stage() == stage.id()
+                        .anyMatch(reader -> reader.input() instanceof Input.FromStages from
+                                && from.stages().contains(stage.id())
                                 && endsInBroadcast(reader));
     }
 
     private @Nullable JobOutput runJobs(Stage stage) throws IOException, InterruptedException {
-        Stage producer = producer(stage);
-        Stage map = producer == null ? stage : producer;
-        if (map.input() instanceof Input.Scan scan) {
-            // Without its steps, the stage builds only the key filters that prune.
-            List<Input.JoinFilter> small = scan.joinFilters().stream()
-                    .filter(filter -> largeBroadcast(filter.buildStage()).isEmpty())
-                    .toList();
-            ScanWork work;
-            try (StageFunction function =
-                    client.prepare(new Stage(map.id(), scan.withJoinFilters(small), List.of(), map.output()))) {
-                work = function.prune(job.sources().get(scan.source()));
-            }
-            return work.splits().isEmpty()
-                    ? JobOutput.EMPTY
-                    : newJob(map, stage).runOverChunks(work);
+        List<Stage> producers = job.plan().producers(stage);
+        if (producers.isEmpty()) {
+            return runJob(List.of(mapSide(stage)), stage);
         }
-        JobOutput input = produce(map);
-        if (input == null || (input.bytes() <= settings().clientBytes() && !(stage.output() instanceof Output.Write))) {
+        List<MapSide> sides = new ArrayList<>();
+        List<Stage> ofClient = new ArrayList<>();
+        boolean gathers = producers.get(0).output() instanceof Output.Gather;
+        for (Stage producer : producers) {
+            if (!gathers && job.plan().producers(producer).isEmpty() && suitsAJob(producer)) {
+                sides.add(mapSide(producer));
+                continue;
+            }
+            JobOutput earlier = produce(producer);
+            if (earlier == null) {
+                ofClient.add(producer);
+            }
+            sides.add(new MapSide.Files(producer, earlier == null ? List.of() : earlier.parts(), true));
+        }
+        if (!(stage.output() instanceof Output.Write) && isLittle(sides)) {
             return null;
         }
-        return input.parts().isEmpty() ? JobOutput.EMPTY : newJob(map, stage).runOver(input);
+        for (Stage producer : ofClient) {
+            sides.set(producers.indexOf(producer), new MapSide.Files(producer, writeFromClient(producer), true));
+        }
+        if (!gathers) {
+            return runJob(sides, stage);
+        }
+        List<FileStatus> parts = sides.stream()
+                .flatMap(side -> ((MapSide.Files) side).parts().stream())
+                .toList();
+        return stage.output() instanceof Output.Write
+                ? runJob(List.of(new MapSide.Files(stage, parts, false)), stage)
+                : new JobOutput(settings().configuration, parts);
     }
 
-    private MapReduceJob newJob(Stage map, Stage output) throws IOException {
+    /** Whether all that a stage reads has been computed, and is little enough for the client. */
+    private boolean isLittle(List<MapSide> sides) {
+        return sides.stream().allMatch(side -> side instanceof MapSide.Files files && files.run())
+                && sides.stream()
+                                .flatMap(side -> ((MapSide.Files) side).parts().stream())
+                                .mapToLong(FileStatus::getLen)
+                                .sum()
+                        <= settings().clientBytes();
+    }
+
+    private MapSide mapSide(Stage stage) {
+        if (stage.input() instanceof Input.Shared shared) {
+            return new MapSide.Files(
+                    stage, largeBroadcast(shared.stage()).orElseThrow().parts(), false);
+        }
+        Input.Scan scan = (Input.Scan) stage.input();
+        List<Input.JoinFilter> small = scan.joinFilters().stream()
+                .filter(filter -> largeBroadcast(filter.buildStage()).isEmpty())
+                .toList();
+        // Without its steps, the stage builds only the key filters that prune.
+        try (StageFunction function =
+                client.prepare(new Stage(stage.id(), scan.withJoinFilters(small), List.of(), stage.output()))) {
+            return new MapSide.Chunks(stage, function.prune(job.sources().get(scan.source())));
+        }
+    }
+
+    private List<FileStatus> writeFromClient(Stage stage) throws IOException {
+        Path file = new Path(temporary().path, "client-" + stage.id());
+        RecordFiles.write(
+                settings().configuration,
+                file,
+                out -> client.run(
+                        stage, new OrderedSink(batch -> out.accept(0, BatchCodec.encode(batch)), job.memory())));
+        return List.of(file.getFileSystem(settings().configuration).getFileStatus(file));
+    }
+
+    private JobOutput runJob(List<MapSide> sides, Stage output) throws IOException, InterruptedException {
+        List<MapSide> busy = sides.stream().filter(side -> !side.isEmpty()).toList();
+        return busy.isEmpty()
+                ? JobOutput.EMPTY
+                : new MapReduceJob(this, settings(), temporary(), listener, busy, output).run();
+    }
+
+    private TemporaryFolder temporary() throws IOException {
         if (temporary == null) {
             temporary = TemporaryFolder.create(settings(), job.plan().last().output());
         }
-        return new MapReduceJob(this, settings(), temporary, listener, map, output);
+        return temporary;
     }
 
     private JobSettings settings() {

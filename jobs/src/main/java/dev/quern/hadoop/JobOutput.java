@@ -7,40 +7,33 @@ import dev.quern.type.DataType;
 import dev.quern.vector.BatchCodec;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.BytesWritable;
-import org.apache.hadoop.io.IntWritable;
-import org.apache.hadoop.io.SequenceFile;
 
-/**
- * What the successful tasks of a job wrote: one file each, of encoded batches or chunks. A record's key is its partition
- * or, where there is none, the place of its task in row order.
- *
- * @param partitions how many a hash output was dealt into
- */
-record JobOutput(Configuration configuration, List<FileStatus> parts, int partitions) {
-    static final JobOutput EMPTY = new JobOutput(new Configuration(false), List.of(), 1);
-
-    interface RecordReceiver {
-        /** The bytes are borrowed. Returns false to stop. */
-        boolean accept(int key, byte[] bytes);
-    }
+/** What the successful tasks of a job wrote: one file each, of encoded batches or chunks, in row order. */
+record JobOutput(Configuration configuration, List<FileStatus> parts) {
+    static final JobOutput EMPTY = new JobOutput(new Configuration(false), List.of());
 
     /** Fails unless each of the job's last tasks has left its part. */
-    static JobOutput in(Path folder, int tasks, int partitions, Configuration configuration) throws IOException {
+    static JobOutput in(Path folder, int tasks, Configuration configuration) throws IOException {
         FileStatus[] parts = folder.getFileSystem(configuration)
                 .listStatus(folder, path -> path.getName().startsWith("part-"));
         if (parts.length != tasks) {
             throw new IOException("%s holds the output of %d tasks, not %d".formatted(folder, parts.length, tasks));
         }
-        Arrays.sort(parts);
-        return new JobOutput(configuration, List.of(parts), partitions);
+        // Hadoop numbers maps by size, so it is a record's key that gives its task's place.
+        Map<Integer, FileStatus> byPlace = new TreeMap<>();
+        for (FileStatus part : parts) {
+            RecordFiles.read(configuration, part.getPath(), (place, bytes) -> {
+                byPlace.put(place, part);
+                return false;
+            });
+        }
+        return new JobOutput(configuration, List.copyOf(byPlace.values()));
     }
 
     long bytes() {
@@ -59,31 +52,11 @@ record JobOutput(Configuration configuration, List<FileStatus> parts, int partit
         return chunks;
     }
 
-    private void forEachInOrder(RecordReceiver receiver) throws IOException {
-        Map<Integer, List<Path>> byFirstKey = new TreeMap<>();
+    private void forEachInOrder(RecordFiles.Receiver receiver) throws IOException {
         for (FileStatus part : parts) {
-            forEachRecord(configuration, part.getPath(), (key, bytes) -> {
-                byFirstKey.computeIfAbsent(key, unused -> new ArrayList<>()).add(part.getPath());
-                return false;
-            });
-        }
-        for (Path part : byFirstKey.values().stream().flatMap(List::stream).toList()) {
-            if (!forEachRecord(configuration, part, receiver)) {
+            if (!RecordFiles.read(configuration, part.getPath(), receiver)) {
                 return;
             }
-        }
-    }
-
-    static boolean forEachRecord(Configuration configuration, Path file, RecordReceiver receiver) throws IOException {
-        try (SequenceFile.Reader in = new SequenceFile.Reader(configuration, SequenceFile.Reader.file(file))) {
-            IntWritable key = new IntWritable();
-            BytesWritable value = new BytesWritable();
-            while (in.next(key, value)) {
-                if (!receiver.accept(key.get(), value.getBytes())) {
-                    return false;
-                }
-            }
-            return true;
         }
     }
 }

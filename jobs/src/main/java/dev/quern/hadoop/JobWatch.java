@@ -6,10 +6,9 @@ import dev.quern.table.ChunkStore;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.io.IOException;
-import java.util.List;
 import java.util.OptionalDouble;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
@@ -188,14 +187,16 @@ final class JobWatch {
 
     /** Hadoop counts only one attempt of each task. It has no counters once the master is gone, without a history server. */
     void addCounters(TaskPlan plan) throws IOException {
-        StageMetrics mapSide = statement.metrics().stage(plan.mapStage());
+        StageMetrics mapSide = statement.metrics().stage(plan.maps().get(0).id());
         mapSide.add(Metric.JOBS, 1);
         mapSide.add(Metric.REDUCE_TASKS, plan.reducers());
         Counters counters = counters();
         if (counters == null) {
             return;
         }
-        for (int stage : new TreeSet<>(List.of(plan.mapStage(), plan.outputStage()))) {
+        for (int stage : Stream.concat(plan.maps().stream().map(TaskPlan.MapStage::id), Stream.of(plan.outputStage()))
+                .distinct()
+                .toList()) {
             counters.getGroup(TaskSetup.counterGroup(stage))
                     .forEach(counter -> statement
                             .metrics()

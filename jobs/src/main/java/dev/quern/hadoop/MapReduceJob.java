@@ -2,11 +2,9 @@ package dev.quern.hadoop;
 
 import dev.quern.local.JobExecution;
 import dev.quern.plan.Input;
+import dev.quern.plan.JobPlan;
 import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
-import dev.quern.scan.ScanWork;
-import dev.quern.table.ChunkSplit;
-import dev.quern.type.ColumnBounds;
 import dev.quern.vector.Batch;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,13 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.mapreduce.Job;
-import org.apache.hadoop.mapreduce.lib.input.CombineSequenceFileInputFormat;
-import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 import org.apache.hadoop.mapreduce.security.TokenCache;
@@ -33,18 +28,18 @@ final class MapReduceJob {
     private final JobSettings settings;
     private final TemporaryFolder temporary;
     private final JobListener listener;
-    private final Stage map;
+    private final List<MapSide> maps;
     private final Stage output;
     private final Job job;
     private final JobFolder folder;
 
-    /** The output stage reduces the map stage's output, or is the map stage itself. */
+    /** The output stage reduces the maps' output, or is the one map side's own. */
     MapReduceJob(
             JobChain chain,
             JobSettings settings,
             TemporaryFolder temporary,
             JobListener listener,
-            Stage map,
+            List<MapSide> maps,
             Stage output)
             throws IOException {
         this.chain = chain;
@@ -52,7 +47,7 @@ final class MapReduceJob {
         this.settings = settings;
         this.temporary = temporary;
         this.listener = listener;
-        this.map = map;
+        this.maps = maps;
         this.output = output;
         // A copy of a JobConf would share its tokens, which Hadoop cancels when the first job ends.
         this.job = Job.getInstance(new Configuration(settings.configuration));
@@ -60,46 +55,54 @@ final class MapReduceJob {
         folder.announce();
     }
 
-    JobOutput runOverChunks(ScanWork work) throws IOException, InterruptedException {
-        List<ChunkSplit> chunks =
-                work.splits().stream().map(ChunkSplit.class::cast).toList();
-        List<ChunkGroup> groups = SplitPlanner.plan(chunks, settings.taskBytes());
-        TaskPlan plan = share(settings.partitions(groups.size()), work.bounds(), map, output);
-        ChunkInputFormat.writeSplits(folder, groups);
-        Input.Scan scan = (Input.Scan) map.input();
-        long mostRows = groups.stream().mapToLong(ChunkGroup::rowCount).max().orElseThrow();
+    JobOutput run() throws IOException, InterruptedException {
+        List<ChunkGroup> splits = new ArrayList<>();
+        List<String> subjects = new ArrayList<>();
+        long mostValues = 0;
+        for (MapSide side : maps) {
+            List<ChunkGroup> own = side.splits(splits.size(), settings.taskBytes());
+            splits.addAll(own);
+            if (side instanceof MapSide.Chunks chunks && side.stage().input() instanceof Input.Scan scan) {
+                subjects.add(scan.tableName());
+                mostValues = Math.max(
+                        mostValues,
+                        own.stream().mapToLong(ChunkGroup::rowCount).max().orElseThrow()
+                                * scan.fields().size());
+                obtainTokens(chunks.chunks().get(0).handle().location());
+            } else {
+                mostValues = Math.max(
+                        mostValues,
+                        own.stream().mapToLong(ChunkGroup::getLength).max().orElseThrow());
+            }
+        }
+        Output shuffle = maps.get(0).stage().output();
+        TaskPlan plan = share(
+                maps.get(0).stage().id() == output.id()
+                        ? 0
+                        : shuffle instanceof Output.Hash ? settings.partitions(splits.size()) : 1);
+        ChunkInputFormat.writeSplits(folder, splits);
         // Writing costs far more for each value than scanning does.
         JobSettings.chooseTaskJvm(
-                job.getConfiguration(),
-                output.output() instanceof Output.Write
-                        ? Long.MAX_VALUE
-                        : mostRows * scan.fields().size());
+                job.getConfiguration(), output.output() instanceof Output.Write ? Long.MAX_VALUE : mostValues);
         job.setInputFormatClass(ChunkInputFormat.class);
         job.setMapperClass(StageMapper.class);
+        job.setPartitionerClass(StagePartitioner.class);
         if (plan.combiner() != null) {
             job.setCombinerClass(StageCombiner.class);
         }
-        obtainTokens(chunks.get(0).handle().location());
-        return run(plan, scan.tableName(), groups.size());
+        return run(plan, subjects.isEmpty() ? "stage " + output.id() : subjects.get(0), splits.size());
     }
 
-    /** An earlier job has run the map stage and keyed its rows, so Hadoop's own mapper only passes them on. */
-    JobOutput runOver(JobOutput input) throws IOException, InterruptedException {
-        TaskPlan plan = share(input.partitions(), List.of(), output);
-        JobSettings.chooseTaskJvm(job.getConfiguration(), Long.MAX_VALUE);
-        job.setInputFormatClass(CombineSequenceFileInputFormat.class);
-        FileInputFormat.setInputPaths(
-                job, input.parts().stream().map(FileStatus::getPath).toArray(Path[]::new));
-        FileInputFormat.setMaxInputSplitSize(job, Math.max(settings.taskBytes(), 1 << 20));
-        return run(plan, "stage " + output.id(), 0);
-    }
-
-    /** Writes what the tasks of these stages read. */
-    private TaskPlan share(int partitions, List<ColumnBounds> bounds, Stage... stages) throws IOException {
+    /** Writes what the tasks read besides their splits. */
+    private TaskPlan share(int reducers) throws IOException {
+        JobPlan whole = client.job().plan();
         Map<Integer, List<Batch>> held = new LinkedHashMap<>();
         List<TaskInputs.Part> parts = new ArrayList<>();
-        for (int stage : Stream.of(stages)
-                .flatMap(reader -> reader.broadcastInputs().stream())
+        Stream<Stage> running = maps.stream()
+                .filter(side -> !(side instanceof MapSide.Files files && files.run()))
+                .map(MapSide::stage);
+        for (int stage : Stream.concat(running, Stream.of(output))
+                .flatMap(reader -> whole.broadcastInputs(reader).stream())
                 .distinct()
                 .toList()) {
             chain.largeBroadcast(stage)
@@ -107,14 +110,13 @@ final class MapReduceJob {
                             written -> parts.addAll(TaskInputs.Part.of(stage, written)),
                             () -> held.put(stage, client.broadcast(stage)));
         }
+        List<TaskPlan.MapStage> mapStages = maps.stream()
+                .map(side -> new TaskPlan.MapStage(
+                        side.stage().id(),
+                        side instanceof MapSide.Chunks chunks ? chunks.work().bounds() : List.of()))
+                .toList();
         TaskPlan plan = new TaskPlan(
-                client.job().plan(),
-                map.id(),
-                output.id(),
-                partitions,
-                bounds,
-                client.job().memory().limit(),
-                parts);
+                whole, mapStages, output.id(), reducers, client.job().memory().limit(), parts);
         TaskInputs inputs = new TaskInputs(job.getConfiguration(), folder);
         inputs.write(plan, held);
         if (settings.onYarn) {
@@ -131,7 +133,7 @@ final class MapReduceJob {
         }
     }
 
-    private JobOutput run(TaskPlan plan, String subject, int maps) throws IOException, InterruptedException {
+    private JobOutput run(TaskPlan plan, String subject, int mapTasks) throws IOException, InterruptedException {
         if (!settings.isChosen("mapreduce.job.name")) {
             job.setJobName("quern " + subject);
         }
@@ -155,11 +157,7 @@ final class MapReduceJob {
             }
             watch.addCounters(plan);
         }
-        return JobOutput.in(
-                folder.output(),
-                plan.reducers() > 0 ? plan.reducers() : maps,
-                plan.partitions(),
-                job.getConfiguration());
+        return JobOutput.in(folder.output(), plan.reducers() > 0 ? plan.reducers() : mapTasks, job.getConfiguration());
     }
 
     private void prepareForYarn() throws IOException {

@@ -19,7 +19,7 @@ public final class StageCombiner extends Reducer<IntWritable, BytesWritable, Int
                 task.context.forOperators(),
                 new TaskOutput.Rows(partition.get(), task));
         task.reportingFailure(() -> {
-            task.decode(encoded).forEachRemaining(merge::push);
+            TaskSetup.decode(encoded, task.plan.output().input().types()).forEachRemaining(merge::push);
             merge.finish();
         });
     }

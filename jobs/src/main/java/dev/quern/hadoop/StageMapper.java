@@ -1,25 +1,44 @@
 package dev.quern.hadoop;
 
 import dev.quern.operator.Metric;
+import dev.quern.operator.Operator;
 import dev.quern.operator.StageMetrics;
+import dev.quern.plan.Input;
 import dev.quern.plan.Stage;
 import dev.quern.scan.ScanWork;
 import dev.quern.table.ReadContext;
 import dev.quern.table.Split;
+import dev.quern.type.DataType;
+import dev.quern.vector.Batch;
+import dev.quern.vector.BatchCodec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
 
-/** Runs a stage's map function over a group of chunks, on several threads, and emits whole batches. */
+/** Runs a stage's map function over a group of chunks, on several threads, or over an earlier job's rows. It emits whole batches. */
 public final class StageMapper extends Mapper<NullWritable, ChunkGroup, IntWritable, BytesWritable> {
     @Override
     protected void map(NullWritable unused, ChunkGroup group, Context hadoop) throws IOException {
         TaskSetup task = new TaskSetup(hadoop);
-        Stage stage = task.plan.map();
+        ChunkGroup.Contents contents = group.contents();
+        Stage stage = task.plan.plan().stage(contents.stage());
+        task.context.metrics().stage(stage.id()).add(Metric.MAP_TASKS, 1);
+        if (contents.run()) {
+            stage = new Stage(
+                    stage.id(), new Input.FromStages(List.of(), stage.outputTypes()), List.of(), stage.output());
+        }
+        TaskSetup.Work work =
+                contents.files().isEmpty() ? scan(task, stage, group) : reread(task, stage, contents, hadoop);
+        // Hadoop takes note of a map's progress only when it is asked for another record, of which there is none.
+        task.run(stage, contents.number(), hadoop::nextKeyValue, work);
+    }
+
+    private static TaskSetup.Work scan(TaskSetup task, Stage stage, ChunkGroup group) {
         StageMetrics metrics = task.context.metrics().stage(stage.id());
         String blade = System.getenv("NM_HOST");
         List<Split> splits = new ArrayList<>();
@@ -27,10 +46,34 @@ public final class StageMapper extends Mapper<NullWritable, ChunkGroup, IntWrita
             splits.add(task.context.store().split(chunk.handle()));
             metrics.add(Metric.CHUNKS_LOCAL, blade != null && chunk.hosts().contains(blade) ? 1 : 0);
         }
-        metrics.add(Metric.MAP_TASKS, 1);
-        ScanWork work = new ScanWork(splits, task.plan.scanBounds(), ReadContext.CacheUse.OFF);
+        ScanWork work = new ScanWork(splits, task.plan.bounds(stage), ReadContext.CacheUse.OFF);
         group.progress = () -> (double) metrics.get(Metric.ROWS_SCANNED) / (double) work.rowCount();
-        // Hadoop takes note of a map's progress only when it is asked for another record, of which there is none.
-        task.run(stage, group.contents().number(), hadoop::nextKeyValue, (function, sink) -> function.map(work, sink));
+        return (function, sink) -> function.map(work, sink);
+    }
+
+    private static TaskSetup.Work reread(TaskSetup task, Stage stage, ChunkGroup.Contents contents, Context hadoop) {
+        Input.Shared shared = stage.input() instanceof Input.Shared rows ? rows : null;
+        List<DataType> types = shared == null
+                ? stage.input().types()
+                : task.plan.plan().stage(shared.stage()).outputTypes();
+        return (function, sink) -> {
+            // A stage that has run must not count its rows again.
+            Operator operators = contents.run() ? null : function.open(0, sink);
+            RecordFiles.Receiver push = (place, bytes) -> {
+                Batch batch = BatchCodec.decode(bytes, types);
+                return operators == null
+                        ? sink.accept(0, batch)
+                        : operators.push(shared == null ? batch : batch.project(shared.columns()));
+            };
+            for (ChunkGroup.File file : contents.files()) {
+                if (!HadoopCall.run(
+                        () -> RecordFiles.read(hadoop.getConfiguration(), new Path(file.location()), push))) {
+                    break;
+                }
+            }
+            if (operators != null) {
+                operators.finish();
+            }
+        };
     }
 }

@@ -14,9 +14,6 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.BytesWritable;
-import org.apache.hadoop.io.IntWritable;
-import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.mapreduce.Job;
 
 /**
@@ -46,19 +43,10 @@ final class TaskInputs {
     }
 
     void write(TaskPlan plan, Map<Integer, List<Batch>> broadcasts) throws IOException {
-        try (SequenceFile.Writer out = SequenceFile.createWriter(
-                configuration,
-                SequenceFile.Writer.file(bundle),
-                SequenceFile.Writer.keyClass(IntWritable.class),
-                SequenceFile.Writer.valueClass(BytesWritable.class),
-                SequenceFile.Writer.compression(SequenceFile.CompressionType.NONE))) {
-            out.append(new IntWritable(PLAN_KEY), new BytesWritable(PlanCodec.encode(plan)));
-            for (Map.Entry<Integer, List<Batch>> broadcast : broadcasts.entrySet()) {
-                for (Batch batch : broadcast.getValue()) {
-                    out.append(new IntWritable(broadcast.getKey()), new BytesWritable(BatchCodec.encode(batch)));
-                }
-            }
-        }
+        RecordFiles.write(configuration, bundle, out -> {
+            out.accept(PLAN_KEY, PlanCodec.encode(plan));
+            broadcasts.forEach((stage, rows) -> rows.forEach(batch -> out.accept(stage, BatchCodec.encode(batch))));
+        });
     }
 
     void distribute(TaskPlan plan, Job job) {
@@ -70,7 +58,7 @@ final class TaskInputs {
 
     TaskPlan readPlan() throws IOException {
         List<TaskPlan> first = new ArrayList<>();
-        JobOutput.forEachRecord(configuration, nearest(BUNDLE, bundle), (key, bytes) -> {
+        RecordFiles.read(configuration, nearest(BUNDLE, bundle), (key, bytes) -> {
             first.add(PlanCodec.decode(bytes, TaskPlan.class));
             return false;
         });
@@ -82,7 +70,7 @@ final class TaskInputs {
             throws IOException {
         Map<Integer, List<Batch>> rows = new HashMap<>();
         stages.forEach(stage -> rows.put(stage, new ArrayList<>()));
-        JobOutput.RecordReceiver keep = (stage, bytes) -> {
+        RecordFiles.Receiver keep = (stage, bytes) -> {
             List<Batch> wanted = rows.get(stage);
             if (wanted != null) {
                 Batch batch = BatchCodec.decode(bytes, plan.plan().stage(stage).outputTypes());
@@ -92,12 +80,12 @@ final class TaskInputs {
             return true;
         };
         if (!stages.isEmpty()) {
-            JobOutput.forEachRecord(configuration, nearest(BUNDLE, bundle), keep);
+            RecordFiles.read(configuration, nearest(BUNDLE, bundle), keep);
         }
         for (int i = 0; i < plan.parts().size(); i++) {
             Part part = plan.parts().get(i);
             if (rows.containsKey(part.stage())) {
-                JobOutput.forEachRecord(
+                RecordFiles.read(
                         configuration,
                         nearest(i, new Path(part.location())),
                         (place, bytes) -> keep.accept(part.stage(), bytes));

@@ -20,13 +20,24 @@ interface TaskOutput extends Operator, AutoCloseable {
                     new WriteOperator(write.target(), task.context.store(), task.context.memory(), options.threads()),
                     place,
                     task);
+        } else if (stage.id() == task.plan.outputStage()) {
+            return new Rows(place, task);
         } else if (stage.output() instanceof Output.Hash hash) {
-            Partitioner partitioner = new HashPartitioner(hash.keys(), task.plan.partitions());
+            boolean builds = task.plan
+                    .plan()
+                    .partitionedBuild(task.plan.output())
+                    .filter(built -> built.id() == stage.id())
+                    .isPresent();
+            Partitioner partitioner = new HashPartitioner(hash.keys(), task.plan.reducers());
             return new Partitions(new Dealer(
-                    partitioner, stage.outputTypes(), options.batchRows(), task.context.memory(), task::emit));
+                    partitioner,
+                    stage.outputTypes(),
+                    options.batchRows(),
+                    task.context.memory(),
+                    (partition, rows) -> task.emit(StagePartitioner.key(partition, builds), rows)));
         }
         // One reducer sorts all of a range output.
-        return new Rows(stage.output() instanceof Output.Range ? 0 : place, task);
+        return new Rows(0, task);
     }
 
     @Override

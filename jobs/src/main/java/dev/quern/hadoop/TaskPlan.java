@@ -12,41 +12,38 @@ import org.jspecify.annotations.Nullable;
 /**
  * What every task of one MapReduce job is told.
  *
- * @param outputStage the reduce stage, or the map stage itself if the job has no reducers
- * @param partitions how many a hash output is dealt into, for this job's reducers or the next job's
+ * @param outputStage the reduce stage, or the one map stage if the job has no reducers
  * @param memoryLimit the most that one task may hold, if its heap allows
  * @param parts of the broadcasts that earlier jobs wrote
  */
 record TaskPlan(
         JobPlan plan,
-        int mapStage,
+        List<MapStage> maps,
         int outputStage,
-        int partitions,
-        List<ColumnBounds> scanBounds,
+        int reducers,
         long memoryLimit,
         List<TaskInputs.Part> parts) {
-
-    Stage map() {
-        return plan.stage(mapStage);
-    }
+    /** The bounds are those of its scan's fields, if it has one. */
+    record MapStage(int id, List<ColumnBounds> bounds) {}
 
     Stage output() {
         return plan.stage(outputStage);
     }
 
-    int reducers() {
-        if (outputStage == mapStage) {
-            return 0;
-        }
-        return map().output() instanceof Output.Hash ? partitions : 1;
+    List<ColumnBounds> bounds(Stage scan) {
+        return maps.stream()
+                .filter(map -> map.id() == scan.id())
+                .findFirst()
+                .orElseThrow()
+                .bounds();
     }
 
-    /** The step that merges the map stage's states into fewer of the same form, if it emits states. */
+    /** The step that merges the maps' states into fewer of the same form, if they emit states. */
     Step.@Nullable Aggregate combiner() {
-        return reducers() > 0
+        return reducers > 0
                         && !output().steps().isEmpty()
                         && output().steps().get(0) instanceof Step.Aggregate merge
-                        && map().output() instanceof Output.Hash
+                        && plan.stage(maps.get(0).id()).output() instanceof Output.Hash
                         && merge.calls().stream().allMatch(AggregateCall::merging)
                 ? new Step.Aggregate(merge.keyTypes(), merge.calls(), Step.Aggregate.Phase.PARTIAL)
                 : null;

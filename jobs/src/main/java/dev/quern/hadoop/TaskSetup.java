@@ -54,7 +54,7 @@ final class TaskSetup {
         if (JobSettings.isYarn(hadoop.getConfiguration())) {
             boolean reduces = hadoop.getTaskAttemptID().getTaskType() == TaskType.REDUCE;
             int cores = configuration.getInt(reduces ? "mapreduce.reduce.cpu.vcores" : "mapreduce.map.cpu.vcores", 1);
-            job = new JobPlan(job.stages(), job.context(), job.options().withThreads(cores));
+            job = job.withThreads(cores);
         }
         this.context = new TaskContext(job, host.store(), host.memory().child(), host.cancellation(), new JobMetrics());
     }
@@ -74,8 +74,8 @@ final class TaskSetup {
         timer.schedule(beating(heartbeat), HEARTBEAT_MILLIS, HEARTBEAT_MILLIS);
         try {
             reportingFailure(() -> {
-                Map<Integer, List<Batch>> broadcasts =
-                        HadoopCall.run(() -> inputs.readBroadcasts(plan, stage.broadcastInputs(), context.memory()));
+                Map<Integer, List<Batch>> broadcasts = HadoopCall.run(
+                        () -> inputs.readBroadcasts(plan, plan.plan().broadcastInputs(stage), context.memory()));
                 try (StageFunction function =
                                 new StageFunction(stage, context, id -> requireNonNull(broadcasts.get(id)));
                         TaskOutput output = TaskOutput.of(stage, place, this)) {
@@ -127,8 +127,7 @@ final class TaskSetup {
     }
 
     /** The rows that a reducer or combiner is given. */
-    Iterator<Batch> decode(Iterable<BytesWritable> encoded) {
-        List<DataType> types = plan.map().outputTypes();
+    static Iterator<Batch> decode(Iterable<BytesWritable> encoded, List<DataType> types) {
         return StreamSupport.stream(encoded.spliterator(), false)
                 .map(bytes -> BatchCodec.decode(bytes.getBytes(), types))
                 .iterator();

@@ -3,12 +3,14 @@ package dev.quern.join;
 import dev.quern.expression.Evaluator;
 import dev.quern.operator.Operator;
 import dev.quern.operator.OperatorContext;
-import dev.quern.operator.StreamingOperator;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Step;
+import dev.quern.type.Value;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
 import dev.quern.vector.Bits;
+import dev.quern.vector.ConstantVector;
+import dev.quern.vector.LongVector;
 import dev.quern.vector.RowPages;
 import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
@@ -18,28 +20,36 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Probes a {@link JoinTable} with each batch, and emits the matches. */
-public final class JoinOperator extends StreamingOperator {
+/** Probes a {@link JoinTable} with each batch, and emits what the kind of join asks for. */
+public final class JoinOperator implements Operator {
+    private final Step.Join step;
     private final JoinTable table;
     private final OperatorContext context;
-    private final boolean keepsUnmatched;
+    private final Operator next;
+    private final Step.Join.Kind kind;
     private final List<Integer> keyColumns;
     private final int[] outputs;
     private final @Nullable Evaluator residual;
     private final int[] residualColumns;
     private final int payloadWidth;
-
     private final BiConsumer<Batch, int[]> finder;
     private final RowPages.Reader payload;
     private final VectorScratch probeScratch = new VectorScratch();
     private final VectorScratch pairScratch = new VectorScratch();
     private final BatchScratch probeColumns = new BatchScratch();
 
-    public JoinOperator(Step.Join step, JoinTable table, OperatorContext context, Operator next) {
-        super(next);
+    /** In a full join, the entries that have had a match. */
+    private final long @Nullable [] matchedEntries;
+
+    private final int probeWidth;
+
+    public JoinOperator(Step.Join step, int probeWidth, JoinTable table, OperatorContext context, Operator next) {
+        this.step = step;
+        this.probeWidth = probeWidth;
         this.table = table;
         this.context = context;
-        this.keepsUnmatched = step.kind() == Step.Join.Kind.LEFT;
+        this.next = next;
+        this.kind = step.kind();
         this.keyColumns = step.keys().stream().map(Step.Join.Key::probeColumn).toList();
         this.outputs = step.outputs().stream().mapToInt(Integer::intValue).toArray();
         this.residual =
@@ -48,6 +58,7 @@ public final class JoinOperator extends StreamingOperator {
         this.payloadWidth = step.payload().size();
         this.finder = table.slots.finder();
         this.payload = table.entries.reader();
+        this.matchedEntries = kind == Step.Join.Kind.FULL ? new long[Bits.words(table.entries.size())] : null;
     }
 
     @Override
@@ -57,17 +68,20 @@ public final class JoinOperator extends StreamingOperator {
         int[] heads = probeScratch.codes(count);
         finder.accept(batch.project(keyColumns), slots);
         table.heads.gather(Selection.of(slots, count), heads);
-        return (table.chains == null && residual == null) ? emitUnique(batch, heads) : emitPairs(batch, heads);
+        return table.chains == null && residual == null && matchedEntries == null
+                ? emitUnique(batch, heads)
+                : emitPairs(batch, heads);
     }
 
-    /** At most one match a row. When all rows stay, as they do behind a join filter, nothing is copied. */
+    /** At most one match a row, whose entry is given, or zero. When all rows stay, as behind a join filter, nothing is copied. */
     private boolean emitUnique(Batch batch, int[] entries) {
         int count = batch.rowCount();
         int missing = 0;
         for (int row = 0; row < count; row++) {
             missing |= entries[row] - 1;
         }
-        if (missing >= 0 || keepsUnmatched) {
+        int unwanted = kind == Step.Join.Kind.ANTI ? 1 : 0;
+        if (kind == Step.Join.Kind.LEFT || kind == Step.Join.Kind.MARK || (missing >= 0 && unwanted == 0)) {
             return emit(batch, null, entries, count);
         }
         int[] rows = pairScratch.starts(count);
@@ -76,7 +90,7 @@ public final class JoinOperator extends StreamingOperator {
             int entry = entries[row];
             rows[kept] = row;
             entries[kept] = entry;
-            kept += -entry >>> 31;
+            kept += (-entry >>> 31) ^ unwanted;
         }
         return emit(batch, rows, entries, kept);
     }
@@ -99,18 +113,28 @@ public final class JoinOperator extends StreamingOperator {
                         return false;
                     }
                     pairs = 0;
+                    if (kind.marks() && Bits.get(matched, row)) {
+                        break;
+                    }
                 }
             }
         }
-        return emitMatches(batch, rows, entries, pairs, matched)
-                && (!keepsUnmatched || emitUnmatched(batch, rows, entries, matched));
+        if (!emitMatches(batch, rows, entries, pairs, matched)) {
+            return false;
+        } else if (kind.marks()) {
+            for (int row = 0; row < count; row++) {
+                heads[row] = Bits.bit(matched, row);
+            }
+            return emitUnique(batch, heads);
+        }
+        return kind == Step.Join.Kind.INNER || emitUnmatched(batch, rows, entries, matched);
     }
 
     private boolean emitMatches(Batch batch, int[] rows, int[] entries, int pairs, long[] matched) {
         context.cancellation().check();
         int kept = pairs;
         if (residual != null && pairs > 0) {
-            Vector[] columns = new Vector[batch.columns().size() + payloadWidth];
+            Vector[] columns = new Vector[probeWidth + payloadWidth];
             for (int column : residualColumns) {
                 columns[column] = column(column, batch, rows, entries, pairs);
             }
@@ -121,10 +145,13 @@ public final class JoinOperator extends StreamingOperator {
                 entries[i] = entries[passed[i]];
             }
         }
-        for (int i = 0; keepsUnmatched && i < kept; i++) {
+        for (int i = 0; kind != Step.Join.Kind.INNER && i < kept; i++) {
             Bits.set(matched, rows[i]);
         }
-        return emit(batch, rows, entries, kept);
+        for (int i = 0; matchedEntries != null && i < kept; i++) {
+            Bits.set(matchedEntries, entries[i]);
+        }
+        return kind.marks() || emit(batch, rows, entries, kept);
     }
 
     private boolean emitUnmatched(Batch batch, int[] rows, int[] entries, long[] matched) {
@@ -135,6 +162,33 @@ public final class JoinOperator extends StreamingOperator {
         }
         Arrays.fill(entries, 0, unmatched, 0);
         return emit(batch, rows, entries, unmatched);
+    }
+
+    @Override
+    public void finish() {
+        if (matchedEntries != null) {
+            emitUnmatchedEntries(matchedEntries);
+        }
+        next.finish();
+    }
+
+    private void emitUnmatchedEntries(long[] matched) {
+        int[] entries = pairScratch.codes(context.batchRows());
+        boolean wanted = true;
+        for (int entry = 1; wanted && entry < table.entries.size(); ) {
+            int count = 0;
+            for (; count < context.batchRows() && entry < table.entries.size(); entry++) {
+                entries[count] = entry;
+                count += 1 - Bits.bit(matched, entry);
+            }
+            Vector[] nulls = new Vector[probeWidth];
+            for (int i = 0; i < outputs.length; i++) {
+                if (outputs[i] < probeWidth) {
+                    nulls[outputs[i]] = ConstantVector.of(step.types().get(i).physical(), Value.NULL, count);
+                }
+            }
+            wanted = emit(Batch.of(count, nulls), null, entries, count);
+        }
     }
 
     private boolean emit(Batch batch, int @Nullable [] rows, int[] entries, int count) {
@@ -148,10 +202,15 @@ public final class JoinOperator extends StreamingOperator {
         return next.push(Batch.of(count, columns));
     }
 
-    /** A probe or payload column of some pairs. Without {@code rows}, the pairs are the batch's own rows. */
+    /** A probe or payload column of some pairs, or their mark. Without {@code rows}, the pairs are the batch's own rows. */
     private Vector column(int index, Batch batch, int @Nullable [] rows, int[] entries, int count) {
-        int probeWidth = batch.columns().size();
-        if (index >= probeWidth) {
+        if (index == probeWidth + payloadWidth) {
+            long[] marks = pairScratch.longs(count);
+            for (int i = 0; i < count; i++) {
+                marks[i] = -entries[i] >>> 31;
+            }
+            return new LongVector(marks, null, count);
+        } else if (index >= probeWidth) {
             return payload.column(index - probeWidth, entries, count);
         }
         Vector column = batch.column(index);

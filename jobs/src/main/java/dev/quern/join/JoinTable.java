@@ -34,7 +34,8 @@ public final class JoinTable {
         this.entries = payload.entries();
         this.slots = KeySlots.of(step, build, buildTypes, rows, memory);
         int[] slotOfRow = slotOfRow(step, build, memory.grow(new int[0], rows));
-        if (unique(slotOfRow, slots.size())) {
+        boolean anyMatchWillDo = step.kind().marks() && step.payload().isEmpty();
+        if (anyMatchWillDo || unique(slotOfRow, slots.size())) {
             this.heads = entriesBySlot(slotOfRow, payload, slots.size(), memory);
             this.chains = null;
             memory.release(2L * rows * Integer.BYTES);

@@ -35,8 +35,9 @@ record Payload(RowPages entries, int[] entryOfRow) {
         List<Batch> payloads =
                 build.stream().map(batch -> batch.project(step.payload())).toList();
         int[] entryOfRow = memory.grow(new int[0], rows);
-        // Equal doubles may still print differently (0 and -0), so they are never shared.
+        // Equal doubles may still print differently (0 and -0), so they are never shared. A full join tells rows apart.
         boolean shareable = types.stream().noneMatch(type -> type.physical() == PhysicalType.DOUBLE)
+                && step.kind() != Step.Join.Kind.FULL
                 && (types.isEmpty() || step.estimatedProbeRows() / MIN_PROBES_PER_ROW >= rows);
         try (MemoryAccount workspace = memory.child()) {
             Batch shared = shareable ? share(payloads, types, entryOfRow, workspace) : null;
@@ -47,7 +48,7 @@ record Payload(RowPages entries, int[] entryOfRow) {
             RowPages entries = flatBytes(distinct) < MAX_LARGE_PAGE_BYTES
                     ? RowPages.withLargePages(types, memory)
                     : new RowPages(types, memory);
-            if (step.kind() == Step.Join.Kind.INNER && rows > 0) {
+            if ((step.kind() == Step.Join.Kind.INNER || step.kind().marks()) && rows > 0) {
                 // Never emitted, and a NULL here would make every column nullable.
                 entries.append(payloads.get(0), Selection.all(1));
             } else {

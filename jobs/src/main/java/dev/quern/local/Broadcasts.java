@@ -1,6 +1,7 @@
 package dev.quern.local;
 
 import dev.quern.memory.MemoryAccount;
+import dev.quern.plan.Input;
 import dev.quern.plan.JobPlan;
 import dev.quern.plan.Stage;
 import dev.quern.task.CollectingSink;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** The outputs of a job's broadcast stages, each held from when it is first needed until its last reader is ready. */
 final class Broadcasts {
@@ -26,8 +28,13 @@ final class Broadcasts {
         this.memory = memory;
         this.runner = runner;
         for (Stage reader : plan.stages()) {
-            reader.broadcastInputs().forEach(stage -> readersLeft.merge(stage, 1, Integer::sum));
+            inputs(reader).forEach(stage -> readersLeft.merge(stage, 1, Integer::sum));
         }
+    }
+
+    private List<Integer> inputs(Stage reader) {
+        Stream<Integer> shared = reader.input() instanceof Input.Shared rows ? Stream.of(rows.stage()) : Stream.empty();
+        return Stream.concat(shared, plan.broadcastInputs(reader).stream()).toList();
     }
 
     List<Batch> of(int stage) {
@@ -44,7 +51,7 @@ final class Broadcasts {
 
     /** Says that a stage will ask for its broadcasts no more. */
     void doneWith(Stage reader) {
-        for (int stage : reader.broadcastInputs()) {
+        for (int stage : inputs(reader)) {
             Held output = readersLeft.merge(stage, -1, Integer::sum) == 0 ? held.remove(stage) : null;
             if (output != null) {
                 output.memory().close();

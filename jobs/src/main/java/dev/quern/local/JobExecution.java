@@ -20,6 +20,7 @@ import dev.quern.vector.VectorBuilder;
 import dev.quern.write.WriteOperator;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
 /** One run of a job. It starts from the last stage, and runs each earlier one when its output is needed. */
@@ -66,37 +67,62 @@ public final class JobExecution {
         return new StageFunction(stage, task, broadcasts::of);
     }
 
-    private void run(Stage stage, Sink sink) {
+    /** Runs a stage, and what it reads, without regard to its output. */
+    public void run(Stage stage, Sink sink) {
         job.cancellation().check();
         if (delegate.tryRun(stage, sink)) {
             return;
         }
         try (StageFunction function = prepare(stage)) {
+            if (stage.input() instanceof Input.Shared shared) {
+                function.map(
+                        broadcasts.of(shared.stage()).stream()
+                                .map(batch -> batch.project(shared.columns()))
+                                .toList(),
+                        sink);
+                broadcasts.doneWith(stage);
+                return;
+            }
             broadcasts.doneWith(stage);
+            List<Stage> producers = job.plan().producers(stage);
             if (stage.input() instanceof Input.Scan scan) {
                 function.map(function.prune(job.sources().get(scan.source())), sink);
             } else if (stage.input() instanceof Input.Rows rows) {
-                function.reduce(batchesOf(rows).iterator(), 0, sink);
+                function.reduce(Collections.emptyIterator(), batchesOf(rows)::iterator, 0, sink);
+            } else if (producers.get(0).output() instanceof Output.Gather) {
+                gather(producers, function.open(0, sink));
             } else {
-                consume(job.plan().stage(((Input.FromStage) stage.input()).stage()), function, sink);
+                shuffle(producers, job.plan().partitionedBuild(stage).isPresent() ? 1 : 0, function, sink);
             }
         }
     }
 
-    private void consume(Stage producer, StageFunction function, Sink sink) {
-        if (producer.output() instanceof Output.Gather) {
-            Operator operators = function.open(0, sink);
-            run(producer, new OrderedSink(operators::push, job.memory()));
-            operators.finish();
-            return;
+    private void gather(List<Stage> producers, Operator operators) {
+        for (Stage producer : producers) {
+            OrderedSink ordered = new OrderedSink(operators::push, job.memory());
+            run(producer, ordered);
+            if (!ordered.wantsMore()) {
+                break;
+            }
         }
-        try (MemoryShuffle shuffle = new MemoryShuffle(producer, task)) {
-            run(producer, shuffle);
+        operators.finish();
+    }
+
+    /** The first {@code builds} of the producers are the build side. */
+    private void shuffle(List<Stage> producers, int builds, StageFunction function, Sink sink) {
+        try (MemoryShuffle build = new MemoryShuffle(producers.get(0), task);
+                MemoryShuffle rows = new MemoryShuffle(producers.get(builds), task)) {
+            for (int i = 0; i < producers.size(); i++) {
+                run(producers.get(i), i < builds ? build : rows);
+            }
+            boolean dealt = build.isLarge() || rows.isLarge();
+            build.seal(dealt && builds > 0);
             new Workers(sink::abort)
                     .forEach(
-                            shuffle.seal(),
+                            rows.seal(dealt),
                             job.plan().options().threads(),
-                            partition -> function.reduce(shuffle.take(partition), partition, sink));
+                            partition -> function.reduce(
+                                    build.take(partition), () -> rows.take(partition), partition, sink));
         }
     }
 

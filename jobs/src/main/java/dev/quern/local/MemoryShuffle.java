@@ -45,6 +45,8 @@ final class MemoryShuffle implements Sink, AutoCloseable {
 
     private final List<List<Batch>> partitions = new ArrayList<>();
 
+    private boolean dealt;
+
     MemoryShuffle(Stage producer, TaskContext task) {
         this.output = producer.output();
         this.types = producer.outputTypes();
@@ -69,10 +71,15 @@ final class MemoryShuffle implements Sink, AutoCloseable {
         return count >= 2 * partitionRows;
     }
 
-    /** Ends the input, and returns the number of partitions. */
-    int seal() {
+    boolean isLarge() {
+        return isMany(rows.get());
+    }
+
+    /** Ends the input, and returns the number of partitions: one, unless the rows are to be dealt, as large outputs must be. */
+    int seal(boolean deal) {
+        dealt = deal;
         List<Batch> batches = undealt.drain();
-        if (!isMany(rows.get())) {
+        if (!dealt) {
             partitions.add(batches);
             return 1;
         }
@@ -86,7 +93,7 @@ final class MemoryShuffle implements Sink, AutoCloseable {
         });
         undealtMemory.close();
         dealers.forEach(Dealer::flush);
-        return partitions.size();
+        return output instanceof Output.Hash ? HASH_PARTITIONS : partitions.size();
     }
 
     private Supplier<Partitioner> partitioners(List<Batch> batches) {
@@ -121,8 +128,8 @@ final class MemoryShuffle implements Sink, AutoCloseable {
 
     /** The batches of a partition, each of which is freed once it has been passed. */
     Iterator<Batch> take(int partition) {
-        List<Batch> batches = partitions.get(partition);
-        MemoryAccount holder = isMany(rows.get()) ? memory : undealtMemory;
+        List<Batch> batches = partition < partitions.size() ? partitions.get(partition) : List.of();
+        MemoryAccount holder = dealt ? memory : undealtMemory;
         return IntStream.range(0, batches.size())
                 .mapToObj(index -> {
                     Batch batch = batches.set(index, Batch.of(0));

@@ -2,6 +2,7 @@ package dev.quern.plan;
 
 import dev.quern.type.DataType;
 import dev.quern.type.PhysicalType;
+import dev.quern.type.Value;
 import java.util.List;
 
 /** The aggregates that have an accumulator. Each has partial state that is ordinary columns, and can be merged. */
@@ -21,6 +22,11 @@ public enum AggregateFunction {
             case AVG -> DataType.DOUBLE;
             case MIN, MAX -> arguments.get(0);
         };
+    }
+
+    /** Its result for a group without rows. */
+    public Value ofNoRows() {
+        return this == COUNT ? Value.of(0L) : Value.NULL;
     }
 
     public List<DataType> stateTypes(List<DataType> arguments) {

@@ -80,6 +80,9 @@ public sealed interface Expr {
         public static final Literal FALSE = new Literal(Value.of(0L), DataType.BOOLEAN);
     }
 
+    /** A value of the one row that a stage broadcasts. It becomes a literal before the stage that has it runs. */
+    record Scalar(int stage, int column, DataType type) implements Leaf {}
+
     /** A scalar function or operator, found again by its name and its arguments' types. */
     record Call(String function, List<Expr> children, DataType type) implements Expr {
         @Override

@@ -34,6 +34,10 @@ public sealed interface Input {
             return field.id() >= 0;
         }
 
+        public Scan withFilters(List<Expr> others) {
+            return new Scan(source, tableName, snapshotId, fields, others, joinFilters, outputs);
+        }
+
         public Scan withJoinFilters(List<JoinFilter> others) {
             return new Scan(source, tableName, snapshotId, fields, filters, List.copyOf(others), outputs);
         }
@@ -57,6 +61,9 @@ public sealed interface Input {
     /** Literal rows. */
     record Rows(List<DataType> types, List<List<Value>> rows) implements Input {}
 
-    /** The gather, hash or range output of an earlier stage, which no other stage reads. */
-    record FromStage(int stage, List<DataType> types) implements Input {}
+    /** The rows of some stages, which all gather, hash or range in the same way, and which no other stage reads. */
+    record FromStages(List<Integer> stages, List<DataType> types) implements Input {}
+
+    /** Some columns of a broadcast, in its order. Other stages may read it too. */
+    record Shared(int stage, List<Integer> columns, List<DataType> types) implements Input {}
 }

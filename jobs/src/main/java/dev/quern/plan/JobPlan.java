@@ -1,14 +1,51 @@
 package dev.quern.plan;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** A graph of stages. A stage's id is its index, and it reads only earlier stages. The last gathers or writes. */
-public record JobPlan(List<Stage> stages, QueryContext context, ExecutionOptions options) {
+/**
+ * A graph of stages, without cycles. A stage's id is its index.
+ *
+ * @param result the stage that gathers or writes the statement's rows
+ */
+public record JobPlan(List<Stage> stages, int result, QueryContext context, ExecutionOptions options) {
     public Stage stage(int id) {
         return stages.get(id);
     }
 
     public Stage last() {
-        return stages.get(stages.size() - 1);
+        return stages.get(result);
+    }
+
+    public JobPlan withThreads(int count) {
+        return new JobPlan(stages, result, context, options.withThreads(count));
+    }
+
+    /** The stages whose broadcasts a stage needs before it can start. */
+    public List<Integer> broadcastInputs(Stage reader) {
+        return Stream.concat(
+                        reader.scalarInputs().stream(),
+                        reader.buildInputs().stream().filter(id -> stage(id).output() instanceof Output.Broadcast))
+                .toList();
+    }
+
+    /** The stage that is partitioned like a reduce stage's input, for its first step to build on, if there is one. */
+    public Optional<Stage> partitionedBuild(Stage reader) {
+        return !reader.steps().isEmpty()
+                        && reader.steps().get(0) instanceof Step.Join join
+                        && stage(join.buildStage()).output() instanceof Output.Hash
+                ? Optional.of(stage(join.buildStage()))
+                : Optional.empty();
+    }
+
+    /** The stages whose rows stream into a stage, after any that its partitions build on. */
+    public List<Stage> producers(Stage reader) {
+        return reader.input() instanceof Input.FromStages from
+                ? Stream.concat(
+                                partitionedBuild(reader).stream(),
+                                from.stages().stream().map(this::stage))
+                        .toList()
+                : List.of();
     }
 }

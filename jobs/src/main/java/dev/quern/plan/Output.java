@@ -8,7 +8,7 @@ public sealed interface Output {
     /** To one consumer, in the order of the input's zones or partitions. */
     record Gather() implements Output {}
 
-    /** Whole, to every task of the stages that join with it. */
+    /** Whole, to every task of the stages that join with it, or held for those that share it. */
     record Broadcast() implements Output {}
 
     /** To partitions, so that rows that agree on the key columns meet. */

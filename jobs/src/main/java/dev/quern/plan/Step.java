@@ -3,16 +3,47 @@ package dev.quern.plan;
 import dev.quern.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** One operator of a stage. Column numbers and expressions refer to the batches that reach it. */
 public sealed interface Step {
     /** The types of the columns that it emits. */
     List<DataType> types();
 
+    /** What it evaluates. */
+    default List<Expr> expressions() {
+        return List.of();
+    }
+
+    /** The same step, with each of its expressions passed through the mapping. */
+    default Step map(UnaryOperator<Expr> mapping) {
+        return this;
+    }
+
     /** Keeps the rows for which the condition is true. */
-    record Filter(Expr condition, List<DataType> types) implements Step {}
+    record Filter(Expr condition, List<DataType> types) implements Step {
+        @Override
+        public List<Expr> expressions() {
+            return List.of(condition);
+        }
+
+        @Override
+        public Step map(UnaryOperator<Expr> mapping) {
+            return new Filter(mapping.apply(condition), types);
+        }
+    }
 
     record Project(List<Expr> columns) implements Step {
+        @Override
+        public List<Expr> expressions() {
+            return columns;
+        }
+
+        @Override
+        public Project map(UnaryOperator<Expr> mapping) {
+            return new Project(columns.stream().map(mapping).toList());
+        }
+
         @Override
         public List<DataType> types() {
             return columns.stream().map(Expr::type).toList();
@@ -22,16 +53,30 @@ public sealed interface Step {
     /** Emits each row once for each projection. All of them have the same types. */
     record Expand(List<Project> projections) implements Step {
         @Override
+        public List<Expr> expressions() {
+            return projections.stream()
+                    .flatMap(projection -> projection.columns().stream())
+                    .toList();
+        }
+
+        @Override
+        public Step map(UnaryOperator<Expr> mapping) {
+            return new Expand(projections.stream()
+                    .map(projection -> projection.map(mapping))
+                    .toList());
+        }
+
+        @Override
         public List<DataType> types() {
             return projections.get(0).types();
         }
     }
 
     /**
-     * Looks each row up in a broadcast. Whether its keys are unique or narrow is found out when the lookup is built.
+     * Looks each row up in a broadcast or, as a reduce stage's first step, in the same partition of a hash output. Whether its keys are unique or narrow is found out when the lookup is built.
      * With no keys, every row matches every row.
      *
-     * <p>{@code residual} and {@code outputs} index into the input's columns followed by the payload.
+     * <p>{@code residual} and {@code outputs} index into the input's columns, followed by the payload and any mark.
      *
      * @param payload the columns of the broadcast that are needed after the match
      * @param residual a further condition for a match; the literal TRUE if there is none
@@ -47,10 +92,33 @@ public sealed interface Step {
             long estimatedProbeRows,
             List<DataType> types)
             implements Step {
+        @Override
+        public List<Expr> expressions() {
+            return List.of(residual);
+        }
+
+        @Override
+        public Step map(UnaryOperator<Expr> mapping) {
+            return new Join(
+                    kind, buildStage, keys, payload, mapping.apply(residual), outputs, estimatedProbeRows, types);
+        }
+
         public enum Kind {
             INNER,
             /** Also keeps the input rows that match nothing. */
-            LEFT
+            LEFT,
+            /** Also keeps the built rows that match nothing, so its build side must be partitioned. */
+            FULL,
+            /** Keeps each input row once, with a mark that says whether it has a match. */
+            MARK,
+            /** Keeps only the rows whose mark is true. */
+            SEMI,
+            /** Keeps only the rows whose mark is false. */
+            ANTI;
+
+            public boolean marks() {
+                return this == MARK || this == SEMI || this == ANTI;
+            }
         }
 
         /** Two columns of the same physical type and scale. */
@@ -79,6 +147,23 @@ public sealed interface Step {
             }
             return types;
         }
+    }
+
+    /** Adds a column, last, that is no function of the others. The arguments are columns of the input. */
+    record Generate(Kind kind, List<Integer> arguments, List<DataType> types) implements Step {
+        public enum Kind {
+            /** A DOUBLE from 0 up to 1. */
+            RANDOM,
+            /** Repeats each row for each value from a start to a stop, by a step. */
+            SERIES
+        }
+    }
+
+    /** Adds a column for each call, and keeps the order. The rows of a partition arrive together, sorted by {@code order}. */
+    record Window(List<Integer> partition, List<SortKey> order, List<Call> calls, List<DataType> types)
+            implements Step {
+        /** The arguments are columns of the input. */
+        public record Call(WindowFunction function, List<Integer> arguments) {}
     }
 
     /** Emits the first {@code limit} rows in order; {@link Long#MAX_VALUE} means all. */

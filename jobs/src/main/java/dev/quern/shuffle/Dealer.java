@@ -17,6 +17,7 @@ public final class Dealer {
     private final int batchRows;
     private final Receiver receiver;
     private final VectorBuilder[][] open;
+    private final int[] sizes;
     private final BatchScratch flattened = new BatchScratch();
     private final VectorScratch gathered = new VectorScratch();
 
@@ -30,6 +31,7 @@ public final class Dealer {
         this.partitioner = partitioner;
         this.batchRows = batchRows;
         this.receiver = receiver;
+        this.sizes = new int[partitioner.partitions()];
         this.open = new VectorBuilder[partitioner.partitions()][types.size()];
         for (VectorBuilder[] builders : open) {
             Arrays.setAll(builders, i -> VectorBuilder.of(types.get(i).physical(), memory));
@@ -43,7 +45,7 @@ public final class Dealer {
     /** Hands over the batches that are not yet full. */
     public void flush() {
         for (int partition = 0; partition < open.length; partition++) {
-            if (open[partition][0].size() > 0) {
+            if (sizes[partition] > 0) {
                 handOver(partition);
             }
         }
@@ -54,7 +56,8 @@ public final class Dealer {
         for (int i = 0; i < builders.length; i++) {
             builders[i].append(gathered.take(batch.column(i), rows));
         }
-        if (builders[0].size() >= batchRows) {
+        sizes[partition] += rows.count();
+        if (sizes[partition] >= batchRows) {
             handOver(partition);
         }
     }
@@ -63,7 +66,8 @@ public final class Dealer {
         VectorBuilder[] builders = open[partition];
         Vector[] columns = new Vector[builders.length];
         Arrays.setAll(columns, i -> builders[i].build());
-        receiver.accept(partition, Batch.of(builders[0].size(), columns));
+        receiver.accept(partition, Batch.of(sizes[partition], columns));
+        sizes[partition] = 0;
         for (VectorBuilder builder : builders) {
             builder.clear();
         }

@@ -5,6 +5,7 @@ import dev.quern.join.KeyFilter;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.plan.Input;
 import dev.quern.plan.JobPlan;
+import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
 import dev.quern.plan.Step;
 import dev.quern.type.DataType;
@@ -32,7 +33,8 @@ final class Lookups implements AutoCloseable {
 
         List<Build> builds = new ArrayList<>();
         for (int i = 0; i < tablesByStep.length; i++) {
-            if (stage.steps().get(i) instanceof Step.Join join) {
+            if (stage.steps().get(i) instanceof Step.Join join
+                    && plan.stage(join.buildStage()).output() instanceof Output.Broadcast) {
                 int step = i;
                 List<Batch> rows = broadcasts.apply(join.buildStage());
                 List<DataType> types = plan.stage(join.buildStage()).outputTypes();

@@ -111,6 +111,10 @@ public final class OrderedSink implements Sink {
         return batches;
     }
 
+    public boolean wantsMore() {
+        return wanted;
+    }
+
     private void push(Batch batch) {
         if (wanted && !consumer.test(batch)) {
             abort();

@@ -2,14 +2,18 @@ package dev.quern.task;
 
 import dev.quern.aggregate.AggregateOperator;
 import dev.quern.join.JoinOperator;
+import dev.quern.join.JoinTable;
+import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.FilterOperator;
 import dev.quern.operator.LimitOperator;
 import dev.quern.operator.Metric;
 import dev.quern.operator.Operator;
 import dev.quern.operator.OperatorContext;
 import dev.quern.operator.ProjectOperator;
+import dev.quern.operator.RandomOperator;
 import dev.quern.operator.StageMetrics;
 import dev.quern.plan.Input;
+import dev.quern.plan.JobPlan;
 import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
 import dev.quern.plan.Step;
@@ -23,10 +27,14 @@ import dev.quern.table.Split;
 import dev.quern.table.TableSource;
 import dev.quern.type.ColumnBounds;
 import dev.quern.vector.Batch;
+import dev.quern.window.WindowOperator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stage, ready to run: {@link #map} over splits, {@link #reduce} over a partition, or {@link #open} for rows that are
@@ -39,9 +47,9 @@ public final class StageFunction implements AutoCloseable {
     private final StageMetrics metrics;
     private final Lookups lookups;
 
-    /** {@code broadcasts} gives the output of each of the stage's {@link Stage#broadcastInputs}. */
+    /** {@code broadcasts} gives the output of each of the stage's {@link JobPlan#broadcastInputs}. */
     public StageFunction(Stage stage, TaskContext task, IntFunction<List<Batch>> broadcasts) {
-        this.stage = stage;
+        this.stage = Scalars.resolve(stage, broadcasts, task.plan().context());
         this.task = task;
         this.context = task.forOperators();
         this.metrics = task.metrics().stage(stage.id());
@@ -87,7 +95,7 @@ public final class StageFunction implements AutoCloseable {
                 if (claim == null) {
                     break;
                 }
-                operators = operators == null ? operators(outlet) : operators;
+                operators = operators == null ? operators(outlet, null) : operators;
                 outlet.unit = claim.number();
                 wanted = scanner.scan(claim, operators);
                 wanted &= sink.endUnit(claim.number());
@@ -100,39 +108,83 @@ public final class StageFunction implements AutoCloseable {
         metrics.add(Metric.NANOS, System.nanoTime() - start);
     }
 
+    /** The map function over held rows: threads claim batches, each of which is a unit of the sink. */
+    public void map(List<Batch> rows, Sink sink) {
+        AtomicInteger claimed = new AtomicInteger();
+        Workers workers = new Workers(sink::abort);
+        workers.run(
+                Batch.totalRows(rows) <= 2L * context.batchRows()
+                        ? 1
+                        : context.options().threads(),
+                worker -> {
+                    long start = System.nanoTime();
+                    Outlet outlet = new Outlet(sink, 0);
+                    Operator operators = operators(outlet, null);
+                    boolean wanted = true;
+                    for (outlet.unit = claimed.getAndIncrement();
+                            wanted && outlet.unit < rows.size() && !workers.failed();
+                            outlet.unit = claimed.getAndIncrement()) {
+                        context.cancellation().check();
+                        wanted = operators.push(rows.get(outlet.unit));
+                        wanted &= sink.endUnit(outlet.unit);
+                    }
+                    if (!workers.failed()) {
+                        operators.finish();
+                    }
+                    metrics.add(Metric.NANOS, System.nanoTime() - start);
+                });
+    }
+
     /**
      * The reduce function: runs fresh operators over one partition, as one unit of the sink.
      *
+     * @param build the same partition of {@link JobPlan#partitionedBuild}, which is read to its end before the rows are asked for
      * @return false if the sink wants no more
      */
-    public boolean reduce(Iterator<Batch> partition, int unit, Sink sink) {
+    public boolean reduce(Iterator<Batch> build, Supplier<Iterator<Batch>> rows, int unit, Sink sink) {
         long start = System.nanoTime();
         Outlet outlet = new Outlet(sink, unit);
-        Operator operators = operators(outlet);
-        boolean wanted = true;
-        while (wanted && partition.hasNext()) {
-            context.cancellation().check();
-            wanted = operators.push(partition.next());
+        try (MemoryAccount memory = task.memory().child()) {
+            Operator operators = operators(
+                    outlet,
+                    task.plan()
+                            .partitionedBuild(stage)
+                            .map(built -> table(built, build, memory))
+                            .orElse(null));
+            boolean wanted = true;
+            for (Iterator<Batch> partition = rows.get(); wanted && partition.hasNext(); ) {
+                context.cancellation().check();
+                wanted = operators.push(partition.next());
+            }
+            operators.finish();
         }
-        operators.finish();
         metrics.add(Metric.NANOS, System.nanoTime() - start);
         return outlet.wanted;
     }
 
-    /** Fresh operators, whose output is one unit of the sink. */
-    public Operator open(int unit, Sink sink) {
-        return operators(new Outlet(sink, unit));
+    private JoinTable table(Stage built, Iterator<Batch> rows, MemoryAccount memory) {
+        try (MemoryAccount held = memory.child()) {
+            CollectingSink sink = new CollectingSink(held);
+            rows.forEachRemaining(batch -> sink.accept(0, batch));
+            return new JoinTable((Step.Join) stage.steps().get(0), sink.drain(), built.outputTypes(), memory);
+        }
     }
 
-    private Operator operators(Operator last) {
+    /** Fresh operators, whose output is one unit of the sink. */
+    public Operator open(int unit, Sink sink) {
+        return operators(new Outlet(sink, unit), null);
+    }
+
+    /** The table is that of the first step, if that joins one partition. */
+    private Operator operators(Operator last, @Nullable JoinTable partitionTable) {
         Operator next = last;
         for (int i = stage.steps().size() - 1; i >= 0; i--) {
-            next = operator(i, next);
+            next = operator(i, i == 0 ? partitionTable : null, next);
         }
         return next;
     }
 
-    private Operator operator(int index, Operator next) {
+    private Operator operator(int index, @Nullable JoinTable table, Operator next) {
         Step step = stage.steps().get(index);
         if (step instanceof Step.Filter filter) {
             return new FilterOperator(filter, context, next);
@@ -141,7 +193,15 @@ public final class StageFunction implements AutoCloseable {
         } else if (step instanceof Step.Expand expand) {
             return new ProjectOperator(expand.projections(), context, next);
         } else if (step instanceof Step.Join join) {
-            return new JoinOperator(join, lookups.table(index), context, next);
+            int width = (index == 0
+                            ? stage.input().types()
+                            : stage.steps().get(index - 1).types())
+                    .size();
+            return new JoinOperator(join, width, table == null ? lookups.table(index) : table, context, next);
+        } else if (step instanceof Step.Generate) {
+            return new RandomOperator(next);
+        } else if (step instanceof Step.Window window) {
+            return new WindowOperator(window, context, next);
         } else if (step instanceof Step.Aggregate aggregate) {
             return new AggregateOperator(aggregate, context, next);
         } else if (step instanceof Step.Sort sort) {

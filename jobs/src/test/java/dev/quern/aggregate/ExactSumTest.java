@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class ExactSumTest {
     private static final BigInteger LARGEST = BigInteger.TEN.pow(38).subtract(BigInteger.ONE);
     private static final AggregateCall SUM =
-            new AggregateCall(AggregateFunction.SUM, List.of(DataType.decimal(38, 0)), List.of(0), false);
+            new AggregateCall(AggregateFunction.SUM, List.of(), List.of(DataType.decimal(38, 0)), List.of(0), false);
 
     @Test
     void partialSumsMayPassTheTypeAsLongAsTheTotalFits() {

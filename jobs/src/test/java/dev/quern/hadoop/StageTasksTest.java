@@ -151,22 +151,31 @@ class StageTasksTest {
                         0, scan, List.of(count(List.of(), Step.Aggregate.Phase.PARTIAL)), new Output.Hash(List.of(0))),
                 new Stage(
                         1,
-                        new Input.FromStage(0, KEY_AND_COUNT),
+                        new Input.FromStages(List.of(0), KEY_AND_COUNT),
                         List.of(count(List.of(1), Step.Aggregate.Phase.FINAL)),
                         new Output.Gather()));
         JobPlan plan = new JobPlan(
-                stages, new QueryContext("UTC", 0), new ExecutionOptions(1, 4096, false, true, true, false));
+                stages, 1, new QueryContext("UTC", 0), new ExecutionOptions(1, 4096, false, true, true, false));
         JobFolder job = new JobFolder(
                 configuration,
                 new org.apache.hadoop.fs.Path(folder.resolve("job").toUri()));
         job.announce();
         new TaskInputs(configuration, job)
-                .write(new TaskPlan(plan, 0, 1, 2, List.of(ColumnBounds.UNKNOWN), 1 << 28, List.of()), Map.of());
+                .write(
+                        new TaskPlan(
+                                plan,
+                                List.of(new TaskPlan.MapStage(0, List.of(ColumnBounds.UNKNOWN))),
+                                1,
+                                2,
+                                1 << 28,
+                                List.of()),
+                        Map.of());
         return job;
     }
 
     private static Step count(List<Integer> states, Step.Aggregate.Phase phase) {
-        AggregateCall call = new AggregateCall(AggregateFunction.COUNT, List.of(), states, !states.isEmpty());
+        AggregateCall call =
+                new AggregateCall(AggregateFunction.COUNT, List.of(), List.of(), states, !states.isEmpty());
         return new Step.Aggregate(List.of(KEY.type()), List.of(call), phase);
     }
 

@@ -31,6 +31,7 @@ class PlanCodecTest {
         Step sort = new Step.Sort(List.of(new SortKey(0, true, false)), 10, List.of(DataType.VARCHAR));
         JobPlan plan = new JobPlan(
                 List.of(new Stage(0, scan, List.of(sort), new Output.Gather())),
+                0,
                 new QueryContext("Europe/Oslo", 123),
                 new ExecutionOptions(2, 4096, true, false, true, false));
 

@@ -4,7 +4,9 @@ import dev.quern.plan.Expr;
 import dev.quern.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Sets of column ids, and lists of columns. */
 final class Columns {
@@ -62,6 +64,31 @@ final class Columns {
         }
         list.add(item);
         return list.size() - 1;
+    }
+
+    /** Each of the first expressions with the one at its place among the second. */
+    static Map<Expr, Expr> mapping(List<? extends Expr> from, List<? extends Expr> to) {
+        Map<Expr, Expr> mapping = new HashMap<>();
+        for (int i = 0; i < from.size(); i++) {
+            mapping.putIfAbsent(from.get(i), to.get(i));
+        }
+        return mapping;
+    }
+
+    /** The expression with its columns replaced as the mapping says. */
+    static Expr replace(Expr expression, Map<Expr, Expr> mapping) {
+        if (expression instanceof Expr.Leaf || mapping.isEmpty()) {
+            return mapping.getOrDefault(expression, expression);
+        }
+        List<Expr> children = new ArrayList<>();
+        for (Expr child : expression.children()) {
+            children.add(replace(child, mapping));
+        }
+        return expression.withChildren(children);
+    }
+
+    static Node replace(Node node, Map<Expr, Expr> mapping) {
+        return node.map(input -> replace(input, mapping), expression -> replace(expression, mapping));
     }
 
     static List<Integer> range(int from, int count) {

@@ -39,6 +39,14 @@ record Domain(double lower, double upper, boolean discrete, double rows) {
         return value instanceof Value.OfDouble real ? real.value() : Double.NaN;
     }
 
+    Domain union(Domain other) {
+        return new Domain(
+                Math.min(lower, other.lower),
+                Math.max(upper, other.upper),
+                discrete && other.discrete,
+                rows + other.rows);
+    }
+
     boolean bounded() {
         return Double.isFinite(lower);
     }

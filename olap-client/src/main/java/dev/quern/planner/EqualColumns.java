@@ -50,12 +50,14 @@ final class EqualColumns {
             return Columns.concat(factsOf(filter.input()), filter.conjuncts());
         } else if (node instanceof Node.Passing passing) {
             return factsOf(passing.input());
-        } else if (node instanceof Node.Compute compute) {
-            return factsOf(compute.input());
+
         } else if (node instanceof Node.Join join) {
-            return join.kind() == Step.Join.Kind.LEFT
-                    ? factsOf(join.left())
-                    : Columns.concat(Columns.concat(factsOf(join.left()), factsOf(join.right())), join.residual());
+            return join.kind() == Step.Join.Kind.FULL
+                    ? List.of()
+                    : join.kind() != Step.Join.Kind.INNER
+                            ? factsOf(join.left())
+                            : Columns.concat(
+                                    Columns.concat(factsOf(join.left()), factsOf(join.right())), join.residual());
         }
         return List.of();
     }

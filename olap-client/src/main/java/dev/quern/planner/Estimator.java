@@ -2,6 +2,7 @@ package dev.quern.planner;
 
 import dev.quern.plan.Expr;
 import dev.quern.plan.Expr.Column;
+import dev.quern.plan.Input;
 import dev.quern.plan.Step;
 import dev.quern.sql.Relation;
 import dev.quern.table.TableSource;
@@ -21,6 +22,7 @@ final class Estimator {
     private static final double UNKNOWN_SHARE = 0.3;
 
     private static final double NULL_SHARE = 0.05;
+    private static final double USUAL_SERIES_LENGTH = 1000;
 
     /** Asked only for the few columns that are filtered, joined or grouped. */
     private final Map<Integer, Supplier<Domain>> definitions = new HashMap<>();
@@ -44,17 +46,27 @@ final class Estimator {
         return domain(expression).maxDistinctValues();
     }
 
-    void defineScan(Relation.Scan scan) {
+    void defineScan(Relation.Scan scan, List<Column> columns) {
         TableSource source = scan.source();
-        List<Field> fields = source.fields();
+        List<Field> fields = scan.fields();
         for (int i = 0; i < fields.size(); i++) {
             Field field = fields.get(i);
-            definitions.put(scan.columns().get(i).index(), () -> Domain.of(source.bounds(field), source.rowCount()));
+            definitions.put(
+                    columns.get(i).index(),
+                    () -> Input.Scan.isStored(field)
+                            ? Domain.of(source.bounds(field), source.rowCount())
+                            : Domain.UNKNOWN);
         }
     }
 
     void defineDerived(Column column, Expr definition) {
         definitions.put(column.index(), () -> domain(definition));
+    }
+
+    void defineUnion(Column column, List<Expr> sources) {
+        definitions.put(
+                column.index(),
+                () -> sources.stream().map(this::domain).reduce(Domain::union).orElseThrow());
     }
 
     Estimate estimate(Node node) {
@@ -75,8 +87,16 @@ final class Estimator {
         } else if (node instanceof Node.Filter filter) {
             Estimate input = estimate(filter.input());
             return new Estimate(input.rows() * share(filter.conjuncts()), input.unfilteredRows());
-        } else if (node instanceof Node.Compute compute) {
-            return estimate(compute.input());
+        } else if (node instanceof Node.Shared shared) {
+            return estimate(shared.subplan().body);
+        } else if (node instanceof Node.Union union) {
+            List<Estimate> inputs = union.inputs().stream().map(this::estimate).toList();
+            return new Estimate(
+                    inputs.stream().mapToDouble(Estimate::rows).sum(),
+                    inputs.stream().mapToDouble(Estimate::unfilteredRows).sum());
+        } else if (node instanceof Node.Generate generate && generate.kind() == Step.Generate.Kind.SERIES) {
+            double rows = estimate(generate.input()).rows() * seriesLength(generate.arguments());
+            return new Estimate(rows, rows);
         } else if (node instanceof Node.Join join) {
             return join(join);
         } else if (node instanceof Node.Aggregate aggregate) {
@@ -87,7 +107,16 @@ final class Estimator {
             double rows = Math.min(estimate(limit.input()).rows() - (double) limit.offset(), (double) limit.count());
             return new Estimate(rows, rows);
         }
-        return estimate(((Node.Sort) node).input());
+        return estimate(((Node.Passing) node).input());
+    }
+
+    private static double seriesLength(List<Expr> arguments) {
+        double[] numbers = arguments.stream()
+                .mapToDouble(argument ->
+                        argument instanceof Expr.Literal literal ? Domain.number(literal.value()) : Double.NaN)
+                .toArray();
+        double length = (numbers[1] - numbers[0]) / numbers[2] + 1;
+        return Double.isFinite(length) ? length : USUAL_SERIES_LENGTH;
     }
 
     private Estimate join(Node.Join join) {
@@ -95,9 +124,17 @@ final class Estimator {
         Estimate right = estimate(join.right());
         double matching = matchingShare(join.keys(), left, right);
         double rows = left.rows() * right.rows() * matching * share(join.residual());
+        double kept = switch (join.kind()) {
+            case INNER -> rows;
+            case LEFT -> Math.max(rows, left.rows());
+            case FULL -> Math.max(rows, Math.max(left.rows(), right.rows()));
+            case MARK -> left.rows();
+            case SEMI -> Math.min(rows, left.rows());
+            case ANTI -> Math.max(left.rows() - rows, left.rows() * UNKNOWN_SHARE);
+        };
         return new Estimate(
-                join.kind() == Step.Join.Kind.LEFT ? Math.max(rows, left.rows()) : rows,
-                left.unfilteredRows() * Math.max(1, right.unfilteredRows() * matching));
+                kept,
+                left.unfilteredRows() * (join.kind().marks() ? 1 : Math.max(1, right.unfilteredRows() * matching)));
     }
 
     /** The share of all pairs of rows that agree on the keys, taking the side with fewer values to hold the other's. */

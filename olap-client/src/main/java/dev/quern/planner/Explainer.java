@@ -12,9 +12,11 @@ import dev.quern.type.Names;
 import dev.quern.type.Plural;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,18 +27,15 @@ public final class Explainer {
 
     private final PlannedJob planned;
     private final @Nullable JobMetrics metrics;
-    private final List<StageText> texts = new ArrayList<>();
+    private final Map<Integer, StageText> texts = new HashMap<>();
+    private final Set<Integer> shown = new HashSet<>();
+    private final Set<String> ambiguous;
     private final List<String> lines = new ArrayList<>();
 
     private Explainer(PlannedJob planned, @Nullable JobMetrics metrics) {
         this.planned = planned;
         this.metrics = metrics;
-        JobPlan plan = planned.plan();
-        Set<String> ambiguous = ambiguousNames(plan);
-        for (Stage stage : plan.stages()) {
-            texts.add(new StageText(
-                    stage, texts, ambiguous, ZoneId.of(plan.context().timeZone())));
-        }
+        this.ambiguous = ambiguousNames(planned.plan());
     }
 
     /** The lines of the tree. The metrics, if there are any, are those of a run of this job. */
@@ -62,8 +61,25 @@ public final class Explainer {
         return ambiguous;
     }
 
+    private StageText text(int id) {
+        StageText text = texts.get(id);
+        if (text == null) {
+            text = new StageText(
+                    planned.plan().stage(id),
+                    this::text,
+                    ambiguous,
+                    ZoneId.of(planned.plan().context().timeZone()));
+            texts.put(id, text);
+        }
+        return text;
+    }
+
     private void stage(Stage stage, String indent) {
-        StageText text = texts.get(stage.id());
+        if (!shown.add(stage.id())) {
+            lines.add(indent + "Stage " + stage.id() + ", as above");
+            return;
+        }
+        StageText text = text(stage.id());
         lines.add(indent + "Stage " + stage.id() + " (" + side(stage) + ") -> " + text.destination(stage.output())
                 + ", about " + Plural.count(planned.estimatedRows().get(stage.id()), "row"));
         String inner = indent + INDENT;
@@ -92,6 +108,10 @@ public final class Explainer {
         if (counts != null && stage.input() instanceof Input.Scan) {
             scanCounts(counts, inner + INDENT);
         }
+        for (int id : stage.scalarInputs()) {
+            lines.add(inner + "Scalar subquery");
+            stage(planned.plan().stage(id), inner + INDENT);
+        }
     }
 
     private void scanCounts(StageMetrics counts, String indent) {
@@ -115,10 +135,10 @@ public final class Explainer {
     }
 
     private String side(Stage stage) {
-        if (stage.input() instanceof Input.FromStage from
-                && !(planned.plan().stage(from.stage()).output() instanceof Output.Gather)) {
+        if (stage.input() instanceof Input.FromStages from
+                && !(planned.plan().stage(from.stages().get(0)).output() instanceof Output.Gather)) {
             return "reduce";
         }
-        return stage.input() instanceof Input.Scan ? "map" : "client";
+        return stage.input() instanceof Input.Scan || stage.input() instanceof Input.Shared ? "map" : "client";
     }
 }

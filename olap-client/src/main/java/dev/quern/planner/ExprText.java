@@ -28,6 +28,8 @@ final class ExprText {
             return names.get(column.index());
         } else if (expression instanceof Expr.Literal literal) {
             return value(literal.value(), literal.type());
+        } else if (expression instanceof Expr.Scalar scalar) {
+            return "(value " + (scalar.column() + 1) + " of stage " + scalar.stage() + ")";
         } else if (expression instanceof Expr.Call call) {
             return isInfix(call)
                     ? operands(children, " " + call.function() + " ")

@@ -1,7 +1,9 @@
 package dev.quern.planner;
 
+import dev.quern.expression.Expressions;
 import dev.quern.plan.AggregateCall;
 import dev.quern.plan.Expr;
+import dev.quern.plan.Input;
 import dev.quern.plan.Output;
 import dev.quern.plan.Step;
 import dev.quern.plan.Step.Aggregate.Phase;
@@ -12,16 +14,20 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
+import java.util.function.IntPredicate;
 
 /**
  * The steps and exchanges of one aggregate node.
  *
  * <p>DISTINCT measures take two groupings. The first is by the keys and the distinct arguments, which leaves each
  * argument once a group, and carries the plain measures along as states. The second is by the keys alone.
+ *
+ * <p>Grouping sets copy the states of the finest groups, not the rows, once for each set.
  */
 final class Grouping {
+    private final StageBuilder builder;
     private final Node.Aggregate node;
-    private final Estimator estimator;
     private final List<Measure> measures = new ArrayList<>();
     private final List<Expr> columns;
 
@@ -29,13 +35,12 @@ final class Grouping {
     private final List<List<Expr>> distinctArguments = new ArrayList<>();
 
     /** Leaves out the measures that are not needed. */
-    Grouping(Node.Aggregate node, BitSet needed, Estimator estimator) {
+    Grouping(StageBuilder builder, Node.Aggregate node, BitSet needed) {
+        this.builder = builder;
         this.node = node;
-        this.estimator = estimator;
-        int keyCount = node.keys().size();
-        this.columns = new ArrayList<>(node.columns().subList(0, keyCount));
+        this.columns = new ArrayList<>(node.keyColumns());
         for (int i = 0; i < node.measures().size(); i++) {
-            Expr.Column column = node.columns().get(keyCount + i);
+            Expr.Column column = node.measureColumns().get(i);
             Measure measure = node.measures().get(i);
             if (needed.get(column.index())) {
                 columns.add(column);
@@ -47,68 +52,116 @@ final class Grouping {
         }
     }
 
-    List<Expr> columns() {
-        return columns;
-    }
-
-    BitSet inputIds() {
-        BitSet ids = Columns.of(node.keys());
-        measures.forEach(measure -> ids.or(Columns.of(measure.arguments())));
-        return ids;
-    }
-
-    void addTo(Pipeline pipeline) {
+    Pipeline build() {
+        if (columns.isEmpty()) {
+            return builder.literalRows(new Node.Rows(List.of(List.of()), List.of()), new BitSet());
+        }
         boolean expands = distinctArguments.size() > 1;
         List<Expr> keys = new ArrayList<>(node.keys());
         distinctArguments.forEach(keys::addAll);
+        List<Measure> plain = measures.stream()
+                .filter(measure -> !measure.distinct())
+                .map(measure ->
+                        expands && measure.arguments().isEmpty() ? measure.over(List.of(Expr.Literal.TRUE)) : measure)
+                .toList();
         // Expansion blanks columns, so then the plain measures cannot share theirs with a distinct argument.
-        List<Expr> arguments = expands ? new ArrayList<>() : new ArrayList<>(keys);
-        List<AggregateCall> plain = new ArrayList<>();
-        for (Measure measure : measures) {
-            if (!measure.distinct()) {
-                boolean countsExpandedRows = expands && measure.arguments().isEmpty();
-                List<Expr> own = countsExpandedRows ? List.of(Expr.Literal.TRUE) : measure.arguments();
-                List<Integer> inputs = own.stream()
-                        .map(argument -> Columns.intern(arguments, argument) + (expands ? keys.size() : 0))
-                        .toList();
-                plain.add(new AggregateCall(measure.function(), Columns.types(own), inputs, false));
-            }
-        }
-        pipeline.project(expands ? Columns.concat(keys, arguments) : arguments);
+        Set<Expr> shared = Set.copyOf(expands ? List.of() : keys);
+        List<Expr> others = plain.stream()
+                .flatMap(measure -> measure.arguments().stream())
+                .filter(argument -> !shared.contains(argument))
+                .distinct()
+                .toList();
+        List<Expr> inputs = Columns.concat(keys, others);
+        Layout arguments = new Layout(expands ? others : inputs);
+        List<AggregateCall> calls = plain.stream()
+                .map(measure -> call(
+                        measure,
+                        arguments.positions(measure.arguments()).stream()
+                                .map(position -> position + (expands ? keys.size() : 0))
+                                .toList()))
+                .toList();
+
+        Pipeline pipeline = builder.build(node.input(), Columns.of(inputs));
+        pipeline.project(inputs);
         if (expands) {
-            pipeline.add(expand(pipeline.types(), keys.size()));
+            pipeline.add(forEachDistinctList(pipeline.types(), keys.size()));
         }
-        List<AggregateCall> calls = plain;
+        if (!node.sets().isEmpty()) {
+            calls = forEachSet(pipeline, Columns.types(keys), calls);
+        }
         if (!distinctArguments.isEmpty()) {
-            double rows = Math.min(
-                    estimator.groups(keys), estimator.estimate(node.input()).rows());
-            group(pipeline, Columns.types(keys), plain, Phase.INTERMEDIATE, rows);
-            calls = overDistinctRows(merging(plain, keys.size()));
+            group(
+                    pipeline,
+                    Columns.types(keys),
+                    calls,
+                    Phase.INTERMEDIATE,
+                    Math.min(builder.estimator.groups(keys), builder.rows(node.input())));
+            calls = overDistinctRows(merging(calls, keys.size()));
         }
-        group(
-                pipeline,
-                Columns.types(node.keys()),
-                calls,
-                Phase.FINAL,
-                estimator.estimate(node).rows());
+        group(pipeline, Columns.types(node.keys()), calls, Phase.FINAL, builder.rows(node));
         pipeline.layOut(columns);
+        return pipeline;
+    }
+
+    private static AggregateCall call(Measure measure, List<Integer> inputs) {
+        return new AggregateCall(
+                measure.function(), measure.parameters(), Columns.types(measure.arguments()), inputs, false);
     }
 
     /** One copy of each row for each list of distinct arguments. The plain measures see only the first copy. */
-    private Step.Expand expand(List<DataType> types, int plainStart) {
+    private Step.Expand forEachDistinctList(List<DataType> types, int plainStart) {
         List<Step.Project> projections = new ArrayList<>();
         for (List<Expr> arguments : distinctArguments) {
             int start = startOf(arguments);
-            List<Expr> copy = new ArrayList<>();
-            for (int i = 0; i < types.size(); i++) {
-                boolean kept = i < node.keys().size()
-                        || (i >= start && i < start + arguments.size())
-                        || (i >= plainStart && projections.isEmpty());
-                copy.add(kept ? new Expr.Column(i, types.get(i)) : new Expr.Literal(Value.NULL, types.get(i)));
-            }
-            projections.add(new Step.Project(copy));
+            boolean first = projections.isEmpty();
+            projections.add(new Step.Project(keeping(
+                    types,
+                    i -> i < node.keys().size()
+                            || (i >= start && i < start + arguments.size())
+                            || (i >= plainStart && first))));
         }
         return new Step.Expand(projections);
+    }
+
+    /** Leaves states in the pipeline, and returns the calls that merge them. */
+    private List<AggregateCall> forEachSet(Pipeline pipeline, List<DataType> keyTypes, List<AggregateCall> calls) {
+        pipeline.add(new Step.Aggregate(keyTypes, calls, Phase.PARTIAL));
+        List<DataType> types = pipeline.types();
+        List<Step.Project> copies = new ArrayList<>();
+        List<Step.Project> totals = new ArrayList<>();
+        for (BitSet set : node.sets()) {
+            List<Expr> copy = keeping(types, i -> i >= node.keys().size() || set.get(i));
+            copy.set(0, Expressions.integer(copies.size()));
+            copies.add(new Step.Project(copy));
+            if (set.cardinality() == 1) {
+                List<Expr> total = keeping(types, i -> i >= keyTypes.size());
+                total.set(0, copy.get(0));
+                totals.add(new Step.Project(total.stream()
+                        .map(column -> column.mapColumns(i -> i - keyTypes.size()))
+                        .toList()));
+            }
+        }
+        pipeline.add(new Step.Expand(copies));
+        if (!totals.isEmpty()) {
+            // A grand total has a row even if nothing else has: an aggregate without keys gives it the empty states.
+            Pipeline empty = new Pipeline(
+                    builder.stages,
+                    new Input.Rows(Columns.types(pipeline.layout().expressions()), List.of()),
+                    List.of());
+            empty.add(new Step.Aggregate(List.of(), calls, Phase.PARTIAL));
+            empty.add(new Step.Expand(totals));
+            pipeline.append(empty);
+        }
+        return merging(calls, keyTypes.size());
+    }
+
+    /** The columns at the positions that pass the test, and NULL at the others. */
+    private static List<Expr> keeping(List<DataType> types, IntPredicate kept) {
+        List<Expr> row = new ArrayList<>();
+        for (int i = 0; i < types.size(); i++) {
+            row.add(kept.test(i) ? new Expr.Column(i, types.get(i)) : new Expr.Literal(Value.NULL, types.get(i)));
+        }
+        return row;
     }
 
     /** The calls of the second grouping, in the order of the measures. */
@@ -116,13 +169,14 @@ final class Grouping {
         Iterator<AggregateCall> merges = plainMerges.iterator();
         List<AggregateCall> calls = new ArrayList<>();
         for (Measure measure : measures) {
-            List<Expr> arguments = measure.arguments();
-            if (measure.distinct()) {
-                List<Integer> inputs = Columns.range(startOf(arguments), arguments.size());
-                calls.add(new AggregateCall(measure.function(), Columns.types(arguments), inputs, false));
-            } else {
-                calls.add(merges.next());
-            }
+            calls.add(
+                    measure.distinct()
+                            ? call(
+                                    measure,
+                                    Columns.range(
+                                            startOf(measure.arguments()),
+                                            measure.arguments().size()))
+                            : merges.next());
         }
         return calls;
     }
@@ -155,7 +209,8 @@ final class Grouping {
         int position = keyCount;
         for (AggregateCall call : calls) {
             int width = call.stateTypes().size();
-            merges.add(new AggregateCall(call.function(), call.argumentTypes(), Columns.range(position, width), true));
+            merges.add(new AggregateCall(
+                    call.function(), call.parameters(), call.argumentTypes(), Columns.range(position, width), true));
             position += width;
         }
         return merges;

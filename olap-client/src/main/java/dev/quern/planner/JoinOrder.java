@@ -74,8 +74,8 @@ final class JoinOrder {
         return Node.Filter.over(assemble(root).node(), pending);
     }
 
-    /** A left join, whose sides are not free to move. */
-    static Node leftJoin(Node left, Node right, List<Expr> conjuncts) {
+    /** A join of the same kind as the given one, whose sides are not free to move. */
+    static Node.Join fixed(Node.Join join, Node left, Node right, List<Expr> conjuncts) {
         BitSet leftIds = left.ids();
         BitSet rightIds = right.ids();
         List<JoinKey> keys = new ArrayList<>();
@@ -91,7 +91,7 @@ final class JoinOrder {
                 Columns.intern(keys, new JoinKey(probe, build, key.nullsMatch()));
             }
         }
-        return new Node.Join(Kind.LEFT, left, right, keys, residual);
+        return new Node.Join(join.kind(), left, right, keys, residual, join.defined());
     }
 
     /** Takes the largest input, and all that key-like edges reach from it, each by the shortest way. */
@@ -164,7 +164,7 @@ final class JoinOrder {
         take(pending.stream()
                 .filter(conjunct -> JoinKey.of(conjunct, probe.ids(), build.ids()) != null)
                 .toList());
-        return new Node.Join(Kind.INNER, left, right, keys, take(applicable(probe, build)));
+        return new Node.Join(Kind.INNER, left, right, keys, take(applicable(probe, build)), List.of());
     }
 
     /** Keys are computed before the join, so a side first takes its own conjuncts that precede one that can fail. */

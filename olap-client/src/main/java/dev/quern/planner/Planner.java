@@ -12,9 +12,12 @@ public final class Planner {
     public static PlannedJob plan(Relation relation, Output output, PlannerOptions options) {
         Estimator estimator = new Estimator();
         Conditions conditions = new Conditions(options.context());
-        Translator translator = new Translator(options.context(), estimator);
+        Pushdown pushdown = new Pushdown(conditions, estimator);
+        Subplans subplans = new Subplans(estimator, pushdown);
+        Translator translator = new Translator(options.context(), estimator, subplans);
         Node written = translator.translate(relation, true);
-        Node optimized = new Pushdown(conditions, estimator).push(written, List.of());
-        return new StageBuilder(options, estimator).job(optimized, translator.rewrite(relation.columns()), output);
+        Node optimized = pushdown.push(written, List.of());
+        return new StageBuilder(options, estimator, subplans)
+                .job(optimized, translator.rewrite(relation.columns()), output);
     }
 }

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Puts a stage's input and steps into words, following the names of the columns through them. */
@@ -31,20 +32,23 @@ final class StageText {
      */
     record Line(String text, List<String> details, List<Integer> reads) {}
 
-    private final List<StageText> earlier;
+    private final IntFunction<StageText> earlier;
     private final ZoneId zone;
     private final List<Line> lines = new ArrayList<>();
     private List<String> names = List.of();
 
     /** A field that has one of the ambiguous names, which are folded, is given with its table. */
-    StageText(Stage stage, List<StageText> earlier, Set<String> ambiguous, ZoneId zone) {
+    StageText(Stage stage, IntFunction<StageText> earlier, Set<String> ambiguous, ZoneId zone) {
         this.earlier = earlier;
         this.zone = zone;
         if (stage.input() instanceof Input.Scan scan) {
             scan(scan, ambiguous);
-        } else if (stage.input() instanceof Input.FromStage from) {
-            names = earlier.get(from.stage()).names;
-            lines.add(new Line("Receive", List.of(), List.of(from.stage())));
+        } else if (stage.input() instanceof Input.FromStages from) {
+            names = earlier.apply(from.stages().get(0)).names;
+            lines.add(new Line("Receive", List.of(), from.stages()));
+        } else if (stage.input() instanceof Input.Shared shared) {
+            names = pick(earlier.apply(shared.stage()).names, shared.columns());
+            lines.add(new Line("Read shared rows: " + list(names), List.of(), List.of(shared.stage())));
         } else if (stage.input() instanceof Input.Rows rows) {
             names = IntStream.rangeClosed(1, rows.types().size())
                     .mapToObj(i -> "column" + i)
@@ -78,7 +82,7 @@ final class StageText {
         List<String> details = new ArrayList<>();
         scan.filters().forEach(filter -> details.add("STORAGE filter: " + text(filter)));
         for (Input.JoinFilter filter : scan.joinFilters()) {
-            String key = earlier.get(filter.buildStage()).names.get(filter.buildColumn());
+            String key = earlier.apply(filter.buildStage()).names.get(filter.buildColumn());
             details.add("STORAGE join filter: " + names.get(filter.field()) + " in " + key + " of stage "
                     + filter.buildStage());
         }
@@ -98,10 +102,27 @@ final class StageText {
                     .map(copy -> list(copy.columns().stream().map(this::text).toList()))
                     .toList();
             lines.add(new Line("Expand each row into", copies, List.of()));
+            if (names.size() != expand.types().size()) {
+                names = expand.projections().get(0).columns().stream()
+                        .map(this::text)
+                        .toList();
+            }
         } else if (step instanceof Step.Join join) {
             join(join);
         } else if (step instanceof Step.Aggregate aggregate) {
             aggregate(aggregate);
+        } else if (step instanceof Step.Generate generate) {
+            String call = Names.fold(generate.kind().name()) + "("
+                    + String.join(", ", pick(names, generate.arguments())) + ")";
+            add("Generate: " + call);
+            names = Columns.concat(names, List.of(call));
+        } else if (step instanceof Step.Window window) {
+            List<String> calls = window.calls().stream()
+                    .map(call -> call.function().describe(pick(names, call.arguments())))
+                    .toList();
+            add("Window" + (window.partition().isEmpty() ? "" : " for each " + list(pick(names, window.partition())))
+                    + (window.order().isEmpty() ? "" : " by " + order(window.order())) + ": " + list(calls));
+            names = Columns.concat(names, calls);
         } else if (step instanceof Step.Sort sort) {
             add((sort.limit() == Long.MAX_VALUE ? "Sort" : "Top " + sort.limit()) + " by " + order(sort.keys()));
         } else if (step instanceof Step.Limit limit) {
@@ -111,7 +132,7 @@ final class StageText {
     }
 
     private void join(Step.Join join) {
-        List<String> built = earlier.get(join.buildStage()).names;
+        List<String> built = earlier.apply(join.buildStage()).names;
         List<String> conditions = new ArrayList<>();
         for (Step.Join.Key key : join.keys()) {
             conditions.add(names.get(key.probeColumn())
@@ -121,10 +142,13 @@ final class StageText {
         names = Columns.concat(names, pick(built, join.payload()));
         List<String> details =
                 join.residual().equals(Expr.Literal.TRUE) ? List.of() : List.of("where " + text(join.residual()));
-        String text = (join.kind() == Step.Join.Kind.LEFT ? "Left join " : "Join ")
+        String kind = join.kind().name();
+        String text = (join.kind() == Step.Join.Kind.INNER
+                        ? "Join "
+                        : kind.charAt(0) + Names.fold(kind.substring(1)) + " join ")
                 + (conditions.isEmpty() ? "every pair" : "on " + String.join(" AND ", conditions));
         lines.add(new Line(text, details, List.of(join.buildStage())));
-        names = pick(names, join.outputs());
+        names = pick(Columns.concat(names, List.of("matched")), join.outputs());
     }
 
     private void aggregate(Step.Aggregate aggregate) {

@@ -1,58 +1,110 @@
 package dev.quern.planner;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.expression.Evaluator;
+import dev.quern.expression.Expressions;
 import dev.quern.expression.Simplifier;
 import dev.quern.plan.AggregateFunction;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Expr.Column;
 import dev.quern.plan.QueryContext;
-import dev.quern.plan.SortKey;
+import dev.quern.plan.Step.Join.Kind;
 import dev.quern.sql.Relation;
 import dev.quern.sql.Relation.Measure;
+import dev.quern.sql.Reusable;
+import dev.quern.type.DataType;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
 import dev.quern.type.Value;
 import dev.quern.vector.Batch;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
- * Turns a relation into nodes. Expressions are simplified, and a column that only renames or repeats another is
- * replaced by it, so that a subquery hides no join or filter from the later passes.
+ * Turns a relation into nodes, with column ids of their own. Expressions are simplified, subqueries become joins, and a
+ * column that only renames or repeats another is replaced by it, so that nothing hides a join or a filter from later passes.
  */
 final class Translator {
-    private final Map<Integer, Column> replacements = new HashMap<>();
+    private final Map<Integer, Column> translations = new HashMap<>();
+    private final Map<Reusable, Supplier<Subplans.Reading>> readings = new HashMap<>();
     private final QueryContext context;
     private final Estimator estimator;
+    private final Subplans subplans;
 
-    Translator(QueryContext context, Estimator estimator) {
+    Translator(QueryContext context, Estimator estimator, Subplans subplans) {
         this.context = context;
         this.estimator = estimator;
+        this.subplans = subplans;
     }
 
     /** Sorts are dropped unless {@code ordered} says that something depends on the order of the rows. */
     Node translate(Relation relation, boolean ordered) {
         if (relation instanceof Relation.Scan scan) {
-            estimator.defineScan(scan);
-            return new Node.Scan(scan, List.of());
+            List<Column> columns = define(scan.columns());
+            estimator.defineScan(scan, columns);
+            return new Node.Scan(scan, columns, List.of());
         } else if (relation instanceof Relation.Rows rows) {
-            return rows(rows);
+            return new Node.Rows(
+                    rows.rows().stream()
+                            .map(row -> row.stream().map(this::constant).toList())
+                            .toList(),
+                    define(rows.columns()));
         } else if (relation instanceof Relation.Filter filter) {
             Node input = translate(filter.input(), ordered);
             return Node.Filter.over(input, Conditions.split(rewrite(filter.condition())));
         } else if (relation instanceof Relation.Project project) {
-            return project(project, translate(project.input(), ordered));
+            return compute(translate(project.input(), ordered), project.expressions(), project.columns());
+        } else if (relation instanceof Relation.Extend extend) {
+            return compute(translate(extend.input(), ordered), extend.expressions(), extend.added());
         } else if (relation instanceof Relation.Join join) {
             Node left = translate(join.left(), false);
             Node right = translate(join.right(), false);
-            return new Node.Join(join.kind(), left, right, List.of(), Conditions.split(rewrite(join.condition())));
+            return join(join.kind(), left, right, Conditions.split(rewrite(join.condition())), List.of());
+        } else if (relation instanceof Relation.Summary summary) {
+            return summary(translate(summary.input(), ordered), aggregate(summary.row()));
+        } else if (relation instanceof Relation.Exists exists) {
+            return exists(
+                    translate(exists.input(), ordered),
+                    translate(exists.subquery(), false),
+                    define(List.of(exists.mark())));
         } else if (relation instanceof Relation.Aggregate aggregate) {
-            return aggregate(aggregate, translate(aggregate.input(), false));
+            return aggregate(aggregate);
+        } else if (relation instanceof Relation.Window window) {
+            return window(
+                    translate(
+                            window.input(),
+                            window.use().order().isEmpty()
+                                    && window.use().partition().isEmpty()),
+                    window.use().map(this::rewrite),
+                    define(window.added()));
+        } else if (relation instanceof Relation.Generate generate) {
+            return new Node.Generate(
+                    translate(generate.input(), ordered),
+                    generate.kind(),
+                    rewrite(generate.arguments()),
+                    define(generate.added()));
+        } else if (relation instanceof Relation.Union union) {
+            return union(union, ordered);
+        } else if (relation instanceof Relation.Use use) {
+            return use(use, ordered);
         } else if (relation instanceof Relation.Sort sort) {
             Node input = translate(sort.input(), false);
-            return ordered ? sort(sort, input) : input;
+            return ordered
+                    ? new Node.Sort(
+                            input,
+                            sort.keys().stream()
+                                    .map(key -> key.map(this::rewrite))
+                                    .toList())
+                    : input;
         }
         Relation.Limit limit = (Relation.Limit) relation;
         return new Node.Limit(translate(limit.input(), true), limit.offset(), limit.count());
@@ -68,17 +120,27 @@ final class Translator {
     }
 
     private Expr rewrite(Expr expression) {
-        Expr replaced = expression.rewrite(
-                node -> node instanceof Column column ? replacements.getOrDefault(column.index(), column) : node);
-        return Simplifier.simplify(replaced, context);
+        return Simplifier.simplify(
+                expression.rewrite(node -> node instanceof Column column ? translated(column) : node), context);
     }
 
-    private Node rows(Relation.Rows rows) {
-        List<List<Value>> values = new ArrayList<>(rows.rows().size());
-        for (List<Expr> row : rows.rows()) {
-            values.add(row.stream().map(this::constant).toList());
+    private Column translated(Column column) {
+        return requireNonNull(translations.get(column.index()));
+    }
+
+    private List<Column> define(List<Column> written) {
+        return alias(
+                written,
+                written.stream()
+                        .map(column -> subplans.newColumn(column.type()))
+                        .toList());
+    }
+
+    private List<Column> alias(List<Column> written, List<Column> columns) {
+        for (int i = 0; i < written.size(); i++) {
+            translations.put(written.get(i).index(), columns.get(i));
         }
-        return new Node.Rows(values, rows.columns());
+        return columns;
     }
 
     private Value constant(Expr expression) {
@@ -87,72 +149,190 @@ final class Translator {
                 : Evaluator.of(expression, context).evaluate(Batch.of(1)).value(0);
     }
 
-    private Node project(Relation.Project project, Node input) {
-        List<Expr> expressions = new ArrayList<>();
-        List<Column> defined = new ArrayList<>();
-        for (int i = 0; i < project.columns().size(); i++) {
-            Column column = project.columns().get(i);
-            Expr expression = rewrite(project.expressions().get(i));
-            if (expression instanceof Column renamed && renamed.type().equals(column.type())) {
-                replacements.put(column.index(), renamed);
-            } else {
-                define(column, expression, expressions, defined);
-                estimator.defineDerived(column, expression);
-            }
+    private Node compute(Node input, List<Expr> expressions, List<Column> written) {
+        Map<Expr, Column> defined = new LinkedHashMap<>();
+        BitSet own = input.ids();
+        List<Column> columns = new ArrayList<>();
+        for (Expr expression : rewrite(expressions)) {
+            // An outer column needs a copy, which an outer join can make NULL and a grouping can hide.
+            columns.add(
+                    expression instanceof Column renamed
+                                    && own.get(renamed.index())
+                                    && renamed.type()
+                                            .equals(written.get(columns.size()).type())
+                            ? renamed
+                            : defined.computeIfAbsent(expression, subplans::newColumn));
         }
-        return defined.isEmpty() ? input : new Node.Compute(input, expressions, defined);
+        alias(written, columns);
+        return Node.Compute.over(input, List.copyOf(defined.keySet()), List.copyOf(defined.values()));
     }
 
-    private Node aggregate(Relation.Aggregate aggregate, Node input) {
-        Iterator<Column> columns = aggregate.columns().iterator();
+    private Node join(Kind kind, Node left, Node right, List<Expr> conjuncts, List<Column> mark) {
+        List<Column> parameters = parameters(left, Subplans.outerIds(right));
+        if (parameters.isEmpty()) {
+            return new Node.Join(kind, left, right, List.of(), conjuncts, mark);
+        } else if (kind == Kind.FULL) {
+            throw new QuernException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "a subquery that reads both sides of a FULL JOIN is not supported in its ON.");
+        }
+        return new Unnesting(left, parameters, subplans).join(kind, right, conjuncts, mark);
+    }
+
+    private static List<Column> parameters(Node left, BitSet outerIds) {
+        return outerIds.isEmpty()
+                ? List.of()
+                : left.columns().stream()
+                        .filter(column -> outerIds.get(column.index()))
+                        .distinct()
+                        .toList();
+    }
+
+    private Node summary(Node input, Node.Aggregate row) {
+        BitSet outerIds = Subplans.outerIds(row);
+        if (outerIds.isEmpty()) {
+            return new Node.Compute(input, scalars(row), row.columns());
+        }
+        List<Column> parameters = parameters(input, outerIds);
+        return parameters.isEmpty()
+                ? Node.Join.of(Kind.INNER, input, row, List.of())
+                : new Unnesting(input, parameters, subplans).summary(row);
+    }
+
+    private List<Expr> scalars(Node.Aggregate row) {
+        int number = subplans.hold(row, row.columns()).number;
+        return IntStream.range(0, row.columns().size())
+                .<Expr>mapToObj(
+                        i -> new Expr.Scalar(number, i, row.columns().get(i).type()))
+                .toList();
+    }
+
+    private Node exists(Node input, Node subquery, List<Column> mark) {
+        if (!Subplans.outerIds(subquery).isEmpty()) {
+            return join(Kind.MARK, input, subquery, List.of(), mark);
+        }
+        Expr count = scalars(new Node.Aggregate(
+                        new Node.Limit(subquery, 0, 1),
+                        List.of(),
+                        List.of(Measure.COUNT_ROWS),
+                        List.of(),
+                        List.of(subplans.newColumn(DataType.BIGINT))))
+                .get(0);
+        return new Node.Compute(input, List.of(Expressions.compare(">", count, Expressions.integer(0))), mark);
+    }
+
+    private Node.Aggregate aggregate(Relation.Aggregate aggregate) {
+        Node input = translate(aggregate.input(), false);
         List<Expr> keys = new ArrayList<>();
-        List<Column> keyColumns = new ArrayList<>();
+        List<Column> defined = new ArrayList<>();
+        List<Column> columns = new ArrayList<>();
+        Map<Expr, Column> known = new HashMap<>();
         for (Expr key : rewrite(aggregate.keys())) {
-            Column column = columns.next();
-            define(column, key, keys, keyColumns);
-            estimator.defineDerived(column, key);
+            // Grouping sets can tell equal keys apart.
+            Column column = aggregate.sets().isEmpty() ? known.get(key) : null;
+            if (column == null) {
+                column = aggregate.sets().isEmpty() || !keys.isEmpty()
+                        ? subplans.newColumn(key)
+                        : subplans.newColumn(key.type());
+                known.put(key, column);
+                keys.add(key);
+                defined.add(column);
+            }
+            columns.add(column);
         }
-        List<Measure> measures = new ArrayList<>();
-        List<Column> measureColumns = new ArrayList<>();
+        Map<Measure, Column> measures = new LinkedHashMap<>();
         for (Measure measure : aggregate.measures()) {
-            define(columns.next(), simplest(measure), measures, measureColumns);
+            columns.add(measures.computeIfAbsent(simplest(measure), unused -> subplans.newColumn(measure.type())));
         }
-        return new Node.Aggregate(input, keys, measures, Columns.concat(keyColumns, measureColumns));
+        alias(aggregate.columns(), columns);
+        return new Node.Aggregate(
+                input,
+                keys,
+                List.copyOf(measures.keySet()),
+                aggregate.sets(),
+                Columns.concat(defined, List.copyOf(measures.values())));
     }
 
     private Measure simplest(Measure measure) {
-        AggregateFunction function = measure.function();
         List<Expr> arguments = rewrite(measure.arguments());
-        boolean distinct = measure.distinct() && function != AggregateFunction.MIN && function != AggregateFunction.MAX;
-        boolean countsRows = function == AggregateFunction.COUNT
-                && !distinct
+        boolean countsRows = measure.function() == AggregateFunction.COUNT
+                && !measure.distinct()
                 && arguments.stream()
                         .allMatch(argument -> argument instanceof Expr.Literal literal
                                 && !literal.value().isNull());
-        return new Measure(function, countsRows ? List.of() : arguments, distinct);
+        return countsRows ? Measure.COUNT_ROWS : measure.over(arguments);
     }
 
-    /** Adds the column with its definition, unless an earlier column has the same one and can stand for it. */
-    private <T> void define(Column column, T definition, List<T> definitions, List<Column> defined) {
-        int position = Columns.intern(definitions, definition);
-        if (position == defined.size()) {
-            defined.add(column);
-        } else {
-            replacements.put(column.index(), defined.get(position));
-        }
-    }
-
-    private Node sort(Relation.Sort sort, Node input) {
-        List<SortKey> keys = new ArrayList<>();
-        BitSet sorted = new BitSet();
-        for (SortKey key : sort.keys()) {
-            Column replacement = replacements.get(key.column());
-            int id = replacement == null ? key.column() : replacement.index();
-            if (!sorted.get(id)) {
-                sorted.set(id);
-                keys.add(new SortKey(id, key.descending(), key.nullsFirst()));
+    /** Uses of one window share a node, and so a sort. */
+    private static Node window(Node input, Relation.WindowUse use, List<Column> column) {
+        BitSet read = Columns.of(use.expressions());
+        Deque<Node.Window> others = new ArrayDeque<>();
+        for (Node below = input;
+                below instanceof Node.Window window && !read.intersects(Columns.of(window.defined()));
+                below = window.input()) {
+            if (window.partition().equals(use.partition()) && window.order().equals(use.order())) {
+                Node merged = new Node.Window(
+                        window.input(),
+                        Columns.concat(window.uses(), List.of(use)),
+                        Columns.concat(window.defined(), column));
+                for (Node.Window other : others) {
+                    merged = other.over(merged);
+                }
+                return merged;
             }
+            others.push(window);
         }
-        return keys.isEmpty() ? input : new Node.Sort(input, keys);
+        return new Node.Window(input, List.of(use), column);
+    }
+
+    private Node union(Relation.Union union, boolean ordered) {
+        List<Node> inputs = new ArrayList<>();
+        List<List<Expr>> sources = new ArrayList<>();
+        for (Relation input : union.inputs()) {
+            inputs.add(translate(input, ordered));
+            sources.add(rewrite(input.columns()));
+        }
+        List<Column> columns = define(union.columns());
+        for (int i = 0; i < columns.size(); i++) {
+            int position = i;
+            estimator.defineUnion(
+                    columns.get(i),
+                    sources.stream().map(row -> row.get(position)).toList());
+        }
+        return new Node.Union(inputs, sources, columns);
+    }
+
+    private Node use(Relation.Use use, boolean ordered) {
+        Reusable rows = use.rows();
+        if (rows.uses() == 1) {
+            Node node = translate(rows.relation(), ordered);
+            alias(use.columns(), outputs(rows));
+            return node;
+        }
+        Supplier<Subplans.Reading> reader = readings.get(rows);
+        if (reader == null) {
+            reader = reader(rows);
+        }
+        Subplans.Reading reading = reader.get();
+        alias(use.columns(), reading.columns());
+        return reading.node();
+    }
+
+    private Supplier<Subplans.Reading> reader(Reusable rows) {
+        Node body = translate(rows.relation(), true);
+        List<Column> outputs = outputs(rows);
+        boolean copies = switch (rows.advice()) {
+            case MATERIALIZED -> false;
+            case NOT_MATERIALIZED -> Subplans.canCopy(body);
+            case NONE -> subplans.isCheaperToCopy(body);
+        };
+        Subplan held = copies ? null : subplans.hold(body, outputs);
+        Supplier<Subplans.Reading> reader = () -> held == null ? subplans.copy(body, outputs) : subplans.read(held);
+        readings.put(rows, reader);
+        return reader;
+    }
+
+    private List<Column> outputs(Reusable rows) {
+        return rows.relation().columns().stream().map(this::translated).toList();
     }
 }

@@ -11,11 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlSelectKeyword;
-import org.jspecify.annotations.Nullable;
 
 /** Binds the call of an aggregate to a measure. */
 final class AggregateBinder {
@@ -24,17 +22,11 @@ final class AggregateBinder {
     /** Known to PostgreSQL, or to the tools that write SQL. */
     private static final Set<String> MISSING = Keywords.words("""
             any_value approx_count_distinct array_agg bit_and bit_or bit_xor bool_and bool_or corr covar_pop covar_samp
-            every grouping json_agg json_object_agg jsonb_agg jsonb_object_agg median mode percentile_cont
+            every json_agg json_object_agg jsonb_agg jsonb_object_agg median mode percentile_cont
             percentile_disc regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy
             stddev stddev_pop stddev_samp string_agg var_pop var_samp variance""");
 
-    private final Binder binder;
-    private final Scope scope;
-
-    AggregateBinder(Binder binder, Scope scope) {
-        this.binder = binder;
-        this.scope = scope;
-    }
+    private AggregateBinder() {}
 
     private static Map<String, AggregateFunction> functions() {
         Map<String, AggregateFunction> functions = new TreeMap<>();
@@ -52,19 +44,15 @@ final class AggregateBinder {
         return FUNCTIONS.containsKey(name) || MISSING.contains(name);
     }
 
-    static boolean isDistinct(SqlCall call) {
-        return call.getFunctionQuantifier() != null
-                && call.getFunctionQuantifier().getValue() == SqlSelectKeyword.DISTINCT;
+    /** {@code define} gives the column that holds a measure's result, for a group or a window's frame. */
+    static Expr bind(CallSyntax syntax, ExpressionBinder arguments, Function<Relation.Measure, Expr> define) {
+        return define.apply(measure(syntax, arguments));
     }
 
-    static boolean takesStar(SqlCall call) {
-        return call.operandCount() == 1
-                && call.getOperandList().get(0) instanceof SqlIdentifier all
-                && all.isStar()
-                && all.names.size() == 1;
-    }
-
-    Relation.Measure measure(String name, SqlCall call, @Nullable SqlNode filter) {
+    private static Relation.Measure measure(CallSyntax syntax, ExpressionBinder arguments) {
+        String name = syntax.name();
+        SqlCall call = syntax.call();
+        SqlNode filter = syntax.filter();
         AggregateFunction function = FUNCTIONS.get(name);
         if (function == null) {
             throw Errors.unsupported(call, "the aggregate " + name);
@@ -74,28 +62,28 @@ final class AggregateBinder {
                     ErrorCode.UNKNOWN_FUNCTION,
                     "%s takes one argument, not %d.".formatted(name, call.operandCount()));
         }
-        boolean star = takesStar(call);
+        boolean star = syntax.takesStar();
         if (star && function != AggregateFunction.COUNT) {
             throw Errors.at(
                     call, ErrorCode.UNKNOWN_FUNCTION, "only count takes \"*\". Give %s a column.".formatted(name));
         } else if (star && filter == null) {
-            return new Relation.Measure(function, List.of(), false);
+            return Relation.Measure.COUNT_ROWS;
         }
-        Expr argument = star ? Expr.Literal.TRUE : argument(function, name, call);
+        Expr argument = star ? Expr.Literal.TRUE : argument(function, name, call, arguments);
         if (filter != null) {
-            Expr condition = new ExpressionBinder(binder, scope, "FILTER").condition(filter);
+            Expr condition = arguments.in(FunctionBinder.Clause.plain("FILTER")).condition(filter, "FILTER");
             argument = new Expr.Case(
                     List.of(condition, argument, new Expr.Literal(Value.NULL, argument.type())), argument.type());
         }
         boolean duplicatesMatter = function != AggregateFunction.MIN && function != AggregateFunction.MAX;
-        boolean distinct = duplicatesMatter && isDistinct(call);
+        boolean distinct = duplicatesMatter && syntax.isDistinct();
         return new Relation.Measure(
-                function, List.of(distinct ? Expressions.comparedForm(argument) : argument), distinct);
+                function, List.of(), List.of(distinct ? Expressions.comparedForm(argument) : argument), distinct);
     }
 
-    private Expr argument(AggregateFunction function, String name, SqlCall call) {
+    private static Expr argument(AggregateFunction function, String name, SqlCall call, ExpressionBinder arguments) {
         boolean numeric = function == AggregateFunction.SUM || function == AggregateFunction.AVG;
-        Expr written = new ExpressionBinder(binder, scope, "another aggregate").bind(call.operand(0));
+        Expr written = arguments.bind(call.operand(0));
         Expr argument = Binder.typed(written, numeric ? DataType.DOUBLE : DataType.VARCHAR, call.operand(0));
         if (numeric && argument.type().equals(DataType.INTERVAL)) {
             throw Errors.unsupported(call, name + " of intervals");

@@ -3,6 +3,7 @@ package dev.quern.sql;
 import dev.quern.catalog.Catalog;
 import dev.quern.catalog.NamedSource;
 import dev.quern.catalog.SystemSchema;
+import dev.quern.expression.Evaluator;
 import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.plan.QueryContext;
@@ -12,6 +13,8 @@ import dev.quern.table.TableName;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
+import dev.quern.type.Value;
+import dev.quern.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -24,6 +27,7 @@ final class Binder {
     final Quotients quotients = new Quotients();
     private int nextColumn;
     private int queryDepth;
+    private int expressionDepth;
     private int tables;
     private long terms;
 
@@ -92,6 +96,30 @@ final class Binder {
         return columns;
     }
 
+    Expr.Column newColumn(Relation.Measure measure) {
+        return quotients.define(newColumn(measure.type()), measure.arguments());
+    }
+
+    Relation union(List<Relation> inputs) {
+        if (inputs.size() == 1) {
+            return inputs.get(0);
+        }
+        List<List<Expr.Column>> rows = inputs.stream().map(Relation::columns).toList();
+        List<Expr.Column> columns = new ArrayList<>();
+        for (Expr.Column first : rows.get(0)) {
+            int position = columns.size();
+            columns.add(quotients.define(
+                    newColumn(first.type()),
+                    rows.stream().<Expr>map(row -> row.get(position)).toList()));
+        }
+        return new Relation.Union(List.copyOf(inputs), columns);
+    }
+
+    /** The value of an expression that reads no column. */
+    Value evaluate(Expr constant) {
+        return Evaluator.of(constant, context).evaluate(Batch.of(1)).value(0);
+    }
+
     Relation project(Relation input, List<Expr> values) {
         return new Relation.Project(input, values, newColumns(values));
     }
@@ -109,6 +137,14 @@ final class Binder {
 
     void leaveQuery() {
         queryDepth--;
+    }
+
+    void enterExpression(SqlNode node) {
+        Limit.EXPRESSION_DEPTH.check(++expressionDepth, node);
+    }
+
+    void leaveExpression() {
+        expressionDepth--;
     }
 
     void countTable(SqlNode table) {

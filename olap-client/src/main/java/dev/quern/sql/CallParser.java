@@ -5,12 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** Parses the calls that have keywords among their arguments into ordinary ones, and the clauses that follow a call. */
+/** Parses the calls that have keywords among their arguments into ordinary ones. */
 final class CallParser {
     private static final Set<String> KEYWORD_CALLS =
             Set.of("extract", "position", "substring", "trim", "overlay", "exists", "row");
@@ -34,24 +33,6 @@ final class CallParser {
         return Calls.cast(operand, type, place);
     }
 
-    SqlNode withClauses(SqlNode call) throws ParseException {
-        SqlNode result = call;
-        if (cursor.peek(1).kind == QueryParserConstants.STRING
-                && TypeParser.isType(ScalarCalls.nameOf((SqlCall) call))) {
-            throw Errors.unsupported(call, "a size in a typed literal");
-        } else if (cursor.sees("within", "group")) {
-            throw Errors.unsupported(cursor.peek(1).position(), "WITHIN GROUP");
-        } else if (cursor.accept("filter", "(")) {
-            cursor.expect("where");
-            result = Calls.of(SqlKind.FILTER, call.getParserPosition(), call, parser.Scalar());
-            cursor.expect(")");
-        }
-        if (cursor.sees("over", "(") || (cursor.sees("over") && cursor.peek(2).isName())) {
-            throw Errors.unsupported(call, "a window function");
-        }
-        return result;
-    }
-
     boolean seesKeywordCall() {
         return KEYWORD_CALLS.contains(cursor.peek(1).keyword)
                 && cursor.peek(2).keyword.equals("(");
@@ -62,6 +43,8 @@ final class CallParser {
         Lexeme name = cursor.peek(0);
         if (name.keyword.equals("exists")) {
             return Calls.of(SqlKind.EXISTS, name.place(), parser.Parenthesized());
+        } else if (name.keyword.equals("row")) {
+            return parser.Parenthesized();
         }
         cursor.expect("(");
         SqlNode call = switch (name.keyword) {

@@ -1,7 +1,9 @@
 package dev.quern.sql;
 
+import dev.quern.type.ErrorCode;
 import java.util.List;
 import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -24,6 +26,9 @@ final class Calls {
     static final SqlOperator DESC = operator(SqlKind.DESCENDING);
     static final SqlOperator NULLS_FIRST = operator(SqlKind.NULLS_FIRST);
     static final SqlOperator NULLS_LAST = operator(SqlKind.NULLS_LAST);
+    static final SqlOperator ROLLUP = operator(SqlKind.ROLLUP);
+    static final SqlOperator CUBE = operator(SqlKind.CUBE);
+    static final SqlOperator GROUPING_SETS = operator(SqlKind.GROUPING_SETS);
     static final SqlOperator VALUES = operator(SqlKind.VALUES);
 
     /** The operator of a cast, which carries its target. */
@@ -36,7 +41,45 @@ final class Calls {
         }
     }
 
+    /** The operator around a query in parentheses, which carries its first and last tokens. */
+    private static final class Parentheses extends SqlSpecialOperator {
+        final Token open;
+        final Token close;
+
+        Parentheses(Token open, Token close) {
+            super("QUERY", SqlKind.SELECT);
+            this.open = open;
+            this.close = close;
+        }
+    }
+
     private Calls() {}
+
+    static SqlNode parenthesized(SqlNode query, Token open, Token close) {
+        return new SqlBasicCall(new Parentheses(open, close), List.of(query), query.getParserPosition());
+    }
+
+    /** The query without its parentheses. */
+    static SqlNode unwrap(SqlNode query) {
+        return query instanceof SqlCall call && call.getOperator() instanceof Parentheses
+                ? unwrap(call.operand(0))
+                : query;
+    }
+
+    /** A text that two subqueries share only if they are written alike. */
+    @SuppressWarnings("ReferenceEquality")
+    static String spelling(SqlNode query) {
+        if (!(query instanceof SqlCall call && call.getOperator() instanceof Parentheses around)) {
+            throw Errors.at(query, ErrorCode.SYNTAX_ERROR, "expected a query, such as SELECT.");
+        }
+        StringBuilder text = new StringBuilder();
+        for (Token token = around.open; token != around.close; token = token.next) {
+            Lexeme lexeme = (Lexeme) token;
+            text.append(lexeme.keyword.isEmpty() ? lexeme.source : lexeme.keyword)
+                    .append(' ');
+        }
+        return text.toString();
+    }
 
     private static SqlOperator operator(SqlKind kind) {
         return new SqlSpecialOperator(kind.name(), kind);

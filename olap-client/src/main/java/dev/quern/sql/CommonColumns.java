@@ -42,7 +42,8 @@ final class CommonColumns {
                 Errors.locating(name, () -> Expressions.unify(List.of(leftColumn.value(), rightValue), "USING"));
         equalities.add(Errors.locating(name, () -> Expressions.compare("=", leftColumn.value(), rightValue)));
         // The side that an outer join keeps is never made NULL by it.
-        Range.Column column = new Range.Column(leftColumn.name(), pair.get(type == JoinType.RIGHT ? 1 : 0));
+        Expr value = type == JoinType.FULL ? Expressions.coalesce(pair) : pair.get(type == JoinType.RIGHT ? 1 : 0);
+        Range.Column column = new Range.Column(leftColumn.name(), value);
         if (merged.put(Names.fold(column.name()), column) != null) {
             throw Errors.at(name, ErrorCode.DUPLICATE_COLUMN, "USING names \"%s\" twice.".formatted(name.getSimple()));
         }

@@ -1,15 +1,18 @@
 package dev.quern.sql;
 
-import dev.quern.expression.Evaluator;
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
-import dev.quern.plan.QueryContext;
+import dev.quern.plan.WindowFunction;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.Value;
-import dev.quern.vector.Batch;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,9 @@ record Ending(
         @Nullable SqlNode offset,
         @Nullable SqlNode count) {
     static final Ending NONE = new Ending(List.of(), null, null);
+
+    /** The operator around a count that is followed by WITH TIES. */
+    static final SqlKind WITH_TIES = SqlKind.RANK;
 
     /** As in PostgreSQL, clauses inside and outside parentheses belong to the one query. */
     Ending plus(SqlOrderBy inner) {
@@ -46,35 +52,63 @@ record Ending(
                 "a query can have only one %s. Put the inner query in FROM.".formatted(clause));
     }
 
-    Relation limit(Relation input, Binder binder) {
-        long skipped = rows(offset, "OFFSET", 0, binder);
-        long kept = rows(count, "LIMIT", Long.MAX_VALUE, binder);
-        return skipped == 0 && kept == Long.MAX_VALUE ? input : new Relation.Limit(input, skipped, kept);
+    /** The input in order, and cut. It may gain columns after its own. */
+    Relation over(Relation input, List<Relation.Ordering> keys, QueryBinder queries) {
+        if (offset == null && count == null) {
+            return sorted(input, keys);
+        }
+        boolean ties = count != null && count.getKind() == WITH_TIES;
+        if (ties && keys.isEmpty()) {
+            throw Errors.at(requireNonNull(count), ErrorCode.SYNTAX_ERROR, "WITH TIES needs ORDER BY.");
+        }
+        Binder binder = queries.binder();
+        ExpressionBinder expressions = new ExpressionBinder(queries, Scope.EMPTY, "LIMIT");
+        Expr skipped = rows(offset, "OFFSET", 0, expressions, binder);
+        Expr kept = rows(
+                ties ? ((SqlCall) requireNonNull(count)).operand(0) : count,
+                "LIMIT",
+                Long.MAX_VALUE,
+                expressions,
+                binder);
+        if (!ties && skipped instanceof Expr.Literal first && kept instanceof Expr.Literal length) {
+            return new Relation.Limit(sorted(input, keys), number(first), number(length));
+        }
+        Relation.Window numbered = Keys.numbered(binder, input, WindowFunction.ROW_NUMBER, List.of(), keys);
+        Relation.Window ranked =
+                ties ? Keys.numbered(binder, numbered, WindowFunction.RANK, List.of(), keys) : numbered;
+        Expr wanted = Expressions.and(List.of(
+                Expressions.compare(">", numbered.column(), skipped),
+                Expressions.compare(">", kept, Expressions.integer(0)),
+                Expressions.compare("<=", Expressions.call("-", ranked.column(), skipped), kept)));
+        return sorted(expressions.attachments().filter(ranked, wanted, UnaryOperator.identity()), keys);
     }
 
-    private static long rows(@Nullable SqlNode node, String clause, long absent, Binder binder) {
+    private static Relation sorted(Relation input, List<Relation.Ordering> keys) {
+        return keys.isEmpty() ? input : new Relation.Sort(input, Keys.comparedOrder(keys));
+    }
+
+    private static long number(Expr.Literal literal) {
+        return ((Value.OfLong) literal.value()).value();
+    }
+
+    /** A BIGINT that is never NULL, and a literal unless it reads a subquery or an outer column. */
+    private static Expr rows(
+            @Nullable SqlNode node, String clause, long absent, ExpressionBinder expressions, Binder binder) {
         if (node == null) {
-            return absent;
+            return Expressions.integer(absent);
         }
-        Expr number = new ExpressionBinder(binder, Scope.EMPTY, clause).bind(node);
-        if (!(Errors.locating(node, () -> evaluate(number, clause, binder.context())) instanceof Value.OfLong rows)) {
-            return absent;
-        } else if (rows.value() < 0) {
+        Expr written = expressions.in(FunctionBinder.Clause.plain(clause)).bind(node);
+        if (!written.type().isNumeric() && !written.type().equals(DataType.UNKNOWN)) {
             throw Errors.at(
-                    node,
-                    ErrorCode.INVALID_PARAMETER,
-                    "%s cannot be negative, and is %d.".formatted(clause, rows.value()));
+                    node, ErrorCode.TYPE_MISMATCH, "%s takes a number, not %s.".formatted(clause, written.type()));
         }
-        return rows.value();
-    }
-
-    private static Value evaluate(Expr number, String clause, QueryContext context) {
-        if (!number.type().isNumeric() && !number.type().equals(DataType.UNKNOWN)) {
-            throw new QuernException(
-                    ErrorCode.TYPE_MISMATCH, "%s takes a number, not %s.".formatted(clause, number.type()));
-        }
-        return Evaluator.of(Expressions.cast(number, DataType.BIGINT), context)
-                .evaluate(Batch.of(1))
-                .value(0);
+        return Errors.locating(node, () -> {
+            Expr rows = Expressions.internalCall(
+                    "row_count",
+                    Expressions.coalesce(
+                            List.of(Expressions.cast(written, DataType.BIGINT), Expressions.integer(absent))),
+                    Expressions.quoted(clause));
+            return rows.columns().isEmpty() ? new Expr.Literal(binder.evaluate(rows), DataType.BIGINT) : rows;
+        });
     }
 }

@@ -1,5 +1,7 @@
 package dev.quern.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.type.ErrorCode;
@@ -21,28 +23,33 @@ import org.jspecify.annotations.Nullable;
 final class ExpressionBinder {
     private static final Pattern NUMBER = Pattern.compile("-?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
 
+    private final QueryBinder queries;
     private final Binder binder;
     private final Scope scope;
-    private final String clause;
-    private final @Nullable Aggregation aggregation;
+    private final FunctionBinder.Clause clause;
+    private final Attachments attachments;
     private @Nullable SelectList outputs;
-    private int depth;
+    private boolean readsOutputs;
 
     /** For a clause that allows no aggregates. Errors call it by this name. */
-    ExpressionBinder(Binder binder, Scope scope, String clause) {
-        this(binder, scope, clause, null);
+    ExpressionBinder(QueryBinder queries, Scope scope, String clause) {
+        this(queries, scope, FunctionBinder.Clause.plain(clause), new Attachments(queries.binder()));
     }
 
-    /** For the clauses that allow aggregates. */
-    ExpressionBinder(Binder binder, Scope scope, Aggregation aggregation) {
-        this(binder, scope, "HAVING", aggregation);
-    }
-
-    private ExpressionBinder(Binder binder, Scope scope, String clause, @Nullable Aggregation aggregation) {
-        this.binder = binder;
+    private ExpressionBinder(QueryBinder queries, Scope scope, FunctionBinder.Clause clause, Attachments attachments) {
+        this.queries = queries;
+        this.binder = queries.binder();
         this.scope = scope;
         this.clause = clause;
-        this.aggregation = aggregation;
+        this.attachments = attachments;
+    }
+
+    /** For another clause of the same query. */
+    ExpressionBinder in(FunctionBinder.Clause other) {
+        ExpressionBinder copy = new ExpressionBinder(queries, scope, other, attachments);
+        copy.outputs = outputs;
+        copy.readsOutputs = readsOutputs && other.aggregation() != null;
+        return copy;
     }
 
     /** Lets errors explain that the names of these outputs are out of reach. */
@@ -51,13 +58,51 @@ final class ExpressionBinder {
         return this;
     }
 
-    Expr condition(SqlNode node) {
-        return condition(node, clause);
+    /** For QUALIFY, where a name that no column has may be an output's. */
+    ExpressionBinder readingOutputs() {
+        ExpressionBinder copy = in(clause);
+        copy.readsOutputs = true;
+        return copy;
     }
 
-    private Expr condition(SqlNode node, String user) {
+    /** What the expressions so far need beneath them. */
+    Attachments attachments() {
+        return attachments;
+    }
+
+    Outer outer() {
+        return queries.outer();
+    }
+
+    boolean knows(SqlIdentifier name) {
+        return scope.knows(name) || outer().knows(name);
+    }
+
+    /** Whether an aggregate of these names is one of a query around this one. */
+    boolean belongsOutside(List<SqlIdentifier> names) {
+        return !names.isEmpty() && names.stream().allMatch(name -> !scope.knows(name) && outer().knows(name));
+    }
+
+    /** A condition for which only its true rows matter. */
+    Expr filter(SqlNode node) {
+        boolean several = node.getKind() == SqlKind.AND;
+        List<Expr> conjuncts = new ArrayList<>();
+        for (SqlNode conjunct : several ? ((SqlCall) node).getOperandList() : List.of(node)) {
+            conjuncts.add(
+                    conjunct.getKind() == SqlKind.AND
+                            ? filter(conjunct)
+                            : comparisons().conjunct(conjunct, several ? "AND" : clause.name()));
+        }
+        return Expressions.and(conjuncts);
+    }
+
+    Expr condition(SqlNode node, String user) {
         Expr value = bind(node);
         return Errors.locating(node, () -> Expressions.condition(value, user));
+    }
+
+    private ComparisonBinder comparisons() {
+        return new ComparisonBinder(queries, this);
     }
 
     List<Expr> bindAll(List<SqlNode> nodes) {
@@ -70,7 +115,7 @@ final class ExpressionBinder {
 
     Expr bind(SqlNode node) {
         binder.countTerms(1, node);
-        Limit.EXPRESSION_DEPTH.check(++depth, node);
+        binder.enterExpression(node);
         try {
             if (node instanceof SqlIdentifier name) {
                 return column(name);
@@ -79,11 +124,11 @@ final class ExpressionBinder {
             } else if (node instanceof SqlCall call) {
                 return call(call);
             }
-            throw Errors.unsupported(node, "a row of several values");
+            throw Errors.unsupported(node, "a row of several values, except in a comparison,");
         } catch (QuernException failure) {
             throw failure.at(Errors.position(node));
         } finally {
-            depth--;
+            binder.leaveExpression();
         }
     }
 
@@ -116,9 +161,15 @@ final class ExpressionBinder {
         }
         // USER is the one such function that gives way to a column, because it is a common column name.
         boolean function = ScalarCalls.needsNoParentheses(name);
-        Range.Column column = function && !Names.same(name.getSimple(), "user") ? null : scope.find(name);
-        if (column != null) {
-            return aggregation == null ? column.value() : aggregation.reference(column.value(), name);
+        boolean reserved = function && !Names.same(name.getSimple(), "user");
+        if (!reserved && scope.knows(name)) {
+            Expr value = scope.resolve(name).value();
+            Aggregation aggregation = clause.aggregation();
+            return aggregation == null ? value : aggregation.reference(value, name);
+        } else if (readsOutputs && outputs != null && outputs.hasName(name)) {
+            return requireNonNull(outputs.find(name, "QUALIFY"));
+        } else if (!reserved && outer().knows(name)) {
+            return outer().value(name);
         } else if (function) {
             return ScalarCalls.function(Names.fold(name.getSimple()), List.of());
         } else if (outputs != null && outputs.hasName(name)) {
@@ -136,34 +187,39 @@ final class ExpressionBinder {
             case AND -> Expressions.and(conditions(operands, "AND"));
             case OR -> Expressions.or(conditions(operands, "OR"));
             case NOT -> Expressions.not(bind(operands.get(0)));
-            case IS_NULL -> Expressions.isNull(bind(operands.get(0)));
+            case IS_NULL -> comparisons().nullTest(operands.get(0), test -> test);
+            case IS_NOT_NULL -> comparisons().nullTest(operands.get(0), Expressions::not);
             case IS_UNKNOWN -> Expressions.isNull(condition(operands.get(0), "IS UNKNOWN"));
             case IS_TRUE -> Expressions.isTrue(bind(operands.get(0)));
             case IS_FALSE -> Expressions.isFalse(bind(operands.get(0)));
-            case IS_NOT_DISTINCT_FROM -> Expressions.isNotDistinct(bind(operands.get(0)), bind(operands.get(1)));
+            case IS_NOT_DISTINCT_FROM -> comparisons().notDistinct(operands.get(0), operands.get(1));
             case BETWEEN ->
                 Expressions.between(repeated(operands.get(0), 2), bind(operands.get(1)), bind(operands.get(2)));
-            case IN -> {
-                SqlNodeList list = (SqlNodeList) operands.get(1);
-                yield Expressions.in(repeated(operands.get(0), list.size()), bindAll(list));
-            }
+            case SOME ->
+                comparisons().any(call.getOperator().getName(), operands.get(0), (SqlNodeList) operands.get(1));
             case CASE -> choice((SqlCase) call);
             case CAST -> {
                 TypeName target = ((Calls.Cast) call.getOperator()).target;
                 yield ScalarCalls.cast(binder.quotients.before(bind(operands.get(0)), target.type()), target);
             }
+            case EQUALS -> comparisons().compare(call.getOperator().getName(), operands.get(0), operands.get(1));
             case OTHER -> ScalarCalls.operator(call.getOperator().getName(), bindAll(operands));
-            case OTHER_FUNCTION -> function(call, null);
-            case FILTER -> function(call.operand(0), call.operand(1));
+            case OTHER_FUNCTION, FILTER -> new FunctionBinder(binder, this, clause).bind(CallSyntax.of(call));
+            case EXISTS -> exists(operands.get(0));
+            case SELECT ->
+                attachments.subquery(
+                        Calls.spelling(call),
+                        call,
+                        () -> new Subquery(queries, this, call).values(1).get(0));
             case DEFAULT ->
                 throw new QuernException(ErrorCode.SYNTAX_ERROR, "DEFAULT can stand only in the VALUES of an INSERT.");
-            default ->
-                throw Errors.unsupported(
-                        call,
-                        call.isA(SqlKind.QUERY)
-                                ? "a subquery in an expression"
-                                : call.getKind().name().replace('_', ' '));
+            default -> throw Errors.unsupported(call, call.getKind().name().replace('_', ' '));
         };
+    }
+
+    private Expr exists(SqlNode query) {
+        return attachments.subquery(
+                "exists" + Calls.spelling(query), query, () -> new Subquery(queries, this, query).exists());
     }
 
     private List<Expr> conditions(List<SqlNode> nodes, String user) {
@@ -191,27 +247,5 @@ final class ExpressionBinder {
         SqlNode otherwise = choice.getElseOperand();
         return Expressions.caseWhen(
                 conditions, bindAll(choice.getThenOperands()), otherwise == null ? Expressions.NULL : bind(otherwise));
-    }
-
-    private Expr function(SqlCall call, @Nullable SqlNode filter) {
-        String name = ScalarCalls.nameOf(call);
-        if (AggregateBinder.isAggregate(name)) {
-            if (aggregation == null) {
-                String remedy = clause.equals("WHERE") ? " Use HAVING." : "";
-                throw new QuernException(
-                        ErrorCode.GROUPING_ERROR, "an aggregate cannot be in " + clause + "." + remedy);
-            }
-            return aggregation.measure(new AggregateBinder(binder, scope).measure(name, call, filter));
-        }
-        if (filter != null || AggregateBinder.isDistinct(call) || AggregateBinder.takesStar(call)) {
-            ScalarCalls.checkExists(name);
-            throw new QuernException(
-                    ErrorCode.GROUPING_ERROR, name + " is not an aggregate, so it takes no DISTINCT, FILTER or \"*\".");
-        }
-        List<Expr> arguments = new ArrayList<>();
-        for (SqlNode operand : call.getOperandList()) {
-            arguments.add(repeated(operand, name.equals("nullif") && arguments.isEmpty() ? 2 : 1));
-        }
-        return ScalarCalls.function(name, arguments);
     }
 }

@@ -9,8 +9,10 @@ import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
@@ -26,19 +28,19 @@ final class FromBinder {
     private final Binder binder;
     private final QueryBinder queries;
 
-    FromBinder(Binder binder, QueryBinder queries) {
-        this.binder = binder;
+    FromBinder(QueryBinder queries) {
+        this.binder = queries.binder();
         this.queries = queries;
     }
 
     Source list(@Nullable SqlNode from) {
         if (from == null) {
-            return new Source(new Relation.Rows(List.of(List.of()), List.of()), Scope.EMPTY);
+            return new Source(Relation.Rows.ONE, Scope.EMPTY);
         }
         SqlNodeList items = (SqlNodeList) from;
-        Source joined = item(items.get(0));
+        Source joined = item(items.get(0), Scope.EMPTY);
         for (SqlNode item : items.subList(1, items.size())) {
-            Source next = item(item);
+            Source next = item(item, joined.scope());
             joined = new Source(
                     new Relation.Join(Step.Join.Kind.INNER, joined.relation(), next.relation(), Expr.Literal.TRUE),
                     joined.scope().plus(next.scope(), item));
@@ -46,13 +48,18 @@ final class FromBinder {
         return joined;
     }
 
-    Source item(SqlNode node) {
+    /** LATERAL may read what comes {@code before}. */
+    Source item(SqlNode node, Scope before) {
         if (node instanceof SqlJoin join) {
-            return joins(join);
+            return joins(join, before);
         } else if (node.getKind() == SqlKind.AS) {
-            return aliased((SqlCall) node);
+            return aliased((SqlCall) node, before);
         }
         binder.countTable(node);
+        if (node.getKind() == SqlKind.LATERAL) {
+            Outer left = Outer.lateral(new ExpressionBinder(queries, before, "LATERAL"));
+            return Source.of(null, queries.inside(left).bind(((SqlCall) node).operand(0), List.of()));
+        }
         return node instanceof SqlIdentifier name ? named(name) : Source.of(null, queries.bind(node, List.of()));
     }
 
@@ -86,8 +93,8 @@ final class FromBinder {
         }
     }
 
-    private Source aliased(SqlCall call) {
-        Source source = item(call.operand(0));
+    private Source aliased(SqlCall call, Scope before) {
+        Source source = item(call.operand(0), before);
         List<Range.Column> columns = source.scope().columns();
         SqlNodeList aliases = call.operand(2);
         if (!aliases.isEmpty()) {
@@ -101,28 +108,30 @@ final class FromBinder {
     }
 
     /** A chain of joins leans to the left, and may be far deeper than the stack. */
-    private Source joins(SqlJoin last) {
+    private Source joins(SqlJoin last, Scope before) {
         Deque<SqlJoin> chain = new ArrayDeque<>();
         SqlNode first = last;
         while (first instanceof SqlJoin join) {
             chain.push(join);
             first = join.getLeft();
         }
-        Source joined = item(first);
+        Source joined = item(first, before);
         for (SqlJoin join : chain) {
-            joined = join(join, joined, item(join.getRight()));
+            // The right side of these has rows of its own, whatever the left side holds.
+            boolean independent = join.getJoinType() == JoinType.RIGHT || join.getJoinType() == JoinType.FULL;
+            joined =
+                    join(join, joined, item(join.getRight(), independent ? before : before.followedBy(joined.scope())));
         }
         return joined;
     }
 
     private Source join(SqlJoin join, Source left, Source right) {
         JoinType type = join.getJoinType();
-        if (type == JoinType.FULL) {
-            throw Errors.unsupported(join, "FULL JOIN");
-        } else if (type == JoinType.CROSS && join.isNatural()) {
+        if (type == JoinType.CROSS && join.isNatural()) {
             throw Errors.at(join, ErrorCode.SYNTAX_ERROR, "a CROSS JOIN cannot be NATURAL.");
         }
         Scope scope = left.scope().plus(right.scope(), join.getRight());
+        ExpressionBinder on = new ExpressionBinder(queries, scope, "ON");
         Expr condition = Expr.Literal.TRUE;
         SqlNode written = join.getCondition();
         if (join.isNatural() || join.getConditionType() == JoinConditionType.USING) {
@@ -133,13 +142,43 @@ final class FromBinder {
             condition = common.condition();
             scope = new Scope(scope.tables(), List.of(common.columns()));
         } else if (written != null) {
-            condition = new ExpressionBinder(binder, scope, "ON").condition(written);
+            condition = on.filter(written);
         }
+        Relation first = (type == JoinType.RIGHT ? right : left).relation();
+        Relation second = (type == JoinType.RIGHT ? left : right).relation();
         Relation relation = switch (type) {
-            case LEFT -> new Relation.Join(Step.Join.Kind.LEFT, left.relation(), right.relation(), condition);
-            case RIGHT -> new Relation.Join(Step.Join.Kind.LEFT, right.relation(), left.relation(), condition);
-            default -> new Relation.Join(Step.Join.Kind.INNER, left.relation(), right.relation(), condition);
+            case LEFT, RIGHT -> outerJoin(Step.Join.Kind.LEFT, first, second, condition, on.attachments());
+            case FULL -> outerJoin(Step.Join.Kind.FULL, first, second, condition, on.attachments());
+            default ->
+                on.attachments().isReadBy(condition)
+                        ? on.attachments()
+                                .filter(
+                                        new Relation.Join(Step.Join.Kind.INNER, first, second, Expr.Literal.TRUE),
+                                        condition,
+                                        UnaryOperator.identity())
+                        : new Relation.Join(Step.Join.Kind.INNER, first, second, condition);
         };
         return new Source(relation, scope);
+    }
+
+    /** A subquery of ON goes with the left side if it reads nothing else, and otherwise with the right. */
+    private static Relation outerJoin(
+            Step.Join.Kind kind, Relation left, Relation right, Expr condition, Attachments subqueries) {
+        if (!subqueries.isReadBy(condition)) {
+            return new Relation.Join(kind, left, right, condition);
+        }
+        BitSet rightIds = new BitSet();
+        right.columns().forEach(column -> rightIds.set(column.index()));
+        List<Expr> conjuncts = condition instanceof Expr.And and ? and.children() : List.of(condition);
+        List<Expr> ofLeft = conjuncts.stream()
+                .filter(conjunct ->
+                        !subqueries.reads(conjunct, value -> value.columns().intersects(rightIds)))
+                .toList();
+        Relation first = subqueries.over(left, ofLeft);
+        if (kind == Step.Join.Kind.FULL) {
+            return new Relation.Join(kind, first, subqueries.over(right, conjuncts), condition);
+        }
+        return new Relation.Join(
+                kind, first, subqueries.filter(right, condition, UnaryOperator.identity()), Expr.Literal.TRUE);
     }
 }

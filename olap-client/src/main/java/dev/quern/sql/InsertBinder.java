@@ -60,7 +60,7 @@ final class InsertBinder {
     }
 
     Statement defaults() {
-        return literalRows(List.of(nulls()));
+        return new Statement.Insert(table, binder.project(Relation.Rows.ONE, nulls()));
     }
 
     Statement bind(SqlNode source) {
@@ -82,7 +82,7 @@ final class InsertBinder {
     /** Each value is converted for its column by itself, so the values of a column need no type in common. */
     private Statement values(List<SqlNodeList> written) {
         checkWidth(written.get(0));
-        ExpressionBinder expressions = new ExpressionBinder(binder, Scope.EMPTY, "VALUES");
+        ValuesBinder expressions = new ValuesBinder(new QueryBinder(binder));
         List<Expr> nulls = nulls();
         List<List<Expr>> rows = new ArrayList<>(written.size());
         for (SqlNodeList values : written) {
@@ -94,11 +94,7 @@ final class InsertBinder {
             }
             rows.add(row);
         }
-        return literalRows(rows);
-    }
-
-    private Statement literalRows(List<List<Expr>> rows) {
-        return new Statement.Insert(table, new Relation.Rows(rows, binder.newColumns(rows.get(0))));
+        return new Statement.Insert(table, expressions.relation(rows));
     }
 
     private List<Expr> nulls() {

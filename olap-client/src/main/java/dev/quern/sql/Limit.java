@@ -10,8 +10,9 @@ import org.apache.calcite.sql.SqlNode;
 enum Limit {
     NESTING(300, "levels of nested parentheses, calls and subqueries"),
     EXPRESSION_DEPTH(500, "operators applied one on top of another"),
-    TABLES(1_000, "tables and subqueries, counting each use of a WITH query"),
-    TERMS(10_000_000, "terms, counting those that BETWEEN, CASE, IN and WITH repeat");
+    TABLES(1_000, "tables and subqueries"),
+    GROUPING_SETS(4_096, "grouping sets"),
+    TERMS(10_000_000, "terms, counting those that BETWEEN, CASE and IN repeat");
 
     private final int maximum;
     private final String what;

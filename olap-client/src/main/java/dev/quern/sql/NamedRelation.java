@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.plan.Expr;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Plural;
 import java.util.ArrayList;
@@ -7,8 +8,15 @@ import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
-/** The result of a query. For each column it has a name, and the place in the text that an error about it points to. */
-record NamedRelation(Relation relation, List<String> names, List<SqlNode> places) {
+/** The result of a query. For each column it has a name, and the place in the text that an error about it points to.
+ *
+ * @param values the columns, except that a quoted literal or NULL stands for its own, so that it can still take another type
+ */
+record NamedRelation(Relation relation, List<String> names, List<SqlNode> places, List<Expr> values) {
+    NamedRelation(Relation relation, List<String> names, List<SqlNode> places) {
+        this(relation, names, places, List.copyOf(relation.columns()));
+    }
+
     /** With other names for the first columns. */
     NamedRelation renamed(List<SqlNode> aliases) {
         List<SqlNode> newPlaces = new ArrayList<>(aliases);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Parses operators with PostgreSQL's precedence, in linear time. A chain of AND or of OR becomes one call. */
@@ -123,12 +124,41 @@ final class OperatorParser {
         return Calls.named(level == Level.OR ? SqlKind.OR : SqlKind.AND, level.name(), operator.place(), terms);
     }
 
+    /** {@code x > ALL (...)} is {@code NOT (x <= ANY (...))}. */
+    private SqlNode quantified(SqlNode left, Lexeme operator) throws ParseException {
+        boolean all = cursor.take().keyword.equals("all");
+        boolean array = cursor.accept("(", "array", "[");
+        SqlNodeList candidates = array ? arrayItems() : parser.ValueList();
+        if (!array && (candidates.size() > 1 || !candidates.get(0).isA(SqlKind.QUERY))) {
+            throw Errors.unsupported(candidates.get(0), "ANY or ALL over anything but a subquery or ARRAY[...]");
+        }
+        SqlNode any = Calls.named(
+                SqlKind.SOME,
+                all ? RowComparisons.opposite(operator.keyword) : operator.keyword,
+                operator.place(),
+                List.of(left, candidates));
+        return all ? Calls.of(SqlKind.NOT, operator.place(), any) : any;
+    }
+
+    private SqlNodeList arrayItems() throws ParseException {
+        SqlNodeList items = new SqlNodeList(cursor.peek(0).place());
+        do {
+            items.add(parser.Scalar());
+        } while (cursor.accept(","));
+        cursor.expect("]");
+        cursor.expect(")");
+        return items;
+    }
+
     private SqlNode comparison(SqlNode left, Lexeme operator) throws ParseException {
+        if (cursor.sees("any") || cursor.sees("some") || cursor.sees("all")) {
+            return quantified(left, operator);
+        }
         SqlNode right = tighterThan(Level.COMPARISON);
         if (nextLevel() == Level.COMPARISON) {
             throw new Cursor.Mismatch("AND or OR between two comparisons");
         }
-        return Calls.named(SqlKind.OTHER, operator.keyword, operator.place(), List.of(left, right));
+        return Calls.named(SqlKind.EQUALS, operator.keyword, operator.place(), List.of(left, right));
     }
 
     private SqlNode test(SqlNode operand, Lexeme operator) throws ParseException {
@@ -136,7 +166,7 @@ final class OperatorParser {
         boolean negated = operator.keyword.equals("notnull") || (operator.keyword.equals("is") && cursor.accept("not"));
         SqlNode test;
         if (!operator.keyword.equals("is") || cursor.accept("null")) {
-            test = Calls.of(SqlKind.IS_NULL, place, operand);
+            return Calls.of(negated ? SqlKind.IS_NOT_NULL : SqlKind.IS_NULL, place, operand);
         } else if (cursor.accept("distinct", "from")) {
             test = Calls.of(SqlKind.IS_NOT_DISTINCT_FROM, place, operand, tighterThan(Level.IS));
             negated = !negated;
@@ -156,7 +186,7 @@ final class OperatorParser {
     private SqlNode membership(SqlNode operand, Lexeme operator) throws ParseException {
         SqlParserPos place = operator.place();
         return switch (operator.keyword) {
-            case "in" -> Calls.of(SqlKind.IN, place, operand, parser.ValueList());
+            case "in" -> Calls.named(SqlKind.SOME, "=", place, List.of(operand, parser.ValueList()));
             case "between" -> {
                 cursor.refuse("symmetric", "BETWEEN SYMMETRIC");
                 cursor.accept("asymmetric");

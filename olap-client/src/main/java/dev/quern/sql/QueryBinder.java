@@ -3,13 +3,11 @@ package dev.quern.sql;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -19,36 +17,39 @@ import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.jspecify.annotations.Nullable;
 
-/** Binds a query of any form, where a given set of WITH queries is visible. */
+/** Binds a query of any form, where given WITH queries and outer columns are visible. */
 final class QueryBinder {
     private final Binder binder;
-    private final Map<String, WithQuery> withQueries;
+    private final Outer outer;
+    private final @Nullable WithQuery lastWith;
 
-    /** Each use binds it afresh, so that each has column ids of its own. */
-    private static final class WithQuery {
-        private final SqlWithItem item;
-        private final QueryBinder surroundings;
-        private boolean used;
-
-        WithQuery(SqlWithItem item, QueryBinder surroundings) {
-            this.item = item;
-            this.surroundings = surroundings;
-        }
-
-        NamedRelation bind() {
-            used = true;
-            NamedRelation result = surroundings.bind(item.query, List.of());
-            return item.columnList == null ? result : result.renamed(item.columnList);
-        }
-    }
+    private record WithQuery(
+            String name,
+            NamedRelation result,
+            Reusable rows,
+            @Nullable WithQuery earlier) {}
 
     QueryBinder(Binder binder) {
-        this(binder, Map.of());
+        this(binder, Outer.NONE, null);
     }
 
-    private QueryBinder(Binder binder, Map<String, WithQuery> withQueries) {
+    private QueryBinder(Binder binder, Outer outer, @Nullable WithQuery lastWith) {
         this.binder = binder;
-        this.withQueries = withQueries;
+        this.outer = outer;
+        this.lastWith = lastWith;
+    }
+
+    Binder binder() {
+        return binder;
+    }
+
+    Outer outer() {
+        return outer;
+    }
+
+    /** For a subquery. */
+    QueryBinder inside(Outer around) {
+        return new QueryBinder(binder, around, lastWith);
     }
 
     /** @param wanted the types that quoted literals and NULLs take as its first columns, in place of VARCHAR */
@@ -62,69 +63,74 @@ final class QueryBinder {
     /** Null if the name is not that of a WITH query. */
     @Nullable
     NamedRelation withQuery(SqlIdentifier name) {
-        WithQuery query = name.isSimple() ? withQueries.get(Names.fold(name.getSimple())) : null;
-        return query == null ? null : query.bind();
+        return withQueries()
+                .filter(query -> name.isSimple() && Names.same(query.name(), name.getSimple()))
+                .findFirst()
+                .map(query -> new NamedRelation(
+                        query.rows().use(binder),
+                        query.result().names(),
+                        query.result().places()))
+                .orElse(null);
     }
 
     List<String> withNames() {
-        return withQueries.values().stream()
-                .map(query -> query.item.name.getSimple())
-                .sorted()
-                .toList();
+        return withQueries().map(WithQuery::name).sorted().toList();
     }
 
-    private NamedRelation bind(SqlNode query, Ending ending, List<DataType> wanted) {
+    private Stream<WithQuery> withQueries() {
+        return Stream.iterate(lastWith, Objects::nonNull, WithQuery::earlier);
+    }
+
+    private NamedRelation bind(SqlNode written, Ending ending, List<DataType> wanted) {
+        SqlNode query = Calls.unwrap(written);
         return switch (query.getKind()) {
             case ORDER_BY -> bind(((SqlOrderBy) query).query, ending.plus((SqlOrderBy) query), wanted);
-            case WITH -> with((SqlWith) query, ending, wanted);
+            case WITH -> with((SqlWith) query).bind(((SqlWith) query).body, ending, wanted);
             case SELECT -> {
                 SqlSelect select = (SqlSelect) query;
-                Source source = new FromBinder(binder, this).list(select.getFrom());
-                yield new SelectBinder(binder, source, ending).select(select, wanted);
+                yield new SelectBinder(this, new FromBinder(this).list(select.getFrom()), ending)
+                        .select(select, wanted);
             }
-            case VALUES -> {
-                Source rows = new ValuesBinder(binder).source((SqlCall) query, wanted);
-                yield new SelectBinder(binder, rows, ending).everything(query);
-            }
-            case EXPLICIT_TABLE -> {
-                Source table = new FromBinder(binder, this).item(((SqlCall) query).operand(0));
-                yield new SelectBinder(binder, table, ending).everything(query);
-            }
+            case VALUES -> everything(new ValuesBinder(this).source((SqlCall) query, wanted), query, ending);
+            case EXPLICIT_TABLE ->
+                everything(new FromBinder(this).item(((SqlCall) query).operand(0), Scope.EMPTY), query, ending);
             case UNION, INTERSECT, EXCEPT ->
-                throw Errors.unsupported(query, query.getKind().name());
+                everything(Source.of(null, SetOperations.bind(this, (SqlCall) query, wanted)), query, ending);
             default -> throw Errors.at(query, ErrorCode.SYNTAX_ERROR, "expected a query, such as SELECT.");
         };
     }
 
-    private NamedRelation with(SqlWith with, Ending ending, List<DataType> wanted) {
+    private NamedRelation everything(Source source, SqlNode query, Ending ending) {
+        return new SelectBinder(this, source, ending).everything(query);
+    }
+
+    private QueryBinder with(SqlWith with) {
         QueryBinder inner = this;
         Set<String> names = new HashSet<>();
-        Deque<WithQuery> lastFirst = new ArrayDeque<>();
         for (SqlNode node : with.withList) {
             SqlWithItem item = (SqlWithItem) node;
-            String name = Names.fold(item.name.getSimple());
+            String name = item.name.getSimple();
             if (item.recursive.booleanValue()) {
                 throw Errors.unsupported(item.recursive, "WITH RECURSIVE");
-            } else if (!names.add(name)) {
+            } else if (!names.add(Names.fold(name))) {
                 throw Errors.at(
-                        item.name,
-                        ErrorCode.AMBIGUOUS_NAME,
-                        "WITH has two queries named \"%s\".".formatted(item.name.getSimple()));
+                        item.name, ErrorCode.AMBIGUOUS_NAME, "WITH has two queries named \"%s\".".formatted(name));
             }
             Limit.TABLES.check(names.size(), item.name);
-            WithQuery query = new WithQuery(item, inner);
-            Map<String, WithQuery> visible = new HashMap<>(inner.withQueries);
-            visible.put(name, query);
-            inner = new QueryBinder(binder, visible);
-            lastFirst.push(query);
+            SqlCall advised = (SqlCall) item.query;
+            NamedRelation result = inner.bind(advised.operand(0), List.of());
+            Reusable rows = new Reusable(
+                    result.relation(),
+                    Reusable.Advice.valueOf(advised.getOperator().getName()));
+            inner = new QueryBinder(
+                    binder,
+                    outer,
+                    new WithQuery(
+                            name,
+                            item.columnList == null ? result : result.renamed(item.columnList),
+                            rows,
+                            inner.lastWith));
         }
-        NamedRelation result = inner.bind(with.body, ending, wanted);
-        // A mistake in a query that nothing reads is still a mistake.
-        for (WithQuery query : lastFirst) {
-            if (!query.used) {
-                query.bind();
-            }
-        }
-        return result;
+        return inner;
     }
 }

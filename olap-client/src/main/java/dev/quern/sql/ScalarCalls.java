@@ -85,7 +85,6 @@ final class ScalarCalls {
 
     static Expr operator(String symbol, List<Expr> operands) {
         return switch (symbol) {
-            case "=", "<>", "!=", "<", "<=", ">", ">=" -> Expressions.compare(symbol, operands.get(0), operands.get(1));
             case "+", "-", "*", "/", "%", "||", "like", "ilike" -> Expressions.call(symbol, operands);
             case "^" -> Expressions.call("power", operands);
             case "~~" -> Expressions.call("like", operands);

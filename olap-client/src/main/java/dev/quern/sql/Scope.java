@@ -11,8 +11,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns that an expression can name. Their ids are unique in the statement, so a value found here means the same
- * at any depth of subquery.
+ * The columns that an expression can name.
  *
  * @param tables what a qualified name is looked up in
  * @param visible what a bare name is looked up in and {@code *} stands for; USING makes it differ from the tables
@@ -22,6 +21,13 @@ record Scope(List<Range> tables, List<Range> visible) {
 
     static Scope of(Range range) {
         return new Scope(List.of(range), List.of(range));
+    }
+
+    /** What LATERAL sees after one more item. Any clash of names is reported by the join that makes it. */
+    Scope followedBy(Scope other) {
+        return tables.isEmpty() && visible.isEmpty()
+                ? other
+                : new Scope(concat(tables, other.tables), concat(visible, other.visible));
     }
 
     /** Both scopes side by side. The place is that of the second. */
@@ -37,7 +43,7 @@ record Scope(List<Range> tables, List<Range> visible) {
                 }
             }
         }
-        return new Scope(concat(tables, other.tables), concat(visible, other.visible));
+        return followedBy(other);
     }
 
     private static List<Range> concat(List<Range> first, List<Range> second) {
@@ -60,6 +66,16 @@ record Scope(List<Range> tables, List<Range> visible) {
             throw Errors.at(star, ErrorCode.SYNTAX_ERROR, "\"*\" needs a FROM clause.");
         }
         return star.names.size() == 1 ? columns() : qualifier(star).columns();
+    }
+
+    /** Whether the name is settled here, rather than by a query further out. */
+    boolean knows(SqlIdentifier identifier) {
+        List<String> parts = identifier.names;
+        if (parts.size() == 1) {
+            return find(identifier) != null;
+        }
+        String schema = parts.size() > 2 ? parts.get(0) : null;
+        return tables.stream().anyMatch(range -> range.answersTo(schema, parts.get(parts.size() - 2)));
     }
 
     /** Null if there is no such column. Fails if there are several, or if the qualifier names no table. */

@@ -1,82 +1,118 @@
 package dev.quern.sql;
 
+import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.plan.SortKey;
+import dev.quern.plan.WindowFunction;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.jspecify.annotations.Nullable;
 
 /** Binds the clauses of one SELECT, over its FROM, in the order in which they take effect. */
 final class SelectBinder {
+    private final QueryBinder queries;
     private final Binder binder;
     private final Scope scope;
     private final Ending ending;
     private final Aggregation aggregation;
     private final SelectList outputs = new SelectList();
-    private final ExpressionBinder expressions;
+    private final Attachments attachments;
+    private ExpressionBinder expressions;
 
-    /** The outputs, and after them what only ORDER BY needs. */
+    /** The outputs, and after them what only ORDER BY and DISTINCT ON need. */
     private final List<Expr> values = new ArrayList<>();
 
     private final List<SqlNode> places = new ArrayList<>();
+    private final Map<Expr, Integer> positions = new HashMap<>();
 
     /** Their columns are positions in {@link #values}. */
     private final List<SortKey> order = new ArrayList<>();
 
     private Relation relation;
+    private boolean grouped;
 
-    SelectBinder(Binder binder, Source source, Ending ending) {
-        this.binder = binder;
+    SelectBinder(QueryBinder queries, Source source, Ending ending) {
+        this.queries = queries;
+        this.binder = queries.binder();
         this.ending = ending;
         scope = source.scope();
         relation = source.relation();
         aggregation = new Aggregation(binder);
-        expressions = new ExpressionBinder(binder, scope, aggregation).beside(outputs);
+        expressions = new ExpressionBinder(queries, scope, "ORDER BY").beside(outputs);
+        attachments = expressions.attachments();
     }
 
-    /** All the columns of the source, as VALUES and TABLE give them. */
+    /** All the columns of the source, as VALUES, TABLE and set operations give them. */
     NamedRelation everything(SqlNode query) {
         addColumns(scope.columns(), query);
         orderBy();
-        if (aggregation.hasMeasures()) {
-            group();
-        }
-        return finish(false);
+        return finish(query, false, List.of());
     }
 
     NamedRelation select(SqlSelect select, List<DataType> wanted) {
+        expressions = expressions.in(
+                new FunctionBinder.Clause("SELECT", aggregation, new WindowBinder(select.getWindowList())));
         for (SqlNode item : select.getSelectList()) {
             addOutput(item, wanted);
         }
         SqlNode where = select.getWhere();
         if (where != null) {
-            relation = new Relation.Filter(
+            relation = attachments.filter(
                     relation,
-                    new ExpressionBinder(binder, scope, "WHERE").beside(outputs).condition(where));
+                    expressions.in(FunctionBinder.Clause.plain("WHERE")).filter(where),
+                    UnaryOperator.identity());
         }
         SqlNodeList groupBy = select.getGroup();
         if (groupBy != null) {
-            groupBy.forEach(this::addKey);
+            aggregation.useSets(GroupingSets.of(groupBy, this::addKey));
         }
         SqlNode having = select.getHaving();
-        Expr groupCondition = having == null ? null : expressions.condition(having);
+        Expr groupCondition = having == null
+                ? null
+                : expressions
+                        .in(new FunctionBinder.Clause("HAVING", aggregation, null))
+                        .filter(having);
+        SqlNode qualify = select.getQualify();
+        Expr rowCondition =
+                qualify == null ? null : expressions.readingOutputs().condition(qualify, "QUALIFY");
         orderBy();
+        List<Integer> distinctOn = distinctOn(select.getHints());
         if (groupBy != null || having != null || aggregation.hasMeasures()) {
-            group();
+            relation = aggregation.over(attachments.over(relation, aggregation.inputs()));
+            attachments.startAgain();
+            grouped = true;
         }
         if (having != null && groupCondition != null) {
-            relation = new Relation.Filter(relation, aggregation.grouped(groupCondition, having));
+            relation = attachments.filter(relation, grouped(groupCondition, having), value -> grouped(value, having));
         }
-        return finish(select.isDistinct());
+        for (int i = 0; i < values.size(); i++) {
+            values.set(i, grouped(values.get(i), places.get(i)));
+        }
+        if (qualify != null && rowCondition != null) {
+            // Every window sees the rows that QUALIFY removes.
+            Expr condition = grouped(rowCondition, qualify);
+            List<Expr> readers = new ArrayList<>(
+                    values.stream().filter(attachments::readsWindow).toList());
+            readers.add(condition);
+            relation = new Relation.Filter(
+                    attachments.over(relation, readers, value -> grouped(value, qualify)), condition);
+        }
+        return finish(select, select.isDistinct() && distinctOn.isEmpty(), distinctOn);
+    }
+
+    private Expr grouped(Expr value, SqlNode place) {
+        return grouped ? aggregation.grouped(value, place) : value;
     }
 
     private void addOutput(SqlNode item, List<DataType> wanted) {
@@ -87,11 +123,10 @@ final class SelectBinder {
         boolean aliased = item.getKind() == SqlKind.AS;
         SqlNode node = aliased ? ((SqlCall) item).operand(0) : item;
         int index = outputs.values().size();
-        Expr value = Binder.typed(
-                expressions.bind(node), index < wanted.size() ? wanted.get(index) : DataType.VARCHAR, node);
         outputs.add(
                 aliased ? ((SqlCall) item).<SqlIdentifier>operand(1).getSimple() : SelectList.nameOf(node, scope),
-                value,
+                expressions.bind(node),
+                index < wanted.size() ? wanted.get(index) : DataType.VARCHAR,
                 node);
     }
 
@@ -99,67 +134,70 @@ final class SelectBinder {
         binder.countTerms(columns.size(), place);
         for (Range.Column column : columns) {
             SqlIdentifier name = new SqlIdentifier(column.name(), place.getParserPosition());
-            outputs.add(column.name(), aggregation.reference(column.value(), name), place);
+            outputs.add(column.name(), aggregation.reference(column.value(), name), DataType.VARCHAR, place);
         }
     }
 
     /** In GROUP BY a name means a column of the input if it can, and in ORDER BY an output. */
-    private void addKey(SqlNode item) {
-        if (item instanceof SqlNodeList list) {
-            list.forEach(this::addKey);
-            return;
-        }
-        boolean inputColumn = item instanceof SqlIdentifier name && scope.find(name) != null;
+    private int addKey(SqlNode item) {
+        boolean inputColumn = item instanceof SqlIdentifier name && scope.knows(name);
         Expr key = inputColumn ? null : outputs.find(item, "GROUP BY");
         if (key == null) {
             key = Binder.typed(
-                    new ExpressionBinder(binder, scope, "GROUP BY")
-                            .beside(outputs)
-                            .bind(item),
-                    DataType.VARCHAR,
-                    item);
-        } else if (aggregation.readsMeasure(key)) {
+                    expressions.in(FunctionBinder.Clause.plain("GROUP BY")).bind(item), DataType.VARCHAR, item);
+        } else if (aggregation.readsMeasure(key) || attachments.reads(key, aggregation::readsMeasure)) {
             throw Errors.at(
                     item, ErrorCode.GROUPING_ERROR, "this output holds an aggregate, so it cannot be in GROUP BY.");
+        } else if (attachments.readsWindow(key)) {
+            throw Errors.at(
+                    item,
+                    ErrorCode.GROUPING_ERROR,
+                    "this output holds a window function, so it cannot be in GROUP BY.");
         }
-        aggregation.key(key);
+        return aggregation.key(key);
     }
 
     private void orderBy() {
         values.addAll(outputs.values());
         places.addAll(outputs.places());
-        if (ending.order().isEmpty()) {
-            return;
+        for (SqlNode item : ending.order()) {
+            Relation.Ordering key = Keys.ordering(item, node -> outputOrValue(node, "ORDER BY"));
+            order.add(new SortKey(position(key.value(), item), key.descending(), key.nullsFirst()));
         }
-        Map<Expr, Integer> positions = new HashMap<>();
-        for (int i = 0; i < values.size(); i++) {
+    }
+
+    private Expr outputOrValue(SqlNode node, String clause) {
+        Expr output = outputs.find(node, clause);
+        return output != null ? output : Binder.typed(expressions.bind(node), DataType.VARCHAR, node);
+    }
+
+    private int position(Expr value, SqlNode place) {
+        for (int i = positions.isEmpty() ? 0 : values.size(); i < values.size(); i++) {
             positions.putIfAbsent(values.get(i), i);
         }
-        for (SqlNode item : ending.order()) {
-            SqlKind nulls = item.getKind();
-            boolean nullsStated = nulls == SqlKind.NULLS_FIRST || nulls == SqlKind.NULLS_LAST;
-            SqlNode directed = nullsStated ? ((SqlCall) item).operand(0) : item;
-            boolean descending = directed.getKind() == SqlKind.DESCENDING;
-            SqlNode node = descending ? ((SqlCall) directed).operand(0) : directed;
-            Expr output = outputs.find(node, "ORDER BY");
-            Expr value = output != null ? output : Binder.typed(expressions.bind(node), DataType.VARCHAR, node);
-            int position = positions.computeIfAbsent(value, unused -> values.size());
-            if (position == values.size()) {
-                values.add(value);
-                places.add(node);
-            }
-            order.add(new SortKey(position, descending, nullsStated ? nulls == SqlKind.NULLS_FIRST : descending));
-        }
+        return positions.computeIfAbsent(value, unused -> {
+            values.add(value);
+            places.add(place);
+            return values.size() - 1;
+        });
     }
 
-    private void group() {
-        relation = aggregation.over(relation);
-        for (int i = 0; i < values.size(); i++) {
-            values.set(i, aggregation.grouped(values.get(i), places.get(i)));
+    private List<Integer> distinctOn(@Nullable SqlNodeList items) {
+        if (items == null) {
+            return List.of();
         }
+        List<Integer> keys = items.stream()
+                .map(item -> position(outputOrValue(item, "DISTINCT ON"), item))
+                .distinct()
+                .toList();
+        if (!order.stream().map(SortKey::column).distinct().limit(keys.size()).allMatch(keys::contains)) {
+            throw Errors.at(
+                    items.get(0), ErrorCode.GROUPING_ERROR, "ORDER BY must start with the expressions of DISTINCT ON.");
+        }
+        return keys;
     }
 
-    private NamedRelation finish(boolean distinct) {
+    private NamedRelation finish(SqlNode query, boolean distinct, List<Integer> distinctOn) {
         int width = outputs.values().size();
         if (distinct && values.size() > width) {
             throw Errors.at(
@@ -167,16 +205,26 @@ final class SelectBinder {
                     ErrorCode.GROUPING_ERROR,
                     "with SELECT DISTINCT, ORDER BY can use only the outputs.");
         }
-        List<Expr.Column> columns = binder.newColumns(values);
-        Relation result = distinct
-                ? Keys.group(binder, relation, values, List.of(), columns)
-                : new Relation.Project(relation, values, columns);
-        if (!order.isEmpty()) {
-            result = Keys.sort(binder, result, order);
+        relation = attachments.over(relation, values, value -> grouped(value, query));
+        Relation result = distinct ? Keys.distinct(binder, relation, values) : binder.project(relation, values);
+        List<Expr.Column> columns = result.columns();
+        List<Relation.Ordering> keys = order.stream()
+                .map(key -> new Relation.Ordering(columns.get(key.column()), key.descending(), key.nullsFirst()))
+                .toList();
+        if (!distinctOn.isEmpty()) {
+            Relation.Window numbered = Keys.numbered(
+                    binder,
+                    result,
+                    WindowFunction.ROW_NUMBER,
+                    distinctOn.stream().map(columns::get).toList(),
+                    keys);
+            result = new Relation.Filter(numbered, Expressions.compare("=", numbered.column(), Expressions.integer(1)));
         }
-        result = ending.limit(result, binder);
-        List<Expr.Column> all = result.columns();
+        result = ending.over(result, keys, queries);
         return outputs.naming(
-                all.size() == width ? result : binder.project(result, List.copyOf(all.subList(0, width))));
+                result.columns().size() == width
+                        ? result
+                        : binder.project(result, List.copyOf(columns.subList(0, width))),
+                values);
     }
 }

@@ -3,6 +3,7 @@ package dev.quern.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.plan.Expr;
+import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
 import dev.quern.type.Plural;
@@ -15,6 +16,8 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 
@@ -24,13 +27,16 @@ final class SelectList {
 
     private final List<String> names = new ArrayList<>();
     private final List<Expr> values = new ArrayList<>();
+    private final List<Expr> written = new ArrayList<>();
     private final List<SqlNode> places = new ArrayList<>();
     private final Map<String, List<Integer>> byName = new HashMap<>();
 
-    void add(String name, Expr value, SqlNode place) {
+    /** A quoted literal or NULL takes the wanted type. */
+    void add(String name, Expr value, DataType wanted, SqlNode place) {
         byName.computeIfAbsent(Names.fold(name), unused -> new ArrayList<>(1)).add(names.size());
         names.add(name);
-        values.add(value);
+        written.add(value);
+        values.add(Binder.typed(value, wanted, place));
         places.add(place);
     }
 
@@ -42,8 +48,15 @@ final class SelectList {
         return places;
     }
 
-    NamedRelation naming(Relation relation) {
-        return new NamedRelation(relation, List.copyOf(names), places);
+    /** The relation's columns hold the computed values, which grouping may have made other than literals. */
+    NamedRelation naming(Relation relation, List<Expr> computed) {
+        List<Expr> open = new ArrayList<>(relation.columns());
+        for (int i = 0; i < open.size(); i++) {
+            if (written.get(i).type().equals(DataType.UNKNOWN) && computed.get(i) instanceof Expr.Literal) {
+                open.set(i, written.get(i));
+            }
+        }
+        return new NamedRelation(relation, List.copyOf(names), places, open);
     }
 
     boolean hasName(SqlIdentifier name) {
@@ -107,14 +120,23 @@ final class SelectList {
     /** The name of the column or function at the heart of an expression, if it has one. */
     private static @Nullable String inheritedName(@Nullable SqlNode node, Scope scope) {
         if (node instanceof SqlIdentifier identifier) {
-            Range.Column column = scope.find(identifier);
-            return column == null ? Calls.lastName(identifier) : column.name();
+            return scope.knows(identifier) ? scope.resolve(identifier).name() : Calls.lastName(identifier);
         } else if (node instanceof SqlCase choice) {
             return inheritedName(choice.getElseOperand(), scope);
         } else if (node instanceof SqlCall call) {
             return switch (call.getKind()) {
                 case CAST, FILTER -> inheritedName(call.operand(0), scope);
                 case OTHER_FUNCTION -> call.getOperator().getName();
+                case EXISTS -> "exists";
+                case AS -> call.<SqlIdentifier>operand(1).getSimple();
+                case ORDER_BY, UNION, INTERSECT, EXCEPT -> inheritedName(call.operand(0), scope);
+                case WITH -> inheritedName(((SqlWith) call).body, scope);
+                case SELECT ->
+                    inheritedName(
+                            call instanceof SqlSelect select
+                                    ? select.getSelectList().get(0)
+                                    : call.operand(0),
+                            Scope.EMPTY);
                 default -> null;
             };
         }

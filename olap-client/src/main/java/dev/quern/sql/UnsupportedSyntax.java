@@ -35,25 +35,19 @@ final class UnsupportedSyntax {
 
     /** Each is matched where the parser has stopped. An underscore stands for any name. */
     private static final Map<String, String> PHRASES = Map.ofEntries(
-            Map.entry("window _", "the WINDOW clause"),
-            Map.entry("qualify _", "QUALIFY"),
             Map.entry("tablesample _", "TABLESAMPLE"),
-            Map.entry("lateral (", "LATERAL"),
-            Map.entry("lateral _", "LATERAL"),
             Map.entry("only _", "FROM ONLY"),
             Map.entry("for _", "a FOR clause"),
             Map.entry("into _", "SELECT INTO"),
             Map.entry("returning", "RETURNING"),
             Map.entry("on conflict", "ON CONFLICT"),
-            Map.entry("on (", "DISTINCT ON"),
-            Map.entry("with ties", "WITH TIES"),
             Map.entry("using <", "ORDER BY ... USING"),
             Map.entry("using >", "ORDER BY ... USING"),
             Map.entry("collate _", "COLLATE"),
             Map.entry("overlaps (", "OVERLAPS"),
-            Map.entry("any (", "ANY"),
-            Map.entry("some (", "SOME"),
-            Map.entry("all (", "ALL"),
+            Map.entry("any (", "ANY without a comparison"),
+            Map.entry("some (", "SOME without a comparison"),
+            Map.entry("all (", "ALL without a comparison"),
             Map.entry("array (", "an array"),
             Map.entry("array [", "an array"),
             Map.entry("[", "an array"),
@@ -68,17 +62,12 @@ final class UnsupportedSyntax {
     /** The feature that starts at a token which the parser could not take, if any does. */
     static @Nullable String featureAt(List<Lexeme> lexemes, int index) {
         String word = lexemes.get(index).keyword;
-        if (word.isEmpty() || (word.equals("on") && index > 0 && isMisplacedOn(lexemes, index))) {
+        if (word.isEmpty()) {
             return null;
         }
         Lexeme next = lexemes.get(index + 1);
         String feature = PHRASES.getOrDefault(word + " " + next.keyword, PHRASES.get(word));
         return feature == null && next.isName() ? PHRASES.get(word + " _") : feature;
-    }
-
-    private static boolean isMisplacedOn(List<Lexeme> lexemes, int index) {
-        return lexemes.get(index + 1).keyword.equals("(")
-                && !lexemes.get(index - 1).keyword.equals("distinct");
     }
 
     static void refuseWriteInWith(Cursor cursor, int distance) {

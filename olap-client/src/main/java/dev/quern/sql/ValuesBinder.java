@@ -7,6 +7,7 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.Plural;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -14,9 +15,11 @@ import org.apache.calcite.sql.SqlNodeList;
 /** Binds VALUES as a query, in which each column takes the type that its values have in common. */
 final class ValuesBinder {
     private final Binder binder;
+    private final ExpressionBinder expressions;
 
-    ValuesBinder(Binder binder) {
-        this.binder = binder;
+    ValuesBinder(QueryBinder queries) {
+        this.binder = queries.binder();
+        this.expressions = new ExpressionBinder(queries, Scope.EMPTY, "VALUES");
     }
 
     /** Fails unless all have the same length. */
@@ -37,32 +40,62 @@ final class ValuesBinder {
         return rows;
     }
 
+    Expr bind(SqlNode value) {
+        return expressions.bind(value);
+    }
+
     Source source(SqlCall values, List<DataType> wanted) {
         List<SqlNodeList> written = rows(values);
         List<SqlNode> places = written.get(0);
-        ExpressionBinder expressions = new ExpressionBinder(binder, Scope.EMPTY, "VALUES");
         List<List<Expr>> rows = new ArrayList<>();
         for (SqlNodeList row : written) {
             rows.add(expressions.bindAll(row));
         }
-        List<String> names = new ArrayList<>();
-        for (int column = 0; column < places.size(); column++) {
-            unify(rows, column, places.get(column), column < wanted.size() ? wanted.get(column) : DataType.VARCHAR);
-            names.add("column" + (column + 1));
-        }
-        return Source.of(
-                null, new NamedRelation(new Relation.Rows(rows, binder.newColumns(rows.get(0))), names, places));
+        unify(rows, places, wanted, "a column of VALUES");
+        List<String> names = IntStream.rangeClosed(1, places.size())
+                .mapToObj(number -> "column" + number)
+                .toList();
+        return Source.of(null, new NamedRelation(relation(rows), names, places));
     }
 
-    private static void unify(List<List<Expr>> rows, int column, SqlNode place, DataType wanted) {
-        List<Expr> values = rows.stream().map(row -> row.get(column)).toList();
-        List<Expr> unified = values.stream().allMatch(value -> value.type().equals(DataType.UNKNOWN))
-                ? values.stream()
-                        .map(value -> Binder.typed(value, wanted, place))
-                        .toList()
-                : Errors.locating(place, () -> Expressions.unify(values, "a column of VALUES"));
-        for (int row = 0; row < rows.size(); row++) {
-            rows.get(row).set(column, unified.get(row));
+    /** Rows of values that this has bound. One that reads a subquery or an outer column is a query of its own. */
+    Relation relation(List<List<Expr>> rows) {
+        List<Relation> parts = new ArrayList<>();
+        int start = 0;
+        for (int end = 0; end <= rows.size(); end++) {
+            if (end < rows.size()
+                    && rows.get(end).stream()
+                            .allMatch(value -> value instanceof Expr.Literal
+                                    || value.columns().isEmpty())) {
+                continue;
+            } else if (start < end) {
+                parts.add(new Relation.Rows(rows.subList(start, end), binder.newColumns(rows.get(start))));
+            }
+            if (end < rows.size()) {
+                expressions.attachments().startAgain();
+                parts.add(binder.project(
+                        expressions.attachments().over(Relation.Rows.ONE, rows.get(end)), rows.get(end)));
+            }
+            start = end + 1;
+        }
+        return binder.union(parts);
+    }
+
+    /** Converts the values of each column to their common type, or to the wanted one if none has a type yet. */
+    static void unify(List<List<Expr>> rows, List<SqlNode> places, List<DataType> wanted, String construct) {
+        for (int i = 0; i < places.size(); i++) {
+            int column = i;
+            SqlNode place = places.get(column);
+            DataType fallback = column < wanted.size() ? wanted.get(column) : DataType.VARCHAR;
+            List<Expr> values = rows.stream().map(row -> row.get(column)).toList();
+            List<Expr> unified = values.stream().allMatch(value -> value.type().equals(DataType.UNKNOWN))
+                    ? values.stream()
+                            .map(value -> Binder.typed(value, fallback, place))
+                            .toList()
+                    : Errors.locating(place, () -> Expressions.unify(values, construct));
+            for (int row = 0; row < rows.size(); row++) {
+                rows.get(row).set(column, unified.get(row));
+            }
         }
     }
 }

@@ -26,6 +26,7 @@ class ArchitectureTest {
             "scan",
             "aggregate",
             "sort",
+            "window",
             "write",
             "task",
             "local",

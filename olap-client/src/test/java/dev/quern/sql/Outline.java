@@ -54,10 +54,18 @@ final class Outline {
         } else if (relation instanceof Relation.Sort sort) {
             return relation(sort.input()) + " | sort "
                     + sort.keys().stream()
-                            .map(key -> definitions.get(key.column())
+                            .map(key -> text(key.value())
                                     + (key.descending() ? " desc" : "")
                                     + (key.nullsFirst() ? " nulls first" : ""))
                             .toList();
+        }
+        if (relation instanceof Relation.Use use) {
+            return new Outline().relation(use.rows().relation()) + " | "
+                    + define(
+                            use,
+                            IntStream.range(0, use.columns().size())
+                                    .mapToObj(i -> "#" + i)
+                                    .toList());
         }
         Relation.Limit limit = (Relation.Limit) relation;
         return relation(limit.input()) + " | skip " + limit.offset()

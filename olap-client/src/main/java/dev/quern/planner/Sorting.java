@@ -1,0 +1,111 @@
+package dev.quern.planner;
+
+import dev.quern.plan.Expr;
+import dev.quern.plan.Output;
+import dev.quern.plan.SortKey;
+import dev.quern.plan.Step;
+import dev.quern.sql.Relation.Ordering;
+import dev.quern.sql.Relation.WindowUse;
+import java.util.BitSet;
+import java.util.List;
+
+/** The steps and exchanges of the nodes that depend on the order of rows: sorts, limits and windows. */
+final class Sorting {
+    /** Rows that cannot exceed this many batches are sorted by the client alone, which is quicker than sampling and partitioning them. */
+    private static final int FEW_BATCHES = 16;
+
+    private final StageBuilder builder;
+    private final BitSet needed;
+
+    Sorting(StageBuilder builder, BitSet needed) {
+        this.builder = builder;
+        this.needed = needed;
+    }
+
+    Pipeline build(Node.Passing node) {
+        if (node instanceof Node.Window window) {
+            return window(window);
+        }
+        return node instanceof Node.Limit limit ? limit(limit) : sort((Node.Sort) node, Long.MAX_VALUE);
+    }
+
+    /** Emits at least the first {@code limit} rows, in order. */
+    private Pipeline sort(Node.Sort sort, long limit) {
+        Pipeline pipeline = holding(sort.input(), sort.mentions());
+        sort(pipeline, sort.input(), sort.keys(), limit);
+        return pipeline;
+    }
+
+    private Pipeline holding(Node input, List<Expr> expressions) {
+        Pipeline pipeline = builder.build(input, needed, expressions);
+        pipeline.retain(needed, expressions);
+        return pipeline;
+    }
+
+    private void sort(Pipeline pipeline, Node input, List<Ordering> order, long limit) {
+        List<SortKey> keys = pipeline.layout().sortKeys(order);
+        Step step = new Step.Sort(keys, limit, pipeline.types());
+        if (!pipeline.runsOnce()) {
+            if (limit != Long.MAX_VALUE) {
+                pipeline.add(step);
+            }
+            boolean many = limit == Long.MAX_VALUE
+                    && new RowLimits(builder.estimator).maxRows(input)
+                            > (double) FEW_BATCHES * builder.options.execution().batchRows();
+            pipeline.exchange(
+                    many ? new Output.Range(keys) : new Output.Gather(), Math.min(builder.rows(input), (double) limit));
+        }
+        pipeline.add(step);
+    }
+
+    private Pipeline limit(Node.Limit limit) {
+        Pipeline pipeline = limit.input() instanceof Node.Sort sort
+                ? sort(sort, limit.end())
+                : builder.build(limit.input(), needed);
+        if (!pipeline.runsOnce()) {
+            pipeline.retain(needed, List.of());
+            if (limit.end() != Long.MAX_VALUE) {
+                pipeline.add(new Step.Limit(0, limit.end(), pipeline.types()));
+            }
+            pipeline.exchange(new Output.Gather(), Math.min(builder.rows(limit.input()), (double) limit.end()));
+        }
+        pipeline.add(new Step.Limit(limit.offset(), limit.count(), pipeline.types()));
+        return pipeline;
+    }
+
+    private Pipeline window(Node.Window window) {
+        List<Expr> defined = Columns.among(window.defined(), needed);
+        if (defined.isEmpty()) {
+            return builder.build(window.input(), needed);
+        }
+        List<WindowUse> uses = new Layout(window.defined())
+                .positions(defined).stream().map(window.uses()::get).toList();
+        Pipeline pipeline = holding(
+                window.input(),
+                uses.stream().flatMap(use -> use.expressions().stream()).toList());
+        Layout layout = pipeline.layout();
+        List<Expr> partition = window.partition();
+        if (partition.isEmpty() && !window.order().isEmpty()) {
+            sort(pipeline, window.input(), window.order(), Long.MAX_VALUE);
+        }
+        pipeline.partition(partition, builder.rows(window));
+        if (!partition.isEmpty()) {
+            List<Ordering> order = Columns.concat(
+                    partition.stream()
+                            .map(key -> new Ordering(key, false, false))
+                            .toList(),
+                    window.order());
+            pipeline.add(new Step.Sort(layout.sortKeys(order), Long.MAX_VALUE, pipeline.types()));
+        }
+        List<Expr> columns = Columns.concat(layout.expressions(), defined);
+        pipeline.add(new Step.Window(
+                layout.positions(partition),
+                layout.sortKeys(window.order()),
+                uses.stream()
+                        .map(use -> new Step.Window.Call(use.function(), layout.positions(use.arguments())))
+                        .toList(),
+                Columns.types(columns)));
+        pipeline.layOut(columns);
+        return pipeline;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.quern.sql;
+
+import dev.quern.expression.Expressions;
+import dev.quern.plan.Expr;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the tests whose sides may be rows, lists or subqueries. */
+final class ComparisonBinder {
+    private final QueryBinder queries;
+    private final ExpressionBinder expressions;
+
+    ComparisonBinder(QueryBinder queries, ExpressionBinder expressions) {
+        this.queries = queries;
+        this.expressions = expressions;
+    }
+
+    Expr compare(String operator, SqlNode left, SqlNode right) {
+        if (!(left instanceof SqlNodeList) && !(right instanceof SqlNodeList)) {
+            return Expressions.compare(operator, expressions.bind(left), expressions.bind(right));
+        }
+        int width = ((SqlNodeList) (left instanceof SqlNodeList ? left : right)).size();
+        // An ordering nests one level for each value.
+        Limit.NESTING.check(width, left);
+        return RowComparisons.compare(operator, row(left, width), row(right, width));
+    }
+
+    Expr notDistinct(SqlNode left, SqlNode right) {
+        return RowComparisons.notDistinct(row(left, 1), row(right, 1));
+    }
+
+    /** A row is NULL if all its values are, and NOT NULL if none is. */
+    Expr nullTest(SqlNode operand, UnaryOperator<Expr> sense) {
+        return Expressions.and(
+                row(operand, 1).stream().map(Expressions::isNull).map(sense).toList());
+    }
+
+    /** {@code operand operator ANY (candidates)}, where those are a list or a subquery. */
+    Expr any(String operator, SqlNode operand, SqlNodeList candidates) {
+        SqlNode query = onlyQuery(candidates);
+        if (query != null) {
+            List<Expr> values = row(operand, 1);
+            return expressions
+                    .attachments()
+                    .subquery(
+                            values + operator + Calls.spelling(query),
+                            query,
+                            () -> new Subquery(queries, expressions, query).any(operator, values));
+        }
+        long before = queries.binder().terms();
+        List<Expr> values = row(operand, 1);
+        queries.binder().countTerms((queries.binder().terms() - before) * (candidates.size() - 1), operand);
+        List<Expr> tests = new ArrayList<>(candidates.size());
+        for (SqlNode candidate : candidates) {
+            tests.add(
+                    operand instanceof SqlNodeList
+                            ? RowComparisons.compare(operator, values, row(candidate, values.size()))
+                            : Expressions.compare(operator, values.get(0), expressions.bind(candidate)));
+        }
+        return Expressions.or(tests);
+    }
+
+    /** A conjunct of a filter, where IN need not tell NULL from false. */
+    Expr conjunct(SqlNode node, String clause) {
+        if (node instanceof SqlCall call
+                && call.getKind() == SqlKind.SOME
+                && call.getOperator().getName().equals("=")) {
+            SqlNode query = onlyQuery(call.operand(1));
+            if (query != null) {
+                List<Expr> values = row(call.operand(0), 1);
+                return Errors.locating(node, () -> new Subquery(queries, expressions, query).surelyContains(values));
+            }
+        }
+        return expressions.condition(node, clause);
+    }
+
+    private static @Nullable SqlNode onlyQuery(SqlNodeList candidates) {
+        return candidates.size() == 1 && candidates.get(0).isA(SqlKind.QUERY) ? candidates.get(0) : null;
+    }
+
+    /** A subquery counts as a row of the given width. */
+    private List<Expr> row(SqlNode node, int width) {
+        if (node instanceof SqlNodeList values) {
+            return expressions.bindAll(values);
+        }
+        return width > 1 && node.isA(SqlKind.QUERY)
+                ? new Subquery(queries, expressions, node).values(width)
+                : List.of(expressions.bind(node));
+    }
+}
