@@ -1,6 +1,7 @@
 package dev.quern.aggregate;
 
 import dev.quern.memory.MemoryAccount;
+import dev.quern.operator.Cancellation;
 import dev.quern.plan.AggregateCall;
 import dev.quern.type.PhysicalType;
 import dev.quern.vector.FlatVector;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * valid until its next call.
  */
 interface Accumulator {
-    static Accumulator of(AggregateCall call, MemoryAccount memory) {
+    static Accumulator of(AggregateCall call, MemoryAccount memory, Cancellation cancellation) {
         return switch (call.function()) {
             case COUNT -> new Count(memory);
             case SUM, AVG ->

@@ -23,7 +23,7 @@ public final class AggregateOperator implements Operator {
         this.partialBytes = Math.min(
                 MAX_PARTIAL_BYTES,
                 context.memory().limit() / 8 / context.options().threads());
-        this.table = new GroupTable(step, context.memory());
+        this.table = new GroupTable(step, context);
     }
 
     @Override
@@ -33,7 +33,7 @@ public final class AggregateOperator implements Operator {
             return true;
         }
         boolean wanted = emitAndClose();
-        table = new GroupTable(step, context.memory());
+        table = new GroupTable(step, context);
         return wanted;
     }
 

@@ -1,6 +1,5 @@
 package dev.quern.aggregate;
 
-import dev.quern.plan.AggregateCall;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
 import dev.quern.vector.Bits;
@@ -12,18 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands one aggregate its input columns, flat and without the rows in which any of them is NULL. */
 final class CallFeeder {
-    private final AggregateCall call;
     private final BatchScratch flattened = new BatchScratch();
     private final BatchScratch present = new BatchScratch();
     private final VectorScratch scratch = new VectorScratch();
 
-    CallFeeder(AggregateCall call) {
-        this.call = call;
-    }
-
-    void feed(Accumulator accumulator, Batch batch, int @Nullable [] groups) {
+    void feed(Accumulator accumulator, Batch batch, int @Nullable [] groups, boolean merging) {
         int count = batch.rowCount();
-        FlatVector[] inputs = flattened.flatten(batch.project(call.inputs()));
+        FlatVector[] inputs = flattened.flatten(batch);
         int[] presentGroups = groups;
         for (int nullable = 0; nullable < inputs.length; nullable++) {
             long[] validity = inputs[nullable].validity();
@@ -42,7 +36,7 @@ final class CallFeeder {
                 }
             }
         }
-        if (count > 0 && call.merging()) {
+        if (count > 0 && merging) {
             accumulator.merge(presentGroups, inputs, count);
         } else if (count > 0) {
             accumulator.add(presentGroups, inputs, count);

@@ -1,6 +1,7 @@
 package dev.quern.aggregate;
 
 import dev.quern.memory.MemoryAccount;
+import dev.quern.operator.OperatorContext;
 import dev.quern.plan.Step;
 import dev.quern.shuffle.GroupNumbers;
 import dev.quern.vector.Batch;
@@ -19,19 +20,15 @@ final class GroupTable implements AutoCloseable {
     /** Absent without keys, when there is always exactly one group. */
     private final @Nullable GroupNumbers groups;
 
-    private final Accumulator[] accumulators;
-    private final CallFeeder[] feeders;
+    private final Aggregator[] aggregators;
     private final VectorScratch numberScratch = new VectorScratch();
     private final BatchScratch keyScratch = new BatchScratch();
-    private int capacity;
 
-    GroupTable(Step.Aggregate step, MemoryAccount statementMemory) {
-        this.memory = statementMemory.child();
+    GroupTable(Step.Aggregate step, OperatorContext context) {
+        this.memory = context.memory().child();
         this.groups = step.keyTypes().isEmpty() ? null : new GroupNumbers(step.keyTypes(), memory);
-        this.accumulators = new Accumulator[step.calls().size()];
-        this.feeders = new CallFeeder[accumulators.length];
-        Arrays.setAll(accumulators, i -> Accumulator.of(step.calls().get(i), memory));
-        Arrays.setAll(feeders, i -> new CallFeeder(step.calls().get(i)));
+        this.aggregators = new Aggregator[step.calls().size()];
+        Arrays.setAll(aggregators, i -> new Aggregator(step.calls().get(i), memory, context.cancellation()));
         makeRoom();
     }
 
@@ -50,17 +47,14 @@ final class GroupTable implements AutoCloseable {
             groups.assign(batch, numbers);
             makeRoom();
         }
-        for (int i = 0; i < accumulators.length; i++) {
-            feeders[i].feed(accumulators[i], batch, numbers);
+        for (Aggregator aggregator : aggregators) {
+            aggregator.add(numbers, batch);
         }
     }
 
     private void makeRoom() {
-        if (size() > capacity) {
-            capacity = Math.max(size(), 2 * capacity);
-            for (Accumulator accumulator : accumulators) {
-                accumulator.grow(capacity);
-            }
+        for (Aggregator aggregator : aggregators) {
+            aggregator.ensureGroups(size());
         }
     }
 
@@ -72,11 +66,11 @@ final class GroupTable implements AutoCloseable {
                     .take(groups.keys(), new Selection(null, first, count))
                     .columns());
         }
-        for (Accumulator accumulator : accumulators) {
+        for (Aggregator aggregator : aggregators) {
             if (phase == Step.Aggregate.Phase.FINAL) {
-                columns.add(accumulator.results(first, count));
+                columns.add(aggregator.results(first, count));
             } else {
-                columns.addAll(accumulator.states(first, count));
+                columns.addAll(aggregator.states(first, count).columns());
             }
         }
         return new Batch(columns, count);

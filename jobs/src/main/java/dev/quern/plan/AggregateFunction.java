@@ -24,6 +24,11 @@ public enum AggregateFunction {
         };
     }
 
+    /** Whether a state holds every value of its group. */
+    public boolean isHolistic() {
+        return false;
+    }
+
     /** Its result for a group without rows. */
     public Value ofNoRows() {
         return this == COUNT ? Value.of(0L) : Value.NULL;
