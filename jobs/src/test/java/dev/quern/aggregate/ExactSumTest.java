@@ -59,7 +59,7 @@ class ExactSumTest {
     }
 
     private static Accumulator accumulator() {
-        Accumulator accumulator = Accumulator.of(SUM, MemoryAccount.UNTRACKED);
+        Accumulator accumulator = new ExactSum(SUM, MemoryAccount.UNTRACKED);
         accumulator.grow(1);
         return accumulator;
     }
