@@ -9,13 +9,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs each {@link SqlFile} under settings that must not change an answer. */
+/** Runs each {@link SqlFile} under settings that must not change an answer. {@code -Dquern.files=REGEX} picks some. */
 class SqlFilesTest {
     private static final List<String> CONFIGURATIONS = List.of(
             "",
@@ -32,7 +33,8 @@ class SqlFilesTest {
     List<DynamicTest> everyFileGivesItsAnswers() throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
         try (Stream<Path> paths = Files.list(Path.of("src/test/resources/sql"))) {
-            for (Path path : paths.sorted().toList()) {
+            Pattern wanted = Pattern.compile(System.getProperty("quern.files", ""));
+for (Path path : paths.filter(file -> wanted.matcher(file.getFileName().toString()).find()).sorted().toList()) {
                 SqlFile file = SqlFile.read(path);
                 CONFIGURATIONS.forEach(configuration -> tests.add(test(file, configuration)));
             }
