@@ -93,6 +93,12 @@
         <artifactId>calcite-core</artifactId>
         <version>${calcite.version}</version>
       </dependency>
+      <!-- The last for Java 17 whose memory module also starts on Java 25. -->
+      <dependency>
+        <groupId>org.apache.datasketches</groupId>
+        <artifactId>datasketches-java</artifactId>
+        <version>6.0.0</version>
+      </dependency>
       <dependency>
         <groupId>ch.randelshofer</groupId>
         <artifactId>fastdoubleparser</artifactId>
