@@ -62,7 +62,7 @@ final class SelectBinder {
 
     NamedRelation select(SqlSelect select, List<DataType> wanted) {
         expressions = expressions.in(
-                new FunctionBinder.Clause("SELECT", aggregation, new WindowBinder(select.getWindowList())));
+                new FunctionBinder.Clause("SELECT", aggregation, new WindowBinder(binder, select.getWindowList())));
         for (SqlNode item : select.getSelectList()) {
             addOutput(item, wanted);
         }
