@@ -6,6 +6,7 @@ import dev.quern.type.Field;
 import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The rows of one chunk, with a zone for each row group. */
@@ -18,6 +19,11 @@ record ChunkRows(ChunkHandle handle) implements Split {
     @Override
     public long storedBytes() {
         return handle.bytes();
+    }
+
+    @Override
+    public Optional<String> location() {
+        return Optional.of(handle.location());
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.quern.index.MasterIndex;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.Field;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** One chunk of a snapshot, with what the master index knows about it. */
@@ -60,6 +61,11 @@ public final class ChunkSplit implements Split {
     @Override
     public long storedBytes() {
         return entry.bytes();
+    }
+
+    @Override
+    public Optional<String> location() {
+        return Optional.of(entry.location());
     }
 
     @Override

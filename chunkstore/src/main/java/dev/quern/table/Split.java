@@ -2,6 +2,7 @@ package dev.quern.table;
 
 import dev.quern.type.Field;
 import java.util.List;
+import java.util.Optional;
 
 /** The part of a source that one map task can read on its own: for a table, one chunk. */
 public interface Split extends Bounded {
@@ -9,6 +10,11 @@ public interface Split extends Bounded {
     long rowCount();
 
     long storedBytes();
+
+    /** The file, if the split is a chunk. */
+    default Optional<String> location() {
+        return Optional.empty();
+    }
 
     /** Starts reading. The zones will be asked only for the given fields. */
     ZoneStream open(List<Field> fields, ReadContext context);

@@ -31,7 +31,9 @@ public final class Functions {
                 case DATES -> DateFunctions.FUNCTIONS;
                 case MATH -> MathFunctions.FUNCTIONS;
                 case ORDER -> OrderFunctions.FUNCTIONS;
-                case INTERNAL -> InternalFunctions.FUNCTIONS;
+                case INTERNAL ->
+                    Stream.concat(InternalFunctions.FUNCTIONS.stream(), SampleFunctions.FUNCTIONS.stream())
+                            .toList();
             };
         }
     }

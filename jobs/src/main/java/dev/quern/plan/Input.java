@@ -30,6 +30,11 @@ public sealed interface Input {
         /** Not stored: the location of each row's chunk. */
         public static final Field CHUNK = new Field(-2, "_chunk", DataType.VARCHAR, false);
 
+        /** Not stored: the position of each row in its split, divided by {@link #BLOCK_ROWS}. */
+        public static final Field BLOCK = new Field(-3, "_block", DataType.BIGINT, false);
+
+        public static final int BLOCK_ROWS = 1024;
+
         public static boolean isStored(Field field) {
             return field.id() >= 0;
         }

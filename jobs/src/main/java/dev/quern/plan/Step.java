@@ -154,7 +154,7 @@ public sealed interface Step {
         public enum Kind {
             /** A DOUBLE from 0 up to 1. */
             RANDOM,
-            /** Repeats each row for each value from a start to a stop, by a step. */
+            /** Repeats each row for each value from a start to a stop, by a step. A second new column numbers them. */
             SERIES
         }
     }

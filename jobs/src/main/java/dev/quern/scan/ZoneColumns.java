@@ -1,18 +1,19 @@
 package dev.quern.scan;
 
 import dev.quern.plan.Input;
-import dev.quern.table.ChunkSplit;
 import dev.quern.table.ReadContext;
 import dev.quern.table.Zone;
 import dev.quern.type.Field;
 import dev.quern.type.PhysicalType;
 import dev.quern.type.Value;
+import dev.quern.vector.Batch;
 import dev.quern.vector.Codes;
 import dev.quern.vector.ConstantVector;
+import dev.quern.vector.LongVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
+import dev.quern.vector.Vector;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of the zone in hand, each read when it is first needed, and only for the rows still selected then. */
@@ -40,15 +41,40 @@ final class ZoneColumns {
         return column;
     }
 
+    long firstPosition() {
+        return claim.zone().firstPosition();
+    }
+
+    /** A row for each of these blocks, which has only the chunk and the block. */
+    Batch ofBlocks(long[] blocks) {
+        Vector[] vectors = new Vector[fields.size()];
+        for (int i = 0; i < vectors.length; i++) {
+            if (fields.get(i).equals(Input.Scan.CHUNK)) {
+                vectors[i] = chunk(blocks.length);
+            } else if (fields.get(i).equals(Input.Scan.BLOCK)) {
+                vectors[i] = LongVector.of(blocks);
+            }
+        }
+        return Batch.of(blocks.length, vectors);
+    }
+
+    private Vector chunk(int rows) {
+        Value location = claim.split().location().map(Value::of).orElse(Value.NULL);
+        return ConstantVector.of(PhysicalType.BYTES, location, rows);
+    }
+
     private StoredColumn rowAddresses(Field field) {
         Zone zone = claim.zone();
         if (field.equals(Input.Scan.CHUNK)) {
-            Value location = claim.split() instanceof ChunkSplit chunk
-                    ? Value.of(chunk.handle().location())
-                    : Value.NULL;
-            return new StoredColumn.Plain(ConstantVector.of(PhysicalType.BYTES, location, zone.rowCount()));
+            return new StoredColumn.Plain(chunk(zone.rowCount()));
         }
-        Codes offsets = new Codes.Of32(IntStream.range(0, zone.rowCount()).toArray());
-        return new StoredColumn.Offsets(offsets, zone.firstPosition(), zone.rowCount() - 1, null);
+        int shift = field.equals(Input.Scan.BLOCK) ? Integer.numberOfTrailingZeros(Input.Scan.BLOCK_ROWS) : 0;
+        long base = zone.firstPosition() >> shift;
+        int skipped = (int) (zone.firstPosition() - (base << shift));
+        int[] offsets = new int[zone.rowCount()];
+        for (int row = 0; row < offsets.length; row++) {
+            offsets[row] = (skipped + row) >> shift;
+        }
+        return new StoredColumn.Offsets(new Codes.Of32(offsets), base, (skipped + offsets.length - 1) >> shift, null);
     }
 }

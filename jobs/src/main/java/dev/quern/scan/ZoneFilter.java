@@ -1,5 +1,6 @@
 package dev.quern.scan;
 
+import dev.quern.type.Field;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
 import dev.quern.vector.FlatVector;
@@ -9,6 +10,7 @@ import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Applies one condition to zones in the cheapest way that each zone's column allows, and tracks its pass rate. */
@@ -19,11 +21,13 @@ final class ZoneFilter {
     private static final double ROWS_REMEMBERED = 1 << 17;
 
     // Rough cost of testing one row, in units of a table lookup.
+    private static final double BLOCK_COST = 0.01;
     private static final double RANGE_COST = 0.4;
     private static final double TABLE_COST = 1;
     private static final double ROW_COST = 4;
 
     final ScanCondition condition;
+    private final boolean byBlock;
     private final int fieldCount;
     private final int batchRows;
     private final RowPicker picker;
@@ -37,12 +41,15 @@ final class ZoneFilter {
     private double cost;
     private int zonesIdle;
 
-    ZoneFilter(ScanCondition condition, int fieldCount, int batchRows, RowPicker picker) {
+    ZoneFilter(ScanCondition condition, List<Field> fields, int batchRows, RowPicker picker) {
         this.picker = picker;
         this.condition = condition;
-        this.fieldCount = fieldCount;
+        this.byBlock = BlockPicker.suits(condition, fields);
+        this.fieldCount = fields.size();
         this.batchRows = batchRows;
-        this.cost = condition.range() != null ? RANGE_COST : condition.table() != null ? TABLE_COST : ROW_COST;
+        this.cost = byBlock
+                ? BLOCK_COST
+                : condition.range() != null ? RANGE_COST : condition.table() != null ? TABLE_COST : ROW_COST;
     }
 
     /** The cost of removing one row: the lowest runs first. */
@@ -61,9 +68,11 @@ final class ZoneFilter {
 
     /** Writes the selected rows that pass to {@code out}, which may be the selection's own array. */
     int apply(ZoneColumns columns, Selection selection, int[] out) {
-        int kept = condition.fields().length == 1
-                ? applyNarrow(columns.read(condition.fields()[0], selection), selection, out)
-                : -1;
+        int kept = byBlock
+                ? BlockPicker.select(test(), columns, selection, out)
+                : condition.fields().length == 1
+                        ? applyNarrow(columns.read(condition.fields()[0], selection), selection, out)
+                        : -1;
         if (kept < 0) {
             cost = ROW_COST;
             kept = applyToRows(columns, selection, out);

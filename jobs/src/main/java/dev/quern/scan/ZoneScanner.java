@@ -37,7 +37,7 @@ public final class ZoneScanner implements AutoCloseable {
         this.options = shared.context.options();
         this.reads = new ReadContext(store, shared.context.memory(), shared.cacheUse);
         for (ScanCondition condition : shared.conditions) {
-            filters.add(new ZoneFilter(condition, scan.fields().size(), options.batchRows(), picker));
+            filters.add(new ZoneFilter(condition, scan.fields(), options.batchRows(), picker));
         }
     }
 

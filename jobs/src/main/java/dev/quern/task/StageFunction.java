@@ -11,6 +11,7 @@ import dev.quern.operator.Operator;
 import dev.quern.operator.OperatorContext;
 import dev.quern.operator.ProjectOperator;
 import dev.quern.operator.RandomOperator;
+import dev.quern.operator.SeriesOperator;
 import dev.quern.operator.StageMetrics;
 import dev.quern.plan.Input;
 import dev.quern.plan.JobPlan;
@@ -193,13 +194,12 @@ public final class StageFunction implements AutoCloseable {
         } else if (step instanceof Step.Expand expand) {
             return new ProjectOperator(expand.projections(), context, next);
         } else if (step instanceof Step.Join join) {
-            int width = (index == 0
-                            ? stage.input().types()
-                            : stage.steps().get(index - 1).types())
-                    .size();
-            return new JoinOperator(join, width, table == null ? lookups.table(index) : table, context, next);
-        } else if (step instanceof Step.Generate) {
-            return new RandomOperator(next);
+            return new JoinOperator(
+                    join, inputWidth(index), table == null ? lookups.table(index) : table, context, next);
+        } else if (step instanceof Step.Generate generate) {
+            return generate.kind() == Step.Generate.Kind.RANDOM
+                    ? new RandomOperator(next)
+                    : new SeriesOperator(generate, inputWidth(index), context, next);
         } else if (step instanceof Step.Window window) {
             return new WindowOperator(window, context, next);
         } else if (step instanceof Step.Aggregate aggregate) {
@@ -208,6 +208,13 @@ public final class StageFunction implements AutoCloseable {
             return new SortOperator(sort, context, next);
         }
         return new LimitOperator((Step.Limit) step, next);
+    }
+
+    private int inputWidth(int index) {
+        return (index == 0
+                        ? stage.input().types()
+                        : stage.steps().get(index - 1).types())
+                .size();
     }
 
     @Override

@@ -115,7 +115,8 @@ final class StageText {
             String call = Names.fold(generate.kind().name()) + "("
                     + String.join(", ", pick(names, generate.arguments())) + ")";
             add("Generate: " + call);
-            names = Columns.concat(names, List.of(call));
+            names = Columns.concat(names, List.of(call, "ordinality"))
+                    .subList(0, generate.types().size());
         } else if (step instanceof Step.Window window) {
             List<String> calls = window.calls().stream()
                     .map(call -> call.function().describe(pick(names, call.arguments())))

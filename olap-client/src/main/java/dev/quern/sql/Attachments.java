@@ -81,7 +81,7 @@ final class Attachments {
                 arguments,
                 List.of(column),
                 (input, mapping) -> new Relation.Generate(
-                        input, kind, arguments.stream().map(mapping).toList(), column));
+                        input, kind, arguments.stream().map(mapping).toList(), List.of(column)));
         return column;
     }
 

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
 
 /** Lets Java code read the parser's tokens between productions. Words are given in lower case. */
 final class Cursor {
@@ -90,12 +89,6 @@ final class Cursor {
     void refuse(String word, String feature) {
         if (sees(word)) {
             throw Errors.unsupported(peek(1).position(), feature);
-        }
-    }
-
-    void refuseAt(SqlNode place, String word, String feature) {
-        if (sees(word)) {
-            throw Errors.unsupported(place, feature);
         }
     }
 

@@ -42,7 +42,7 @@ final class FromBinder {
         for (SqlNode item : items.subList(1, items.size())) {
             Source next = item(item, joined.scope());
             joined = new Source(
-                    new Relation.Join(Step.Join.Kind.INNER, joined.relation(), next.relation(), Expr.Literal.TRUE),
+                    Series.join(joined.relation(), next.relation(), Expr.Literal.TRUE),
                     joined.scope().plus(next.scope(), item));
         }
         return joined;
@@ -54,9 +54,13 @@ final class FromBinder {
             return joins(join, before);
         } else if (node.getKind() == SqlKind.AS) {
             return aliased((SqlCall) node, before);
+        } else if (node.getKind() == SqlKind.TABLESAMPLE) {
+            return TableSample.of(item(((SqlCall) node).operand(0), before), (SqlCall) node, queries);
         }
         binder.countTable(node);
-        if (node.getKind() == SqlKind.LATERAL) {
+        if (node.getKind() == SqlKind.COLLECTION_TABLE) {
+            return Series.source(queries, (SqlCall) node, before);
+        } else if (node.getKind() == SqlKind.LATERAL) {
             Outer left = Outer.lateral(new ExpressionBinder(queries, before, "LATERAL"));
             return Source.of(null, queries.inside(left).bind(((SqlCall) node).operand(0), List.of()));
         }
@@ -96,14 +100,17 @@ final class FromBinder {
     private Source aliased(SqlCall call, Scope before) {
         Source source = item(call.operand(0), before);
         List<Range.Column> columns = source.scope().columns();
+        SqlIdentifier alias = call.operand(1);
         SqlNodeList aliases = call.operand(2);
+        if (aliases.isEmpty() && call.operand(0).getKind() == SqlKind.COLLECTION_TABLE) {
+            aliases = SqlNodeList.of(alias);
+        }
         if (!aliases.isEmpty()) {
             columns = Range.zip(
                     NamedRelation.rename(
                             columns.stream().map(Range.Column::name).toList(), aliases),
                     columns.stream().map(Range.Column::value).toList());
         }
-        SqlIdentifier alias = call.operand(1);
         return new Source(source.relation(), Scope.of(new Range(null, alias.getSimple(), columns)));
     }
 
@@ -153,10 +160,10 @@ final class FromBinder {
                 on.attachments().isReadBy(condition)
                         ? on.attachments()
                                 .filter(
-                                        new Relation.Join(Step.Join.Kind.INNER, first, second, Expr.Literal.TRUE),
+                                        Series.join(first, second, Expr.Literal.TRUE),
                                         condition,
                                         UnaryOperator.identity())
-                        : new Relation.Join(Step.Join.Kind.INNER, first, second, condition);
+                        : Series.join(first, second, condition);
         };
         return new Source(relation, scope);
     }

@@ -51,6 +51,8 @@ final class FunctionBinder {
             throw new QuernException(
                     ErrorCode.GROUPING_ERROR,
                     name + " is not an aggregate, so it takes no DISTINCT, ORDER BY, FILTER or \"*\".");
+        } else if (name.equals(Series.NAME)) {
+            return Series.output(expressions, call.call(), clause.name());
         } else if (name.equals("random") && call.call().operandCount() == 0) {
             return expressions.attachments().generate(Step.Generate.Kind.RANDOM, List.of(), DataType.DOUBLE);
         }

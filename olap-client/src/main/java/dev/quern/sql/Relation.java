@@ -142,13 +142,9 @@ public sealed interface Relation {
         }
     }
 
-    /** Adds a column that no expression could compute. */
-    record Generate(Relation input, Step.Generate.Kind kind, List<Expr> arguments, Column column) implements Keeping {
-        @Override
-        public List<Column> added() {
-            return List.of(column);
-        }
-    }
+    /** Adds a column that no expression could compute. A series may add a second, which numbers its values. */
+    record Generate(Relation input, Step.Generate.Kind kind, List<Expr> arguments, List<Column> added)
+            implements Keeping {}
 
     /** All the rows of inputs whose columns have exactly these types. */
     record Union(List<Relation> inputs, List<Column> columns) implements Relation {}

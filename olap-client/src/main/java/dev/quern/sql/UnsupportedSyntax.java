@@ -35,7 +35,6 @@ final class UnsupportedSyntax {
 
     /** Each is matched where the parser has stopped. An underscore stands for any name. */
     private static final Map<String, String> PHRASES = Map.ofEntries(
-            Map.entry("tablesample _", "TABLESAMPLE"),
             Map.entry("only _", "FROM ONLY"),
             Map.entry("for _", "a FOR clause"),
             Map.entry("into _", "SELECT INTO"),

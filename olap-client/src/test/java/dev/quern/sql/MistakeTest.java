@@ -139,8 +139,7 @@ class MistakeTest {
             SELECT a FROM t §WINDOW w AS ()                         ==> WINDOW
             SELECT 1 FROM t FULL §JOIN u USING (a)                  ==> FULL JOIN
             SELECT 1 FROM t, §LATERAL (SELECT a) w                  ==> LATERAL
-            SELECT 1 FROM t §TABLESAMPLE system (10)                ==> TABLESAMPLE
-            SELECT 1 FROM §generate_series(1, 3)                    ==> a function in FROM
+            SELECT 1 FROM §unnest(1, 3)                             ==> a function in FROM other than generate_series
             SELECT 1 FROM t GROUP BY §ROLLUP (a)                    ==> ROLLUP
             SELECT 1 FROM t GROUP BY §GROUPING SETS ((a), ())       ==> GROUPING SETS
             SELECT 1 FROM t §GROUP BY DISTINCT a                    ==> GROUP BY DISTINCT
