@@ -1,6 +1,7 @@
 package dev.quern.bench;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,29 +9,65 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a result, as text. */
-record Answer(List<List<@Nullable String>> rows) {
-    /** Of rows without NULLs. */
+/** The rows of a result as text, and which of its columns are floating point. */
+record Answer(List<List<@Nullable String>> rows, BitSet floating) {
+    private static final double TOLERANCE = 1e-9;
+
+    /** Of rows without NULLs or floating point. */
     static Answer of(List<List<String>> rows) {
         return new Answer(
-                rows.stream().<List<@Nullable String>>map(ArrayList::new).toList());
+                rows.stream().<List<@Nullable String>>map(ArrayList::new).toList(), new BitSet());
     }
 
-    /** How this differs from the expected answer, if it does. Rows that tie on the ordering columns may swap. */
+    /**
+     * How this differs from the expected answer, if it does. Rows that tie on the ordering columns may swap, and a column
+     * that is floating point on either side may differ in its last digits.
+     */
     Optional<String> differenceFrom(Answer expected, List<Integer> orderedBy) {
         if (rows.size() != expected.rows.size()) {
             return Optional.of(rows.size() + " rows instead of " + expected.rows.size());
         }
-        Map<List<@Nullable String>, Integer> unmatched = new HashMap<>();
-        expected.rows.forEach(row -> unmatched.merge(row, 1, Integer::sum));
+        BitSet inexact = (BitSet) floating.clone();
+        inexact.or(expected.floating);
+        Map<List<@Nullable String>, List<List<@Nullable String>>> unmatched = new HashMap<>();
+        expected.rows.forEach(row -> unmatched
+                .computeIfAbsent(exactPart(row, inexact), unused -> new ArrayList<>())
+                .add(row));
         for (int index = 0; index < rows.size(); index++) {
             List<@Nullable String> row = rows.get(index);
             List<@Nullable String> wanted = expected.rows.get(index);
-            if (unmatched.merge(row, -1, Integer::sum) < 0
-                    || !orderedBy.stream().allMatch(column -> Objects.equals(row.get(column), wanted.get(column)))) {
+            if (!removeMatch(unmatched.get(exactPart(row, inexact)), row, inexact)
+                    || !orderedBy.stream()
+                            .allMatch(column -> same(row.get(column), wanted.get(column), inexact.get(column)))) {
                 return Optional.of("row " + (index + 1) + " is " + row + " instead of " + wanted);
             }
         }
         return Optional.empty();
+    }
+
+    private static List<@Nullable String> exactPart(List<@Nullable String> row, BitSet inexact) {
+        List<@Nullable String> part = new ArrayList<>(row);
+        inexact.stream().filter(column -> column < row.size()).forEach(column -> part.set(column, null));
+        return part;
+    }
+
+    private static boolean removeMatch(
+            @Nullable List<List<@Nullable String>> candidates, List<@Nullable String> row, BitSet inexact) {
+        for (int index = 0; candidates != null && index < candidates.size(); index++) {
+            List<@Nullable String> candidate = candidates.get(index);
+            if (inexact.stream().allMatch(column -> same(row.get(column), candidate.get(column), true))) {
+                candidates.remove(index);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean same(@Nullable String one, @Nullable String other, boolean inexact) {
+        if (!inexact || one == null || other == null) {
+            return Objects.equals(one, other);
+        }
+        double expected = Double.parseDouble(other);
+        return Math.abs(Double.parseDouble(one) - expected) <= TOLERANCE * Math.max(1, Math.abs(expected));
     }
 }

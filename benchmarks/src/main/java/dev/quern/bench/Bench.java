@@ -32,12 +32,15 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  scripts/bench ssb",
             "  scripts/bench ssb --scale 1 --cases resident --queries Q2,Q3.1",
+            "  scripts/bench dashboard --queries windows,top.3",
             "  eval \"$(scripts/cluster start)\" && scripts/bench cluster"
         })
 public final class Bench implements Callable<Integer> {
     private static final Map<String, Suite> SUITES = new TreeMap<>(Map.of(
             "ssb",
-            new Suite(SsbSuite.CASES, SsbSuite::run),
+            Suite.of(SsbSuite.WORKLOAD),
+            "dashboard",
+            Suite.of(DashboardSuite.WORKLOAD),
             "cluster",
             new Suite(ClusterSuite.CASES, ClusterSuite::run)));
 
@@ -46,10 +49,13 @@ public final class Bench implements Callable<Integer> {
     private final PrintStream out;
     private final PrintStream log;
 
-    @Parameters(paramLabel = "SUITE", description = "ssb or cluster. Default: every suite that can run.")
+    @Parameters(paramLabel = "SUITE", description = "ssb, dashboard or cluster. Default: every suite that can run.")
     List<String> suites = new ArrayList<>();
 
-    @Option(names = "--scale", paramLabel = "N", description = "Default: the scale of the suite's targets, 10.")
+    @Option(
+            names = "--scale",
+            paramLabel = "N",
+            description = "Default: the scale of the suite's targets, 10, or 1 for dashboard.")
     @Nullable
     Double scale;
 
@@ -59,6 +65,7 @@ public final class Bench implements Callable<Integer> {
             paramLabel = "CASE",
             description = {
                 "For ssb: resident, uncached, threads, memory, size.",
+                "For dashboard: resident.",
                 "For cluster: overhead, mapreduce, shuffle, locality, memory, index.",
                 "Default: all."
             })
@@ -91,7 +98,11 @@ public final class Bench implements Callable<Integer> {
             description = "Show this help.")
     boolean help;
 
-    private record Suite(List<Case> cases, Timings timings) {}
+    private record Suite(List<Case> cases, Timings timings) {
+        static Suite of(Workload workload) {
+            return new Suite(workload.cases(), options -> SideBySide.run(workload, options));
+        }
+    }
 
     /** Some timings, which return their report. */
     private interface Timings {
@@ -134,6 +145,9 @@ public final class Bench implements Callable<Integer> {
             if (chosen.stream().noneMatch(suite -> suite.cases().contains(which))) {
                 throw wrongUsage("there is no case '" + which + "' in " + String.join(" or ", suites));
             }
+        }
+        if (!queries.isEmpty() && suites.isEmpty()) {
+            throw wrongUsage("--queries needs a suite, such as: scripts/bench ssb --queries Q2");
         }
         for (Suite suite : chosen) {
             if (suite.cases().stream().anyMatch(this::wants)) {

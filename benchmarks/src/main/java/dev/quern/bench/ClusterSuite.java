@@ -61,7 +61,7 @@ final class ClusterSuite {
     }
 
     private static List<Query> queries(Bench options) {
-        return options.choose(SsbSuite.queries()).stream()
+        return options.choose(SsbSuite.WORKLOAD.queries()).stream()
                 .filter(query -> !options.queries.isEmpty() || ordinary(query).isPresent())
                 .toList();
     }
@@ -69,10 +69,10 @@ final class ClusterSuite {
     /** Adds the cases to the report, and returns how they were measured. */
     private static String measureJobs(Bench options, String warehouse, List<Query> queries, Report report)
             throws IOException, SQLException {
-        Scale scale = new Scale(Objects.requireNonNullElse(options.scale, SsbSuite.TARGET_SCALE));
+        Scale scale = options.scale == null ? SsbSuite.WORKLOAD.targetScale() : new Scale(options.scale);
         int runs = Objects.requireNonNullElse(options.runs, RUNS);
         int warmup = Objects.requireNonNullElse(options.warmup, WARMUP);
-        Dataset local = SsbSuite.dataset(scale, options);
+        Dataset local = SsbSuite.WORKLOAD.dataset(scale, options);
         List<Trial> trials = trials(local, queries, options);
         try (Engine engine = Engine.open(warehouse, Map.of());
                 Connection connection = engine.connect()) {
@@ -94,7 +94,7 @@ final class ClusterSuite {
                             tables.replicasByHost(),
                             Plural.count(runs, "run"),
                             Plural.count(warmup, "job"),
-                            scale.factor() == SsbSuite.TARGET_SCALE
+                            scale.equals(SsbSuite.WORKLOAD.targetScale())
                                     ? ""
                                     : "\nThe targets are set for scale 10, so these verdicts are only a guide.");
         }

@@ -7,12 +7,15 @@ import dev.quern.output.Cells;
 import dev.quern.session.Connection;
 import dev.quern.session.ResultHandler;
 import dev.quern.type.DataType;
+import dev.quern.type.PhysicalType;
 import dev.quern.vector.Batch;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,15 +36,19 @@ record Contender(String name, String schema, Client client) {
     static Counted ask(Connection connection, String sql) {
         Collector collector = new Collector(connection.timeZone());
         JobMetrics metrics = connection.execute(sql, collector).metrics();
-        return new Counted(new Answer(collector.rows), metrics);
+        return new Counted(new Answer(collector.rows, collector.floating), metrics);
     }
 
     static Contender jdbc(String name, String schema, java.sql.Connection connection) {
         return new Contender(name, schema, sql -> {
             List<List<@Nullable String>> rows = new ArrayList<>();
+            BitSet floating = new BitSet();
             try (Statement statement = connection.createStatement();
                     ResultSet result = statement.executeQuery(sql)) {
                 int columns = result.getMetaData().getColumnCount();
+                for (int column = 0; column < columns; column++) {
+                    floating.set(column, result.getMetaData().getColumnType(column + 1) == Types.DOUBLE);
+                }
                 while (result.next()) {
                     List<@Nullable String> row = new ArrayList<>(columns);
                     for (int column = 1; column <= columns; column++) {
@@ -50,12 +57,13 @@ record Contender(String name, String schema, Client client) {
                     rows.add(row);
                 }
             }
-            return new Answer(rows);
+            return new Answer(rows, floating);
         });
     }
 
     private static final class Collector implements ResultHandler {
         private final List<List<@Nullable String>> rows = new ArrayList<>();
+        private final BitSet floating = new BitSet();
         private final ZoneId timeZone;
         private @Nullable Cells cells;
 
@@ -66,6 +74,9 @@ record Contender(String name, String schema, Client client) {
         @Override
         public void columns(List<String> names, List<DataType> types) {
             cells = new Cells(names, types, timeZone);
+            for (int column = 0; column < types.size(); column++) {
+                floating.set(column, types.get(column).physical() == PhysicalType.DOUBLE);
+            }
         }
 
         @Override

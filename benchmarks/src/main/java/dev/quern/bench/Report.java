@@ -1,12 +1,19 @@
 package dev.quern.bench;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** A suite's findings in Markdown: a verdict for each case, and then the times of each query. */
 final class Report {
+    /** Of more queries than this, only the worst are listed. */
+    private static final int MOST_LISTED = 30;
+
+    private static final int WORST_LISTED = 10;
+
     private final StringBuilder verdicts = new StringBuilder();
     private final StringBuilder details = new StringBuilder();
 
@@ -51,9 +58,26 @@ final class Report {
                 target.hasAim() ? target.aim + "x" : "",
                 target.verdict(speedUps));
 
+        double totalSpeedUp = theirs.total() / ours.total();
+        List<Integer> listed = IntStream.range(0, queries.size()).boxed().toList();
+        boolean many = queries.size() > MOST_LISTED;
+        if (many) {
+            row(
+                    verdicts,
+                    title + ", in total",
+                    against,
+                    format("%.2fx (%.0f ms against %.0f ms)", totalSpeedUp, ours.total(), theirs.total()),
+                    target.mustReach + "x",
+                    target.hasAim() ? target.aim + "x" : "",
+                    target.verdict(new Times("Total", new double[] {totalSpeedUp})));
+            listed = listed.stream()
+                    .sorted(Comparator.comparingDouble(query -> speedUps.values()[query]))
+                    .limit(WORST_LISTED)
+                    .toList();
+        }
+
         List<List<String>> rows = new ArrayList<>();
-        for (int index = 0; index < queries.size(); index++) {
-            int query = index;
+        for (int query : listed) {
             rows.add(cells(
                     queries.get(query).label(),
                     columns,
@@ -65,7 +89,13 @@ final class Report {
                 columns,
                 times -> format("%.1f", times.geometricMean()),
                 format("%.2fx", speedUps.geometricMean())));
-        table(title, cells("Query", columns, times -> times.name() + ", ms", speedUps.name()), rows);
+        rows.add(cells("Total", columns, times -> format("%.1f", times.total()), format("%.2fx", totalSpeedUp)));
+        table(
+                many
+                        ? title + ": the worst " + WORST_LISTED + ", and the mean and total of all " + queries.size()
+                        : title,
+                cells("Query", columns, times -> times.name() + ", ms", speedUps.name()),
+                rows);
     }
 
     /** A case of size, which is met by staying within a limit. */

@@ -15,6 +15,10 @@ record Times(String name, double[] values) {
         return Math.exp(Arrays.stream(values).map(Math::log).average().orElseThrow());
     }
 
+    double total() {
+        return Arrays.stream(values).sum();
+    }
+
     double least() {
         return Arrays.stream(values).min().orElseThrow();
     }

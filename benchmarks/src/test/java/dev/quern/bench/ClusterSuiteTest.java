@@ -35,7 +35,7 @@ class ClusterSuiteTest {
 
     @Test
     void theOrdinaryJobsAgreeWithDuckDb() throws IOException, SQLException {
-        Dataset data = SsbSuite.dataset(new Scale(0.02), bench());
+        Dataset data = SsbSuite.WORKLOAD.dataset(new Scale(0.02), bench());
         try (Engine quern = data.openQuern();
                 java.sql.Connection duckDb = data.openDuckDb(quern)) {
             Contender.Client oracle =
@@ -117,7 +117,7 @@ class ClusterSuiteTest {
 
     @Test
     void aWrongAnswerStopsATrial() {
-        Trial trial = new Trial(SsbSuite.queries().get(0), Answer.of(List.of(List.of("1"))), line -> {});
+        Trial trial = new Trial(SsbSuite.WORKLOAD.queries().get(0), Answer.of(List.of(List.of("1"))), line -> {});
         assertThatThrownBy(() -> trial.check("a job", Answer.of(List.of(List.of("2")))))
                 .hasMessage("WRONG ANSWER to Q1.1 from a job, against DuckDB: row 1 is [2] instead of [1]");
     }
@@ -129,7 +129,7 @@ class ClusterSuiteTest {
     }
 
     private static Trial trial(Map<Figure, Long> figures) {
-        Trial trial = new Trial(SsbSuite.queries().get(0), Answer.of(List.of()), line -> {});
+        Trial trial = new Trial(SsbSuite.WORKLOAD.queries().get(0), Answer.of(List.of()), line -> {});
         for (Figure figure : Figure.values()) {
             trial.add(figure, figures.getOrDefault(figure, 1L));
         }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -49,6 +50,19 @@ class RaceTest {
     }
 
     @Test
+    void onlyFloatingColumnsMayDifferInTheirLastDigits() {
+        Answer expected = answer("x,0.3333333333333333");
+        BitSet second = BitSet.valueOf(new long[] {0b10});
+
+        assertThat(new Answer(answer("x,3.33333333333334E-1").rows(), second).differenceFrom(expected, List.of(1)))
+                .isEmpty();
+        assertThat(new Answer(answer("x,0.333333").rows(), second).differenceFrom(expected, List.of()))
+                .isPresent();
+        assertThat(answer("x,0.333333333333334").differenceFrom(expected, List.of()))
+                .isPresent();
+    }
+
+    @Test
     void theVerdictRestsOnTheGeometricMeanAndOnTheWorstQuery() {
         Report.Target target = new Report.Target(2, 3, 1);
         Times peer = new Times("peer", new double[] {16, 16});
@@ -65,7 +79,7 @@ class RaceTest {
     }
 
     private static Answer answer(String... rows) {
-        return new Answer(
+        return Answer.of(
                 Arrays.stream(rows).map(row -> List.of(row.split(",", -1))).toList());
     }
 }

@@ -37,7 +37,7 @@ class SsbSuiteTest {
 
     @BeforeAll
     static void buildData() throws IOException, SQLException {
-        Dataset data = SsbSuite.dataset(SCALE, new Bench(folder, Map.of(), SILENCE, SILENCE));
+        Dataset data = SsbSuite.WORKLOAD.dataset(SCALE, new Bench(folder, Map.of(), SILENCE, SILENCE));
         quern = data.openQuern();
         duckDb = data.openDuckDb(quern);
     }
@@ -55,7 +55,7 @@ class SsbSuiteTest {
             Contender.Client ours =
                     Contender.quern(runner, Dataset.QUERN, connection).client();
             ours.run("SET runner = " + runner);
-            for (Query query : SsbSuite.queries()) {
+            for (Query query : SsbSuite.WORKLOAD.queries()) {
                 // At this scale the narrowest queries often select nothing, which would prove little.
                 int variant = 0;
                 while (duckDb(query.text().sql(Dataset.OWN_FORMAT, variant))

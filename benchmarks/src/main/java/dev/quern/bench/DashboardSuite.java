@@ -1,0 +1,23 @@
+package dev.quern.bench;
+
+import dev.quern.bench.data.Shop;
+import dev.quern.bench.data.ShopQuery;
+import dev.quern.demo.Scale;
+import java.util.List;
+import java.util.Map;
+
+/** Many different small queries on a small star, where planning counts for as much as running. */
+final class DashboardSuite {
+    static final Workload WORKLOAD = new Workload(
+            "dashboard",
+            "Dashboard queries",
+            new Scale(1),
+            Shop::tables,
+            ShopQuery.all().stream()
+                    .map(query -> new Query(query.label(), query::sql, query.orderedBy()))
+                    .toList(),
+            List.of(Case.RESIDENT),
+            Map.of(Case.RESIDENT, new Report.Target(0.5, 1.0, 0)));
+
+    private DashboardSuite() {}
+}

@@ -1,0 +1,34 @@
+package dev.quern.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.demo.Scale;
+import dev.quern.table.TableSource;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * Tables and queries that Quern and DuckDB can both run, and what to measure on them.
+ *
+ * @param name names the folder of its data
+ * @param targets for each case of speed
+ */
+record Workload(
+        String name,
+        String title,
+        Scale targetScale,
+        Function<Scale, Map<String, TableSource>> tables,
+        List<Query> queries,
+        List<Case> cases,
+        Map<Case, Report.Target> targets) {
+    Dataset dataset(Scale scale, Bench options) throws IOException, SQLException {
+        return Dataset.at(options.dataFolder().resolve(name + "-" + scale), tables.apply(scale), options);
+    }
+
+    Report.Target target(Case which) {
+        return requireNonNull(targets.get(which));
+    }
+}

@@ -1,0 +1,119 @@
+package dev.quern.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.quern.bench.data.Tpch;
+import dev.quern.session.Connection;
+import dev.quern.session.Engine;
+import dev.quern.statement.LoadProgress;
+import dev.quern.statement.LoadRequest;
+import dev.quern.table.TableName;
+import dev.quern.table.TableSource;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** TPC-H's queries, word for word as published. */
+class TpchTest {
+    private static Map<String, TableSource> tables;
+
+    @TempDir
+    static Path folder;
+
+    @BeforeAll
+    static void generate() {
+        tables = Tpch.tables(Tpch.ANSWERED_SCALE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "runner=local",
+                "zone_rows=1000 chunk_bytes=200kB batch_rows=37 parallel_degree_policy=manual parallel_degree=3",
+                "column_cache=off storage_index=off join_filter=off late_materialization=off",
+                "runner=hadoop chunk_bytes=1MB"
+            })
+    void everyQueryGivesThePublishedAnswer(String configuration, @TempDir Path warehouse) {
+        Map<String, String> settings = Stream.of(configuration.split(" ", -1))
+                .map(pair -> pair.split("=", -1))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+        SoftAssertions softly = new SoftAssertions();
+        try (Engine engine = Engine.open(warehouse.toString(), settings);
+                Connection connection = engine.connect()) {
+            tables.forEach((name, rows) -> connection.load(
+                    LoadRequest.ofSource(TableName.of(name), rows, LoadRequest.Mode.APPEND), LoadProgress.NONE));
+            IntStream.rangeClosed(1, Tpch.QUERIES)
+                    .forEach(query -> softly.assertThatCode(() -> check(connection, query))
+                            .as("Q" + query)
+                            .doesNotThrowAnyException());
+        }
+        softly.assertAll();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"8, 'BRAZIL', 'UNITED STATES'", "17, p_container = , p_container > "})
+    void theQueriesWhosePublishedAnswerIsZeroOrNullAgreeWithDuckDbOnMoreRows(int query, String published, String wider)
+            throws IOException, SQLException {
+        String sql = Tpch.statements(query).get(0).replace(published, wider);
+        PrintStream silence = new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
+        Dataset data = Dataset.at(folder.resolve("tpch"), tables, new Bench(folder, Map.of(), silence, silence));
+        try (Engine engine = data.openQuern();
+                Connection connection = engine.connect();
+                java.sql.Connection duckDb = data.openDuckDb(engine)) {
+            duckDb.setCatalog(Dataset.OWN_FORMAT);
+            Answer expected = Contender.jdbc("DuckDB", Dataset.OWN_FORMAT, duckDb)
+                    .client()
+                    .run(sql);
+
+            assertThat(expected.rows()).anyMatch(row -> Double.parseDouble(row.get(row.size() - 1)) > 0);
+            assertThat(Contender.ask(connection, sql).answer().differenceFrom(expected, List.of(0)))
+                    .isEmpty();
+        }
+    }
+
+    private static void check(Connection connection, int query) {
+        List<Answer> answers = Tpch.statements(query).stream()
+                .map(sql -> Contender.ask(connection, sql).answer())
+                .toList();
+        Answer actual = answers.get(answers.size() - 1);
+        List<List<String>> expected = Tpch.answer(query);
+        assertThat(actual.rows()).hasSameSizeAs(expected);
+        for (int row = 0; row < expected.size(); row++) {
+            assertThat(actual.rows().get(row)).hasSameSizeAs(expected.get(row));
+            for (int column = 0; column < expected.get(row).size(); column++) {
+                checkValue(
+                        String.valueOf(actual.rows().get(row).get(column)),
+                        expected.get(row).get(column),
+                        actual.floating().get(column));
+            }
+        }
+    }
+
+    private static void checkValue(String actual, String published, boolean floating) {
+        if (!published.matches("-?\\d+(\\.\\d+)?")) {
+            assertThat(actual).isEqualTo(published);
+            return;
+        }
+        BigDecimal expected = new BigDecimal(published);
+        BigDecimal found = new BigDecimal(actual);
+        // Averages are published to two places, and other quotients in full.
+        assertThat(floating ? found.setScale(Math.max(2, expected.scale()), RoundingMode.HALF_UP) : found)
+                .isEqualByComparingTo(expected);
+    }
+}
