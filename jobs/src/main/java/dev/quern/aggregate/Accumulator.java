@@ -3,8 +3,9 @@ package dev.quern.aggregate;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Cancellation;
 import dev.quern.plan.AggregateCall;
-import dev.quern.type.PhysicalType;
+import dev.quern.vector.DictionaryVector;
 import dev.quern.vector.FlatVector;
+import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,27 +13,34 @@ import org.jspecify.annotations.Nullable;
 /**
  * The state of one aggregate for every group, in primitive arrays indexed by group number.
  *
- * <p>It never sees a NULL. Where {@code groups} is null, every row belongs to group 0. The vectors that it returns are
- * valid until its next call.
+ * <p>It sees only the rows that count, and no empty state that is NULL. Where {@code groups} is null, every row belongs
+ * to group 0. The vectors that it returns are valid until its next call.
  */
 interface Accumulator {
     static Accumulator of(AggregateCall call, MemoryAccount memory, Cancellation cancellation) {
-        return switch (call.function()) {
+        return switch (call.state()) {
             case COUNT -> new Count(memory);
-            case SUM, AVG ->
-                call.argumentTypes().get(0).physical() == PhysicalType.DOUBLE
-                        ? new DoubleSum(call, memory)
-                        : new ExactSum(call, memory);
-            case MIN, MAX ->
-                switch (call.resultType().physical()) {
-                    case LONG, DOUBLE -> new NarrowExtreme(call, memory);
-                    case INT128, BYTES -> new WideExtreme(call, memory);
-                };
+            case EXACT_SUM -> new ExactSum(call, memory);
+            case DOUBLE_SUM -> new DoubleSum(call, memory);
+            case INTERVAL_SUM -> new IntervalSum(call, memory);
+            case EXTREME ->
+                NarrowExtreme.serves(call) ? new NarrowExtreme(call, memory) : new WideExtreme(call, memory);
+            case BITS -> new Bitwise(call, memory);
+            case MOMENTS -> new Moments(call, memory);
+            case VALUES -> new Percentiles(call, memory, cancellation);
+            case TALLY -> new Tally(call, memory, cancellation);
+            case ROWS -> new Concatenation(call, memory, cancellation);
+            case SKETCH -> new DistinctSketches(memory);
         };
     }
 
     /** Makes room for more groups, which start empty. */
     void grow(int capacity);
+
+    /** Some rows without which the result is the same may be left out of a dictionary's. Null keeps them all. */
+    default @Nullable Selection contenders(int @Nullable [] groups, DictionaryVector only) {
+        return null;
+    }
 
     void add(int @Nullable [] groups, FlatVector[] arguments, int count);
 
@@ -45,5 +53,35 @@ interface Accumulator {
 
     static int group(int @Nullable [] groups, int row) {
         return groups == null ? 0 : groups[row];
+    }
+
+    /** One whose result is all of its state, and merges as one more value. */
+    interface Folding extends Accumulator {
+        @Override
+        default void merge(int @Nullable [] groups, FlatVector[] states, int count) {
+            add(groups, states, count);
+        }
+
+        @Override
+        default List<Vector> states(int first, int count) {
+            return List.of(results(first, count));
+        }
+    }
+
+    /** One that also answers the other calls that would have the same state. */
+    abstract class Shared implements Accumulator {
+        private final AggregateCall own;
+
+        Shared(AggregateCall own) {
+            this.own = own;
+        }
+
+        /** The vector outlives later calls. */
+        abstract Vector results(AggregateCall call, int first, int count);
+
+        @Override
+        public final Vector results(int first, int count) {
+            return results(own, first, count);
+        }
     }
 }

@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
  * One aggregate over numbered groups, which start empty. Rows and states may be added again after reading, and what is
  * read is valid until the next call. Closing it frees its memory. One thread only.
  *
- * <p>Where {@link AggregateFunction#isHolistic} holds (percentiles, {@code mode} and {@code string_agg}), a state has
- * every value of its group, and reading after adding costs time in proportion to all the values held. The state of
+ * <p>Where {@link AggregateFunction#isHolistic} holds (percentiles, {@code mode} and {@code string_agg}), a state grows
+ * with the values of its group, and reading after adding costs time in proportion to all the values held. The state of
  * {@code approx_count_distinct} has up to some kilobytes, and any other has a few values.
  */
 public final class Aggregator implements AutoCloseable {
     private final AggregateCall call;
     private final MemoryAccount memory;
     private final Cancellation cancellation;
-    private final CallFeeder feeder = new CallFeeder();
+    private final CallFeeder feeder;
     private Accumulator accumulator;
     private int capacity;
 
@@ -28,6 +28,7 @@ public final class Aggregator implements AutoCloseable {
         this.call = call;
         this.memory = memory.child();
         this.cancellation = cancellation;
+        this.feeder = new CallFeeder(call);
         this.accumulator = Accumulator.of(call, this.memory, cancellation);
     }
 
@@ -56,6 +57,11 @@ public final class Aggregator implements AutoCloseable {
 
     public Vector results(int first, int count) {
         return accumulator.results(first, count);
+    }
+
+    /** The results of a call whose state this one {@linkplain AggregateCall#stateOwner owns}. */
+    Vector results(AggregateCall other, int first, int count) {
+        return ((Accumulator.Shared) accumulator).results(other, first, count);
     }
 
     /** Forgets every group, and the room made for them. */

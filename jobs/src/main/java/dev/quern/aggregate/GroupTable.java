@@ -1,17 +1,24 @@
 package dev.quern.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.OperatorContext;
+import dev.quern.plan.AggregateCall;
 import dev.quern.plan.Step;
 import dev.quern.shuffle.GroupNumbers;
+import dev.quern.type.DataType;
+import dev.quern.type.Value;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
+import dev.quern.vector.ConstantVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The groups seen so far, and every aggregate's state for each. Closing it frees its memory. */
@@ -20,15 +27,26 @@ final class GroupTable implements AutoCloseable {
     /** Absent without keys, when there is always exactly one group. */
     private final @Nullable GroupNumbers groups;
 
-    private final Aggregator[] aggregators;
+    private final List<AggregateCall> calls;
+    /** For each call, the position of the call that keeps its state. */
+    private final int[] owners;
+    /** Of the calls that keep their own state, by position. */
+    private final Map<Integer, Aggregator> aggregators = new LinkedHashMap<>();
+
     private final VectorScratch numberScratch = new VectorScratch();
     private final BatchScratch keyScratch = new BatchScratch();
 
     GroupTable(Step.Aggregate step, OperatorContext context) {
         this.memory = context.memory().child();
         this.groups = step.keyTypes().isEmpty() ? null : new GroupNumbers(step.keyTypes(), memory);
-        this.aggregators = new Aggregator[step.calls().size()];
-        Arrays.setAll(aggregators, i -> new Aggregator(step.calls().get(i), memory, context.cancellation()));
+        this.calls = step.calls();
+        this.owners = new int[calls.size()];
+        for (int i = 0; i < owners.length; i++) {
+            owners[i] = AggregateCall.stateOwner(calls, i);
+            if (owners[i] == i) {
+                aggregators.put(i, new Aggregator(calls.get(i), memory, context.cancellation()));
+            }
+        }
         makeRoom();
     }
 
@@ -47,13 +65,13 @@ final class GroupTable implements AutoCloseable {
             groups.assign(batch, numbers);
             makeRoom();
         }
-        for (Aggregator aggregator : aggregators) {
+        for (Aggregator aggregator : aggregators.values()) {
             aggregator.add(numbers, batch);
         }
     }
 
     private void makeRoom() {
-        for (Aggregator aggregator : aggregators) {
+        for (Aggregator aggregator : aggregators.values()) {
             aggregator.ensureGroups(size());
         }
     }
@@ -66,11 +84,16 @@ final class GroupTable implements AutoCloseable {
                     .take(groups.keys(), new Selection(null, first, count))
                     .columns());
         }
-        for (Aggregator aggregator : aggregators) {
+        for (int i = 0; i < owners.length; i++) {
+            Aggregator owner = requireNonNull(aggregators.get(owners[i]));
             if (phase == Step.Aggregate.Phase.FINAL) {
-                columns.add(aggregator.results(first, count));
+                columns.add(owners[i] == i ? owner.results(first, count) : owner.results(calls.get(i), first, count));
+            } else if (owners[i] == i) {
+                columns.addAll(owner.states(first, count).columns());
             } else {
-                columns.addAll(aggregator.states(first, count).columns());
+                for (DataType type : calls.get(i).stateTypes()) {
+                    columns.add(ConstantVector.of(type.physical(), Value.NULL, count));
+                }
             }
         }
         return new Batch(columns, count);

@@ -4,6 +4,7 @@ import dev.quern.memory.MemoryAccount;
 import dev.quern.plan.AggregateCall;
 import dev.quern.plan.AggregateFunction;
 import dev.quern.type.Ordering;
+import dev.quern.type.PhysicalType;
 import dev.quern.vector.DoubleBuilder;
 import dev.quern.vector.DoubleVector;
 import dev.quern.vector.FlatVector;
@@ -13,11 +14,10 @@ import dev.quern.vector.Vector;
 import dev.quern.vector.VectorBuilder;
 import dev.quern.vector.VectorScratch;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** MIN and MAX of longs and doubles, both as the least of some longs: a maximum is the least complement. */
-final class NarrowExtreme implements Accumulator {
+final class NarrowExtreme implements Accumulator.Folding {
     private final long flip;
     private final MemoryAccount memory;
     private final VectorScratch scratch = new VectorScratch();
@@ -31,6 +31,12 @@ final class NarrowExtreme implements Accumulator {
         this.results = VectorBuilder.of(call.resultType().physical(), MemoryAccount.UNTRACKED);
     }
 
+    static boolean serves(AggregateCall call) {
+        PhysicalType physical = call.resultType().physical();
+        return call.function() != AggregateFunction.FIRST
+                && (physical == PhysicalType.LONG || physical == PhysicalType.DOUBLE);
+    }
+
     @Override
     public void grow(int capacity) {
         int before = least.length;
@@ -41,7 +47,7 @@ final class NarrowExtreme implements Accumulator {
 
     @Override
     public void add(int @Nullable [] groups, FlatVector[] arguments, int count) {
-        long[] keys = keys(arguments[0], count);
+        long[] keys = keys(arguments[0], count, scratch);
         if (groups == null) {
             long best = least[0];
             for (int row = 0; row < count; row++) {
@@ -61,7 +67,8 @@ final class NarrowExtreme implements Accumulator {
         }
     }
 
-    private long[] keys(FlatVector values, int count) {
+    /** Longs that order as the values do. */
+    static long[] keys(FlatVector values, int count, VectorScratch scratch) {
         if (values instanceof LongVector longs) {
             return longs.values();
         }
@@ -71,16 +78,6 @@ final class NarrowExtreme implements Accumulator {
             keys[row] = Ordering.key(doubles[row]);
         }
         return keys;
-    }
-
-    @Override
-    public void merge(int @Nullable [] groups, FlatVector[] states, int count) {
-        add(groups, states, count);
-    }
-
-    @Override
-    public List<Vector> states(int first, int count) {
-        return List.of(results(first, count));
     }
 
     @Override

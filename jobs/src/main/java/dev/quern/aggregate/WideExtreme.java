@@ -3,39 +3,55 @@ package dev.quern.aggregate;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.plan.AggregateCall;
 import dev.quern.plan.AggregateFunction;
-import dev.quern.type.PhysicalType;
+import dev.quern.plan.SortKey;
+import dev.quern.shuffle.RowOrder;
+import dev.quern.type.DataType;
+import dev.quern.vector.Batch;
+import dev.quern.vector.BatchScratch;
+import dev.quern.vector.DictionaryVector;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorBuilder;
-import dev.quern.vector.VectorScratch;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** MIN and MAX of text and 128-bit values. Each group points into one vector, to which better values are appended. */
-final class WideExtreme implements Accumulator {
-    private final PhysicalType physical;
-    private final int direction;
+/**
+ * The first row of each group in some order: MIN and MAX of text and 128-bit values, and FIRST. Each group points into
+ * one set of columns, to which better rows are appended.
+ */
+final class WideExtreme implements Accumulator.Folding {
+    private final List<DataType> types;
+    private final RowOrder order;
     private final MemoryAccount memory;
-    private final VectorScratch scratch = new VectorScratch();
+    private final BatchScratch scratch = new BatchScratch();
+    private final EntryRanks ranks;
     private MemoryAccount keptMemory;
     /** Row 0 is NULL, for the groups that have no value. */
-    private VectorBuilder kept;
+    private VectorBuilder[] kept;
     /** Each group's row of {@code kept} or, within {@link #add}, the complement of a better row of the batch. */
     private int[] best = {};
 
     WideExtreme(AggregateCall call, MemoryAccount memory) {
-        this.physical = call.resultType().physical();
-        this.direction = call.function() == AggregateFunction.MAX ? 1 : -1;
+        this.types = call.argumentTypes();
+        this.order = new RowOrder(
+                call.function() == AggregateFunction.FIRST
+                        ? call.order()
+                        : List.of(new SortKey(0, call.function() == AggregateFunction.MAX, false)));
         this.memory = memory;
+        this.ranks = new EntryRanks(types.get(0), order.key(0).descending(), memory);
         this.keptMemory = memory.child();
-        this.kept = emptyKept(physical, keptMemory);
+        this.kept = emptyKept(types, keptMemory);
     }
 
-    private static VectorBuilder emptyKept(PhysicalType physical, MemoryAccount memory) {
-        VectorBuilder builder = VectorBuilder.of(physical, memory);
-        builder.appendNull();
-        return builder;
+    private static VectorBuilder[] emptyKept(List<DataType> types, MemoryAccount memory) {
+        VectorBuilder[] builders = new VectorBuilder[types.size()];
+        for (int i = 0; i < builders.length; i++) {
+            builders[i] = VectorBuilder.of(types.get(i).physical(), memory);
+            builders[i].appendNull();
+        }
+        return builders;
     }
 
     @Override
@@ -44,56 +60,67 @@ final class WideExtreme implements Accumulator {
     }
 
     @Override
+    public @Nullable Selection contenders(int @Nullable [] groups, DictionaryVector only) {
+        return ranks.improvements(groups, best.length, only);
+    }
+
+    @Override
     public void add(int @Nullable [] groups, FlatVector[] arguments, int count) {
-        FlatVector values = arguments[0];
-        FlatVector earlier = kept.build();
+        FlatVector[] earlier = keptRows();
         for (int row = 0; row < count; row++) {
             int group = Accumulator.group(groups, row);
             int holder = best[group];
             if (holder == 0
-                    || Integer.signum(values.compare(row, holder < 0 ? values : earlier, holder < 0 ? ~holder : holder))
-                            == direction) {
+                    || order.compare(arguments, row, holder < 0 ? arguments : earlier, holder < 0 ? ~holder : holder, 0)
+                            < 0) {
                 best[group] = ~row;
             }
         }
         for (int row = 0; row < count; row++) {
             int group = Accumulator.group(groups, row);
             if (best[group] == ~row) {
-                best[group] = kept.size();
-                kept.appendRow(values, row);
+                best[group] = keep(arguments, row);
             }
         }
-        if (kept.size() > 2L * best.length + 16) {
-            dropBeatenValues();
+        if (kept[0].size() > 2L * best.length + 16) {
+            dropBeatenRows();
         }
     }
 
-    private void dropBeatenValues() {
-        FlatVector values = kept.build();
+    private int keep(FlatVector[] columns, int row) {
+        for (int i = 0; i < kept.length; i++) {
+            kept[i].appendRow(columns[i], row);
+        }
+        return kept[0].size() - 1;
+    }
+
+    private FlatVector[] keptRows() {
+        FlatVector[] columns = new FlatVector[kept.length];
+        Arrays.setAll(columns, i -> kept[i].build());
+        return columns;
+    }
+
+    private void dropBeatenRows() {
+        FlatVector[] rows = keptRows();
         MemoryAccount previous = keptMemory;
         keptMemory = memory.child();
-        kept = emptyKept(physical, keptMemory);
+        kept = emptyKept(types, keptMemory);
         for (int group = 0; group < best.length; group++) {
             if (best[group] != 0) {
-                kept.appendRow(values, best[group]);
-                best[group] = kept.size() - 1;
+                best[group] = keep(rows, best[group]);
             }
         }
         previous.close();
     }
 
     @Override
-    public void merge(int @Nullable [] groups, FlatVector[] states, int count) {
-        add(groups, states, count);
-    }
-
-    @Override
     public List<Vector> states(int first, int count) {
-        return List.of(results(first, count));
+        return scratch.take(Batch.of(kept[0].size(), keptRows()), new Selection(best, first, count))
+                .columns();
     }
 
     @Override
     public Vector results(int first, int count) {
-        return scratch.take(kept.build(), new Selection(best, first, count));
+        return scratch.column(0).take(kept[0].build(), new Selection(best, first, count));
     }
 }

@@ -3,52 +3,135 @@ package dev.quern.plan;
 import dev.quern.type.DataType;
 import dev.quern.type.PhysicalType;
 import dev.quern.type.Value;
+import java.util.Collections;
 import java.util.List;
 
 /** The aggregates that have an accumulator. Each has partial state that is ordinary columns, and can be merged. */
 public enum AggregateFunction {
     COUNT,
-    /** Of numbers. Exact for integers and decimals. */
+    /** Of numbers or intervals. Exact for integers and decimals. */
     SUM,
-    /** Of numbers, as a DOUBLE. */
+    /** Of numbers, as a DOUBLE, or of intervals. */
     AVG,
     MIN,
-    MAX;
+    MAX,
+    /** The first argument of the row that comes first in the call's order. */
+    FIRST,
+    BIT_AND,
+    BIT_OR,
+    BIT_XOR,
+    VAR_POP,
+    VAR_SAMP,
+    STDDEV_POP,
+    STDDEV_SAMP,
+    /** Of two doubles, the dependent one first. So for the rest of the statistics. */
+    COVAR_POP,
+    COVAR_SAMP,
+    CORR,
+    REGR_SXX,
+    REGR_SYY,
+    REGR_SXY,
+    REGR_SLOPE,
+    REGR_INTERCEPT,
+    REGR_R2,
+    /** Of doubles or intervals, at the call's fraction of its order. */
+    PERCENTILE_CONT,
+    PERCENTILE_DISC,
+    /** The most frequent value, and of several the first in the call's order. */
+    MODE,
+    /** Of a value and the separator that goes before it, in the call's order. */
+    STRING_AGG,
+    APPROX_COUNT_DISTINCT;
 
-    public DataType resultType(List<DataType> arguments) {
+    /** What a group remembers. */
+    public enum State {
+        COUNT,
+        /** The sum, its number of values, and how often it wrapped past 128 bits. */
+        EXACT_SUM,
+        /** The sum and its number of values. */
+        DOUBLE_SUM,
+        /** The months, days and microseconds, and the number of values. */
+        INTERVAL_SUM,
+        /** The arguments of the best row. */
+        EXTREME,
+        BITS,
+        /** The number of rows, a centre, and the sums of the deviations from it and of their products. */
+        MOMENTS,
+        /** Every value, in eight bytes each. */
+        VALUES,
+        /** Each distinct value, and how often it came. */
+        TALLY,
+        /** The arguments of every row. */
+        ROWS,
+        /** A few hashes, or a sketch of many. */
+        SKETCH
+    }
+
+    public State state(List<DataType> arguments) {
         return switch (this) {
-            case COUNT -> DataType.BIGINT;
-            case SUM -> sumType(arguments.get(0));
-            case AVG -> DataType.DOUBLE;
-            case MIN, MAX -> arguments.get(0);
+            case COUNT -> State.COUNT;
+            case SUM, AVG -> sumState(arguments.get(0));
+            case MIN, MAX, FIRST -> State.EXTREME;
+            case BIT_AND, BIT_OR, BIT_XOR -> State.BITS;
+            case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, COVAR_POP, COVAR_SAMP, CORR -> State.MOMENTS;
+            case REGR_SXX, REGR_SYY, REGR_SXY, REGR_SLOPE, REGR_INTERCEPT, REGR_R2 -> State.MOMENTS;
+            case PERCENTILE_CONT, PERCENTILE_DISC ->
+                switch (arguments.get(0).physical()) {
+                    case LONG, DOUBLE -> State.VALUES;
+                    case INT128, BYTES -> State.TALLY;
+                };
+            case MODE -> State.TALLY;
+            case STRING_AGG -> State.ROWS;
+            case APPROX_COUNT_DISTINCT -> State.SKETCH;
         };
     }
 
-    /** Whether a state holds every value of its group. */
+    public DataType resultType(List<DataType> arguments) {
+        return switch (state(arguments)) {
+            case COUNT, SKETCH -> DataType.BIGINT;
+            case EXACT_SUM -> this == AVG ? DataType.DOUBLE : exactSumType(arguments.get(0));
+            case DOUBLE_SUM, MOMENTS -> DataType.DOUBLE;
+            case INTERVAL_SUM, EXTREME, BITS, VALUES, TALLY, ROWS -> arguments.get(0);
+        };
+    }
+
+    /** A state whose first column is NULL is empty. */
+    public List<DataType> stateTypes(List<DataType> arguments) {
+        return switch (state(arguments)) {
+            case COUNT -> List.of(DataType.BIGINT);
+            case EXACT_SUM -> List.of(widestDecimal(arguments.get(0)), DataType.BIGINT, DataType.BIGINT);
+            case DOUBLE_SUM -> List.of(DataType.DOUBLE, DataType.BIGINT);
+            case INTERVAL_SUM -> Collections.nCopies(4, DataType.BIGINT);
+            case EXTREME, BITS -> arguments;
+            case MOMENTS -> Collections.nCopies(8, DataType.DOUBLE);
+            case VALUES, TALLY, ROWS -> List.of(DataType.BYTEA);
+            case SKETCH -> List.of(DataType.BYTEA, DataType.BYTEA);
+        };
+    }
+
+    /** Whether a state grows with the values of its group. */
     public boolean isHolistic() {
-        return false;
+        return this == PERCENTILE_CONT || this == PERCENTILE_DISC || this == MODE || this == STRING_AGG;
+    }
+
+    /** Whether a row counts when an argument other than the first is NULL. */
+    public boolean takesLaterNulls() {
+        return this == FIRST || this == STRING_AGG;
     }
 
     /** Its result for a group without rows. */
     public Value ofNoRows() {
-        return this == COUNT ? Value.of(0L) : Value.NULL;
+        return this == COUNT || this == APPROX_COUNT_DISTINCT ? Value.of(0L) : Value.NULL;
     }
 
-    public List<DataType> stateTypes(List<DataType> arguments) {
-        return switch (this) {
-            case COUNT, MIN, MAX -> List.of(resultType(arguments));
-            // The sum and its number of values; an exact sum also counts how often it wrapped past 128 bits.
-            case SUM, AVG ->
-                arguments.get(0).physical() == PhysicalType.DOUBLE
-                        ? List.of(DataType.DOUBLE, DataType.BIGINT)
-                        : List.of(widestDecimal(arguments.get(0)), DataType.BIGINT, DataType.BIGINT);
-        };
-    }
-
-    private static DataType sumType(DataType argument) {
-        if (argument.physical() == PhysicalType.DOUBLE) {
-            return DataType.DOUBLE;
+    private static State sumState(DataType argument) {
+        if (argument.equals(DataType.INTERVAL)) {
+            return State.INTERVAL_SUM;
         }
+        return argument.physical() == PhysicalType.DOUBLE ? State.DOUBLE_SUM : State.EXACT_SUM;
+    }
+
+    private static DataType exactSumType(DataType argument) {
         return argument.kind() == DataType.Kind.INTEGER ? DataType.BIGINT : widestDecimal(argument);
     }
 

@@ -96,7 +96,7 @@ final class Grouping {
                     calls,
                     Phase.INTERMEDIATE,
                     Math.min(builder.estimator.groups(keys), builder.rows(node.input())));
-            calls = overDistinctRows(merging(calls, keys.size()));
+            calls = overDistinctRows(AggregateCall.merging(calls, keys.size()));
         }
         group(pipeline, Columns.types(node.keys()), calls, Phase.FINAL, builder.rows(node));
         pipeline.layOut(columns);
@@ -152,7 +152,7 @@ final class Grouping {
             empty.add(new Step.Expand(totals));
             pipeline.append(empty);
         }
-        return merging(calls, keyTypes.size());
+        return AggregateCall.merging(calls, keyTypes.size());
     }
 
     /** The columns at the positions that pass the test, and NULL at the others. */
@@ -200,19 +200,6 @@ final class Grouping {
         pipeline.exchange(
                 keyTypes.isEmpty() ? new Output.Gather() : new Output.Hash(Columns.range(0, keyTypes.size())),
                 estimatedRows);
-        pipeline.add(new Step.Aggregate(keyTypes, merging(calls, keyTypes.size()), last));
-    }
-
-    /** The calls that merge the states which these emit after so many keys. */
-    private static List<AggregateCall> merging(List<AggregateCall> calls, int keyCount) {
-        List<AggregateCall> merges = new ArrayList<>();
-        int position = keyCount;
-        for (AggregateCall call : calls) {
-            int width = call.stateTypes().size();
-            merges.add(new AggregateCall(
-                    call.function(), call.parameters(), call.argumentTypes(), Columns.range(position, width), true));
-            position += width;
-        }
-        return merges;
+        pipeline.add(new Step.Aggregate(keyTypes, AggregateCall.merging(calls, keyTypes.size()), last));
     }
 }

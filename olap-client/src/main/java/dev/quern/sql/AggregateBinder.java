@@ -1,12 +1,14 @@
 package dev.quern.sql;
 
 import dev.quern.expression.Expressions;
-import dev.quern.plan.AggregateFunction;
+import dev.quern.function.FunctionEntry;
 import dev.quern.plan.Expr;
+import dev.quern.sql.AggregateDefinition.Form;
+import dev.quern.sql.AggregateDefinition.Parameter;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
-import dev.quern.type.Names;
-import dev.quern.type.Value;
+import dev.quern.type.PhysicalType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,82 +17,145 @@ import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 
-/** Binds the call of an aggregate to a measure. */
-final class AggregateBinder {
-    private static final Map<String, AggregateFunction> FUNCTIONS = functions();
+/** Binds the call of an aggregate: it finds the {@link AggregateDefinition}, and checks the arguments against it. */
+public final class AggregateBinder {
+    private static final Map<String, List<AggregateDefinition>> DEFINITIONS = byName();
 
-    /** Known to PostgreSQL, or to the tools that write SQL. */
-    private static final Set<String> MISSING = Keywords.words("""
-            any_value approx_count_distinct array_agg bit_and bit_or bit_xor bool_and bool_or corr covar_pop covar_samp
-            every json_agg json_object_agg jsonb_agg jsonb_object_agg median mode percentile_cont
-            percentile_disc regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy
-            stddev stddev_pop stddev_samp string_agg var_pop var_samp variance""");
+    /** Known to PostgreSQL, but their results have types that Quern lacks. */
+    private static final Set<String> MISSING =
+            Set.of("array_agg", "json_agg", "json_object_agg", "jsonb_agg", "jsonb_object_agg");
 
     private AggregateBinder() {}
 
-    private static Map<String, AggregateFunction> functions() {
-        Map<String, AggregateFunction> functions = new TreeMap<>();
-        for (AggregateFunction function : AggregateFunction.values()) {
-            functions.put(Names.fold(function.name()), function);
+    private static Map<String, List<AggregateDefinition>> byName() {
+        Map<String, List<AggregateDefinition>> definitions = new TreeMap<>();
+        for (AggregateDefinition definition : AggregateDefinition.ALL) {
+            definitions
+                    .computeIfAbsent(definition.name(), unused -> new ArrayList<>())
+                    .add(definition);
         }
-        return functions;
+        return definitions;
+    }
+
+    public static List<FunctionEntry> entries() {
+        return AggregateDefinition.ALL.stream()
+                .map(form -> new FunctionEntry(form.name(), form.signature(), "aggregate", form.description()))
+                .toList();
     }
 
     static Set<String> names() {
-        return FUNCTIONS.keySet();
+        return DEFINITIONS.keySet();
     }
 
     static boolean isAggregate(String name) {
-        return FUNCTIONS.containsKey(name) || MISSING.contains(name);
+        return DEFINITIONS.containsKey(name) || MISSING.contains(name);
     }
 
     /** {@code define} gives the column that holds a measure's result, for a group or a window's frame. */
-    static Expr bind(CallSyntax syntax, ExpressionBinder arguments, Function<Relation.Measure, Expr> define) {
-        return define.apply(measure(syntax, arguments));
+    static Expr bind(CallSyntax syntax, ExpressionBinder expressions, Function<Relation.Measure, Expr> define) {
+        AggregateDefinition definition = definition(syntax);
+        if (syntax.takesStar() && syntax.filter() == null) {
+            return define.apply(Relation.Measure.COUNT_ROWS);
+        }
+        List<Relation.Ordering> order = new ArrayList<>();
+        for (SqlNode item : syntax.order()) {
+            order.add(Keys.ordering(item, node -> orderValue(definition, node, expressions)));
+        }
+        List<Expr> arguments = new ArrayList<>();
+        for (SqlNode operand : syntax.call().getOperandList()) {
+            arguments.add(
+                    syntax.takesStar()
+                            ? Expr.Literal.TRUE
+                            : argument(definition, arguments.size(), operand, expressions));
+        }
+        SqlNode filter = syntax.filter();
+        Expr condition = filter == null
+                ? null
+                : expressions.in(FunctionBinder.Clause.plain("FILTER")).condition(filter, "FILTER");
+        return define.apply(
+                new MeasureBuilder(syntax, condition, expressions.binder()).of(definition, arguments, order));
     }
 
-    private static Relation.Measure measure(CallSyntax syntax, ExpressionBinder arguments) {
+    private static AggregateDefinition definition(CallSyntax syntax) {
         String name = syntax.name();
         SqlCall call = syntax.call();
-        SqlNode filter = syntax.filter();
-        AggregateFunction function = FUNCTIONS.get(name);
-        if (function == null) {
+        List<AggregateDefinition> forms = DEFINITIONS.get(name);
+        if (forms == null) {
             throw Errors.unsupported(call, "the aggregate " + name);
-        } else if (call.operandCount() != 1) {
+        } else if (syntax.takesStar() && !name.equals("count")) {
+            throw Errors.at(
+                    call, ErrorCode.UNKNOWN_FUNCTION, "only count takes \"*\". Give %s a column.".formatted(name));
+        } else if (syntax.ignoreNulls()) {
+            throw Errors.at(call, ErrorCode.SYNTAX_ERROR, name + " skips NULLs anyway. Remove IGNORE NULLS.");
+        }
+        AggregateDefinition definition = forms.get(syntax.withinGroup() ? 0 : forms.size() - 1);
+        boolean withinGroup = definition.form() == Form.WITHIN_GROUP;
+        if (withinGroup != syntax.withinGroup()
+                || (withinGroup && (syntax.order().size() != 1 || syntax.isDistinct()))) {
+            throw Errors.at(call, ErrorCode.SYNTAX_ERROR, "write %s as %s.".formatted(name, definition.signature()));
+        } else if (call.operandCount() != definition.operandCount()) {
+            String wanted =
+                    List.of("no arguments", "one argument", "two arguments").get(definition.operandCount());
             throw Errors.at(
                     call,
                     ErrorCode.UNKNOWN_FUNCTION,
-                    "%s takes one argument, not %d.".formatted(name, call.operandCount()));
+                    "%s takes %s, not %d.".formatted(name, wanted, call.operandCount()));
         }
-        boolean star = syntax.takesStar();
-        if (star && function != AggregateFunction.COUNT) {
-            throw Errors.at(
-                    call, ErrorCode.UNKNOWN_FUNCTION, "only count takes \"*\". Give %s a column.".formatted(name));
-        } else if (star && filter == null) {
-            return Relation.Measure.COUNT_ROWS;
-        }
-        Expr argument = star ? Expr.Literal.TRUE : argument(function, name, call, arguments);
-        if (filter != null) {
-            Expr condition = arguments.in(FunctionBinder.Clause.plain("FILTER")).condition(filter, "FILTER");
-            argument = new Expr.Case(
-                    List.of(condition, argument, new Expr.Literal(Value.NULL, argument.type())), argument.type());
-        }
-        boolean duplicatesMatter = function != AggregateFunction.MIN && function != AggregateFunction.MAX;
-        boolean distinct = duplicatesMatter && syntax.isDistinct();
-        return new Relation.Measure(
-                function, List.of(), List.of(distinct ? Expressions.comparedForm(argument) : argument), distinct);
+        return definition;
     }
 
-    private static Expr argument(AggregateFunction function, String name, SqlCall call, ExpressionBinder arguments) {
-        boolean numeric = function == AggregateFunction.SUM || function == AggregateFunction.AVG;
-        Expr written = arguments.bind(call.operand(0));
-        Expr argument = Binder.typed(written, numeric ? DataType.DOUBLE : DataType.VARCHAR, call.operand(0));
-        if (numeric && argument.type().equals(DataType.INTERVAL)) {
-            throw Errors.unsupported(call, name + " of intervals");
-        } else if (numeric && !argument.type().isNumeric()) {
-            throw Errors.at(
-                    call, ErrorCode.TYPE_MISMATCH, "%s takes a number, not %s.".formatted(name, argument.type()));
+    private static Expr orderValue(AggregateDefinition definition, SqlNode node, ExpressionBinder expressions) {
+        return definition.form() == Form.WITHIN_GROUP
+                ? argument(definition, definition.operandCount(), node, expressions)
+                : expressions.bind(node);
+    }
+
+    private static Expr argument(
+            AggregateDefinition definition, int position, SqlNode node, ExpressionBinder expressions) {
+        Parameter parameter = definition.parameters().get(position);
+        Expr written = expressions.bind(node);
+        // A quoted separator takes the type of the value.
+        if (parameter == Parameter.TEXT_OR_BYTEA
+                && position > 0
+                && written.type().equals(DataType.UNKNOWN)) {
+            return written;
         }
-        return argument;
+        Expr value = Binder.typed(written, defaultType(parameter), node);
+        DataType type = value.type();
+        boolean fits = switch (parameter) {
+            case ANY -> true;
+            case NUMBER, DOUBLE -> type.isNumeric();
+            case NUMBER_OR_INTERVAL, DOUBLE_OR_INTERVAL -> type.isNumeric() || type.equals(DataType.INTERVAL);
+            case INTEGER -> type.isInteger();
+            case BOOLEAN -> type.equals(DataType.BOOLEAN);
+            case TEXT_OR_BYTEA -> type.physical() == PhysicalType.BYTES;
+        };
+        if (!fits) {
+            throw Errors.at(
+                    node,
+                    ErrorCode.TYPE_MISMATCH,
+                    "%s takes %s, not %s.".formatted(definition.name(), wanted(parameter), type));
+        }
+        boolean converts = parameter == Parameter.DOUBLE || parameter == Parameter.DOUBLE_OR_INTERVAL;
+        return converts && type.isNumeric() ? Expressions.cast(value, DataType.DOUBLE) : value;
+    }
+
+    private static DataType defaultType(Parameter parameter) {
+        return switch (parameter) {
+            case ANY, TEXT_OR_BYTEA -> DataType.VARCHAR;
+            case NUMBER, NUMBER_OR_INTERVAL, DOUBLE, DOUBLE_OR_INTERVAL -> DataType.DOUBLE;
+            case INTEGER -> DataType.BIGINT;
+            case BOOLEAN -> DataType.BOOLEAN;
+        };
+    }
+
+    private static String wanted(Parameter parameter) {
+        return switch (parameter) {
+            case ANY -> "a value";
+            case NUMBER, NUMBER_OR_INTERVAL, DOUBLE, DOUBLE_OR_INTERVAL -> "a number";
+            case INTEGER -> "an integer";
+            case BOOLEAN -> "a BOOLEAN";
+            case TEXT_OR_BYTEA -> "text";
+        };
     }
 }

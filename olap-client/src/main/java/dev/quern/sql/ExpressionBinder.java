@@ -70,6 +70,10 @@ final class ExpressionBinder {
         return attachments;
     }
 
+    Binder binder() {
+        return binder;
+    }
+
     Outer outer() {
         return queries.outer();
     }
