@@ -133,8 +133,11 @@ final class RandomSummaries {
                     case BOOLEAN -> dice.oneOf("bool_and(#x)", "bool_or(#x)");
                     case TEXT, DATE -> dice.oneOf("min(?#x)", "max(#x)");
                 };
+        // PostgreSQL allows no aggregate in a window function's FILTER.
+        boolean filtered =
+                dice.chance(0.2) && (over.isEmpty() || scope.own().stream().allMatch(Term::column));
         String call = terms.fill(template.replace("?", distinct), type, operand -> argument(operand, scope))
-                + (dice.chance(0.2) ? Shrinker.optional(" FILTER (WHERE " + argument(Type.BOOLEAN, scope) + ")") : "")
+                + (filtered ? Shrinker.optional(" FILTER (WHERE " + argument(Type.BOOLEAN, scope) + ")") : "")
                 + over;
         if (statistic) {
             return whole(call);

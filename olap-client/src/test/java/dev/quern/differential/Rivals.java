@@ -23,7 +23,7 @@ final class Rivals implements AutoCloseable {
     private final List<String> definitions;
     private final Engine engine;
     private final Connection quern;
-    private final java.sql.Connection duckDb;
+    private java.sql.Connection duckDb;
     private List<String> settings = List.of();
 
     Rivals(Path warehouse, Map<String, String> layout, List<String> definitions) throws SQLException {
@@ -31,14 +31,8 @@ final class Rivals implements AutoCloseable {
         this.definitions = definitions;
         this.engine = Engine.open(warehouse.toString(), layout);
         this.quern = engine.connect();
-        this.duckDb = DriverManager.getConnection("jdbc:duckdb:");
-        // The oracle is there to be right, and its optimiser is where its own faults have been.
-        tellDuckDb("PRAGMA disable_optimizer; SET threads = 1; SET integer_division = true;"
-                + " SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
-        for (String statement : definitions) {
-            tellDuckDb(statement);
-            Answers.of(quern, statement);
-        }
+        this.duckDb = openDuckDb();
+        definitions.forEach(statement -> Answers.of(quern, statement));
     }
 
     static IntStream seeds(String usual) {
@@ -66,6 +60,13 @@ final class Rivals implements AutoCloseable {
         List<String> expected;
         try (Statement statement = duckDb.createStatement()) {
             expected = Answers.of(statement, sql);
+        } catch (SQLException failure) {
+            // After an internal error it may refuse everything.
+            if (failure.getMessage().contains("INTERNAL")) {
+                duckDb.close();
+                duckDb = openDuckDb();
+            }
+            throw failure;
         }
         List<String> actual;
         try {
@@ -91,10 +92,15 @@ final class Rivals implements AutoCloseable {
         return String.join(";\n", statements) + ";\n" + sql + ";\n-- " + difference;
     }
 
-    void tellDuckDb(String sql) throws SQLException {
-        try (Statement statement = duckDb.createStatement()) {
-            statement.execute(sql);
+    private java.sql.Connection openDuckDb() throws SQLException {
+        java.sql.Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+        try (Statement statement = connection.createStatement()) {
+            // The oracle is there to be right, and its optimiser is where its own faults have been.
+            statement.execute("PRAGMA disable_optimizer; SET threads = 1; SET integer_division = true;"
+                    + " SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
+            statement.execute(String.join("; ", definitions));
         }
+        return connection;
     }
 
     @Override
