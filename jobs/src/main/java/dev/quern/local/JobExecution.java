@@ -1,5 +1,6 @@
 package dev.quern.local;
 
+import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Operator;
 import dev.quern.plan.Input;
 import dev.quern.plan.Output;
@@ -22,6 +23,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
 
 /** One run of a job. It starts from the last stage, and runs each earlier one when its output is needed. */
 public final class JobExecution {
@@ -31,10 +34,14 @@ public final class JobExecution {
     private final Broadcasts broadcasts;
 
     public JobExecution(Job job, ChunkStore store, StageDelegate delegate) {
+        this(job, store, delegate, stage -> Optional.empty());
+    }
+
+    private JobExecution(Job job, ChunkStore store, StageDelegate delegate, IntFunction<Optional<List<Batch>>> given) {
         this.job = job;
         this.task = new TaskContext(job.plan(), store, job.memory(), job.cancellation(), job.metrics());
         this.delegate = delegate;
-        this.broadcasts = new Broadcasts(job.plan(), job.memory(), this::run);
+        this.broadcasts = new Broadcasts(job.plan(), job.memory(), given, this::run);
     }
 
     /** Runs a job whose last stage gathers. */
@@ -82,6 +89,10 @@ public final class JobExecution {
                         sink);
                 broadcasts.doneWith(stage);
                 return;
+            } else if (stage.input() instanceof Input.Recursion recursion) {
+                new Rounds(recursion, task, broadcasts).run(this::runRound, function.open(0, sink));
+                broadcasts.doneWith(stage);
+                return;
             }
             broadcasts.doneWith(stage);
             List<Stage> producers = job.plan().producers(stage);
@@ -95,6 +106,11 @@ public final class JobExecution {
                 shuffle(producers, job.plan().partitionedBuild(stage).isPresent() ? 1 : 0, function, sink);
             }
         }
+    }
+
+    private void runRound(Stage stage, IntFunction<Optional<List<Batch>>> given, MemoryAccount memory, Sink sink) {
+        Job round = new Job(job.plan(), job.sources(), memory, job.cancellation(), job.metrics());
+        new JobExecution(round, task.store(), (unusedStage, unusedSink) -> false, given).run(stage, sink);
     }
 
     private void gather(List<Stage> producers, Operator operators) {

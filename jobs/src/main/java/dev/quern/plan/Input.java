@@ -69,6 +69,14 @@ public sealed interface Input {
     /** The rows of some stages, which all gather, hash or range in the same way, and which no other stage reads. */
     record FromStages(List<Integer> stages, List<DataType> types) implements Input {}
 
+    /**
+     * The rows that one stage broadcasts, and then those that another gathers, again and again until it has none. Each time,
+     * the rows of the round before stand in for that broadcast.
+     *
+     * @param distinct whether rows that have come before are left out
+     */
+    record Recursion(int start, int step, boolean distinct, List<DataType> types) implements Input {}
+
     /** Some columns of a broadcast, in its order. Other stages may read it too. */
     record Shared(int stage, List<Integer> columns, List<DataType> types) implements Input {}
 }

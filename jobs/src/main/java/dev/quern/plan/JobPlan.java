@@ -1,5 +1,6 @@
 package dev.quern.plan;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -37,6 +38,18 @@ public record JobPlan(List<Stage> stages, int result, QueryContext context, Exec
                         && stage(join.buildStage()).output() instanceof Output.Hash
                 ? Optional.of(stage(join.buildStage()))
                 : Optional.empty();
+    }
+
+    /** Every stage that a stage reads. */
+    public List<Integer> inputs(Stage reader) {
+        List<Integer> inputs = new ArrayList<>(broadcastInputs(reader));
+        producers(reader).forEach(producer -> inputs.add(producer.id()));
+        if (reader.input() instanceof Input.Shared shared) {
+            inputs.add(shared.stage());
+        } else if (reader.input() instanceof Input.Recursion recursion) {
+            inputs.addAll(List.of(recursion.start(), recursion.step()));
+        }
+        return inputs;
     }
 
     /** The stages whose rows stream into a stage, after any that its partitions build on. */

@@ -10,4 +10,9 @@ record Estimate(double rows, double unfilteredRows) {
         rows = Math.min(Math.max(1, rows), Long.MAX_VALUE);
         unfilteredRows = Math.min(Math.max(rows, unfilteredRows), Long.MAX_VALUE);
     }
+
+    /** For choices that would cost much if the filters removed less than expected. */
+    double cautiousRows() {
+        return Math.sqrt(rows * unfilteredRows);
+    }
 }

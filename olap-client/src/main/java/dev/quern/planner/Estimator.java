@@ -23,6 +23,7 @@ final class Estimator {
 
     private static final double NULL_SHARE = 0.05;
     private static final double USUAL_SERIES_LENGTH = 1000;
+    private static final double USUAL_ROUNDS = 10;
 
     /** Asked only for the few columns that are filtered, joined or grouped. */
     private final Map<Integer, Supplier<Domain>> definitions = new HashMap<>();
@@ -89,6 +90,9 @@ final class Estimator {
             return new Estimate(input.rows() * share(filter.conjuncts()), input.unfilteredRows());
         } else if (node instanceof Node.Shared shared) {
             return estimate(shared.subplan().body);
+        } else if (node instanceof Node.Recursion recursion) {
+            double rows = estimate(recursion.step()).rows() * USUAL_ROUNDS;
+            return new Estimate(rows, rows);
         } else if (node instanceof Node.Union union) {
             List<Estimate> inputs = union.inputs().stream().map(this::estimate).toList();
             return new Estimate(

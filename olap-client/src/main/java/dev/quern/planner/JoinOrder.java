@@ -24,6 +24,9 @@ final class JoinOrder {
     /** Inputs whose sizes before any filter are within this factor are comparable, and their filters decide. */
     private static final double COMPARABLE_SIZE = 2;
 
+    /** Building this many rows costs less than the stream gains from their join filter. */
+    private static final double SMALL_LOOKUP = 100_000;
+
     private final Estimator estimator;
 
     /** The conjuncts that no join or filter has taken yet. */
@@ -136,9 +139,15 @@ final class JoinOrder {
                 best = candidate.beats(best) ? candidate : best;
             }
             Part build = builds.remove(best.position());
-            stream = part(join(stream, build));
+            stream = part(
+                    isCheaperToBuild(stream.estimate(), build.estimate()) ? join(build, stream) : join(stream, build));
         }
         return stream;
+    }
+
+    /** Whether filters have left so few rows in the stream that a large lookup should stream past them instead. */
+    private static boolean isCheaperToBuild(Estimate stream, Estimate lookup) {
+        return lookup.rows() > SMALL_LOOKUP && stream.cautiousRows() * COMPARABLE_SIZE < lookup.cautiousRows();
     }
 
     private Candidate candidate(Part probe, Part build, int position) {

@@ -248,6 +248,21 @@ sealed interface Node {
         }
     }
 
+    /** The sources are the step's value for each column. */
+    record Recursion(Subplan start, Node step, List<Expr> sources, boolean distinct, List<Column> columns)
+            implements Node {
+        @Override
+        public List<Node> inputs() {
+            return List.of(step);
+        }
+
+        @Override
+        public Node map(UnaryOperator<Node> inputs, UnaryOperator<Expr> mapping) {
+            return new Recursion(
+                    start, inputs.apply(step), each(sources, mapping), distinct, eachColumn(columns, mapping));
+        }
+    }
+
     record Sort(Node input, List<Ordering> keys) implements Passing {
         @Override
         public Node map(UnaryOperator<Node> inputs, UnaryOperator<Expr> mapping) {

@@ -70,7 +70,7 @@ final class Pipeline {
     Pipeline(Stages stages, Input input, List<Expr> layout) {
         this.stages = stages;
         this.layout = new Layout(layout);
-        this.runsOnce = input instanceof Input.Rows;
+        this.runsOnce = input instanceof Input.Rows || input instanceof Input.Recursion;
         branches.add(new Branch(input));
     }
 

@@ -63,6 +63,8 @@ final class Pushdown {
                     conjunct -> Columns.within(conjunct, ids) && !Conditions.canFail(conjunct));
         } else if (node instanceof Node.Union union) {
             return union(union, conjuncts);
+        } else if (node instanceof Node.Recursion) {
+            return through(node, conjuncts, Map.of(), conjunct -> false);
         } else if (node instanceof Node.Sort sort) {
             return sort.over(push(sort.input(), conjuncts));
         } else if (node instanceof Node.Limit limit) {

@@ -26,7 +26,8 @@ final class RowLimits {
             return known(shared.subplan());
         } else if (node instanceof Node.Union union) {
             return union.inputs().stream().mapToDouble(this::maxRows).sum();
-        } else if (node instanceof Node.Generate generate && generate.kind() == Step.Generate.Kind.SERIES) {
+        } else if (node instanceof Node.Recursion
+                || (node instanceof Node.Generate generate && generate.kind() == Step.Generate.Kind.SERIES)) {
             return Long.MAX_VALUE;
         } else if (node instanceof Node.Join join) {
             double left = maxRows(join.left());

@@ -5,6 +5,7 @@ import dev.quern.plan.Input;
 import dev.quern.plan.Output;
 import dev.quern.plan.Step;
 import dev.quern.sql.Relation;
+import dev.quern.type.DataType;
 import dev.quern.type.Field;
 import dev.quern.type.Value;
 import java.util.ArrayList;
@@ -71,6 +72,8 @@ final class StageBuilder {
             return new Joining(this, join, needed).build();
         } else if (node instanceof Node.Aggregate aggregate) {
             return new Grouping(this, aggregate, needed).build();
+        } else if (node instanceof Node.Recursion recursion) {
+            return recursion(recursion);
         } else if (node instanceof Node.Union union) {
             return union(union, needed);
         }
@@ -142,6 +145,16 @@ final class StageBuilder {
                 generate.kind(), pipeline.layout().positions(generate.arguments()), Columns.types(columns)));
         pipeline.layOut(columns);
         return pipeline;
+    }
+
+    private Pipeline recursion(Node.Recursion recursion) {
+        List<DataType> types = Columns.types(recursion.columns());
+        Input.Shared start = stages.readSubplan(recursion.start().number, Columns.range(0, types.size()), types);
+        int step = finish(recursion.step(), recursion.sources(), new Output.Gather());
+        return new Pipeline(
+                stages,
+                new Input.Recursion(start.stage(), step, recursion.distinct(), types),
+                List.copyOf(recursion.columns()));
     }
 
     private Pipeline union(Node.Union union, BitSet needed) {

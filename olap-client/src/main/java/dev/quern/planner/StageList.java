@@ -41,7 +41,7 @@ final class StageList implements Pipeline.Stages {
         return sources.size() - 1;
     }
 
-    Input readSubplan(int subplan, List<Integer> outputs, List<DataType> types) {
+    Input.Shared readSubplan(int subplan, List<Integer> outputs, List<DataType> types) {
         unbuilt.computeIfAbsent(subplan, unused -> new LinkedHashMap<>());
         return new Input.Shared(
                 subplan, outputs.stream().map(output -> column(subplan, output)).toList(), types);
@@ -81,9 +81,12 @@ final class StageList implements Pipeline.Stages {
     }
 
     private Stage link(Stage stage) {
-        Input input = stage.input() instanceof Input.Shared shared
-                ? new Input.Shared(stageOf(shared.stage()), shared.columns(), shared.types())
-                : stage.input();
+        Input input = stage.input();
+        if (input instanceof Input.Shared shared) {
+            input = new Input.Shared(stageOf(shared.stage()), shared.columns(), shared.types());
+        } else if (input instanceof Input.Recursion rounds) {
+            input = new Input.Recursion(stageOf(rounds.start()), rounds.step(), rounds.distinct(), rounds.types());
+        }
         return new Stage(stage.id(), input, stage.steps(), stage.output())
                 .withScalars(scalar -> new Expr.Scalar(stageOf(scalar.stage()), scalar.column(), scalar.type()));
     }

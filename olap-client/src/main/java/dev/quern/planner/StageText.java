@@ -49,6 +49,12 @@ final class StageText {
         } else if (stage.input() instanceof Input.Shared shared) {
             names = pick(earlier.apply(shared.stage()).names, shared.columns());
             lines.add(new Line("Read shared rows: " + list(names), List.of(), List.of(shared.stage())));
+        } else if (stage.input() instanceof Input.Recursion rounds) {
+            names = earlier.apply(rounds.start()).names;
+            lines.add(new Line(
+                    "Start, and repeat while there are" + (rounds.distinct() ? " new" : "") + " rows",
+                    List.of(),
+                    List.of(rounds.start(), rounds.step())));
         } else if (stage.input() instanceof Input.Rows rows) {
             names = IntStream.rangeClosed(1, rows.types().size())
                     .mapToObj(i -> "column" + i)

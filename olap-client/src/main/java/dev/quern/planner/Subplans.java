@@ -86,6 +86,7 @@ final class Subplans {
     private static boolean isRepeatable(Node node) {
         return !(node instanceof Node.Limit
                 || node instanceof Node.Window
+                || node instanceof Node.Recursion
                 || node instanceof Node.Aggregate
                 || (node instanceof Node.Generate generate && generate.kind() == Step.Generate.Kind.RANDOM)
                 || (node instanceof Node.Shared shared

@@ -96,6 +96,8 @@ final class Translator {
             return union(union, ordered);
         } else if (relation instanceof Relation.Use use) {
             return use(use, ordered);
+        } else if (relation instanceof Relation.Recursion recursion) {
+            return recursion(recursion);
         } else if (relation instanceof Relation.Sort sort) {
             Node input = translate(sort.input(), false);
             return ordered
@@ -304,7 +306,7 @@ final class Translator {
 
     private Node use(Relation.Use use, boolean ordered) {
         Reusable rows = use.rows();
-        if (rows.uses() == 1) {
+        if (rows.uses() == 1 && !readings.containsKey(rows)) {
             Node node = translate(rows.relation(), ordered);
             alias(use.columns(), outputs(rows));
             return node;
@@ -330,6 +332,19 @@ final class Translator {
         Supplier<Subplans.Reading> reader = () -> held == null ? subplans.copy(body, outputs) : subplans.read(held);
         readings.put(rows, reader);
         return reader;
+    }
+
+    private Node recursion(Relation.Recursion recursion) {
+        Subplan start = subplans.hold(translate(recursion.start().relation(), true), outputs(recursion.start()));
+        readings.put(recursion.start(), () -> subplans.read(start));
+        Node step = translate(recursion.step(), false);
+        if (!start.outerIds.isEmpty() || !Subplans.outerIds(step).isEmpty()) {
+            throw new QuernException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "a recursive query that reads a column of a query around it is not supported yet.");
+        }
+        return new Node.Recursion(
+                start, step, rewrite(recursion.step().columns()), recursion.distinct(), define(recursion.columns()));
     }
 
     private List<Column> outputs(Reusable rows) {

@@ -10,8 +10,6 @@ import dev.quern.plan.WindowFunction;
 import dev.quern.sql.Relation;
 import dev.quern.sql.Relation.WindowUse;
 import dev.quern.type.DataType;
-import dev.quern.type.ErrorCode;
-import dev.quern.type.QuernException;
 import dev.quern.type.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -77,7 +75,7 @@ final class Unnesting {
                             : new Expr.Coalesce(
                                     List.of(column, new Expr.Literal(empty, column.type())), column.type()));
         }
-        return new Node.Compute(joined, values, row.columns());
+        return Node.Compute.over(joined, values, row.measureColumns());
     }
 
     private Lifted lift(Node node) {
@@ -88,7 +86,9 @@ final class Unnesting {
         } else if (node instanceof Node.Join join) {
             return join(join);
         } else if (node instanceof Node.Aggregate aggregate) {
-            return aggregate.hasTotal() ? total(aggregate) : group(aggregate);
+            return aggregate.keys().isEmpty()
+                    ? total(aggregate)
+                    : aggregate.hasTotal() ? setsWithTotals(aggregate) : group(aggregate);
         } else if (node instanceof Node.Window window) {
             return window(window);
         } else if (node instanceof Node.Limit limit) {
@@ -178,12 +178,27 @@ final class Unnesting {
         return rename(input, grouped, Columns.mapping(added, addedColumns));
     }
 
+    /** Adds the grand totals of the outer values that have no rows. */
+    private Lifted setsWithTotals(Node.Aggregate aggregate) {
+        List<Column> found = subplans.newColumns(aggregate.columns());
+        Lifted groups = bind(group(new Node.Aggregate(
+                aggregate.input(), aggregate.keys(), aggregate.measures(), aggregate.sets(), found)));
+        Column number = subplans.newColumn(DataType.INTEGER);
+        List<List<Value>> numbers = IntStream.range(0, aggregate.sets().size())
+                .filter(set -> aggregate.sets().get(set).cardinality() == 1)
+                .mapToObj(set -> List.of(Value.of((long) set)))
+                .toList();
+        Lifted totals = bind(new Lifted(new Node.Rows(numbers, List.of(number)), List.of(), List.of()));
+        Lifted all = fullJoin(totals, groups, List.of(Expressions.compare("=", number, found.get(0))));
+        List<Expr> keys = new ArrayList<>(found.subList(0, aggregate.keys().size()));
+        keys.set(0, Expressions.coalesce(List.of(found.get(0), number)));
+        return all.over(withEmptyGroups(
+                new Node.Compute(all.node(), keys, aggregate.keyColumns()),
+                aggregate,
+                found.subList(keys.size(), found.size())));
+    }
+
     private Lifted total(Node.Aggregate row) {
-        if (!row.sets().isEmpty()) {
-            throw new QuernException(
-                    ErrorCode.NOT_SUPPORTED,
-                    "a grand total among the grouping sets of a correlated subquery is not supported yet.");
-        }
         List<Column> found = subplans.newColumns(row.columns());
         Lifted groups = group(new Node.Aggregate(row.input(), List.of(), row.measures(), List.of(), found));
         Subplans.Reading values = outer.values();

@@ -71,7 +71,8 @@ record Ending(
                 expressions,
                 binder);
         if (!ties && skipped instanceof Expr.Literal first && kept instanceof Expr.Literal length) {
-            return new Relation.Limit(sorted(input, keys), number(first), number(length));
+            boolean cuts = number(first) > 0 || number(length) < Long.MAX_VALUE;
+            return cuts ? new Relation.Limit(sorted(input, keys), number(first), number(length)) : sorted(input, keys);
         }
         Relation.Window numbered = Keys.numbered(binder, input, WindowFunction.ROW_NUMBER, List.of(), keys);
         Relation.Window ranked =

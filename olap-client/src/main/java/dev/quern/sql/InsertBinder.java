@@ -60,7 +60,7 @@ final class InsertBinder {
     }
 
     Statement defaults() {
-        return new Statement.Insert(table, binder.project(Relation.Rows.ONE, nulls()));
+        return new Statement.Insert(table, new ValuesBinder(new QueryBinder(binder)).relation(List.of(nulls())));
     }
 
     Statement bind(SqlNode source) {

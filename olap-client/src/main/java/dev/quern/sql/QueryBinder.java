@@ -60,6 +60,18 @@ final class QueryBinder {
         return result;
     }
 
+    /** With one more WITH query, which has the names of the result. */
+    QueryBinder seeing(SqlWithItem item, NamedRelation result, Reusable rows) {
+        return new QueryBinder(
+                binder,
+                outer,
+                new WithQuery(
+                        item.name.getSimple(),
+                        item.columnList == null ? result : result.renamed(item.columnList),
+                        rows,
+                        lastWith));
+    }
+
     /** Null if the name is not that of a WITH query. */
     @Nullable
     NamedRelation withQuery(SqlIdentifier name) {
@@ -110,26 +122,21 @@ final class QueryBinder {
         for (SqlNode node : with.withList) {
             SqlWithItem item = (SqlWithItem) node;
             String name = item.name.getSimple();
-            if (item.recursive.booleanValue()) {
-                throw Errors.unsupported(item.recursive, "WITH RECURSIVE");
-            } else if (!names.add(Names.fold(name))) {
+            if (!names.add(Names.fold(name))) {
                 throw Errors.at(
                         item.name, ErrorCode.AMBIGUOUS_NAME, "WITH has two queries named \"%s\".".formatted(name));
             }
             Limit.TABLES.check(names.size(), item.name);
             SqlCall advised = (SqlCall) item.query;
-            NamedRelation result = inner.bind(advised.operand(0), List.of());
-            Reusable rows = new Reusable(
-                    result.relation(),
-                    Reusable.Advice.valueOf(advised.getOperator().getName()));
-            inner = new QueryBinder(
-                    binder,
-                    outer,
-                    new WithQuery(
-                            name,
-                            item.columnList == null ? result : result.renamed(item.columnList),
-                            rows,
-                            inner.lastWith));
+            NamedRelation result = item.recursive.booleanValue()
+                    ? RecursionBinder.bind(inner, item, advised.operand(0))
+                    : inner.bind(advised.operand(0), List.of());
+            inner = inner.seeing(
+                    item,
+                    result,
+                    new Reusable(
+                            result.relation(),
+                            Reusable.Advice.valueOf(advised.getOperator().getName())));
         }
         return inner;
     }

@@ -152,6 +152,12 @@ public sealed interface Relation {
     /** One use of rows that several parts of a statement may read. */
     record Use(Reusable rows, List<Column> columns) implements Relation {}
 
+    /**
+     * The rows of {@code start}, and then of the step, again and again until it has none. The step's uses of {@code start}
+     * read the rows of the round before.
+     */
+    record Recursion(Reusable start, Relation step, boolean distinct, List<Column> columns) implements Relation {}
+
     /** Projections and limits above it keep the order. */
     record Sort(Relation input, List<Ordering> keys) implements Keeping {}
 

@@ -73,7 +73,7 @@ final class SetOperations {
         return left;
     }
 
-    private static boolean keepsDuplicates(SqlCall operation) {
+    static boolean keepsDuplicates(SqlCall operation) {
         return operation.getOperator().getName().equals(ALL);
     }
 
@@ -82,7 +82,11 @@ final class SetOperations {
         for (SqlNode operand : call.getOperandList()) {
             operands.add(queries.bind(operand, List.of()));
         }
-        SetOperations operation = new SetOperations(queries.binder(), call);
+        return combine(queries.binder(), call, operands, wanted);
+    }
+
+    static NamedRelation combine(Binder binder, SqlCall call, List<NamedRelation> operands, List<DataType> wanted) {
+        SetOperations operation = new SetOperations(binder, call);
         NamedRelation first = operands.get(0);
         return new NamedRelation(operation.combine(operation.unify(operands, wanted)), first.names(), first.places());
     }

@@ -95,7 +95,7 @@ class HadoopJobsTest {
         TestConnection.Result result = session.run(sql);
 
         assertThat(result.rows()).containsExactly(List.of("25"), List.of("25"));
-        assertCounts(result, 2, 4, 6);
+        assertCounts(result, 2, 4 + 1, 6);
     }
 
     @Test

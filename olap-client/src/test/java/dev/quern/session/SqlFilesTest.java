@@ -34,7 +34,10 @@ class SqlFilesTest {
         List<DynamicTest> tests = new ArrayList<>();
         try (Stream<Path> paths = Files.list(Path.of("src/test/resources/sql"))) {
             Pattern wanted = Pattern.compile(System.getProperty("quern.files", ""));
-for (Path path : paths.filter(file -> wanted.matcher(file.getFileName().toString()).find()).sorted().toList()) {
+            for (Path path : paths.filter(file ->
+                            wanted.matcher(file.getFileName().toString()).find())
+                    .sorted()
+                    .toList()) {
                 SqlFile file = SqlFile.read(path);
                 CONFIGURATIONS.forEach(configuration -> tests.add(test(file, configuration)));
             }

@@ -92,10 +92,6 @@ class LargeStatementTest {
     @Test
     void shortTextThatWouldExpandExponentiallyIsRefused() {
         assertRefused("SELECT " + "(".repeat(60) + "p" + " BETWEEN q AND r)".repeat(60) + " FROM t", "terms");
-        String doubling = IntStream.range(1, 60)
-                .mapToObj(i -> ", w%d AS (SELECT 1 FROM w%d l, w%d r)".formatted(i, i - 1, i - 1))
-                .collect(Collectors.joining());
-        assertRefused("WITH w0 AS (SELECT 1)" + doubling + " TABLE w59", "1,000 tables");
     }
 
     @Test

@@ -60,12 +60,10 @@ final class Outline {
                             .toList();
         }
         if (relation instanceof Relation.Use use) {
-            return new Outline().relation(use.rows().relation()) + " | "
-                    + define(
-                            use,
-                            IntStream.range(0, use.columns().size())
-                                    .mapToObj(i -> "#" + i)
-                                    .toList());
+            Outline inner = new Outline();
+            String rows = inner.relation(use.rows().relation());
+            define(use, inner.texts(List.copyOf(use.rows().relation().columns())));
+            return rows;
         }
         Relation.Limit limit = (Relation.Limit) relation;
         return relation(limit.input()) + " | skip " + limit.offset()
