@@ -78,6 +78,7 @@ class JobsIT {
         assertThat(cluster.sql("hadoop", "SET mapreduce.job.priority = 'urgent'; " + Sales.totals("sales"))
                         .error())
                 .contains("INVALID_PARAMETER", "urgent");
+        assertThat(cluster.temporaryFiles()).isEmpty();
     }
 
     @Test

@@ -65,7 +65,10 @@ final class JobWatch {
             listener.jobSubmitted(job.getJobID().toString(), job.getTrackingURL());
             status = await(listener);
         } catch (RuntimeException | IOException | InterruptedException reason) {
-            temporary.jobMayBeRunning(!kill(reason));
+            // The client finds a bad property before it asks YARN for anything.
+            boolean neverSent =
+                    reason.getCause() instanceof IllegalArgumentException && reason instanceof QuernException;
+            temporary.jobMayBeRunning(!neverSent && !kill(reason));
             throw reason;
         } finally {
             listener.jobEnded();
