@@ -52,9 +52,17 @@ public record WindowFrame(Unit unit, Bound start, Bound end, Exclusion exclusion
         }
     }
 
+    public boolean isWholePartition() {
+        return start.side() == Side.UNBOUNDED_PRECEDING
+                && end.side() == Side.UNBOUNDED_FOLLOWING
+                && exclusion == Exclusion.NO_OTHERS;
+    }
+
     /** Whether the frame depends on which rows are peers. */
     public boolean readsPeers() {
-        return unit != Unit.ROWS || exclusion == Exclusion.GROUP || exclusion == Exclusion.TIES;
+        return (unit != Unit.ROWS && !isWholePartition())
+                || exclusion == Exclusion.GROUP
+                || exclusion == Exclusion.TIES;
     }
 
     /** For EXPLAIN, after a call. */

@@ -1,6 +1,7 @@
 package dev.quern.window;
 
 import dev.quern.aggregate.Aggregator;
+import dev.quern.aggregate.MovingPercentile;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.OperatorContext;
 import dev.quern.plan.AggregateCall;
@@ -16,8 +17,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregate over each row's frame. Neighbours with the same frame share one result. Frames that are narrow, or whose
- * state would hold all their values, are aggregated each on its own, and the others by {@link SlidingFrames}.
+ * An aggregate over each row's frame. Neighbours with the same frame share one result. Frames that are narrow or do not
+ * overlap are aggregated each on its own, and so are all if the aggregate has no {@link OverlappingFrames}.
  */
 final class FrameAggregate implements WindowColumn {
     /** Up to this many rows in the average frame, adding them all costs less than merging states. */
@@ -29,6 +30,7 @@ final class FrameAggregate implements WindowColumn {
     private final AggregateCall call;
     private final CallInput input;
     private final Frames frames;
+    private final boolean alwaysEach;
     private final Aggregator aggregator;
     private final RangeFeeder feeder;
     private final MemoryAccount memory;
@@ -38,7 +40,7 @@ final class FrameAggregate implements WindowColumn {
     private final int[] frameOfRow;
     private final long[] partitions;
     private long[] lastFrame = {};
-    private @Nullable SlidingFrames sliding;
+    private @Nullable OverlappingFrames sliding;
 
     FrameAggregate(WindowFunction.Aggregate function, CallInput input) {
         this.input = input;
@@ -47,6 +49,8 @@ final class FrameAggregate implements WindowColumn {
                 IntStream.range(0, input.arguments().size()).boxed().toList();
         call = new AggregateCall(function.function(), function.parameters(), input.argumentTypes(), columns, false);
         frames = new Frames(function.frame(), input);
+        alwaysEach =
+                function.frame().isWholePartition() || (call.function().isHolistic() && !MovingPercentile.serves(call));
         aggregator = new Aggregator(call, context.memory(), context.cancellation());
         feeder = new RangeFeeder(input.rows(), input.arguments(), aggregator::add, context);
         memory = context.memory().child();
@@ -65,11 +69,13 @@ final class FrameAggregate implements WindowColumn {
             results.append(lastResult.build());
         }
         int first = results.size();
-        if (call.function().isHolistic() || isNarrow(parts, first, count, slice.count)) {
+        if (alwaysEach || isNarrow(parts, first, count, slice.count)) {
             aggregateEach(parts, first, count);
         } else {
             if (sliding == null) {
-                sliding = new SlidingFrames(call, input);
+                sliding = MovingPercentile.serves(call)
+                        ? new PercentileFrames(call, input)
+                        : new SlidingFrames(call, input);
             }
             results.append(sliding.results(parts, partitions, first, count));
         }

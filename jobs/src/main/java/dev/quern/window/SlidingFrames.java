@@ -12,7 +12,7 @@ import dev.quern.vector.Vector;
  * <p>Frames only move forward, so a run of them shares a pivot row. Each is then a tail that ends at the pivot and a head
  * that starts there. The tails of a run are one chain, taken backwards, and the heads another.
  */
-final class SlidingFrames {
+final class SlidingFrames implements OverlappingFrames {
     private final Aggregator totals;
     private final Chains chains;
     private final int[] tails;
@@ -31,8 +31,8 @@ final class SlidingFrames {
         targets = new int[2 * capacity];
     }
 
-    /** The results of the frames from {@code first} up to {@code end}, valid until the next call. */
-    Vector results(Spans[] parts, long[] partitions, int first, int end) {
+    @Override
+    public Vector results(Spans[] parts, long[] partitions, int first, int end) {
         totals.reset();
         int count = end - first;
         for (Spans part : parts) {
@@ -99,11 +99,13 @@ final class SlidingFrames {
         return each;
     }
 
-    void discardBefore(long row) {
+    @Override
+    public void discardBefore(long row) {
         chains.discardBefore(row);
     }
 
-    void close() {
+    @Override
+    public void close() {
         totals.close();
         chains.close();
     }

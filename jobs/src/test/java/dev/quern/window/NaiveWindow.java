@@ -30,7 +30,8 @@ final class NaiveWindow {
         this.order = order;
         groups = new int[rows.size()];
         for (int i = 1; i < groups.length; i++) {
-            groups[i] = groups[i - 1] + (Objects.equals(rows.get(i).key(), rows.get(i - 1).key()) ? 0 : 1);
+            groups[i] = groups[i - 1]
+                    + (Objects.equals(rows.get(i).key(), rows.get(i - 1).key()) ? 0 : 1);
         }
     }
 
@@ -44,19 +45,29 @@ final class NaiveWindow {
             long distance = operand(shift.offset(), row) * (shift.forward() ? 1 : -1);
             IntStream side = distance == 0
                     ? IntStream.of(row)
-                    : IntStream.iterate(row + Long.signum(distance), i -> i >= 0 && i < rows.size(), i -> i + Long.signum(distance));
+                    : IntStream.iterate(
+                            row + Long.signum(distance),
+                            i -> i >= 0 && i < rows.size(),
+                            i -> i + Long.signum(distance));
             List<Value> values = values(side, shift.ignoreNulls() && distance != 0);
             long index = Math.max(0, Math.abs(distance) - 1);
             return index < values.size() ? values.get((int) index) : Value.of(operand(shift.fallback(), row));
         } else if (function instanceof WindowFunction.Pick pick) {
             List<Value> values = values(frame(pick.frame(), row), pick.ignoreNulls());
             int position = (int) operand(pick.position(), row);
-            return position > values.size() ? Value.NULL : values.get(pick.fromEnd() ? values.size() - position : position - 1);
+            return position > values.size()
+                    ? Value.NULL
+                    : values.get(pick.fromEnd() ? values.size() - position : position - 1);
         }
         WindowFunction.Aggregate aggregate = (WindowFunction.Aggregate) function;
-        return aggregate(aggregate.function(), values(frame(aggregate.frame(), row), true).stream().mapToLong(NaiveWindow::number).toArray());
+        return aggregate(
+                aggregate.function(),
+                values(frame(aggregate.frame(), row), true).stream()
+                        .mapToLong(NaiveWindow::number)
+                        .toArray());
     }
 
+    /** The one percentile that it knows is the median. */
     private static Value aggregate(AggregateFunction function, long[] values) {
         if (function == AggregateFunction.COUNT) {
             return Value.of((long) values.length);
@@ -69,13 +80,15 @@ final class NaiveWindow {
             case AVG -> Value.of(LongStream.of(values).sum() / (double) values.length);
             case MIN -> Value.of(values[0]);
             case MAX -> Value.of(values[values.length - 1]);
+            case PERCENTILE_DISC -> Value.of(values[(values.length - 1) / 2]);
             default -> throw new IllegalArgumentException("no model of " + function);
         };
     }
 
     private Value rank(WindowFunction.Ranking.Kind kind, int row) {
         long before = IntStream.of(groups).filter(group -> group < groups[row]).count();
-        long through = IntStream.of(groups).filter(group -> group <= groups[row]).count();
+        long through =
+                IntStream.of(groups).filter(group -> group <= groups[row]).count();
         return switch (kind) {
             case ROW_NUMBER -> Value.of(row + 1L);
             case RANK -> Value.of(before + 1);
@@ -87,20 +100,28 @@ final class NaiveWindow {
 
     /** Deals the rows out like cards, and then sorts the hands. */
     private Value tile(long tiles, int row) {
-        return Value.of(LongStream.range(0, rows.size()).map(i -> i % tiles + 1).sorted().toArray()[row]);
+        return Value.of(LongStream.range(0, rows.size())
+                .map(i -> i % tiles + 1)
+                .sorted()
+                .toArray()[row]);
     }
 
     private long operand(Expr operand, int row) {
-        return operand instanceof Expr.Literal literal ? number(literal.value()) : rows.get(row).count();
+        return operand instanceof Expr.Literal literal
+                ? number(literal.value())
+                : rows.get(row).count();
     }
 
     private List<Value> values(IntStream chosen, boolean ignoreNulls) {
-        return chosen.mapToObj(row -> value(rows.get(row).value())).filter(value -> !ignoreNulls || !value.isNull()).toList();
+        return chosen.mapToObj(row -> value(rows.get(row).value()))
+                .filter(value -> !ignoreNulls || !value.isNull())
+                .toList();
     }
 
     private IntStream frame(WindowFrame frame, int row) {
         return IntStream.range(0, rows.size())
-                .filter(other -> past(frame.unit(), frame.start(), row, other) >= 0 && past(frame.unit(), frame.end(), row, other) <= 0)
+                .filter(other -> past(frame.unit(), frame.start(), row, other) >= 0
+                        && past(frame.unit(), frame.end(), row, other) <= 0)
                 .filter(other -> switch (frame.exclusion()) {
                     case NO_OTHERS -> true;
                     case CURRENT_ROW -> other != row;
@@ -120,9 +141,10 @@ final class NaiveWindow {
         return switch (unit) {
             case ROWS -> other - (row + offset);
             case GROUPS -> groups[other] - (groups[row] + offset);
-            case RANGE -> key == null || otherKey == null
-                    ? groups[other] - groups[row]
-                    : (order.descending() ? key - otherKey : otherKey - key) - offset;
+            case RANGE ->
+                key == null || otherKey == null
+                        ? groups[other] - groups[row]
+                        : (order.descending() ? key - otherKey : otherKey - key) - offset;
         };
     }
 

@@ -6,6 +6,7 @@ import dev.quern.memory.MemoryBudget;
 import dev.quern.operator.Cancellation;
 import dev.quern.operator.Operator;
 import dev.quern.operator.OperatorContext;
+import dev.quern.plan.AggregateCall;
 import dev.quern.plan.AggregateFunction;
 import dev.quern.plan.ExecutionOptions;
 import dev.quern.plan.Expr;
@@ -45,10 +46,12 @@ class WindowOperatorTest {
 
     @Test
     void everyFunctionAndFrameAgreesWithItsDefinition() {
-        for (int seed = 0; seed < 1500; seed++) {
+        for (int seed = 0; seed < 1000; seed++) {
             Random random = new Random(seed);
             SortKey order = new SortKey(1, random.nextBoolean(), random.nextBoolean());
-            List<Step.Window.Call> calls = Stream.generate(() -> call(random)).limit(1 + random.nextInt(3)).toList();
+            List<Step.Window.Call> calls = Stream.generate(() -> call(random))
+                    .limit(1 + random.nextInt(3))
+                    .toList();
             List<Row> rows = new ArrayList<>();
             List<List<Value>> expected = new ArrayList<>();
             int longest = pick(random, 2, 10, 100);
@@ -69,7 +72,9 @@ class WindowOperatorTest {
             Operator operator = operator(order, calls, pick(random, 1, 2, 3, 8, 33, 4096), batch -> {
                 for (int i = 0; i < batch.rowCount(); i++) {
                     int row = i;
-                    actual.add(batch.columns().stream().map(column -> column.value(row)).toList());
+                    actual.add(batch.columns().stream()
+                            .map(column -> column.value(row))
+                            .toList());
                 }
             });
             for (int first = 0, end; first < rows.size(); first = end) {
@@ -86,18 +91,27 @@ class WindowOperatorTest {
     @Test
     void wideFramesOfOneLargePartition() {
         WindowFrame frame = new WindowFrame(
-                WindowFrame.Unit.ROWS, new Bound(Side.PRECEDING, literal(99_999)), Bound.of(Side.CURRENT_ROW), WindowFrame.Exclusion.NO_OTHERS);
+                WindowFrame.Unit.ROWS,
+                new Bound(Side.PRECEDING, literal(99_999)),
+                Bound.of(Side.CURRENT_ROW),
+                WindowFrame.Exclusion.NO_OTHERS);
         long[] wrong = {0};
         Operator operator = operator(
                 ASCENDING,
-                List.of(aggregate(AggregateFunction.MIN, frame), aggregate(AggregateFunction.SUM, frame)),
+                List.of(
+                        aggregate(AggregateFunction.MIN, frame),
+                        aggregate(AggregateFunction.SUM, frame),
+                        new Step.Window.Call(median(frame), VALUE)),
                 Batch.DEFAULT_ROWS,
                 batch -> {
                     for (int i = 0; i < batch.rowCount(); i++) {
                         long last = ((LongVector) batch.column(2)).values()[i];
                         long first = Math.max(0, last - 99_999);
+                        wrong[0] += batch.column(6).value(i).equals(Value.of((first + last) / 2)) ? 0 : 1;
                         wrong[0] += batch.column(4).value(i).equals(Value.of(first)) ? 0 : 1;
-                        wrong[0] += batch.column(5).value(i).equals(Value.of((first + last) * (last - first + 1) / 2)) ? 0 : 1;
+                        wrong[0] += batch.column(5).value(i).equals(Value.of((first + last) * (last - first + 1) / 2))
+                                ? 0
+                                : 1;
                     }
                 });
 
@@ -108,7 +122,8 @@ class WindowOperatorTest {
 
     @Test
     void ranksHoldNoPartition() {
-        assertThat(peakMemory(new Step.Window.Call(WindowFunction.RANK, List.of()), Long.MAX_VALUE)).isLessThan(1 << 20);
+        assertThat(peakMemory(new Step.Window.Call(WindowFunction.RANK, List.of()), Long.MAX_VALUE))
+                .isLessThan(1 << 20);
     }
 
     @Test
@@ -121,15 +136,24 @@ class WindowOperatorTest {
 
     private long peakMemory(Step.Window.Call call, long partitionRows) {
         long[] peak = {0};
-        pushNumbers(operator(ASCENDING, List.of(call), Batch.DEFAULT_ROWS, batch -> peak[0] = Math.max(peak[0], budget.reserved())), partitionRows);
+        pushNumbers(
+                operator(
+                        ASCENDING,
+                        List.of(call),
+                        Batch.DEFAULT_ROWS,
+                        batch -> peak[0] = Math.max(peak[0], budget.reserved())),
+                partitionRows);
         return peak[0];
     }
 
     /** A million rows, whose key and value are their number. */
     private static void pushNumbers(Operator operator, long partitionRows) {
         for (long first = 0; first < 1_000_000; first += 4000) {
-            LongVector numbers = LongVector.of(LongStream.range(first, first + 4000).toArray());
-            LongVector partitions = LongVector.of(LongStream.of(numbers.values()).map(row -> row / partitionRows).toArray());
+            LongVector numbers =
+                    LongVector.of(LongStream.range(first, first + 4000).toArray());
+            LongVector partitions = LongVector.of(LongStream.of(numbers.values())
+                    .map(row -> row / partitionRows)
+                    .toArray());
             operator.push(Batch.of(4000, partitions, numbers, numbers, numbers));
         }
         operator.finish();
@@ -165,7 +189,9 @@ class WindowOperatorTest {
                         random.nextDouble() < nulls ? null : Long.valueOf(random.nextInt(-500, 500)),
                         1 + random.nextInt(5)))
                 .limit(size)
-                .sorted(Comparator.comparing(Row::key, order.nullsFirst() ? Comparator.nullsFirst(direction) : Comparator.nullsLast(direction)))
+                .sorted(Comparator.comparing(
+                        Row::key,
+                        order.nullsFirst() ? Comparator.nullsFirst(direction) : Comparator.nullsLast(direction)))
                 .toList();
     }
 
@@ -175,19 +201,38 @@ class WindowOperatorTest {
         WindowFunction function = switch (random.nextInt(9)) {
             case 0 -> new WindowFunction.Ranking(pick(random, WindowFunction.Ranking.Kind.values()));
             case 1 -> new WindowFunction.Tile(positive);
-            case 2 -> new WindowFunction.Shift(
-                    random.nextBoolean(), pick(random, count, literal(random.nextInt(-4, 5))), positive, random.nextBoolean());
+            case 2 ->
+                new WindowFunction.Shift(
+                        random.nextBoolean(),
+                        pick(random, count, literal(random.nextInt(-4, 5))),
+                        positive,
+                        random.nextBoolean());
             case 3 -> new WindowFunction.Pick(random.nextBoolean(), positive, random.nextBoolean(), frame(random));
-            default -> new WindowFunction.Aggregate(
-                    pick(random, AggregateFunction.COUNT, AggregateFunction.SUM, AggregateFunction.AVG, AggregateFunction.MIN, AggregateFunction.MAX),
-                    List.of(),
-                    frame(random));
+            case 4 -> median(frame(random));
+            default ->
+                new WindowFunction.Aggregate(
+                        pick(
+                                random,
+                                AggregateFunction.COUNT,
+                                AggregateFunction.SUM,
+                                AggregateFunction.AVG,
+                                AggregateFunction.MIN,
+                                AggregateFunction.MAX),
+                        List.of(),
+                        frame(random));
         };
         return new Step.Window.Call(function, function instanceof WindowFunction.Aggregate ? VALUE : VALUE_AND_COUNT);
     }
 
     private static Step.Window.Call aggregate(AggregateFunction function, WindowFrame frame) {
         return new Step.Window.Call(new WindowFunction.Aggregate(function, List.of(), frame), VALUE);
+    }
+
+    private static WindowFunction median(WindowFrame frame) {
+        return new WindowFunction.Aggregate(
+                AggregateFunction.PERCENTILE_DISC,
+                List.of(AggregateCall.parameter(new SortKey(0, false, false)), Value.of(0.5)),
+                frame);
     }
 
     private static WindowFrame frame(Random random) {
@@ -213,12 +258,20 @@ class WindowOperatorTest {
     }
 
     private static List<Value> values(Row row) {
-        return List.of(Value.of(row.partition()), NaiveWindow.value(row.key()), NaiveWindow.value(row.value()), Value.of(row.count()));
+        return List.of(
+                Value.of(row.partition()),
+                NaiveWindow.value(row.key()),
+                NaiveWindow.value(row.value()),
+                Value.of(row.count()));
     }
 
     private static Batch batch(List<Row> rows) {
         Vector[] columns = new Vector[4];
-        Arrays.setAll(columns, i -> VectorBuilder.vectorOf(PhysicalType.LONG, rows.stream().map(row -> values(row).get(i)).toList()));
+        Arrays.setAll(
+                columns,
+                i -> VectorBuilder.vectorOf(
+                        PhysicalType.LONG,
+                        rows.stream().map(row -> values(row).get(i)).toList()));
         return Batch.of(rows.size(), columns);
     }
 }

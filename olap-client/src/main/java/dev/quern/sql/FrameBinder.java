@@ -56,8 +56,12 @@ final class FrameBinder {
                     "the offset of " + unit + " must be a constant, without columns or subqueries.");
         }
         DataType key = unit == Unit.RANGE ? order.get(0).value().type() : DataType.BIGINT;
-        DataType type = unit == Unit.RANGE ? distanceType(key, written.type()) : countType(unit, written.type());
-        Value value = binder.evaluate(Expressions.cast(written, type));
+        // In a sum, a quoted number takes the type that its digits need.
+        Expr offset = key.kind() == DataType.Kind.DECIMAL && written.type().equals(DataType.UNKNOWN)
+                ? Expressions.call("+", written, Expressions.number("0.0"))
+                : written;
+        DataType type = unit == Unit.RANGE ? distanceType(key, offset.type()) : countType(unit, offset.type());
+        Value value = binder.evaluate(Expressions.cast(offset, type));
         if (value.isNull()) {
             throw new QuernException(ErrorCode.INVALID_PARAMETER, "a frame's offset must not be NULL.");
         } else if (!isDistance(value, key)) {
@@ -80,11 +84,7 @@ final class FrameBinder {
     private static DataType distanceType(DataType key, DataType written) {
         boolean unknown = written.equals(DataType.UNKNOWN);
         DataType type = switch (key.kind()) {
-            case INTEGER, BIGINT -> Decimals.isExact(written) ? written : DataType.BIGINT;
-            case DECIMAL ->
-                Decimals.isExact(written)
-                        ? written
-                        : DataType.decimal(DataType.MAX_PRECISION, Math.max(key.scale(), 10));
+            case INTEGER, BIGINT, DECIMAL -> Decimals.isExact(written) ? written : DataType.BIGINT;
             case REAL, DOUBLE -> DataType.DOUBLE;
             case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL -> DataType.INTERVAL;
             default ->

@@ -52,7 +52,6 @@ final class WindowBinder {
         }
         Window window = window(named.resolve(requireNonNull(call.over())), expressions);
         if (!needsWindow(name)) {
-            checkRespectsNulls(call);
             return AggregateBinder.bind(call, expressions, measure -> aggregate(measure, window, define));
         }
         WindowCalls calls = new WindowCalls(binder, call, expressions);

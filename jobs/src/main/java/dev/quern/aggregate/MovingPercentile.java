@@ -1,0 +1,70 @@
+package dev.quern.aggregate;
+
+import dev.quern.memory.MemoryAccount;
+import dev.quern.plan.AggregateCall;
+import dev.quern.plan.AggregateFunction;
+import dev.quern.type.Ordering;
+import dev.quern.vector.DoubleBuilder;
+import dev.quern.vector.DoubleVector;
+import dev.quern.vector.FlatVector;
+import dev.quern.vector.LongBuilder;
+import dev.quern.vector.LongVector;
+import dev.quern.vector.VectorBuilder;
+
+/** A percentile of values that come and go, in logarithmic time for each. One thread only. */
+public final class MovingPercentile {
+    private final Percentile percentile;
+    private final SortedLongs keys;
+
+    public MovingPercentile(AggregateCall call, MemoryAccount memory) {
+        percentile = Percentile.of(call);
+        keys = new SortedLongs(memory);
+    }
+
+    /** Whether the call is a percentile of longs or doubles. */
+    public static boolean serves(AggregateCall call) {
+        return call.state() == AggregateFunction.State.VALUES;
+    }
+
+    public void add(FlatVector values, int row) {
+        if (!values.isNull(row)) {
+            keys.add(key(values, row));
+        }
+    }
+
+    /** Takes back a value that was added. */
+    public void remove(FlatVector values, int row) {
+        if (!values.isNull(row)) {
+            keys.remove(key(values, row));
+        }
+    }
+
+    private static long key(FlatVector values, int row) {
+        return values instanceof DoubleVector doubles
+                ? Ordering.key(doubles.values()[row])
+                : ((LongVector) values).values()[row];
+    }
+
+    public void appendResult(VectorBuilder results) {
+        if (keys.size() == 0) {
+            results.appendNull();
+            return;
+        }
+        long rank = percentile.rank(keys.size());
+        if (results instanceof DoubleBuilder doubles) {
+            double beyond = percentile.beyond(keys.size());
+            double value = Ordering.fromKey(keys.at(rank));
+            if (beyond != 0) {
+                value += beyond * (Ordering.fromKey(keys.at(percentile.descending() ? rank - 1 : rank + 1)) - value);
+            }
+            doubles.appendDouble(value);
+        } else {
+            ((LongBuilder) results).appendLong(keys.at(rank));
+        }
+    }
+
+    /** Forgets every value, and frees their memory. */
+    public void clear() {
+        keys.clear();
+    }
+}
