@@ -3,10 +3,12 @@ package dev.quern.aggregate;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Cancellation;
 import dev.quern.plan.AggregateCall;
+import dev.quern.vector.Codes;
 import dev.quern.vector.DictionaryVector;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
+import dev.quern.vector.VectorScratch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +39,9 @@ interface Accumulator {
     /** Makes room for more groups, which start empty. */
     void grow(int capacity);
 
-    /** Some rows without which the result is the same may be left out of a dictionary's. Null keeps them all. */
-    default @Nullable Selection contenders(int @Nullable [] groups, DictionaryVector only) {
-        return null;
+    /** Adds an only argument without decoding it, NULLs and all, or returns false to have it flat. */
+    default boolean addCoded(int @Nullable [] groups, DictionaryVector values) {
+        return false;
     }
 
     void add(int @Nullable [] groups, FlatVector[] arguments, int count);
@@ -53,6 +55,16 @@ interface Accumulator {
 
     static int group(int @Nullable [] groups, int row) {
         return groups == null ? 0 : groups[row];
+    }
+
+    /** The groups of some rows. */
+    static int @Nullable [] groups(int @Nullable [] groups, Selection rows, VectorScratch scratch) {
+        if (groups == null) {
+            return null;
+        }
+        int[] gathered = scratch.codes(rows.count());
+        new Codes.Of32(groups).gather(rows, gathered);
+        return gathered;
     }
 
     /** One whose result is all of its state, and merges as one more value. */

@@ -4,7 +4,6 @@ import dev.quern.plan.AggregateCall;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
 import dev.quern.vector.Bits;
-import dev.quern.vector.Codes;
 import dev.quern.vector.DictionaryVector;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.Selection;
@@ -17,24 +16,18 @@ final class CallFeeder {
     private final BatchScratch flattened = new BatchScratch();
     private final BatchScratch present = new BatchScratch();
     private final VectorScratch scratch = new VectorScratch();
-    private final BatchScratch contending = new BatchScratch();
 
     CallFeeder(AggregateCall call) {
         this.takesLaterNulls = call.function().takesLaterNulls();
     }
 
     void feed(Accumulator accumulator, Batch batch, int @Nullable [] groups, boolean merging) {
-        Selection rows = batch.columns().size() == 1 && batch.column(0) instanceof DictionaryVector coded
-                ? accumulator.contenders(groups, coded)
-                : null;
-        if (rows == null) {
-            feedPresent(accumulator, batch, groups, merging);
-        } else if (rows.count() > 0) {
-            feedPresent(accumulator, contending.take(batch, rows), gather(groups, rows), merging);
+        if (!merging
+                && batch.columns().size() == 1
+                && batch.column(0) instanceof DictionaryVector coded
+                && accumulator.addCoded(groups, coded)) {
+            return;
         }
-    }
-
-    private void feedPresent(Accumulator accumulator, Batch batch, int @Nullable [] groups, boolean merging) {
         int count = batch.rowCount();
         FlatVector[] inputs = flattened.flatten(batch);
         int required = merging || takesLaterNulls ? 1 : inputs.length;
@@ -48,7 +41,8 @@ final class CallFeeder {
                     FlatVector input = i == nullable ? inputs[i].withValidity(null) : inputs[i];
                     inputs[i] = present.column(nullable * inputs.length + i).takeFlat(input, rows);
                 }
-                presentGroups = gather(presentGroups, rows);
+                // The rows ascend, so gathering in place is safe.
+                presentGroups = Accumulator.groups(presentGroups, rows, scratch);
             }
         }
         if (count > 0 && merging) {
@@ -61,15 +55,5 @@ final class CallFeeder {
     private Selection presentRows(long[] validity, int count) {
         int[] rows = scratch.starts(count);
         return Selection.of(rows, Bits.list(validity, count, rows));
-    }
-
-    /** The rows ascend, so gathering in place is safe. */
-    private int @Nullable [] gather(int @Nullable [] groups, Selection rows) {
-        if (groups == null) {
-            return null;
-        }
-        int[] gathered = scratch.codes(rows.count());
-        new Codes.Of32(groups).gather(rows, gathered);
-        return gathered;
     }
 }

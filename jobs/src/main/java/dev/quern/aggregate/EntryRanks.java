@@ -40,7 +40,7 @@ final class EntryRanks {
         rows.append(Batch.of(entries.size(), entries));
         long[] ranked = new long[entries.size()];
         for (int entry : RowSorter.sort(rows, worstFirst, MemoryAccount.UNTRACKED, () -> {})) {
-            ranked[entry] = ++lastRank;
+            ranked[entry] = entries.isNull(entry) ? 0 : ++lastRank;
         }
         return ranked;
     }

@@ -33,8 +33,7 @@ final class NarrowExtreme implements Accumulator.Folding {
 
     static boolean serves(AggregateCall call) {
         PhysicalType physical = call.resultType().physical();
-        return call.function() != AggregateFunction.FIRST
-                && (physical == PhysicalType.LONG || physical == PhysicalType.DOUBLE);
+        return call.order().isEmpty() && (physical == PhysicalType.LONG || physical == PhysicalType.DOUBLE);
     }
 
     @Override

@@ -12,15 +12,18 @@ import dev.quern.type.Interval;
 import dev.quern.type.QuernException;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BytesVector;
+import dev.quern.vector.DictionaryVector;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.Int128Builder;
 import dev.quern.vector.Int128Vector;
 import dev.quern.vector.LongVector;
 import dev.quern.vector.RowPages;
+import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorBuilder;
 import dev.quern.vector.VectorScratch;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** MODE, and percentiles of text and 128-bit values. It counts each group's distinct values, and sorts them at the end. */
@@ -59,8 +62,18 @@ final class Tally extends Accumulator.Shared {
     }
 
     @Override
+    public boolean addCoded(int @Nullable [] groups, DictionaryVector values) {
+        count(groups, values, values.size());
+        return true;
+    }
+
+    @Override
     public void add(int @Nullable [] groups, FlatVector[] arguments, int count) {
-        int[] numbers = number(Batch.of(count, arguments[0], GroupedRows.groupColumn(groups, count, scratch)));
+        count(groups, arguments[0], count);
+    }
+
+    private void count(int @Nullable [] groups, Vector values, int count) {
+        int[] numbers = number(Batch.of(count, values, GroupedRows.groupColumn(groups, count, scratch)));
         for (int row = 0; row < count; row++) {
             times[numbers[row]]++;
         }
@@ -92,8 +105,15 @@ final class Tally extends Accumulator.Shared {
             sortedMemory.close();
             Batch keys = pairs.keys();
             RowPages rows = new RowPages(GroupedRows.withGroup(types), sortedMemory);
-            rows.append(
-                    Batch.of(pairs.size(), keys.column(0), new LongVector(times, null, pairs.size()), keys.column(1)));
+            Batch counted =
+                    Batch.of(pairs.size(), keys.column(0), new LongVector(times, null, pairs.size()), keys.column(1));
+            // Coded values came with their NULLs.
+            for (int first = 0; first < pairs.size(); first += Batch.DEFAULT_ROWS) {
+                int[] present = IntStream.range(first, Math.min(pairs.size(), first + Batch.DEFAULT_ROWS))
+                        .filter(pair -> !counted.column(VALUE).isNull(pair))
+                        .toArray();
+                rows.append(counted, Selection.of(present, present.length));
+            }
             sorted = new GroupedRows(
                     rows, GROUP, capacity, List.of(new SortKey(VALUE, false, false)), sortedMemory, cancellation);
         }

@@ -13,12 +13,13 @@ import dev.quern.vector.FlatVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorBuilder;
+import dev.quern.vector.VectorScratch;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The first row of each group in some order: MIN and MAX of text and 128-bit values, and FIRST. Each group points into
+ * The first row of each group in some order: MIN and MAX of text and 128-bit values, and the calls that have an order. Each group points into
  * one set of columns, to which better rows are appended.
  */
 final class WideExtreme implements Accumulator.Folding {
@@ -26,19 +27,23 @@ final class WideExtreme implements Accumulator.Folding {
     private final RowOrder order;
     private final MemoryAccount memory;
     private final BatchScratch scratch = new BatchScratch();
+    private final VectorScratch contending = new VectorScratch();
+    private final VectorScratch decoding = new VectorScratch();
     private final EntryRanks ranks;
     private MemoryAccount keptMemory;
     /** Row 0 is NULL, for the groups that have no value. */
     private VectorBuilder[] kept;
     /** Each group's row of {@code kept} or, within {@link #add}, the complement of a better row of the batch. */
     private int[] best = {};
+    /** The {@linkplain RowOrder#prefix prefix} of each group's best row, which rules out most others. */
+    private long[] prefixes = {};
 
     WideExtreme(AggregateCall call, MemoryAccount memory) {
         this.types = call.argumentTypes();
         this.order = new RowOrder(
-                call.function() == AggregateFunction.FIRST
-                        ? call.order()
-                        : List.of(new SortKey(0, call.function() == AggregateFunction.MAX, false)));
+                call.order().isEmpty()
+                        ? List.of(new SortKey(0, call.function() == AggregateFunction.MAX, false))
+                        : call.order());
         this.memory = memory;
         this.ranks = new EntryRanks(types.get(0), order.key(0).descending(), memory);
         this.keptMemory = memory.child();
@@ -57,11 +62,17 @@ final class WideExtreme implements Accumulator.Folding {
     @Override
     public void grow(int capacity) {
         best = memory.grow(best, capacity);
+        prefixes = memory.grow(prefixes, capacity);
     }
 
     @Override
-    public @Nullable Selection contenders(int @Nullable [] groups, DictionaryVector only) {
-        return ranks.improvements(groups, best.length, only);
+    public boolean addCoded(int @Nullable [] groups, DictionaryVector values) {
+        Selection rows = ranks.improvements(groups, best.length, values);
+        if (rows != null && rows.count() > 0) {
+            FlatVector[] decoded = {decoding.flatten(contending.take(values, rows))};
+            add(Accumulator.groups(groups, rows, decoding), decoded, rows.count());
+        }
+        return rows != null;
     }
 
     @Override
@@ -70,9 +81,18 @@ final class WideExtreme implements Accumulator.Folding {
         for (int row = 0; row < count; row++) {
             int group = Accumulator.group(groups, row);
             int holder = best[group];
+            long prefix = order.prefix(arguments, row);
             if (holder == 0
-                    || order.compare(arguments, row, holder < 0 ? arguments : earlier, holder < 0 ? ~holder : holder, 0)
-                            < 0) {
+                    || prefix < prefixes[group]
+                    || (prefix == prefixes[group]
+                            && order.compare(
+                                            arguments,
+                                            row,
+                                            holder < 0 ? arguments : earlier,
+                                            holder < 0 ? ~holder : holder,
+                                            0)
+                                    < 0)) {
+                prefixes[group] = prefix;
                 best[group] = ~row;
             }
         }

@@ -17,6 +17,9 @@ public enum AggregateFunction {
     MAX,
     /** The first argument of the row that comes first in the call's order. */
     FIRST,
+    /** As FIRST, of the rows that have a key. So for ARG_MAX. */
+    ARG_MIN,
+    ARG_MAX,
     BIT_AND,
     BIT_OR,
     BIT_XOR,
@@ -71,7 +74,7 @@ public enum AggregateFunction {
         return switch (this) {
             case COUNT -> State.COUNT;
             case SUM, AVG -> sumState(arguments.get(0));
-            case MIN, MAX, FIRST -> State.EXTREME;
+            case MIN, MAX, FIRST, ARG_MIN, ARG_MAX -> State.EXTREME;
             case BIT_AND, BIT_OR, BIT_XOR -> State.BITS;
             case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, COVAR_POP, COVAR_SAMP, CORR -> State.MOMENTS;
             case REGR_SXX, REGR_SYY, REGR_SXY, REGR_SLOPE, REGR_INTERCEPT, REGR_R2 -> State.MOMENTS;

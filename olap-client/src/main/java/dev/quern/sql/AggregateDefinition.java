@@ -1,6 +1,8 @@
 package dev.quern.sql;
 
 import static dev.quern.plan.AggregateFunction.APPROX_COUNT_DISTINCT;
+import static dev.quern.plan.AggregateFunction.ARG_MAX;
+import static dev.quern.plan.AggregateFunction.ARG_MIN;
 import static dev.quern.plan.AggregateFunction.AVG;
 import static dev.quern.plan.AggregateFunction.BIT_AND;
 import static dev.quern.plan.AggregateFunction.BIT_OR;
@@ -86,10 +88,10 @@ record AggregateDefinition(
             plain("min ANY", MIN, "The least value."),
             plain("max ANY", MAX, "The greatest value."),
             of("any_value ANY", Form.ORDERED, FIRST, "One value that is not NULL: with ORDER BY, the first."),
-            of("arg_min ANY ANY", Form.BY_KEY, MIN, AT_LEAST),
-            of("min_by ANY ANY", Form.BY_KEY, MIN, AT_LEAST),
-            of("arg_max ANY ANY", Form.BY_KEY, MAX, AT_GREATEST),
-            of("max_by ANY ANY", Form.BY_KEY, MAX, AT_GREATEST),
+            of("arg_min ANY ANY", Form.BY_KEY, ARG_MIN, AT_LEAST),
+            of("min_by ANY ANY", Form.BY_KEY, ARG_MIN, AT_LEAST),
+            of("arg_max ANY ANY", Form.BY_KEY, ARG_MAX, AT_GREATEST),
+            of("max_by ANY ANY", Form.BY_KEY, ARG_MAX, AT_GREATEST),
             plain("bool_and BOOLEAN", MIN, ALL_TRUE),
             plain("every BOOLEAN", MIN, ALL_TRUE),
             plain("bool_or BOOLEAN", MAX, "Whether some value is true."),

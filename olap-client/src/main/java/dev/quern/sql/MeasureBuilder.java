@@ -23,6 +23,8 @@ final class MeasureBuilder {
             AggregateFunction.MIN,
             AggregateFunction.MAX,
             AggregateFunction.FIRST,
+            AggregateFunction.ARG_MIN,
+            AggregateFunction.ARG_MAX,
             AggregateFunction.BIT_AND,
             AggregateFunction.BIT_OR,
             AggregateFunction.APPROX_COUNT_DISTINCT);
@@ -52,9 +54,10 @@ final class MeasureBuilder {
             case ORDERED ->
                 function == AggregateFunction.STRING_AGG ? joined(arguments, order) : first(arguments.get(0), order);
             case BY_KEY ->
-                first(
-                        where(Expressions.not(Expressions.isNull(arguments.get(1))), arguments.get(0)),
-                        List.of(new Ordering(arguments.get(1), function == AggregateFunction.MAX, false)));
+                ordered(
+                        function,
+                        arguments.subList(0, 1),
+                        List.of(new Ordering(arguments.get(1), function == AggregateFunction.ARG_MAX, false)));
             case WITHIN_GROUP ->
                 ranked(function, order.get(0).value(), order.get(0).descending(), arguments);
             case ASCENDING -> ranked(function, arguments.get(0), false, arguments.subList(1, arguments.size()));

@@ -151,9 +151,7 @@ class MistakeTest {
             SELECT count(§t.*) FROM t                               ==> a whole row
             SELECT §timestamp(3) '2020-01-01'                       ==> a size in a typed literal
             SELECT §ARRAY[1]                                        ==> an array
-            SELECT §stddev(a) FROM t                                ==> the aggregate stddev
-            SELECT max(a §ORDER BY b) FROM t                        ==> ORDER BY in an aggregate
-            SELECT percentile_cont(0.5) §WITHIN GROUP (ORDER BY a)  ==> WITHIN GROUP
+            SELECT §array_agg(a) FROM t                             ==> the aggregate array_agg
             SELECT §current_user                                    ==> current_user
             SELECT §$1                                              ==> a parameter
             SELECT §x'1F'                                           ==> a bit string
