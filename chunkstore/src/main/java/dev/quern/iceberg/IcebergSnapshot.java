@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.ManifestContent;
@@ -41,6 +42,7 @@ final class IcebergSnapshot implements TableSnapshot {
 
     private @Nullable List<ChunkSplit> splits;
     private @Nullable ChunkLocations locations;
+    private @Nullable Map<Integer, Long> distinctById;
 
     IcebergSnapshot(TableMetadata metadata, String location, Storage storage, @Nullable IcebergSnapshot earlier) {
         this.metadata = metadata;
@@ -192,6 +194,19 @@ final class IcebergSnapshot implements TableSnapshot {
     @Override
     public long storedBytes() {
         return index().storedBytes();
+    }
+
+    @Override
+    public synchronized OptionalLong distinctValues(Field field) {
+        if (distinctById == null) {
+            distinctById = new HashMap<>();
+            long[] estimates = TableSketches.estimates(metadata);
+            for (int i = 0; estimates.length == fields.size() && i < estimates.length; i++) {
+                distinctById.put(fields.get(i).id(), estimates[i]);
+            }
+        }
+        Long estimate = distinctById.get(field.id());
+        return estimate == null ? OptionalLong.empty() : OptionalLong.of(Math.min(estimate, rowCount()));
     }
 
     @Override

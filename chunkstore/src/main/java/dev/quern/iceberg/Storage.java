@@ -101,11 +101,16 @@ record Storage(String root, Folders folders, ChunkStore chunks) {
     /** Null if there is no such file. */
     @Nullable
     String read(String location) throws IOException {
+        byte[] bytes = readBytes(location);
+        return bytes == null ? null : new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    byte @Nullable [] readBytes(String location) throws IOException {
         if (!folders.exists(location)) {
             return null;
         }
         try (InputStream in = chunks.io().newInputFile(location).newStream()) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+            return in.readAllBytes();
         } catch (IOException | RuntimeException e) {
             if (folders.exists(location)) {
                 throw e;

@@ -13,6 +13,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.SortOrder;
@@ -46,6 +47,10 @@ final class TableCreation extends Staging {
         Draft draft = new Draft(empty, new TableFileIO(storage.chunks().io(), built, built + TableFileIO.METADATA));
         if (!files.isEmpty()) {
             draft.append(files, label);
+        }
+        Optional<TableSketches> sketches = TableSketches.of(chunks);
+        if (sketches.isPresent()) {
+            sketches.get().addTo(draft);
         }
         new VersionLog(storage, built).start(draft.current());
         storage.write(built + "/" + Storage.NAME_FILE, name.table());

@@ -6,6 +6,7 @@ import dev.quern.type.Field;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.TableMetadata;
 
@@ -42,10 +43,11 @@ final class TableUpdate extends Staging {
         if (files.isEmpty() && kind == Kind.APPEND) {
             return;
         }
+        Optional<TableSketches> sketches = TableSketches.of(chunks);
         try {
             chunks.forEach(chunk -> placed.add(placeOf(chunk, table.location())));
             moveChunks(chunks, table.location());
-            for (int attempt = 1; !tryCommit(base, files); attempt++) {
+            for (int attempt = 1; !tryCommit(base, files, sketches); attempt++) {
                 table.awaitTurn(attempt);
                 base = refresh(base);
             }
@@ -70,7 +72,7 @@ final class TableUpdate extends Staging {
         return current;
     }
 
-    private boolean tryCommit(Version base, List<DataFile> files) throws IOException {
+    private boolean tryCommit(Version base, List<DataFile> files, Optional<TableSketches> added) throws IOException {
         if (base.replicas() != replicas) {
             // The table was altered during the write, perhaps before these chunks reached its folder.
             replicas = base.replicas();
@@ -91,14 +93,22 @@ final class TableUpdate extends Staging {
         } else {
             draft.overwrite(files, label);
         }
+        Optional<TableSketches> sketches = kind == Kind.APPEND && added.isPresent()
+                ? added.get().plus(base.metadata(), table.location(), storage)
+                : added;
+        if (sketches.isPresent()) {
+            sketches.get().addTo(draft);
+        }
         int chunkCount = placed.size();
-        for (String manifest : io.drafted()) {
-            String place = table.location() + TableFileIO.METADATA + "/" + manifest;
+        for (String file : io.drafted()) {
+            String place = table.location() + TableFileIO.METADATA + "/" + file;
             placed.add(place);
-            storage.folders().move(scratch + "/" + manifest, place);
+            storage.folders().move(scratch + "/" + file, place);
         }
         boolean won = log.publish(base, draft.current(), scratch);
-        if (!won) {
+        if (won) {
+            TableSketches.file(base.metadata(), table.location()).ifPresent(storage::discard);
+        } else {
             withdraw(chunkCount);
         }
         return won;

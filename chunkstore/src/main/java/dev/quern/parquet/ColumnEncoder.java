@@ -6,9 +6,12 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.PhysicalType;
 import dev.quern.type.QuernException;
 import dev.quern.type.Value;
+import dev.quern.vector.Batch;
 import dev.quern.vector.Bits;
 import dev.quern.vector.BytesVector;
+import dev.quern.vector.DistinctSketch;
 import dev.quern.vector.FlatVector;
+import dev.quern.vector.KeyHasher;
 import dev.quern.vector.LongVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.VectorScratch;
@@ -37,6 +40,8 @@ final class ColumnEncoder {
     private final DictionaryBuilder dictionaries;
     private final DeltaEncoder deltas = new DeltaEncoder();
     private final VectorScratch scratch = new VectorScratch();
+    private final KeyHasher hasher = new KeyHasher();
+    private final VectorScratch slices = new VectorScratch();
     private final long[] levels = new long[PAGE_ROWS];
 
     /** The values other than NULL, in their {@link StoredForm}, and how they are written. */
@@ -48,15 +53,18 @@ final class ColumnEncoder {
         dictionaries = new DictionaryBuilder(memory);
     }
 
-    EncodedColumn encode(ParquetColumn column, FlatVector vector) {
+    EncodedColumn encode(ParquetColumn column, FlatVector vector, DistinctSketch sketch) {
         FlatVector present = withoutNulls(vector);
         FlatVector stored = StoredForm.of(column, present);
         BytesVector texts = stored instanceof BytesVector bytes && bytes.size() > 0 ? dictionaries.build(bytes) : null;
         ColumnBounds bounds = ColumnStatistics.boundsOf(
                 column.type(), texts != null && present instanceof BytesVector ? texts : present);
         checkRange(column, bounds);
+        LongVector numbers =
+                stored instanceof LongVector longs && longs.size() > 0 ? distinctNumbers(column, longs, bounds) : null;
+        sketch(texts != null ? texts : numbers != null ? numbers : stored, sketch);
         Plan plan = stored instanceof LongVector longs
-                ? plan(column, longs, bounds)
+                ? plan(column, longs, numbers, bounds)
                 : new Plan(texts == null ? Encoding.PLAIN : Encoding.RLE_DICTIONARY, stored, texts);
 
         pages.start();
@@ -114,7 +122,21 @@ final class ColumnEncoder {
         return scratch.takeFlat(vector.withValidity(null), Selection.of(rows, count));
     }
 
-    private Plan plan(ParquetColumn column, LongVector values, ColumnBounds bounds) {
+    /** Null if there are too many. Unless they are booleans, they are the dictionary that was last built. */
+    private @Nullable LongVector distinctNumbers(ParquetColumn column, LongVector values, ColumnBounds bounds) {
+        return column.stored() == Type.BOOLEAN
+                ? LongVector.of(((Value.OfLong) bounds.lower()).value(), ((Value.OfLong) bounds.upper()).value())
+                : dictionaries.build(values.values(), values.size());
+    }
+
+    private void sketch(FlatVector values, DistinctSketch sketch) {
+        for (int first = 0; first < values.size(); first += Batch.DEFAULT_ROWS) {
+            Selection slice = Selection.all(values.size()).slice(first, Batch.DEFAULT_ROWS);
+            sketch.add(hasher.hash(new FlatVector[] {slices.takeFlat(values, slice)}, slice.count()), slice.count());
+        }
+    }
+
+    private Plan plan(ParquetColumn column, LongVector values, @Nullable LongVector dictionary, ColumnBounds bounds) {
         int count = values.size();
         if (count == 0 || column.stored() == Type.BOOLEAN) {
             return new Plan(Encoding.PLAIN, values, null);
@@ -129,7 +151,6 @@ final class ColumnEncoder {
             }
         }
         // Codes decode faster than deltas and can be picked out one by one, so they may be a little larger.
-        LongVector dictionary = dictionaries.build(values.values(), count);
         return dictionary != null
                         && (long) dictionary.size() * column.width() + codeBytes(dictionary, count) <= bytes * 3 / 2
                 ? new Plan(Encoding.RLE_DICTIONARY, values, dictionary)

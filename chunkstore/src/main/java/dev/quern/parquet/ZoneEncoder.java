@@ -1,6 +1,7 @@
 package dev.quern.parquet;
 
 import dev.quern.memory.MemoryAccount;
+import dev.quern.vector.DistinctSketch;
 import dev.quern.vector.FlatVector;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,12 +13,20 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class ZoneEncoder {
     private final ChunkSchema schema;
     private final List<ColumnEncoder> encoders = new ArrayList<>();
+    private final List<DistinctSketch> sketches = new ArrayList<>();
 
     public ZoneEncoder(ChunkSchema schema, MemoryAccount memory, int threads) {
         this.schema = schema;
+        memory.reserve((long) schema.columns.size() * DistinctSketch.BYTES);
+        schema.columns.forEach(column -> sketches.add(new DistinctSketch()));
         for (int i = 0; i < Math.min(threads, schema.columns.size()); i++) {
             encoders.add(new ColumnEncoder(memory));
         }
+    }
+
+    /** For each column, a {@link DistinctSketch} of all the zones that are complete. */
+    public List<byte[]> sketches() {
+        return sketches.stream().map(DistinctSketch::toBytes).toList();
     }
 
     /** The vectors must stay unchanged, and no other zone may start, until the result is complete. */
@@ -30,7 +39,7 @@ public final class ZoneEncoder {
             workers[i] = CompletableFuture.runAsync(
                     () -> {
                         for (int c = next.getAndIncrement(); c < columns.length; c = next.getAndIncrement()) {
-                            columns[c] = encoder.encode(schema.columns.get(c), vectors.get(c));
+                            columns[c] = encoder.encode(schema.columns.get(c), vectors.get(c), sketches.get(c));
                         }
                     },
                     executor);

@@ -10,6 +10,7 @@ import dev.quern.vector.Batch;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.VectorScratch;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -81,7 +82,11 @@ public final class TableWriter implements AutoCloseable {
             flush();
         }
         await(writing);
-        List<WrittenChunk> chunks = files.finish();
+        List<WrittenChunk> chunks = new ArrayList<>(files.finish());
+        if (!chunks.isEmpty()) {
+            long rows = chunks.stream().mapToLong(WrittenChunk::rowCount).sum();
+            chunks.add(chunks.remove(chunks.size() - 1).carrying(new WrittenChunk.Sketches(rows, encoder.sketches())));
+        }
         finished = true;
         return chunks;
     }

@@ -1,10 +1,23 @@
 package dev.quern.table;
 
 import dev.quern.type.Value;
+import dev.quern.vector.DistinctSketch;
 import java.util.List;
 
 /** A complete, durable chunk file that no snapshot names yet, as plain data that a task can report. */
-public record WrittenChunk(String location, long bytes, long rowCount, List<Long> zoneOffsets, List<Column> columns) {
+public record WrittenChunk(
+        String location, long bytes, long rowCount, List<Long> zoneOffsets, List<Column> columns, Sketches sketches) {
+    public WrittenChunk(String location, long bytes, long rowCount, List<Long> zoneOffsets, List<Column> columns) {
+        this(location, bytes, rowCount, zoneOffsets, columns, new Sketches(0, List.of()));
+    }
+
+    /** A {@link DistinctSketch} of each column. A writer's last chunk carries those of all its rows, and the rest none. */
+    public record Sketches(long rowCount, List<byte[]> columns) {}
+
+    WrittenChunk carrying(Sketches all) {
+        return new WrittenChunk(location, bytes, rowCount, zoneOffsets, columns, all);
+    }
+
     /** The bounds leave NaN out, as Iceberg's do, and are NULL if unknown. Those of text may be truncated. */
     public record Column(int fieldId, long storedBytes, long nullCount, long nanCount, Value lower, Value upper) {}
 }

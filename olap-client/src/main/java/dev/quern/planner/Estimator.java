@@ -54,9 +54,7 @@ final class Estimator {
             Field field = fields.get(i);
             definitions.put(
                     columns.get(i).index(),
-                    () -> Input.Scan.isStored(field)
-                            ? Domain.of(source.bounds(field), source.rowCount())
-                            : Domain.UNKNOWN);
+                    () -> Input.Scan.isStored(field) ? Domain.of(source, field) : Domain.UNKNOWN);
         }
     }
 

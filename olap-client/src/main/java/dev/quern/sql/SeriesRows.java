@@ -15,6 +15,7 @@ import dev.quern.vector.LongVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,11 @@ record SeriesRows(DataType type, long start, long stride, long firstPosition, lo
         long first = valueAt(field, 0);
         long last = valueAt(field, rowCount - 1);
         return new ColumnBounds(Value.of(Math.min(first, last)), Value.of(Math.max(first, last)), false, true);
+    }
+
+    @Override
+    public OptionalLong distinctValues(Field field) {
+        return OptionalLong.of(rowCount);
     }
 
     private long valueAt(Field field, long row) {

@@ -1,0 +1,145 @@
+package dev.quern.iceberg;
+
+import dev.quern.table.WrittenChunk;
+import dev.quern.vector.DistinctSketch;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+
+/**
+ * The distinct-count sketches of a table's columns. Table properties hold their estimates, so a query reads no more
+ * files, and name the one file that holds the sketches themselves, which each commit replaces.
+ *
+ * <p>The properties name their snapshot. After a commit by a writer that keeps no sketches they no longer apply, and the
+ * table has no estimates until all its rows are replaced.
+ */
+final class TableSketches {
+    private static final String SNAPSHOT = "quern.sketches.snapshot-id";
+    private static final String FILE = "quern.sketches.file";
+    private static final String CHECKSUM = "quern.sketches.crc32";
+    private static final String ESTIMATES = "quern.sketches.distinct-values";
+    private static final Pattern COUNT = Pattern.compile("\\d{1,18}");
+
+    /** In the order of the table's fields. */
+    private final List<DistinctSketch> columns;
+
+    private TableSketches(List<DistinctSketch> columns) {
+        this.columns = columns;
+    }
+
+    /** The estimates in the order of the table's fields, or none. */
+    static long[] estimates(TableMetadata metadata) {
+        String listed = applies(metadata) ? metadata.property(ESTIMATES, "") : "";
+        return Arrays.stream(listed.split(",", -1))
+                .filter(COUNT.asMatchPredicate())
+                .mapToLong(Long::parseLong)
+                .toArray();
+    }
+
+    private static boolean applies(TableMetadata metadata) {
+        Snapshot snapshot = metadata.currentSnapshot();
+        return snapshot != null && metadata.property(SNAPSHOT, "").equals(Long.toString(snapshot.snapshotId()));
+    }
+
+    /** The location of the file that a version names, if it names one. */
+    static Optional<String> file(TableMetadata metadata, String table) {
+        return Optional.ofNullable(metadata.properties().get(FILE))
+                .filter(name -> name.matches("[0-9a-f-]+\\.sketches"))
+                .map(name -> table + TableFileIO.METADATA + "/" + name);
+    }
+
+    /** Of the rows of these chunks. Empty if there are none, or if some were not sketched. */
+    static Optional<TableSketches> of(List<WrittenChunk> chunks) {
+        List<DistinctSketch> columns = new ArrayList<>();
+        long unsketched = 0;
+        for (WrittenChunk chunk : chunks) {
+            unsketched += chunk.rowCount() - chunk.sketches().rowCount();
+            List<byte[]> written = chunk.sketches().columns();
+            for (int i = 0; i < written.size(); i++) {
+                if (i == columns.size()) {
+                    columns.add(DistinctSketch.of(written.get(i)));
+                } else {
+                    columns.get(i).add(DistinctSketch.of(written.get(i)));
+                }
+            }
+        }
+        return unsketched == 0 && !columns.isEmpty() ? Optional.of(new TableSketches(columns)) : Optional.empty();
+    }
+
+    /**
+     * Of these rows and those of a version with the same fields. Empty if its file is damaged or gone. It is gone as
+     * soon as another commit follows that version, but then this one loses its race anyway.
+     */
+    Optional<TableSketches> plus(TableMetadata base, String table, Storage storage) throws IOException {
+        Snapshot snapshot = base.currentSnapshot();
+        if (snapshot == null || "0".equals(snapshot.summary().get("total-records"))) {
+            return Optional.of(this);
+        }
+        Optional<String> file = file(base, table);
+        byte[] bytes = applies(base) && file.isPresent() ? storage.readBytes(file.get()) : null;
+        if (bytes == null || !checksum(bytes).equals(base.property(CHECKSUM, ""))) {
+            return Optional.empty();
+        }
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+        List<DistinctSketch> merged = new ArrayList<>();
+        for (DistinctSketch added : columns) {
+            DistinctSketch sketch = DistinctSketch.of(in.readNBytes(in.readInt()));
+            sketch.add(added);
+            merged.add(sketch);
+        }
+        return Optional.of(new TableSketches(merged));
+    }
+
+    /** Writes the file among the draft's, and makes these the sketches of its current snapshot. */
+    void addTo(Draft draft) throws IOException {
+        ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(buffer);
+        for (DistinctSketch column : columns) {
+            byte[] sketch = column.toBytes();
+            out.writeInt(sketch.length);
+            out.write(sketch);
+        }
+        byte[] bytes = buffer.toByteArray();
+        String name = UUID.randomUUID() + ".sketches";
+        try (OutputStream file =
+                draft.io().newOutputFile(draft.metadataFileLocation(name)).create()) {
+            file.write(bytes);
+        }
+        TableMetadata drafted = draft.current();
+        String estimates =
+                columns.stream().map(column -> Long.toString(column.estimate())).collect(Collectors.joining(","));
+        draft.commit(
+                drafted,
+                TableMetadata.buildFrom(drafted)
+                        .setProperties(Map.of(
+                                SNAPSHOT,
+                                Long.toString(drafted.currentSnapshot().snapshotId()),
+                                FILE,
+                                name,
+                                CHECKSUM,
+                                checksum(bytes),
+                                ESTIMATES,
+                                estimates))
+                        .build());
+    }
+
+    private static String checksum(byte[] bytes) {
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes);
+        return Long.toString(checksum.getValue());
+    }
+}
