@@ -17,6 +17,7 @@ import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Options.Rename;
+import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.fs.RemoteIterator;
@@ -56,6 +57,16 @@ final class HadoopFolders implements Folders {
             return new Status(file.isDirectory(), file.getLen(), file.getModificationTime(), identity);
         } catch (FileNotFoundException e) {
             return null;
+        } catch (AccessControlException | ParentNotDirectoryException e) {
+            // The NameNode answers a path that leads through a file as it does one that is forbidden.
+            Path parent = path(location).getParent();
+            if (parent != null) {
+                Status above = status(parent.toString());
+                if (above == null || !above.folder()) {
+                    return null;
+                }
+            }
+            throw e;
         }
     }
 

@@ -33,7 +33,8 @@ final class LocalFolders implements Folders {
             return null;
         } catch (FileSystemException e) {
             // Java has no exception of its own for a path that leads through a file.
-            if (Files.isRegularFile(parent(path))) {
+            Status above = status(parent(path).toString());
+            if (above == null || !above.folder()) {
                 return null;
             }
             throw e;

@@ -5,6 +5,7 @@ import dev.quern.table.ChunkStore;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
+import dev.quern.table.View;
 import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
@@ -28,6 +29,7 @@ public final class IcebergWarehouse implements Warehouse {
     private final Storage storage;
     private final Folders folders;
     private final String root;
+    private final ViewFiles views;
 
     /** The version of each table that was seen last, by location. */
     private final Map<String, IcebergTable> seen = new ConcurrentHashMap<>();
@@ -36,6 +38,7 @@ public final class IcebergWarehouse implements Warehouse {
         this.storage = storage;
         this.folders = storage.folders();
         this.root = storage.root();
+        this.views = new ViewFiles(storage);
     }
 
     /** Opens a folder or an {@code hdfs://} URI, which need not exist before the first write. */
@@ -127,13 +130,15 @@ public final class IcebergWarehouse implements Warehouse {
             throw Storage.failure("drop schema \"" + spelled + "\"", e);
         }
         List<TableName> tables = tables(name);
+        List<TableName> held = tables.isEmpty() ? views(name) : tables;
+        String kind = tables.isEmpty() ? "view" : "table";
         throw new QuernException(
                 ErrorCode.SCHEMA_NOT_EMPTY,
-                tables.isEmpty()
+                held.isEmpty()
                         ? "schema \"%s\" holds files that Quern did not make; move them out of %s first"
                                 .formatted(spelled, location)
-                        : "schema \"%s\" still holds table \"%s\"; drop its tables first"
-                                .formatted(spelled, tables.get(0).table()));
+                        : "schema \"%s\" still holds %s \"%s\"; drop its %ss first"
+                                .formatted(spelled, kind, held.get(0).table(), kind));
     }
 
     @Override
@@ -150,19 +155,17 @@ public final class IcebergWarehouse implements Warehouse {
     }
 
     private @Nullable IcebergTable find(TableName name) {
-        String schemaFolder = FolderNames.find(name.schema());
-        String folder = FolderNames.find(name.table());
-        if (schemaFolder == null || folder == null) {
+        String location = findLocation(name);
+        if (location == null) {
             return null;
         }
-        String location = root + "/" + schemaFolder + "/" + folder;
         try {
             IcebergTable known = seen.get(location);
             if (known != null && known.log().isCurrent(known.version())) {
                 return known;
             }
             seen.remove(location);
-            TableName spelled = spelling(name);
+            TableName spelled = views.isCurrent(location) ? null : spelling(name);
             if (spelled == null) {
                 return null;
             }
@@ -199,8 +202,8 @@ public final class IcebergWarehouse implements Warehouse {
         TableName spelled = new TableName(schema(name.schema()), name.table());
         String location = tableLocation(name);
         return Storage.attempt("create table \"" + name + "\"", () -> {
-            if (!folders.list(location).isEmpty()) {
-                throw TableCreation.taken(storage, spelled, location);
+            if (views.exists(location) || !folders.list(location).isEmpty()) {
+                throw TableCreation.taken(storage, "table", spelled, location);
             }
             return new TableCreation(storage, spelled, location, fields);
         });
@@ -218,7 +221,8 @@ public final class IcebergWarehouse implements Warehouse {
             table(name);
         } catch (QuernException e) {
             // A damaged table can be dropped, but one in a newer format is left alone.
-            if (e.code() != ErrorCode.DAMAGED_DATA) {
+            if (e.code() != ErrorCode.DAMAGED_DATA
+                    || Storage.attempt("read view \"" + name + "\"", () -> views.exists(tableLocation(name)))) {
                 throw e;
             }
         }
@@ -226,6 +230,11 @@ public final class IcebergWarehouse implements Warehouse {
         String bin = storage.scratch("dropped");
         try {
             folders.publish(location, bin);
+            if (!folders.exists(bin + "/" + Storage.NAME_FILE)) {
+                // The table was dropped, and a view took its name, since it was found.
+                folders.publish(bin, location);
+                throw new NoSuchFileException(location);
+            }
             folders.sync(schemaLocation(name.schema()));
         } catch (NoSuchFileException e) {
             throw new QuernException(ErrorCode.UNKNOWN_TABLE, "table \"%s\" has just been dropped".formatted(name), e);
@@ -234,6 +243,92 @@ public final class IcebergWarehouse implements Warehouse {
         }
         seen.remove(location);
         storage.discard(bin);
+    }
+
+    @Override
+    public List<TableName> views(String schema) {
+        String spelled = schema(schema);
+        String location = schemaLocation(schema);
+        return Storage.attempt(
+                        "list the views",
+                        () -> storage.namesUnder(location, file -> views.nameAt(location + "/" + file)))
+                .stream()
+                .map(view -> new TableName(spelled, view))
+                .toList();
+    }
+
+    @Override
+    public Optional<View> findView(TableName name) {
+        String location = findLocation(name);
+        return location == null
+                ? Optional.empty()
+                : Storage.attempt("read view \"" + name + "\"", () -> Optional.ofNullable(views.find(location)));
+    }
+
+    @Override
+    public void createView(View view) {
+        schema(view.name().schema());
+        String location = tableLocation(view.name());
+        Storage.attempt("create view \"" + view.name() + "\"", () -> {
+            try {
+                views.create(view, location);
+                return location;
+            } catch (FileAlreadyExistsException e) {
+                throw TableCreation.taken(storage, "view", view.name(), location);
+            }
+        });
+    }
+
+    @Override
+    public void createOrReplaceView(View view) {
+        String location = tableLocation(view.name());
+        if (!isView(view.name())) {
+            try {
+                createView(view);
+                return;
+            } catch (QuernException e) {
+                if (e.code() != ErrorCode.DUPLICATE_TABLE || !isView(view.name())) {
+                    throw e;
+                }
+            }
+        }
+        Storage.attempt("replace view \"" + view.name() + "\"", () -> {
+            try {
+                views.replace(view, location);
+                return location;
+            } catch (FileAlreadyExistsException e) {
+                throw TableCreation.taken(storage, "view", view.name(), location);
+            }
+        });
+    }
+
+    /** A damaged view can be replaced or dropped, but one in a newer format is left alone. */
+    private boolean isView(TableName name) {
+        try {
+            return findView(name).isPresent();
+        } catch (QuernException e) {
+            if (e.code() != ErrorCode.DAMAGED_DATA) {
+                throw e;
+            }
+            return true;
+        }
+    }
+
+    @Override
+    public void dropView(TableName name) {
+        if (!isView(name)) {
+            view(name);
+        }
+        if (!Storage.attempt("drop view \"" + name + "\"", () -> views.drop(tableLocation(name)))) {
+            throw new QuernException(ErrorCode.UNKNOWN_TABLE, "view \"%s\" has just been dropped".formatted(name));
+        }
+    }
+
+    /** Null if no table or view can have the name. */
+    private @Nullable String findLocation(TableName name) {
+        String schemaFolder = FolderNames.find(name.schema());
+        String folder = FolderNames.find(name.table());
+        return schemaFolder == null || folder == null ? null : root + "/" + schemaFolder + "/" + folder;
     }
 
     static String foreign(String what, String location) {

@@ -87,9 +87,19 @@ record Storage(String root, Folders folders, ChunkStore chunks) {
 
     /** The names of the schemas or tables in a folder. */
     List<String> namesUnder(String parent) throws IOException {
+        return namesUnder(parent, folder -> nameIn(parent, folder));
+    }
+
+    /** Gives the name that an entry of a folder stands for, or null to leave it out. */
+    interface Naming {
+        @Nullable
+        String of(String entry) throws IOException;
+    }
+
+    List<String> namesUnder(String parent, Naming naming) throws IOException {
         List<String> names = new ArrayList<>();
         for (String folder : folders.list(parent)) {
-            String name = folder.matches("[a-z0-9_~-]+") ? nameIn(parent, folder) : null;
+            String name = folder.matches("[a-z0-9_~-]+") ? naming.of(folder) : null;
             if (name != null) {
                 names.add(name);
             }

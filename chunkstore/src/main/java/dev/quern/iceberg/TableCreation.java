@@ -61,7 +61,7 @@ final class TableCreation extends Staging {
         try {
             folders.publish(built, location);
         } catch (FileAlreadyExistsException e) {
-            throw taken(storage, name, location);
+            throw taken(storage, "table", name, location);
         } catch (NoSuchFileException e) {
             throw new QuernException(
                     ErrorCode.UNKNOWN_SCHEMA,
@@ -70,11 +70,16 @@ final class TableCreation extends Staging {
         }
     }
 
-    /** Why the table cannot have its folder. */
-    static QuernException taken(Storage storage, TableName name, String location) throws IOException {
-        String message = storage.folders().exists(location + "/" + Storage.NAME_FILE)
-                ? "table \"%s\" already exists".formatted(name)
-                : IcebergWarehouse.foreign("table \"" + name + "\"", location);
+    /** Why a new table or view cannot have its place. */
+    static QuernException taken(Storage storage, String kind, TableName name, String location) throws IOException {
+        String message;
+        if (storage.folders().exists(location + "/" + Storage.NAME_FILE)) {
+            message = "table \"%s\" already exists".formatted(name);
+        } else if (new ViewFiles(storage).exists(location)) {
+            message = "view \"%s\" already exists".formatted(name);
+        } else {
+            message = IcebergWarehouse.foreign(kind + " \"" + name + "\"", location);
+        }
         return new QuernException(ErrorCode.DUPLICATE_TABLE, message);
     }
 }

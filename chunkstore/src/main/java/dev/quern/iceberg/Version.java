@@ -34,10 +34,7 @@ record Version(int number, Folders.Status status, TableMetadata metadata) {
             // Looked at first, since a newer format may not parse at all.
             int format = tree.path("properties").path(FORMAT_PROPERTY).asInt();
             if (format > FORMAT) {
-                throw new QuernException(
-                        ErrorCode.NOT_SUPPORTED,
-                        "%s is in format version %d, and this Quern knows only version %d; use a newer Quern"
-                                .formatted(location, format, FORMAT));
+                throw tooNew(location, format, FORMAT);
             }
             return new Version(number, status, TableMetadataParser.fromJson(location, tree));
         } catch (QuernException e) {
@@ -45,6 +42,13 @@ record Version(int number, Folders.Status status, TableMetadata metadata) {
         } catch (JsonProcessingException | RuntimeException e) {
             throw damaged(location, e);
         }
+    }
+
+    static QuernException tooNew(String location, int format, int known) {
+        return new QuernException(
+                ErrorCode.NOT_SUPPORTED,
+                "%s is in format version %d, and this Quern knows only version %d; use a newer Quern"
+                        .formatted(location, format, known));
     }
 
     static QuernException damaged(String location, Exception cause) {

@@ -44,6 +44,11 @@ public record TableName(String schema, String table) {
         return parts.size() == 1 ? of(parts.get(0)) : new TableName(parts.get(0), parts.get(1));
     }
 
+    /** Whether both name one table, in any case. */
+    public boolean isSame(TableName other) {
+        return Names.same(schema, other.schema) && Names.same(table, other.table);
+    }
+
     /** For messages: the default schema is left out, and nothing is quoted. */
     @Override
     public String toString() {

@@ -6,9 +6,10 @@ import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * Schemas and their tables, shared with other processes. Names match without regard to case, and come back as they were
+ * Schemas and their tables and views, shared with other processes. Names match without regard to case, and come back as they were
  * first spelled. The default schema always exists. Reading needs no write access. Thread-safe.
  */
 public interface Warehouse {
@@ -23,7 +24,7 @@ public interface Warehouse {
     /** Fails with DUPLICATE_SCHEMA if it exists. */
     void createSchema(String name);
 
-    /** Fails with UNKNOWN_SCHEMA, or with SCHEMA_NOT_EMPTY while it holds a table. */
+    /** Fails with UNKNOWN_SCHEMA, or with SCHEMA_NOT_EMPTY while it holds a table or a view. */
     void dropSchema(String name);
 
     /** In the order of their folded names. Fails with UNKNOWN_SCHEMA. */
@@ -41,8 +42,23 @@ public interface Warehouse {
     /** As {@link #create}, but a table of that name has its columns and rows replaced at the commit. */
     StagedWrite createOrReplace(TableName name, List<Field> fields);
 
-    /** Fails with UNKNOWN_SCHEMA or UNKNOWN_TABLE. */
+    /** Fails as {@link #table} does. */
     void dropTable(TableName name);
+
+    /** In the order of their folded names, which no table has. Fails with UNKNOWN_SCHEMA. */
+    List<TableName> views(String schema);
+
+    /** As cheap as {@link #findTable}. */
+    Optional<View> findView(TableName name);
+
+    /** Fails with UNKNOWN_SCHEMA, or with DUPLICATE_TABLE if a table or a view has the name. */
+    void createView(View view);
+
+    /** As {@link #createView}, but in one step it takes the place of a view of that name. */
+    void createOrReplaceView(View view);
+
+    /** Fails as {@link #view} does, but drops a damaged view too. */
+    void dropView(TableName name);
 
     /** The schema's name as it is spelled. Fails with UNKNOWN_SCHEMA, which names the closest match. */
     default String schema(String name) {
@@ -52,14 +68,40 @@ public interface Warehouse {
                         "there is no schema \"%s\".%s".formatted(name, Names.suggestion(name, schemas()))));
     }
 
-    /** Fails with UNKNOWN_SCHEMA or UNKNOWN_TABLE, which name the closest match. */
+    /** Fails with WRONG_OBJECT_TYPE, or with UNKNOWN_SCHEMA or UNKNOWN_TABLE, which name the closest match. */
     default Table table(TableName name) {
         return findTable(name).orElseThrow(() -> {
-            List<String> others =
-                    tables(name.schema()).stream().map(TableName::table).toList();
+            refuseView(name);
+            List<String> others = Stream.concat(tables(name.schema()).stream(), views(name.schema()).stream())
+                    .map(TableName::table)
+                    .toList();
             return new QuernException(
                     ErrorCode.UNKNOWN_TABLE,
                     "there is no table \"%s\".%s".formatted(name, Names.suggestion(name.table(), others)));
+        });
+    }
+
+    /** Fails with WRONG_OBJECT_TYPE if a view has the name. */
+    default void refuseView(TableName name) {
+        if (findView(name).isPresent()) {
+            throw new QuernException(
+                    ErrorCode.WRONG_OBJECT_TYPE,
+                    "\"%s\" is a view, not a table. It stores no rows, and DROP VIEW removes it.".formatted(name));
+        }
+    }
+
+    /** Fails as {@link #table} does. */
+    default View view(TableName name) {
+        return findView(name).orElseThrow(() -> {
+            if (tables(name.schema()).stream().anyMatch(name::isSame)) {
+                return new QuernException(
+                        ErrorCode.WRONG_OBJECT_TYPE, "\"%s\" is a table, not a view.".formatted(name));
+            }
+            List<String> others =
+                    views(name.schema()).stream().map(TableName::table).toList();
+            return new QuernException(
+                    ErrorCode.UNKNOWN_TABLE,
+                    "there is no view \"%s\".%s".formatted(name, Names.suggestion(name.table(), others)));
         });
     }
 }

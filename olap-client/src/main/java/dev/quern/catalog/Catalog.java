@@ -2,6 +2,7 @@ package dev.quern.catalog;
 
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
+import dev.quern.table.View;
 import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The tables as one statement sees them: however often it names a table, it gets the same snapshot. Make a new catalog
@@ -18,6 +20,7 @@ import java.util.Optional;
 public final class Catalog {
     private final Warehouse warehouse;
     private final Map<TableName, Table> pinned = new HashMap<>();
+    private final Map<TableName, View> pinnedViews = new HashMap<>();
     private final Map<TableName, NamedSource> pinnedSystem = new HashMap<>();
 
     public Catalog(Warehouse warehouse) {
@@ -41,6 +44,22 @@ public final class Catalog {
         }
         Table table = table(name);
         return new NamedSource(table.name(), table.snapshot().snapshotId(), table.snapshot());
+    }
+
+    /** Empty if the name is that of a table, or of nothing. */
+    public Optional<View> findView(TableName name) {
+        if (SystemSchema.isNamed(name.schema())) {
+            return Optional.empty();
+        }
+        return Optional.ofNullable(pinnedViews.computeIfAbsent(
+                fold(name),
+                unused ->
+                        find(name).isPresent() ? null : warehouse.findView(name).orElse(null)));
+    }
+
+    /** Fails with UNKNOWN_SCHEMA, UNKNOWN_TABLE or WRONG_OBJECT_TYPE. */
+    public View view(TableName name) {
+        return findView(name).orElseGet(() -> warehouse.view(name));
     }
 
     /** A table of the warehouse. Fails as {@link #source} does. */
@@ -67,9 +86,12 @@ public final class Catalog {
 
     /** A forgotten schema is a likelier mistake than a misspelling, when another schema has that very table. */
     private Table missing(TableName name) {
+        warehouse.refuseView(name);
         if (Names.same(name.schema(), defaultSchema())) {
             for (String schema : warehouse.schemas()) {
-                for (TableName other : warehouse.tables(schema)) {
+                for (TableName other : Stream.concat(
+                                warehouse.tables(schema).stream(), warehouse.views(schema).stream())
+                        .toList()) {
                     if (Names.same(other.table(), name.table()) && !Names.same(schema, name.schema())) {
                         throw new QuernException(
                                 ErrorCode.UNKNOWN_TABLE,

@@ -10,8 +10,9 @@ import java.util.Map;
 final class ShellCommands {
     private static final Map<String, String> ALIASES = Map.of("quit", "\\q", "exit", "\\q", "help", "\\?");
     private static final String HELP = """
-            \\d [TABLE]        describe a table, or list the tables
-            \\dt [SCHEMA]      list the tables
+            \\d [TABLE]        describe a table or view, or list them
+            \\dt [SCHEMA]      list the tables and views
+            \\dv [SCHEMA]      list the views
             \\dn               list the schemas
             \\format FORMAT    table, csv, json, jsonl or markdown
             \\maxrows N        show tables of up to N rows whole
@@ -53,6 +54,7 @@ final class ShellCommands {
             case "\\?" -> console.err().print(HELP);
             case "\\d" -> sql(argument.isEmpty() ? "SHOW TABLES" : "DESCRIBE " + argument);
             case "\\dt" -> sql(argument.isEmpty() ? "SHOW TABLES" : "SHOW TABLES FROM " + argument);
+            case "\\dv" -> sql(argument.isEmpty() ? "SHOW VIEWS" : "SHOW VIEWS FROM " + argument);
             case "\\dn" -> sql("SHOW SCHEMAS");
             case "\\format" -> format(argument);
             case "\\maxrows" -> maxRows(argument);

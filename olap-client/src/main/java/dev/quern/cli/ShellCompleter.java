@@ -11,14 +11,17 @@ import org.jline.reader.Completer;
 import org.jline.reader.LineReader;
 import org.jline.reader.ParsedLine;
 
-/** Offers keywords, in the case that is being typed, and the names of schemas, tables and columns. */
+/** Offers keywords, in the case that is being typed, and the names of schemas, tables, views and columns. */
 final class ShellCompleter implements Completer {
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
     private static final List<String> KEYWORDS = List.of("""
-            ALL ANALYZE AND AS ASC AVG BETWEEN BIGINT BOOLEAN BY BYTEA CASCADE CASE CAST COUNT CREATE DATE DECIMAL DESC \
-            DESCRIBE DISTINCT DOUBLE DROP ELSE END EXISTS EXPLAIN FALSE FIRST FROM GROUP HAVING IF IN INNER INSERT \
-            INTEGER INTERVAL INTO IS JOIN LAST LEFT LIKE LIMIT MAX MIN NOT NULL NULLS ON OR ORDER REAL RESET SCHEMA \
-            SCHEMAS SELECT SET SHOW SUM TABLE TABLES THEN TIME TIMESTAMP TIMESTAMPTZ TRUE VALUES VARCHAR WHEN WHERE""".split(" ", -1));
+            ALL ANALYZE AND AS ASC AVG BERNOULLI BETWEEN BIGINT BOOLEAN BY BYTEA CASCADE CASE CAST COUNT CREATE \
+            CROSS CUBE DATE DECIMAL DESC DESCRIBE DISTINCT DOUBLE DROP ELSE END EXCEPT EXISTS EXPLAIN FALSE FETCH \
+            FILTER FIRST FROM FULL GROUP GROUPING HAVING IF IN INNER INSERT INTEGER INTERSECT INTERVAL INTO IS JOIN \
+            LAST LATERAL LEFT LIKE LIMIT MAX MIN NOT NULL NULLS OFFSET ON OR ORDER OVER PARTITION QUALIFY REAL \
+            REPEATABLE REPLACE RESET RIGHT ROLLUP SCHEMA SCHEMAS SELECT SET SETS SHOW SUM SYSTEM TABLE TABLES \
+            TABLESAMPLE THEN TIME TIMESTAMP TIMESTAMPTZ TRUE UNION USING VALUES VARCHAR VIEW VIEWS WHEN WHERE WINDOW \
+            WITH""".split(" ", -1));
 
     private final Supplier<List<String>> names;
 

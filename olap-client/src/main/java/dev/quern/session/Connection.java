@@ -102,13 +102,17 @@ public final class Connection implements AutoCloseable {
         return settings.current().get(Settings.TIMEZONE);
     }
 
-    /** The names of all schemas, tables and columns, each once and in order, for completion. */
+    /** The names of all schemas, tables, views and columns, each once and in order, for completion. */
     public List<String> names() {
         return run(JobListener.NONE, execution -> {
             Warehouse warehouse = engine.warehouse();
             Set<String> names = new TreeSet<>();
             for (String schema : warehouse.schemas()) {
                 names.add(schema);
+                for (TableName view : warehouse.views(schema)) {
+                    names.add(view.table());
+                    warehouse.findView(view).ifPresent(found -> names.addAll(found.columns()));
+                }
                 for (TableName table : warehouse.tables(schema)) {
                     execution.cancellation().check();
                     names.add(table.table());

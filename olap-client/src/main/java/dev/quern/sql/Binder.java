@@ -10,30 +10,44 @@ import dev.quern.plan.QueryContext;
 import dev.quern.sql.Statement.Located;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
+import dev.quern.table.View;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Field;
 import dev.quern.type.QuernException;
 import dev.quern.type.Value;
 import dev.quern.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
 /** What the binding of one statement shares: its catalog, its column ids, and its counts against each {@link Limit}. */
 final class Binder {
+    private final SqlText text;
     private final Catalog catalog;
     private final QueryContext context;
     final Quotients quotients = new Quotients();
+    final Views views = new Views(this);
     private int nextColumn;
     private int queryDepth;
     private int expressionDepth;
     private int tables;
     private long terms;
 
-    Binder(Catalog catalog, QueryContext context) {
+    Binder(SqlText text, Catalog catalog, QueryContext context) {
+        this.text = text;
         this.catalog = catalog;
         this.context = context;
+    }
+
+    SqlText text() {
+        return text;
+    }
+
+    String defaultSchema() {
+        return views.defaultSchema().orElse(catalog.defaultSchema());
     }
 
     QueryContext context() {
@@ -67,12 +81,33 @@ final class Binder {
         } else if (name.names.size() > 2) {
             throw Errors.at(name, ErrorCode.INVALID_NAME, "a table's name has at most two parts: schema.table.");
         }
-        String schema = name.isSimple() ? catalog.defaultSchema() : name.names.get(0);
+        String schema = name.isSimple() ? defaultSchema() : name.names.get(0);
         return new TableName(schema, Calls.lastName(name));
     }
 
     NamedSource source(SqlIdentifier name) {
         return Errors.locating(name, () -> catalog.source(qualified(name)));
+    }
+
+    Optional<View> findView(SqlIdentifier name) {
+        return Errors.locating(name, () -> catalog.findView(qualified(name)));
+    }
+
+    View view(SqlIdentifier name) {
+        return Errors.locating(name, () -> catalog.view(qualified(name)));
+    }
+
+    /** The columns of a table, or those of a view as its tables are now. */
+    List<Field> fields(SqlIdentifier name) {
+        Optional<View> view = findView(name);
+        if (view.isEmpty()) {
+            return source(name).source().fields();
+        }
+        List<Field> fields = new ArrayList<>();
+        for (Expr.Column column : views.bind(view.get(), name).relation().columns()) {
+            fields.add(new Field(fields.size() + 1, view.get().columns().get(fields.size()), column.type(), true));
+        }
+        return fields;
     }
 
     /** A table that is to be changed. */

@@ -26,8 +26,11 @@ final class DefinitionParser {
 
     Parsed create() throws ParseException {
         Lexeme verb = cursor.peek(0);
-        if (cursor.sees("or", "replace")) {
-            throw Errors.unsupported(verb.position(), "CREATE OR REPLACE");
+        boolean replace = cursor.accept("or", "replace");
+        if (cursor.accept("view")) {
+            return ViewParser.create(parser, replace);
+        } else if (replace) {
+            throw Errors.unsupported(verb.position(), "CREATE OR REPLACE of anything but a plain VIEW");
         }
         boolean schema = namesSchema(verb);
         boolean ifNotExists = cursor.accept("if", "not");
@@ -44,13 +47,18 @@ final class DefinitionParser {
     }
 
     Parsed drop() throws ParseException {
-        boolean schema = namesSchema(cursor.peek(0));
+        boolean view = cursor.accept("view");
+        boolean schema = !view && namesSchema(cursor.peek(0));
         boolean ifExists = cursor.accept("if", "exists");
         List<SqlIdentifier> names = new ArrayList<>();
         do {
             names.add(schema ? parser.SimpleIdentifier() : parser.CompoundIdentifier());
         } while (cursor.accept(","));
         boolean cascade = !cursor.accept("restrict") && cursor.accept("cascade");
+        if (view) {
+            return binder ->
+                    new Statement.DropView(names.stream().map(binder::tableName).toList(), ifExists);
+        }
         return binder -> schema
                 ? new Statement.DropSchema(
                         names.stream().map(binder::schemaName).toList(), ifExists, cascade)
@@ -91,13 +99,13 @@ final class DefinitionParser {
         return replicas;
     }
 
-    /** Takes SCHEMA or TABLE, and says which. */
+    /** Takes SCHEMA or TABLE, where VIEW has not been found, and says which. */
     private boolean namesSchema(Lexeme verb) throws ParseException {
         String object = cursor.peek(1).keyword;
         if (UnsupportedSyntax.OBJECTS.contains(object)) {
             throw Errors.unsupported(verb.position(), (verb.keyword + " " + object).toUpperCase(Locale.ROOT));
         }
-        cursor.expectAny("table", "schema");
+        cursor.expectAny("table", "view", "schema");
         return object.equals("schema");
     }
 

@@ -3,6 +3,7 @@ package dev.quern.sql;
 import dev.quern.catalog.NamedSource;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Step;
+import dev.quern.table.View;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.Names;
@@ -72,6 +73,12 @@ final class FromBinder {
         if (withQuery != null) {
             return Source.of(name.getSimple(), withQuery);
         }
+        View view = binder.findView(name).orElse(null);
+        if (view != null) {
+            NamedRelation rows = binder.views.bind(view, name);
+            List<Range.Column> columns = Range.zip(rows.names(), rows.relation().columns());
+            return new Source(rows.relation(), Scope.of(binder.views.visible(view.name(), columns)));
+        }
         NamedSource table = table(name);
         List<Expr.Column> columns = new ArrayList<>();
         List<String> names = new ArrayList<>();
@@ -81,7 +88,7 @@ final class FromBinder {
         }
         return new Source(
                 new Relation.Scan(table.name().toString(), table.snapshotId(), table.source(), columns),
-                Scope.of(new Range(table.name().schema(), table.name().table(), Range.zip(names, columns))));
+                Scope.of(binder.views.visible(table.name(), Range.zip(names, columns))));
     }
 
     private NamedSource table(SqlIdentifier name) {
@@ -102,7 +109,9 @@ final class FromBinder {
         List<Range.Column> columns = source.scope().columns();
         SqlIdentifier alias = call.operand(1);
         SqlNodeList aliases = call.operand(2);
-        if (aliases.isEmpty() && call.operand(0).getKind() == SqlKind.COLLECTION_TABLE) {
+        if (!aliases.isEmpty()) {
+            binder.views.renameColumns();
+        } else if (call.operand(0).getKind() == SqlKind.COLLECTION_TABLE) {
             aliases = SqlNodeList.of(alias);
         }
         if (!aliases.isEmpty()) {

@@ -1,8 +1,8 @@
 package dev.quern.sql;
 
-import dev.quern.catalog.NamedSource;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
+import dev.quern.table.View;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException.Position;
 import java.util.List;
@@ -30,6 +30,11 @@ public sealed interface Statement {
 
     record DropTable(List<Located<TableName>> tables, boolean ifExists) implements Statement {}
 
+    /** Its query has been checked. The position is that of its name. */
+    record CreateView(View view, Position position, boolean replace, boolean ifNotExists) implements Statement {}
+
+    record DropView(List<Located<TableName>> views, boolean ifExists) implements Statement {}
+
     /** ALTER TABLE ... SET REPLICA. The number is in range. */
     record SetReplicas(Table table, int replicas) implements Statement {}
 
@@ -40,9 +45,14 @@ public sealed interface Statement {
     /** The schema exists, and is null if the statement named none. */
     record ShowTables(@Nullable String schema) implements Statement {}
 
+    /** The schema is as in {@link ShowTables}. */
+    record ShowViews(@Nullable String schema) implements Statement {}
+
+    record ShowCreateView(String definition) implements Statement {}
+
     record ShowSchemas() implements Statement {}
 
-    record Describe(NamedSource table) implements Statement {}
+    record Describe(List<Field> fields) implements Statement {}
 
     /**
      * SET or RESET. The name is in lower case unless it has a dot, and TIME ZONE is {@code timezone}.

@@ -48,7 +48,7 @@ final class StatementParser {
         } else if (cursor.acceptAny("describe", "desc")) {
             cursor.accept("table");
             SqlIdentifier table = parser.CompoundIdentifier();
-            return binder -> new Statement.Describe(binder.source(table));
+            return binder -> new Statement.Describe(binder.fields(table));
         }
         return explainable();
     }
@@ -92,7 +92,9 @@ final class StatementParser {
         Parsed explained = explainable();
         return binder -> {
             Statement statement = explained.bind(binder);
-            if (statement instanceof Statement.CreateTable || statement instanceof Statement.CreateSchema) {
+            if (statement instanceof Statement.CreateTable
+                    || statement instanceof Statement.CreateSchema
+                    || statement instanceof Statement.CreateView) {
                 throw new QuernException(ErrorCode.SYNTAX_ERROR, "EXPLAIN takes a query, INSERT or CREATE TABLE AS.")
                         .at(first.position());
             }
@@ -118,10 +120,19 @@ final class StatementParser {
     private Parsed show() throws ParseException {
         if (cursor.accept("schemas")) {
             return binder -> new Statement.ShowSchemas();
-        } else if (!cursor.accept("tables")) {
+        } else if (cursor.accept("create")) {
+            cursor.refuse("table", "SHOW CREATE TABLE");
+            cursor.expect("view");
+            SqlIdentifier view = parser.CompoundIdentifier();
+            return binder -> new Statement.ShowCreateView(Views.definition(binder.view(view)));
+        } else if (!cursor.acceptAny("tables", "views")) {
             return new SettingParser(cursor).show();
         }
+        boolean views = cursor.peek(0).keyword.equals("views");
         SqlIdentifier schema = cursor.acceptAny("from", "in") ? parser.SimpleIdentifier() : null;
-        return binder -> new Statement.ShowTables(schema == null ? null : binder.schema(schema));
+        return binder -> {
+            String only = schema == null ? null : binder.schema(schema);
+            return views ? new Statement.ShowViews(only) : new Statement.ShowTables(only);
+        };
     }
 }

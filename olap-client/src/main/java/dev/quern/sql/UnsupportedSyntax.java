@@ -13,11 +13,11 @@ final class UnsupportedSyntax {
             delete discard do end execute fetch grant import listen load lock merge move notify prepare reassign refresh
             reindex release revoke rollback savepoint security start truncate unlisten update vacuum""");
 
-    /** What CREATE and DROP take, besides schemas and tables. */
+    /** What CREATE and DROP take, besides schemas, tables and views. */
     static final Set<String> OBJECTS = Keywords.words("""
             aggregate cast collation database domain extension foreign function group index materialized operator owned
             policy procedure publication recursive role rule sequence server statistics subscription tablespace temp
-            temporary global local trigger type unique unlogged user view""");
+            temporary global local trigger type unique unlogged user""");
 
     /** Words that may follow a column's type, or open an element of CREATE TABLE. */
     static final Map<String, String> CONSTRAINTS = Map.of(

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
-/** Creates and drops schemas and tables. IF EXISTS and IF NOT EXISTS hold against other processes too. */
+/** Creates and drops schemas, tables and views. IF EXISTS and IF NOT EXISTS hold against other processes too. */
 final class Definitions {
     private final Warehouse warehouse;
     private final ResultSink sink;
@@ -36,6 +36,12 @@ final class Definitions {
             boolean created = createTable(
                     create.table(), create.fields(), create.ifNotExists(), write -> write.commit(List.of()));
             return created ? "table \"%s\" created".formatted(create.table().name()) : "";
+        } else if (statement instanceof Statement.CreateView create) {
+            return createView(create)
+                    ? "view \"%s\" created".formatted(create.view().name())
+                    : "";
+        } else if (statement instanceof Statement.DropView drop) {
+            return drop("view", drop.views(), drop.ifExists(), this::droppableView, warehouse::dropView);
         } else if (statement instanceof Statement.DropTable drop) {
             return drop(
                     "table",
@@ -47,6 +53,10 @@ final class Definitions {
         Statement.DropSchema drop = (Statement.DropSchema) statement;
         return drop("schema", drop.schemas(), drop.ifExists(), name -> droppable(name, drop.cascade()), name -> {
             if (drop.cascade()) {
+                for (TableName view : warehouse.views(name)) {
+                    warehouse.dropView(view);
+                    sink.notice("view \"%s\" dropped with its schema".formatted(view));
+                }
                 for (TableName table : warehouse.tables(name)) {
                     warehouse.dropTable(table);
                     sink.notice("table \"%s\" dropped with its schema".formatted(table));
@@ -54,6 +64,34 @@ final class Definitions {
             }
             warehouse.dropSchema(name);
         });
+    }
+
+    private boolean createView(Statement.CreateView create) {
+        try {
+            if (create.replace()) {
+                warehouse.createOrReplaceView(create.view());
+            } else {
+                warehouse.createView(create.view());
+            }
+            return true;
+        } catch (QuernException failure) {
+            return skip(
+                    failure,
+                    new Located<>(create.view().name(), create.position()),
+                    create.ifNotExists() && failure.code() == ErrorCode.DUPLICATE_TABLE);
+        }
+    }
+
+    /** A damaged view cannot be read, but can be dropped. */
+    private TableName droppableView(TableName name) {
+        try {
+            return warehouse.view(name).name();
+        } catch (QuernException failure) {
+            if (failure.code() != ErrorCode.DAMAGED_DATA) {
+                throw failure;
+            }
+            return name;
+        }
     }
 
     /** Stages the table and has it filled and committed. Returns false if it was left alone because it exists. */
@@ -108,6 +146,13 @@ final class Definitions {
                     ErrorCode.SCHEMA_NOT_EMPTY,
                     "schema \"%s\" still holds table \"%s\"; add CASCADE to drop its tables too"
                             .formatted(schema, tables.get(0).table()));
+        }
+        List<TableName> views = warehouse.views(schema);
+        if (!cascade && !views.isEmpty()) {
+            throw new QuernException(
+                    ErrorCode.SCHEMA_NOT_EMPTY,
+                    "schema \"%s\" still holds view \"%s\"; add CASCADE to drop its views too"
+                            .formatted(schema, views.get(0).table()));
         }
         return schema;
     }

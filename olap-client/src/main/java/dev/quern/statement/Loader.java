@@ -42,6 +42,7 @@ public final class Loader {
     public LoadResult load(LoadRequest request, LoadProgress progress) {
         SystemSchema.refuseChange(request.table().schema());
         String schema = schema(request.table());
+        warehouse.refuseView(request.table());
         Optional<Table> existing = warehouse.findTable(request.table());
         try {
             return load(request, schema, existing, progress);

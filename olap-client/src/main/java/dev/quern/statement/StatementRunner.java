@@ -44,8 +44,12 @@ public final class StatementRunner {
             return send(Listings.schemas(warehouse));
         } else if (statement instanceof Statement.ShowTables show) {
             return send(Listings.tables(warehouse, show.schema()));
+        } else if (statement instanceof Statement.ShowViews show) {
+            return send(Listings.views(warehouse, show.schema()));
+        } else if (statement instanceof Statement.ShowCreateView show) {
+            return send(Listings.definition(show.definition()));
         } else if (statement instanceof Statement.Describe describe) {
-            return send(Listings.columns(describe.table()));
+            return send(Listings.columns(describe.fields()));
         }
         return outcome(0, new Definitions(warehouse, sink).run(statement));
     }

@@ -7,6 +7,7 @@ import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
 import dev.quern.table.TableSnapshot;
+import dev.quern.table.View;
 import dev.quern.table.Warehouse;
 import dev.quern.type.Field;
 import dev.quern.type.Names;
@@ -127,6 +128,31 @@ final class EmptyTables implements Warehouse {
 
     @Override
     public void dropTable(TableName name) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public List<TableName> views(String schema) {
+        return List.of();
+    }
+
+    @Override
+    public Optional<View> findView(TableName name) {
+        return Optional.empty();
+    }
+
+    @Override
+    public void createView(View view) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void createOrReplaceView(View view) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void dropView(TableName name) {
         throw new UnsupportedOperationException();
     }
 

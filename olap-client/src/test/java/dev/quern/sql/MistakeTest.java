@@ -169,7 +169,7 @@ class MistakeTest {
             §UPDATE t SET a = 1                                     ==> UPDATE
             §delete from t                                          ==> DELETE
             §BEGIN                                                  ==> BEGIN
-            §CREATE VIEW w AS SELECT 1                              ==> CREATE VIEW
+            §CREATE MATERIALIZED VIEW w AS SELECT 1                 ==> CREATE MATERIALIZED
             §CREATE OR REPLACE TABLE w (a INT)                      ==> CREATE OR REPLACE
             CREATE TABLE w (a INT NOT NULL §PRIMARY KEY)            ==> PRIMARY KEY
             CREATE TABLE w (a INT §DEFAULT 1)                       ==> DEFAULT

@@ -56,10 +56,8 @@ class StatementBindingTest {
         assertThat(tables.bind("SHOW TABLES")).isEqualTo(new Statement.ShowTables(null));
         assertThat(tables.bind("SHOW TABLES FROM DEMO")).isEqualTo(new Statement.ShowTables("demo"));
         assertThat(tables.bind("show schemas")).isEqualTo(new Statement.ShowSchemas());
-        assertThat(((Statement.Describe) tables.bind("DESCRIBE demo.PART"))
-                        .table()
-                        .name())
-                .isEqualTo(new TableName("demo", "part"));
+        assertThat(((Statement.Describe) tables.bind("DESCRIBE demo.PART")).fields())
+                .containsExactly(new Field(1, "k", DataType.INTEGER, true));
         assertThat(tables.bind("SHOW ALL")).isEqualTo(new Statement.ShowSettings());
         assertThat(tables.bind("RESET ALL")).isEqualTo(new Statement.ResetSettings());
         assertThat(tables.bind("SHOW GLOBAL TIME ZONE")).isEqualTo(new Statement.ShowSetting(at(13, "timezone"), true));
