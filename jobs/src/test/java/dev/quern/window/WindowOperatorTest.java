@@ -236,11 +236,12 @@ class WindowOperatorTest {
     }
 
     private static WindowFrame frame(Random random) {
+        List<Side> sides = List.of(Side.values());
         int start = random.nextInt(4);
         return new WindowFrame(
                 pick(random, WindowFrame.Unit.values()),
-                bound(random, Side.values()[start]),
-                bound(random, Side.values()[random.nextInt(Math.max(1, start), 5)]),
+                bound(random, sides.get(start)),
+                bound(random, sides.get(random.nextInt(Math.max(1, start), 5))),
                 random.nextBoolean() ? WindowFrame.Exclusion.NO_OTHERS : pick(random, WindowFrame.Exclusion.values()));
     }
 
