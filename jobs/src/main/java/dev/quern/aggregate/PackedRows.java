@@ -87,7 +87,7 @@ final class PackedRows {
             in.position(states.starts()[state]);
             while (in.position() < states.end(state)) {
                 for (VectorBuilder column : unpacked) {
-                    take(in, column);
+                    take(in, states.data(), column);
                 }
                 unpackedGroups.appendLong(Accumulator.group(groups, state));
                 if (unpackedGroups.size() == Batch.DEFAULT_ROWS) {
@@ -100,7 +100,7 @@ final class PackedRows {
         }
     }
 
-    private static void take(ByteBuffer in, VectorBuilder column) {
+    private static void take(ByteBuffer in, byte[] data, VectorBuilder column) {
         if (in.get() == 0) {
             column.appendNull();
         } else if (column instanceof LongBuilder longs) {
@@ -111,7 +111,7 @@ final class PackedRows {
             wide.appendInt128(in.getLong(), in.getLong());
         } else if (column instanceof BytesBuilder bytes) {
             int length = in.getInt();
-            bytes.appendBytes(in.array(), in.position(), length);
+            bytes.appendBytes(data, in.position(), length);
             in.position(in.position() + length);
         }
     }
