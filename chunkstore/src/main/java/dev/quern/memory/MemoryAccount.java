@@ -1,5 +1,7 @@
 package dev.quern.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.util.Arrays;
@@ -14,6 +16,7 @@ public final class MemoryAccount implements AutoCloseable {
     private final @Nullable MemoryBudget budget;
     private final @Nullable MemoryAccount parent;
     private final long limit;
+    private long cap = Long.MAX_VALUE;
     private final AtomicLong held = new AtomicLong();
 
     MemoryAccount(MemoryBudget budget, long limit) {
@@ -31,6 +34,14 @@ public final class MemoryAccount implements AutoCloseable {
         return new MemoryAccount(null, this, limit);
     }
 
+    /** A child that refuses to hold more than this, whatever the statement has left. */
+    public MemoryAccount capped(long bytes) {
+        MemoryAccount child = child();
+        child.cap = bytes;
+        return child;
+    }
+
+    /** The statement's. */
     public long limit() {
         return limit;
     }
@@ -39,18 +50,32 @@ public final class MemoryAccount implements AutoCloseable {
         return held.get();
     }
 
+    public long statementHeld() {
+        return parent == null ? held() : parent.statementHeld();
+    }
+
     /** Call before allocating. Fails the statement if the memory cannot be had, even by evicting the cache. */
     public void reserve(long bytes) {
-        if (parent != null) {
-            parent.reserve(bytes);
-        } else if (budget == null) {
-            return;
-        } else if (held.get() + bytes > limit || !budget.reserveReclaiming(bytes)) {
+        if (!tryReserve(bytes)) {
             throw new QuernException(
                     ErrorCode.OUT_OF_MEMORY,
                     "the statement needs more than memory_limit (%d MB) allows".formatted(limit >> 20));
         }
-        held.addAndGet(bytes);
+    }
+
+    /** For a caller that can do without. */
+    public boolean tryReserve(long bytes) {
+        if (parent == null && budget == null) {
+            return true;
+        }
+        boolean granted = held.get() + bytes <= Math.min(cap, limit)
+                && (parent != null
+                        ? parent.tryReserve(bytes)
+                        : requireNonNull(budget).reserveReclaiming(bytes));
+        if (granted) {
+            held.addAndGet(bytes);
+        }
+        return granted;
     }
 
     public void release(long bytes) {

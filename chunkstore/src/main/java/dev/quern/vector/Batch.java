@@ -1,5 +1,6 @@
 package dev.quern.vector;
 
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -14,6 +15,21 @@ public record Batch(List<Vector> columns, int rowCount) {
 
     public static long totalRows(List<Batch> batches) {
         return batches.stream().mapToLong(Batch::rowCount).sum();
+    }
+
+    /** A view of the given columns of each batch, which is fetched only when it is asked for. */
+    public static List<Batch> project(List<Batch> batches, List<Integer> indexes) {
+        return new AbstractList<>() {
+            @Override
+            public Batch get(int index) {
+                return batches.get(index).project(indexes);
+            }
+
+            @Override
+            public int size() {
+                return batches.size();
+            }
+        };
     }
 
     public Vector column(int index) {

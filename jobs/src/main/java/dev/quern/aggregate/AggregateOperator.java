@@ -3,53 +3,94 @@ package dev.quern.aggregate;
 import dev.quern.operator.Operator;
 import dev.quern.operator.OperatorContext;
 import dev.quern.plan.Step;
+import dev.quern.shuffle.Partitions;
+import dev.quern.shuffle.Spool;
+import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Groups its input. A partial phase hands its groups on and starts again whenever its table has grown too large. */
+/** Groups its input, and emits each group once. If the groups outgrow its memory, their states go to partitions that are merged one at a time. */
 public final class AggregateOperator implements Operator {
+    private static final int PARTITIONS = 16;
 
-    private static final long MAX_PARTIAL_BYTES = 1L << 30;
+    /** Past this, what is left is a few groups that are large in themselves. */
+    private static final int MAX_LEVEL = 8;
 
     private final Step.Aggregate step;
     private final OperatorContext context;
     private final Operator next;
-    private final long partialBytes;
+    private final int level;
     private GroupTable table;
+    private @Nullable Partitions spilled;
 
-    public AggregateOperator(Step.Aggregate step, OperatorContext context, Operator next) {
+    private AggregateOperator(Step.Aggregate step, int level, OperatorContext context, Operator next) {
         this.step = step;
+        this.level = level;
         this.context = context;
         this.next = next;
-        this.partialBytes = Math.min(
-                MAX_PARTIAL_BYTES,
-                context.memory().limit() / 8 / context.options().threads());
         this.table = new GroupTable(step, context);
+    }
+
+    public static Operator of(Step.Aggregate step, OperatorContext context, Operator next) {
+        return step.phase() == Step.Aggregate.Phase.PARTIAL
+                ? new PartialAggregateOperator(step, context, next)
+                : new AggregateOperator(step, 2, context, next);
     }
 
     @Override
     public boolean push(Batch batch) {
         table.add(batch);
-        if (step.phase() != Step.Aggregate.Phase.PARTIAL || table.bytes() < partialBytes) {
-            return true;
+        if (table.bytes() > context.allowance() && table.size() > 1 && level < MAX_LEVEL) {
+            spill();
         }
-        boolean wanted = emitAndClose();
+        return true;
+    }
+
+    private Partitions spill() {
+        if (spilled == null) {
+            List<DataType> stateTypes =
+                    new Step.Aggregate(step.keyTypes(), step.calls(), Step.Aggregate.Phase.PARTIAL).types();
+            spilled = Partitions.byHash(
+                    PARTITIONS,
+                    IntStream.range(0, step.keyTypes().size()).boxed().toList(),
+                    level,
+                    stateTypes,
+                    context);
+        }
+        Partitions partitions = spilled;
+        table.drain(Step.Aggregate.Phase.PARTIAL, states -> {
+            partitions.add(states);
+            return true;
+        });
         table = new GroupTable(step, context);
-        return wanted;
+        return partitions;
     }
 
     @Override
     public void finish() {
-        emitAndClose();
+        emit();
         next.finish();
     }
 
-    private boolean emitAndClose() {
-        boolean wanted = true;
-        for (int first = 0; wanted && first < table.size(); first += context.batchRows()) {
-            context.cancellation().check();
-            wanted = next.push(table.read(first, Math.min(context.batchRows(), table.size() - first), step.phase()));
+    private boolean emit() {
+        if (spilled == null) {
+            return table.drain(step.phase(), next::push);
         }
-        table.close();
-        return wanted;
+        try (Partitions partitions = spill()) {
+            table.close();
+            for (Spool states : partitions.seal()) {
+                if (!states.isEmpty()) {
+                    AggregateOperator merge =
+                            new AggregateOperator(step.merging(step.phase()), level + 1, context, next);
+                    states.drain().forEachRemaining(merge::push);
+                    if (!merge.emit()) {
+                        return false;
+                    }
+                }
+            }
+            return true;
+        }
     }
 }

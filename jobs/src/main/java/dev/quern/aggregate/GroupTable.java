@@ -3,6 +3,7 @@ package dev.quern.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.memory.MemoryAccount;
+import dev.quern.operator.Operator;
 import dev.quern.operator.OperatorContext;
 import dev.quern.plan.AggregateCall;
 import dev.quern.plan.Step;
@@ -16,13 +17,17 @@ import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The groups seen so far, and every aggregate's state for each. Closing it frees its memory. */
 final class GroupTable implements AutoCloseable {
+    private final OperatorContext context;
+    private final int keyCount;
     private final MemoryAccount memory;
     /** Absent without keys, when there is always exactly one group. */
     private final @Nullable GroupNumbers groups;
@@ -37,6 +42,8 @@ final class GroupTable implements AutoCloseable {
     private final BatchScratch keyScratch = new BatchScratch();
 
     GroupTable(Step.Aggregate step, OperatorContext context) {
+        this.context = context;
+        this.keyCount = step.keyTypes().size();
         this.memory = context.memory().child();
         this.groups = step.keyTypes().isEmpty() ? null : new GroupNumbers(step.keyTypes(), memory);
         this.calls = step.calls();
@@ -76,14 +83,40 @@ final class GroupTable implements AutoCloseable {
         }
     }
 
-    /** The keys of some groups, and then their results or states, as the phase demands. */
-    Batch read(int first, int count, Step.Aggregate.Phase phase) {
-        List<Vector> columns = new ArrayList<>();
-        if (groups != null) {
-            columns.addAll(keyScratch
-                    .take(groups.keys(), new Selection(null, first, count))
-                    .columns());
+    /** Hands over the groups for as long as they are wanted, and closes. Returns false if they are not. */
+    boolean drain(Step.Aggregate.Phase phase, Predicate<Batch> consumer) {
+        boolean wanted = true;
+        for (int first = 0; wanted && first < size(); first += context.batchRows()) {
+            context.cancellation().check();
+            int count = Math.min(context.batchRows(), size() - first);
+            List<Vector> keys = groups == null
+                    ? List.of()
+                    : keyScratch
+                            .take(groups.keys(), new Selection(null, first, count))
+                            .columns();
+            wanted = consumer.test(read(keys, first, count, phase));
         }
+        close();
+        return wanted;
+    }
+
+    /** For a table that is empty, and stays so: pushes each row as a group of its own. */
+    boolean pushAsStates(Batch batch, Operator next) {
+        int count = batch.rowCount();
+        int[] numbers = numberScratch.codes(count);
+        Arrays.setAll(numbers, row -> row);
+        for (Aggregator aggregator : aggregators.values()) {
+            aggregator.ensureGroups(count);
+            aggregator.add(numbers, batch);
+        }
+        boolean wanted = next.push(read(batch.columns().subList(0, keyCount), 0, count, Step.Aggregate.Phase.PARTIAL));
+        aggregators.values().forEach(Aggregator::reset);
+        return wanted;
+    }
+
+    /** The keys of some groups, and then their results or states, as the phase demands. */
+    private Batch read(List<Vector> keys, int first, int count, Step.Aggregate.Phase phase) {
+        List<Vector> columns = new ArrayList<>(keys);
         for (int i = 0; i < owners.length; i++) {
             Aggregator owner = requireNonNull(aggregators.get(owners[i]));
             if (phase == Step.Aggregate.Phase.FINAL) {

@@ -94,13 +94,20 @@ final class JobChain implements StageDelegate, AutoCloseable {
         if (producers.stream().noneMatch(this::suitsAJob)) {
             return false;
         }
-        boolean forClient = stage.output() instanceof Output.Gather;
-        if (producers.get(0).output() instanceof Output.Gather) {
-            // A union on its way to a table, a join or a shuffle.
-            return !forClient && stage.steps().isEmpty() && producers.size() > 1;
-        }
-        // Rows that are sorted only to be gathered come to the client in any case, and it sorts on all its threads.
-        return !(forClient && producers.get(0).output() instanceof Output.Range);
+        // Gathered rows are the client's, except those of a union on its way to a table, a join or a shuffle.
+        return !(producers.get(0).output() instanceof Output.Gather)
+                || (!(stage.output() instanceof Output.Gather) && stage.steps().isEmpty() && producers.size() > 1);
+    }
+
+    /** Rows that are to be sorted are written first: then the client can sort a few itself, or choose ranges for many. */
+    private boolean mapsStraightInto(Stage producer, Stage reader) {
+        boolean suits = producer.output() instanceof Output.Range
+                ? reader.output() instanceof Output.Write
+                        && producer.input() instanceof Input.Scan scan
+                        && job.sources().get(scan.source()) instanceof TableSnapshot table
+                        && table.storedBytes() <= settings().clientBytes()
+                : producer.output() instanceof Output.Hash;
+        return suits && job.plan().producers(producer).isEmpty() && suitsAJob(producer);
     }
 
     private boolean endsInBroadcast(Stage stage) {
@@ -120,7 +127,7 @@ final class JobChain implements StageDelegate, AutoCloseable {
         List<Stage> ofClient = new ArrayList<>();
         boolean gathers = producers.get(0).output() instanceof Output.Gather;
         for (Stage producer : producers) {
-            if (!gathers && job.plan().producers(producer).isEmpty() && suitsAJob(producer)) {
+            if (mapsStraightInto(producer, stage)) {
                 sides.add(mapSide(producer));
                 continue;
             }
@@ -206,6 +213,7 @@ final class JobChain implements StageDelegate, AutoCloseable {
 
     @Override
     public void close() {
+        client.close();
         if (temporary != null) {
             temporary.close();
         }

@@ -20,6 +20,8 @@ public final class JobSettings {
     private static final long MAX_SHORT_TASK_VALUES = 250_000_000;
 
     private static final int MAX_DEFAULT_CORES = 4;
+    private static final int MAX_REDUCERS = 1000;
+    private static final long BYTES_PER_REDUCER = 1L << 30;
     private static final Map<String, String> DEFAULTS = Map.ofEntries(
             // Tasks see the cluster's older Avro and Jackson first otherwise.
             Map.entry("mapreduce.job.classloader", "true"),
@@ -143,10 +145,11 @@ public final class JobSettings {
         }
     }
 
-    /** How many partitions a job with so many maps hashes its rows into. */
-    int partitions(int maps) {
+    /** How many partitions a job with so many maps deals so many bytes into. */
+    int partitions(int maps, long bytes) {
         return isChosen("mapreduce.job.reduces")
                 ? Math.max(1, count("mapreduce.job.reduces", 1))
-                : Math.max(2, Math.min(64, maps / 4));
+                : (int) Math.max(
+                        Math.max(2, Math.min(64, maps / 4)), Math.min(MAX_REDUCERS, bytes / BYTES_PER_REDUCER));
     }
 }

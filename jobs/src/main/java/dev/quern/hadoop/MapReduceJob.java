@@ -5,6 +5,7 @@ import dev.quern.plan.Input;
 import dev.quern.plan.JobPlan;
 import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
+import dev.quern.plan.Step;
 import dev.quern.vector.Batch;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -75,11 +76,7 @@ final class MapReduceJob {
                         own.stream().mapToLong(ChunkGroup::getLength).max().orElseThrow());
             }
         }
-        Output shuffle = maps.get(0).stage().output();
-        TaskPlan plan = share(
-                maps.get(0).stage().id() == output.id()
-                        ? 0
-                        : shuffle instanceof Output.Hash ? settings.partitions(splits.size()) : 1);
+        TaskPlan plan = share(reducers(splits));
         ChunkInputFormat.writeSplits(folder, splits);
         // Writing costs far more for each value than scanning does.
         JobSettings.chooseTaskJvm(
@@ -91,6 +88,38 @@ final class MapReduceJob {
             job.setCombinerClass(StageCombiner.class);
         }
         return run(plan, subjects.isEmpty() ? "stage " + output.id() : subjects.get(0), splits.size());
+    }
+
+    private int reducers(List<ChunkGroup> splits) {
+        if (maps.get(0).stage().id() == output.id()) {
+            return 0;
+        }
+        // Only rows that have been written can be sampled.
+        boolean sampled = maps.stream().allMatch(side -> side instanceof MapSide.Files files && files.run());
+        return maps.get(0).stage().output() instanceof Output.Range && !sampled
+                ? 1
+                : settings.partitions(splits.size(), shuffledBytes(splits));
+    }
+
+    /** States are far fewer than the rows that they sum up, but rows that are joined or sorted are not. */
+    private long shuffledBytes(List<ChunkGroup> splits) {
+        return !output.steps().isEmpty() && output.steps().get(0) instanceof Step.Aggregate
+                ? 0
+                : splits.stream().mapToLong(ChunkGroup::getLength).sum();
+    }
+
+    private byte[] splitters(int reducers) throws IOException {
+        Stage first = maps.get(0).stage();
+        if (reducers <= 1 || !(first.output() instanceof Output.Range)) {
+            return new byte[0];
+        }
+        return RangeSample.splitters(
+                first,
+                maps.stream()
+                        .flatMap(side -> ((MapSide.Files) side).parts().stream())
+                        .toList(),
+                reducers,
+                job.getConfiguration());
     }
 
     /** Writes what the tasks read besides their splits. */
@@ -116,7 +145,13 @@ final class MapReduceJob {
                         side instanceof MapSide.Chunks chunks ? chunks.work().bounds() : List.of()))
                 .toList();
         TaskPlan plan = new TaskPlan(
-                whole, mapStages, output.id(), reducers, client.job().memory().limit(), parts);
+                whole,
+                mapStages,
+                output.id(),
+                reducers,
+                splitters(reducers),
+                client.job().memory().limit(),
+                parts);
         TaskInputs inputs = new TaskInputs(job.getConfiguration(), folder);
         inputs.write(plan, held);
         if (settings.onYarn) {

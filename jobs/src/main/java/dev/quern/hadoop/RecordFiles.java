@@ -34,7 +34,15 @@ final class RecordFiles {
 
     /** Returns false if the receiver stopped. */
     static boolean read(Configuration configuration, Path file, Receiver receiver) throws IOException {
+        return read(configuration, file, 0, receiver);
+    }
+
+    /** Starts at the first record that can be found from a position on. */
+    static boolean read(Configuration configuration, Path file, long position, Receiver receiver) throws IOException {
         try (SequenceFile.Reader in = new SequenceFile.Reader(configuration, SequenceFile.Reader.file(file))) {
+            if (position > 0) {
+                in.sync(position);
+            }
             IntWritable key = new IntWritable();
             BytesWritable value = new BytesWritable();
             while (in.next(key, value)) {

@@ -14,9 +14,9 @@ public final class StageCombiner extends Reducer<IntWritable, BytesWritable, Int
     @Override
     protected void reduce(IntWritable partition, Iterable<BytesWritable> encoded, Context hadoop) throws IOException {
         TaskSetup task = new TaskSetup(hadoop);
-        Operator merge = new AggregateOperator(
+        Operator merge = AggregateOperator.of(
                 requireNonNull(task.plan.combiner()),
-                task.context.forOperators(),
+                task.context.forOperators(task.plan.output()),
                 new TaskOutput.Rows(partition.get(), task));
         task.reportingFailure(() -> {
             TaskSetup.decode(encoded, task.plan.output().input().types()).forEachRemaining(merge::push);

@@ -1,7 +1,8 @@
 package dev.quern.hadoop;
 
-import dev.quern.memory.MemoryAccount;
+import dev.quern.operator.OperatorContext;
 import dev.quern.plan.PlanCodec;
+import dev.quern.shuffle.Spool;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchCodec;
 import java.io.File;
@@ -66,16 +67,15 @@ final class TaskInputs {
     }
 
     /** The rows of these broadcast stages. */
-    Map<Integer, List<Batch>> readBroadcasts(TaskPlan plan, List<Integer> stages, MemoryAccount memory)
+    Map<Integer, Spool> readBroadcasts(TaskPlan plan, List<Integer> stages, OperatorContext context)
             throws IOException {
-        Map<Integer, List<Batch>> rows = new HashMap<>();
-        stages.forEach(stage -> rows.put(stage, new ArrayList<>()));
+        Map<Integer, Spool> rows = new HashMap<>();
+        stages.forEach(
+                stage -> rows.put(stage, new Spool(plan.plan().stage(stage).outputTypes(), context)));
         RecordFiles.Receiver keep = (stage, bytes) -> {
-            List<Batch> wanted = rows.get(stage);
+            Spool wanted = rows.get(stage);
             if (wanted != null) {
-                Batch batch = BatchCodec.decode(bytes, plan.plan().stage(stage).outputTypes());
-                memory.reserve(batch.byteSize());
-                wanted.add(batch.retain());
+                wanted.append(BatchCodec.decode(bytes, wanted.types()));
             }
             return true;
         };

@@ -8,8 +8,12 @@ import dev.quern.plan.Stage;
 import dev.quern.shuffle.Dealer;
 import dev.quern.shuffle.HashPartitioner;
 import dev.quern.shuffle.Partitioner;
+import dev.quern.shuffle.RangePartitioner;
+import dev.quern.shuffle.RowOrder;
 import dev.quern.vector.Batch;
+import dev.quern.vector.BatchCodec;
 import dev.quern.write.WriteOperator;
+import java.util.List;
 
 /** Turns a stage's rows into the records that its task emits, as the stage's output demands. */
 interface TaskOutput extends Operator, AutoCloseable {
@@ -22,22 +26,24 @@ interface TaskOutput extends Operator, AutoCloseable {
                     task);
         } else if (stage.id() == task.plan.outputStage()) {
             return new Rows(place, task);
-        } else if (stage.output() instanceof Output.Hash hash) {
-            boolean builds = task.plan
-                    .plan()
-                    .partitionedBuild(task.plan.output())
-                    .filter(built -> built.id() == stage.id())
-                    .isPresent();
-            Partitioner partitioner = new HashPartitioner(hash.keys(), task.plan.reducers());
-            return new Partitions(new Dealer(
-                    partitioner,
-                    stage.outputTypes(),
-                    options.batchRows(),
-                    task.context.memory(),
-                    (partition, rows) -> task.emit(StagePartitioner.key(partition, builds), rows)));
         }
-        // One reducer sorts all of a range output.
-        return new Rows(0, task);
+        boolean builds = task.plan
+                .plan()
+                .partitionedBuild(task.plan.output())
+                .filter(built -> built.id() == stage.id())
+                .isPresent();
+        Partitioner partitioner = stage.output() instanceof Output.Range range && task.plan.reducers() > 1
+                ? new RangePartitioner(
+                        new RowOrder(range.keys()), BatchCodec.decode(task.plan.splitters(), stage.outputTypes()))
+                : new HashPartitioner(
+                        stage.output() instanceof Output.Hash hash ? hash.keys() : List.of(), task.plan.reducers(), 0);
+        return new Dealt(new Dealer(
+                partitioner,
+                stage.outputTypes(),
+                options.batchRows(),
+                task.context.forOperators(stage).allowance(),
+                task.context.memory(),
+                (partition, rows) -> task.emit(StagePartitioner.key(partition, builds), rows)));
     }
 
     @Override
@@ -54,7 +60,7 @@ interface TaskOutput extends Operator, AutoCloseable {
         }
     }
 
-    record Partitions(Dealer dealer) implements TaskOutput {
+    record Dealt(Dealer dealer) implements TaskOutput {
         @Override
         public boolean push(Batch batch) {
             dealer.deal(batch);

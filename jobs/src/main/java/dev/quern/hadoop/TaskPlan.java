@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What every task of one MapReduce job is told.
  *
  * @param outputStage the reduce stage, or the one map stage if the job has no reducers
+ * @param splitters the encoded rows at which a range output is cut, if there are several reducers
  * @param memoryLimit the most that one task may hold, if its heap allows
  * @param parts of the broadcasts that earlier jobs wrote
  */
@@ -21,6 +22,7 @@ record TaskPlan(
         List<MapStage> maps,
         int outputStage,
         int reducers,
+        byte[] splitters,
         long memoryLimit,
         List<TaskInputs.Part> parts) {
     /** The bounds are those of its scan's fields, if it has one. */

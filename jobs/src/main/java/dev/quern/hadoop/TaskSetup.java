@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.quern.operator.JobMetrics;
 import dev.quern.operator.Metric;
+import dev.quern.operator.SpillFile;
 import dev.quern.plan.JobPlan;
 import dev.quern.plan.Stage;
+import dev.quern.shuffle.Spool;
 import dev.quern.task.OrderedSink;
 import dev.quern.task.Sink;
 import dev.quern.task.StageFunction;
@@ -56,7 +58,11 @@ final class TaskSetup {
             int cores = configuration.getInt(reduces ? "mapreduce.reduce.cpu.vcores" : "mapreduce.map.cpu.vcores", 1);
             job = job.withThreads(cores);
         }
-        this.context = new TaskContext(job, host.store(), host.memory().child(), host.cancellation(), new JobMetrics());
+        // A container's temporary folder is on one of its blade's own disks, whatever the client has.
+        SpillFile spillFile = new SpillFile(
+                JobSettings.isYarn(configuration) ? "" : job.options().spillFolder());
+        this.context = new TaskContext(
+                job, host.store(), host.memory().child(), host.cancellation(), spillFile, new JobMetrics());
     }
 
     static String counterGroup(int stage) {
@@ -74,8 +80,8 @@ final class TaskSetup {
         timer.schedule(beating(heartbeat), HEARTBEAT_MILLIS, HEARTBEAT_MILLIS);
         try {
             reportingFailure(() -> {
-                Map<Integer, List<Batch>> broadcasts = HadoopCall.run(
-                        () -> inputs.readBroadcasts(plan, plan.plan().broadcastInputs(stage), context.memory()));
+                Map<Integer, Spool> broadcasts = HadoopCall.run(() ->
+                        inputs.readBroadcasts(plan, plan.plan().broadcastInputs(stage), context.forOperators(stage)));
                 try (StageFunction function =
                                 new StageFunction(stage, context, id -> requireNonNull(broadcasts.get(id)));
                         TaskOutput output = TaskOutput.of(stage, place, this)) {
@@ -111,6 +117,7 @@ final class TaskSetup {
             throw e;
         } finally {
             context.memory().close();
+            context.spillFile().close();
         }
     }
 

@@ -21,7 +21,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Probes a {@link JoinTable} with each batch, and emits what the kind of join asks for. */
-public final class JoinOperator implements Operator {
+final class JoinOperator implements Operator {
     private final Step.Join step;
     private final JoinTable table;
     private final OperatorContext context;
@@ -43,7 +43,7 @@ public final class JoinOperator implements Operator {
 
     private final int probeWidth;
 
-    public JoinOperator(Step.Join step, int probeWidth, JoinTable table, OperatorContext context, Operator next) {
+    JoinOperator(Step.Join step, int probeWidth, JoinTable table, OperatorContext context, Operator next) {
         this.step = step;
         this.probeWidth = probeWidth;
         this.table = table;
@@ -63,14 +63,27 @@ public final class JoinOperator implements Operator {
 
     @Override
     public boolean push(Batch batch) {
+        int[] heads = heads(batch);
+        if (table.chains == null && residual == null && matchedEntries == null) {
+            return emitUnique(batch, heads);
+        }
+        long[] matched = probeScratch.validity(batch.rowCount());
+        Arrays.fill(matched, 0);
+        return emitPairs(batch, heads, matched, true);
+    }
+
+    /** For a batch that meets one table after another. The bitmap remembers its rows that have matched. */
+    boolean pushAgain(Batch batch, long[] matched, boolean last) {
+        return emitPairs(batch, heads(batch), matched, last);
+    }
+
+    private int[] heads(Batch batch) {
         int count = batch.rowCount();
         int[] slots = probeScratch.starts(count);
         int[] heads = probeScratch.codes(count);
         finder.accept(batch.project(keyColumns), slots);
         table.heads.gather(Selection.of(slots, count), heads);
-        return table.chains == null && residual == null && matchedEntries == null
-                ? emitUnique(batch, heads)
-                : emitPairs(batch, heads);
+        return heads;
     }
 
     /** At most one match a row, whose entry is given, or zero. When all rows stay, as behind a join filter, nothing is copied. */
@@ -95,13 +108,11 @@ public final class JoinOperator implements Operator {
         return emit(batch, rows, entries, kept);
     }
 
-    private boolean emitPairs(Batch batch, int[] heads) {
+    private boolean emitPairs(Batch batch, int[] heads, long[] matched, boolean last) {
         int count = batch.rowCount();
         int capacity = context.batchRows();
         int[] rows = pairScratch.starts(Math.max(capacity, count));
         int[] entries = pairScratch.codes(Math.max(capacity, count));
-        long[] matched = probeScratch.validity(count);
-        Arrays.fill(matched, 0);
         JoinTable.Chains chains = table.chains;
         int pairs = 0;
         for (int row = 0; row < count; row++) {
@@ -121,6 +132,8 @@ public final class JoinOperator implements Operator {
         }
         if (!emitMatches(batch, rows, entries, pairs, matched)) {
             return false;
+        } else if (!last) {
+            return true;
         } else if (kind.marks()) {
             for (int row = 0; row < count; row++) {
                 heads[row] = Bits.bit(matched, row);
@@ -166,13 +179,16 @@ public final class JoinOperator implements Operator {
 
     @Override
     public void finish() {
-        if (matchedEntries != null) {
-            emitUnmatchedEntries(matchedEntries);
-        }
+        emitUnmatchedEntries();
         next.finish();
     }
 
-    private void emitUnmatchedEntries(long[] matched) {
+    /** Ends a full join. Returns false if no more rows are wanted. */
+    boolean emitUnmatchedEntries() {
+        long[] matched = matchedEntries;
+        if (matched == null) {
+            return true;
+        }
         int[] entries = pairScratch.codes(context.batchRows());
         boolean wanted = true;
         for (int entry = 1; wanted && entry < table.entries.size(); ) {
@@ -189,6 +205,7 @@ public final class JoinOperator implements Operator {
             }
             wanted = emit(Batch.of(count, nulls), null, entries, count);
         }
+        return wanted;
     }
 
     private boolean emit(Batch batch, int @Nullable [] rows, int[] entries, int count) {

@@ -1,6 +1,8 @@
 package dev.quern.join;
 
 import dev.quern.memory.MemoryAccount;
+import dev.quern.operator.Operator;
+import dev.quern.operator.OperatorContext;
 import dev.quern.plan.Step;
 import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
@@ -18,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * <p>With unique keys, a key's slot holds its payload entry itself, in the fewest bits. With duplicates, it holds the
  * first link of a chain of build rows. Either way zero means no match.
  */
-public final class JoinTable {
+final class JoinTable implements BuildSide {
+    private final Step.Join step;
     final KeySlots slots;
     final Codes heads;
     final RowPages entries;
@@ -28,8 +31,9 @@ public final class JoinTable {
     /** For link {@code n}, which stands for build row {@code n - 1}: its entry and the next link, at index n - 1. */
     record Chains(int[] entries, int[] next) {}
 
-    public JoinTable(Step.Join step, List<Batch> build, List<DataType> buildTypes, MemoryAccount memory) {
-        int rows = Math.toIntExact(Batch.totalRows(build));
+    JoinTable(Step.Join step, List<Batch> build, long rowCount, List<DataType> buildTypes, MemoryAccount memory) {
+        this.step = step;
+        int rows = Math.toIntExact(rowCount);
         Payload payload = Payload.of(step, build, buildTypes, rows, memory);
         this.entries = payload.entries();
         this.slots = KeySlots.of(step, build, buildTypes, rows, memory);
@@ -43,6 +47,11 @@ public final class JoinTable {
             this.heads = link(slotOfRow, slots.size(), memory);
             this.chains = new Chains(payload.entryOfRow(), slotOfRow);
         }
+    }
+
+    @Override
+    public Operator probe(List<DataType> types, OperatorContext context, Operator next) {
+        return new JoinOperator(step, types.size(), this, context, next);
     }
 
     private int[] slotOfRow(Step.Join step, List<Batch> build, int[] slotOfRow) {

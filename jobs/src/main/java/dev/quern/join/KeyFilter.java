@@ -41,11 +41,12 @@ public final class KeyFilter {
 
     private Value greatest = Value.NULL;
 
-    public KeyFilter(List<Batch> build, int column, DataType type, MemoryAccount memory) {
-        this.keyCount = Batch.totalRows(build);
+    public KeyFilter(List<Batch> build, long rows, int column, DataType type, MemoryAccount memory) {
+        this.keyCount = rows;
         this.range = type.physical() == PhysicalType.LONG ? LongRange.of(build, column) : null;
-        long bloomBits = Math.min(MAX_BITS, Long.highestOneBit(keyCount * BLOOM_BITS_PER_KEY + Long.SIZE) * 2);
-        long bitmapLimit = Math.max(Math.min(SMALL_BITMAP_BITS, memory.limit() / 8), Math.min(MAX_BITS, 4 * bloomBits));
+        long maxBits = Math.min(MAX_BITS, Long.highestOneBit(memory.limit() / 4));
+        long bloomBits = Math.min(maxBits, Long.highestOneBit(keyCount * BLOOM_BITS_PER_KEY + Long.SIZE) * 2);
+        long bitmapLimit = Math.max(Math.min(SMALL_BITMAP_BITS, memory.limit() / 8), Math.min(maxBits, 4 * bloomBits));
         this.exact = range != null && range.width() <= bitmapLimit ? range : null;
         this.bits = memory.grow(new long[0], Bits.words((int) (exact != null ? exact.width() + 1 : bloomBits)));
         Tester tester = new Tester();

@@ -32,8 +32,7 @@ record Payload(RowPages entries, int[] entryOfRow) {
 
     static Payload of(Step.Join step, List<Batch> build, List<DataType> buildTypes, int rows, MemoryAccount memory) {
         List<DataType> types = step.payload().stream().map(buildTypes::get).toList();
-        List<Batch> payloads =
-                build.stream().map(batch -> batch.project(step.payload())).toList();
+        List<Batch> payloads = Batch.project(build, step.payload());
         int[] entryOfRow = memory.grow(new int[0], rows);
         // Equal doubles may still print differently (0 and -0), so they are never shared. A full join tells rows apart.
         boolean shareable = types.stream().noneMatch(type -> type.physical() == PhysicalType.DOUBLE)

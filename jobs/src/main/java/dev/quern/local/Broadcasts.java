@@ -1,13 +1,11 @@
 package dev.quern.local;
 
-import dev.quern.memory.MemoryAccount;
 import dev.quern.plan.JobPlan;
 import dev.quern.plan.Stage;
-import dev.quern.task.CollectingSink;
+import dev.quern.shuffle.Spool;
 import dev.quern.task.Sink;
-import dev.quern.vector.Batch;
+import dev.quern.task.TaskContext;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -16,50 +14,41 @@ import java.util.function.IntFunction;
 /** The outputs of a job's broadcast stages, each held from when it is first needed until its last reader is ready. */
 final class Broadcasts {
     private final JobPlan plan;
-    private final MemoryAccount memory;
-    private final IntFunction<Optional<List<Batch>>> given;
+    private final TaskContext task;
+    private final IntFunction<Optional<Spool>> given;
     private final BiConsumer<Stage, Sink> runner;
-    private final Map<Integer, Held> held = new HashMap<>();
+    private final Map<Integer, Spool> held = new HashMap<>();
     private final Map<Integer, Integer> readersLeft = new HashMap<>();
 
-    private record Held(List<Batch> batches, MemoryAccount memory) {}
-
-    Broadcasts(
-            JobPlan plan,
-            MemoryAccount memory,
-            IntFunction<Optional<List<Batch>>> given,
-            BiConsumer<Stage, Sink> runner) {
+    Broadcasts(TaskContext task, IntFunction<Optional<Spool>> given, BiConsumer<Stage, Sink> runner) {
         this.given = given;
-        this.plan = plan;
-        this.memory = memory;
+        this.plan = task.plan();
+        this.task = task;
         this.runner = runner;
         for (Stage reader : plan.stages()) {
             plan.inputs(reader).forEach(stage -> readersLeft.merge(stage, 1, Integer::sum));
         }
     }
 
-    List<Batch> of(int stage) {
+    Spool of(int stage) {
         return given.apply(stage).orElseGet(() -> computed(stage));
     }
 
-    private List<Batch> computed(int stage) {
-        Held output = held.get(stage);
+    private Spool computed(int id) {
+        Spool output = held.get(id);
         if (output == null) {
-            MemoryAccount own = memory.child();
-            CollectingSink sink = new CollectingSink(own);
-            runner.accept(plan.stage(stage), sink);
-            output = new Held(sink.drain(), own);
-            held.put(stage, output);
+            output = task.collect(plan.stage(id), sink -> runner.accept(plan.stage(id), sink));
+            held.put(id, output);
         }
-        return output.batches();
+        return output;
     }
 
     /** Says that a stage will ask for its broadcasts no more. */
     void doneWith(Stage reader) {
         for (int stage : plan.inputs(reader)) {
-            Held output = readersLeft.merge(stage, -1, Integer::sum) == 0 ? held.remove(stage) : null;
+            Spool output = readersLeft.merge(stage, -1, Integer::sum) == 0 ? held.remove(stage) : null;
             if (output != null) {
-                output.memory().close();
+                output.close();
             }
         }
     }

@@ -2,9 +2,11 @@ package dev.quern.local;
 
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Operator;
+import dev.quern.operator.SpillFile;
 import dev.quern.plan.Input;
 import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
+import dev.quern.shuffle.Spool;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.WriteTarget;
 import dev.quern.table.WrittenChunk;
@@ -27,21 +29,31 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 
 /** One run of a job. It starts from the last stage, and runs each earlier one when its output is needed. */
-public final class JobExecution {
+public final class JobExecution implements AutoCloseable {
     private final Job job;
     private final TaskContext task;
     private final StageDelegate delegate;
     private final Broadcasts broadcasts;
 
     public JobExecution(Job job, ChunkStore store, StageDelegate delegate) {
-        this(job, store, delegate, stage -> Optional.empty());
+        this(
+                job,
+                new TaskContext(
+                        job.plan(),
+                        store,
+                        job.memory(),
+                        job.cancellation(),
+                        new SpillFile(job.plan().options().spillFolder()),
+                        job.metrics()),
+                delegate,
+                stage -> Optional.empty());
     }
 
-    private JobExecution(Job job, ChunkStore store, StageDelegate delegate, IntFunction<Optional<List<Batch>>> given) {
+    private JobExecution(Job job, TaskContext task, StageDelegate delegate, IntFunction<Optional<Spool>> given) {
         this.job = job;
-        this.task = new TaskContext(job.plan(), store, job.memory(), job.cancellation(), job.metrics());
+        this.task = task;
         this.delegate = delegate;
-        this.broadcasts = new Broadcasts(job.plan(), job.memory(), given, this::run);
+        this.broadcasts = new Broadcasts(task, given, this::run);
     }
 
     /** Runs a job whose last stage gathers. */
@@ -65,7 +77,7 @@ public final class JobExecution {
     }
 
     /** The output of a broadcast stage, which runs the first time that it is asked for. */
-    public List<Batch> broadcast(int stage) {
+    public Spool broadcast(int stage) {
         return broadcasts.of(stage);
     }
 
@@ -82,11 +94,7 @@ public final class JobExecution {
         }
         try (StageFunction function = prepare(stage)) {
             if (stage.input() instanceof Input.Shared shared) {
-                function.map(
-                        broadcasts.of(shared.stage()).stream()
-                                .map(batch -> batch.project(shared.columns()))
-                                .toList(),
-                        sink);
+                function.map(broadcasts.of(shared.stage()), sink);
                 broadcasts.doneWith(stage);
                 return;
             } else if (stage.input() instanceof Input.Recursion recursion) {
@@ -108,9 +116,8 @@ public final class JobExecution {
         }
     }
 
-    private void runRound(Stage stage, IntFunction<Optional<List<Batch>>> given, MemoryAccount memory, Sink sink) {
-        Job round = new Job(job.plan(), job.sources(), memory, job.cancellation(), job.metrics());
-        new JobExecution(round, task.store(), (unusedStage, unusedSink) -> false, given).run(stage, sink);
+    private void runRound(Stage stage, IntFunction<Optional<Spool>> given, MemoryAccount memory, Sink sink) {
+        new JobExecution(job, task.withMemory(memory), (unusedStage, unusedSink) -> false, given).run(stage, sink);
     }
 
     private void gather(List<Stage> producers, Operator operators) {
@@ -132,14 +139,23 @@ public final class JobExecution {
                 run(producers.get(i), i < builds ? build : rows);
             }
             boolean dealt = build.isLarge() || rows.isLarge();
-            build.seal(dealt && builds > 0);
+            List<Spool> built = build.seal(dealt && builds > 0);
+            List<Spool> partitions = rows.seal(dealt);
             new Workers(sink::abort)
                     .forEach(
-                            rows.seal(dealt),
+                            partitions.size(),
                             job.plan().options().threads(),
                             partition -> function.reduce(
-                                    build.take(partition), () -> rows.take(partition), partition, sink));
+                                    builds > 0 ? built.get(partition).drain() : Collections.emptyIterator(),
+                                    partitions.get(partition)::drain,
+                                    partition,
+                                    sink));
         }
+    }
+
+    @Override
+    public void close() {
+        task.spillFile().close();
     }
 
     private List<Batch> batchesOf(Input.Rows input) {

@@ -19,11 +19,15 @@ public final class LocalRunner implements Runner {
 
     @Override
     public void query(Job job, Operator result) {
-        new JobExecution(job, store, NO_DELEGATE).query(result);
+        try (JobExecution execution = new JobExecution(job, store, NO_DELEGATE)) {
+            execution.query(result);
+        }
     }
 
     @Override
     public List<WrittenChunk> write(Job job) {
-        return new JobExecution(job, store, NO_DELEGATE).write();
+        try (JobExecution execution = new JobExecution(job, store, NO_DELEGATE)) {
+            return execution.write();
+        }
     }
 }

@@ -1,27 +1,19 @@
 package dev.quern.local;
 
-import dev.quern.memory.MemoryAccount;
+import dev.quern.operator.OperatorContext;
 import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
-import dev.quern.shuffle.Dealer;
-import dev.quern.shuffle.HashPartitioner;
-import dev.quern.shuffle.Partitioner;
+import dev.quern.shuffle.Partitions;
 import dev.quern.shuffle.RangePartitioner;
 import dev.quern.shuffle.RowOrder;
-import dev.quern.task.CollectingSink;
+import dev.quern.shuffle.Spool;
 import dev.quern.task.Sink;
 import dev.quern.task.TaskContext;
 import dev.quern.task.Workers;
-import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stage's hash or range output, in partitions small enough that each one's hash table or sort stays in the processor's
@@ -33,114 +25,69 @@ final class MemoryShuffle implements Sink, AutoCloseable {
     private static final int MAX_RANGE_PARTITIONS = 256;
 
     private final Output output;
-    private final List<DataType> types;
-    private final TaskContext task;
-    private final MemoryAccount memory;
+    private final OperatorContext context;
     private final long partitionRows;
     private final AtomicLong rows = new AtomicLong();
-    private final MemoryAccount undealtMemory;
-    private final CollectingSink undealt;
-    /** Those that no thread is using. */
-    private final Deque<Dealer> dealers = new ConcurrentLinkedDeque<>();
-
-    private final List<List<Batch>> partitions = new ArrayList<>();
-
-    private boolean dealt;
+    private final Spool undealt;
+    private @Nullable Partitions dealt;
 
     MemoryShuffle(Stage producer, TaskContext task) {
         this.output = producer.output();
-        this.types = producer.outputTypes();
-        this.task = task;
-        this.memory = task.memory().child();
-        this.partitionRows =
-                (long) BATCHES_PER_PARTITION * task.plan().options().batchRows();
-        this.undealtMemory = memory.child();
-        this.undealt = new CollectingSink(undealtMemory);
+        this.context = task.forOperators(producer);
+        this.partitionRows = (long) BATCHES_PER_PARTITION * context.batchRows();
+        this.undealt = new Spool(producer.outputTypes(), context);
     }
 
     @Override
     public boolean accept(int unit, Batch batch) {
-        if (isMany(rows.addAndGet(batch.rowCount())) && output instanceof Output.Hash hash) {
-            deal(batch, () -> new HashPartitioner(hash.keys(), HASH_PARTITIONS));
-            return true;
+        rows.addAndGet(batch.rowCount());
+        if (isLarge() && output instanceof Output.Hash) {
+            partitions().add(batch);
+        } else {
+            undealt.append(unit, batch);
         }
-        return undealt.accept(unit, batch);
-    }
-
-    private boolean isMany(long count) {
-        return count >= 2 * partitionRows;
+        return true;
     }
 
     boolean isLarge() {
-        return isMany(rows.get());
+        return rows.get() >= 2 * partitionRows;
     }
 
-    /** Ends the input, and returns the number of partitions: one, unless the rows are to be dealt, as large outputs must be. */
-    int seal(boolean deal) {
-        dealt = deal;
-        List<Batch> batches = undealt.drain();
-        if (!dealt) {
-            partitions.add(batches);
-            return 1;
+    /** Ends the input, and returns the partitions: one, unless the rows are to be dealt, as large outputs must be. */
+    List<Spool> seal(boolean deal) {
+        undealt.orderByUnit();
+        if (!deal) {
+            return List.of(undealt);
         }
-        Supplier<Partitioner> partitioners = partitioners(batches);
-        new Workers(() -> {}).forEach(batches.size(), task.plan().options().threads(), index -> {
-            task.cancellation().check();
-            Batch batch = batches.set(index, Batch.of(0));
-            deal(batch, partitioners);
-            undealtMemory.release(batch.byteSize());
+        Partitions partitions = partitions();
+        new Workers(() -> {}).forEach(undealt.size(), context.options().threads(), index -> {
+            partitions.add(undealt.take(index));
             return true;
         });
-        undealtMemory.close();
-        dealers.forEach(Dealer::flush);
-        return output instanceof Output.Hash ? HASH_PARTITIONS : partitions.size();
+        undealt.close();
+        return partitions.seal();
     }
 
-    private Supplier<Partitioner> partitioners(List<Batch> batches) {
-        if (output instanceof Output.Hash hash) {
-            return () -> new HashPartitioner(hash.keys(), HASH_PARTITIONS);
+    private synchronized Partitions partitions() {
+        if (dealt == null) {
+            dealt = output instanceof Output.Range range
+                    ? byRange(new RowOrder(range.keys()))
+                    : Partitions.byHash(HASH_PARTITIONS, ((Output.Hash) output).keys(), 0, undealt.types(), context);
         }
-        RowOrder order = new RowOrder(((Output.Range) output).keys());
+        return dealt;
+    }
+
+    private Partitions byRange(RowOrder order) {
         int count = (int) Math.min(MAX_RANGE_PARTITIONS, rows.get() / partitionRows);
-        Batch splitters = RangePartitioner.sampleSplitters(order, batches, types, count);
-        return () -> new RangePartitioner(order, splitters);
-    }
-
-    private void deal(Batch batch, Supplier<Partitioner> partitioners) {
-        Dealer idle = dealers.pollFirst();
-        Dealer dealer = idle != null
-                ? idle
-                : new Dealer(partitioners.get(), types, task.plan().options().batchRows() / 4, memory, this::keep);
-        dealer.deal(batch);
-        dealers.addFirst(dealer);
-    }
-
-    private void keep(int partition, Batch batch) {
-        memory.reserve(batch.byteSize());
-        Batch copy = batch.retain();
-        synchronized (partitions) {
-            while (partitions.size() <= partition) {
-                partitions.add(new ArrayList<>());
-            }
-            partitions.get(partition).add(copy);
-        }
-    }
-
-    /** The batches of a partition, each of which is freed once it has been passed. */
-    Iterator<Batch> take(int partition) {
-        List<Batch> batches = partition < partitions.size() ? partitions.get(partition) : List.of();
-        MemoryAccount holder = dealt ? memory : undealtMemory;
-        return IntStream.range(0, batches.size())
-                .mapToObj(index -> {
-                    Batch batch = batches.set(index, Batch.of(0));
-                    holder.release(batch.byteSize());
-                    return batch;
-                })
-                .iterator();
+        Batch splitters = RangePartitioner.sampleSplitters(order, undealt, rows.get(), undealt.types(), count);
+        return new Partitions(count, () -> new RangePartitioner(order, splitters), undealt.types(), context);
     }
 
     @Override
-    public void close() {
-        memory.close();
+    public synchronized void close() {
+        undealt.close();
+        if (dealt != null) {
+            dealt.close();
+        }
     }
 }

@@ -5,14 +5,13 @@ import dev.quern.operator.Operator;
 import dev.quern.plan.Input;
 import dev.quern.plan.Stage;
 import dev.quern.shuffle.KeyTable;
-import dev.quern.task.CollectingSink;
+import dev.quern.shuffle.Spool;
 import dev.quern.task.Sink;
 import dev.quern.task.TaskContext;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
 import dev.quern.vector.Selection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -27,7 +26,7 @@ final class Rounds {
 
     /** Runs a stage that takes its broadcasts from the function where that gives any. */
     interface Round {
-        void run(Stage stage, IntFunction<Optional<List<Batch>>> given, MemoryAccount memory, Sink sink);
+        void run(Stage stage, IntFunction<Optional<Spool>> given, MemoryAccount memory, Sink sink);
     }
 
     Rounds(Input.Recursion recursion, TaskContext task, Broadcasts outer) {
@@ -39,31 +38,31 @@ final class Rounds {
     void run(Round round, Operator operators) {
         try (MemoryAccount memory = task.memory().child()) {
             UnaryOperator<Batch> unseen = recursion.distinct() ? unseenRows(memory) : UnaryOperator.identity();
-            MemoryAccount held = memory.child();
-            List<Batch> found = outer.of(recursion.start());
-            while (true) {
-                List<Batch> rows = found.stream()
-                        .map(unseen)
-                        .filter(batch -> batch.rowCount() > 0)
-                        .toList();
-                if (rows.isEmpty() || !rows.stream().allMatch(operators::push)) {
-                    break;
+            Stage step = task.plan().stage(recursion.step());
+            TaskContext holding = task.withMemory(memory);
+            Spool rows = holding.collect(
+                    step, sink -> outer.of(recursion.start()).forEach(batch -> keep(unseen.apply(batch), sink)));
+            while (!rows.isEmpty() && rows.stream().allMatch(operators::push)) {
+                try (Spool previous = rows;
+                        MemoryAccount working = memory.child();
+                        Spool found = holding.collect(
+                                step, sink -> round.run(step, stage -> broadcast(stage, previous), working, sink))) {
+                    rows = holding.collect(
+                            step, sink -> found.drain().forEachRemaining(batch -> keep(unseen.apply(batch), sink)));
                 }
-                MemoryAccount next = memory.child();
-                CollectingSink sink = new CollectingSink(next);
-                try (MemoryAccount working = memory.child()) {
-                    round.run(task.plan().stage(recursion.step()), stage -> broadcast(stage, rows), working, sink);
-                }
-                found = sink.drain();
-                held.close();
-                held = next;
             }
         }
         operators.finish();
     }
 
+    private static void keep(Batch batch, Sink sink) {
+        if (batch.rowCount() > 0) {
+            sink.accept(0, batch);
+        }
+    }
+
     /** What is the same in every round is computed once. */
-    private Optional<List<Batch>> broadcast(int stage, List<Batch> previous) {
+    private Optional<Spool> broadcast(int stage, Spool previous) {
         if (stage == recursion.start()) {
             return Optional.of(previous);
         }

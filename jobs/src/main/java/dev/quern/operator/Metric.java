@@ -21,6 +21,7 @@ public enum Metric {
     BYTES_RETURNED,
     ROWS_OUT,
     BYTES_OUT,
+    BYTES_SPILLED,
     /** Time in the stage, summed over its threads. */
     NANOS,
 

@@ -3,11 +3,51 @@ package dev.quern.operator;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.plan.ExecutionOptions;
 import dev.quern.plan.QueryContext;
+import dev.quern.type.DataType;
+import dev.quern.vector.Batch;
+import dev.quern.vector.BatchCodec;
+import java.util.List;
 
-/** What every operator of a task is given. */
+/** What every operator of a stage is given. It also says how the statement's memory is shared out. */
 public record OperatorContext(
-        QueryContext query, ExecutionOptions options, MemoryAccount memory, Cancellation cancellation) {
+        QueryContext query,
+        ExecutionOptions options,
+        MemoryAccount memory,
+        Cancellation cancellation,
+        SpillFile spillFile,
+        StageMetrics metrics) {
     public int batchRows() {
         return options.batchRows();
+    }
+
+    /** What one operator on one thread may hold before it spills. It leaves room to double, and for the operators beside it. */
+    public long allowance() {
+        return Math.min(options.spillBytes(), memory.limit() / 10 / options.threads());
+    }
+
+    /** What the join tables of a stage, which its threads share, may take now. */
+    public long lookupAllowance() {
+        return Math.min(
+                options.spillBytes(),
+                Math.min(memory.limit() / 5 * 2, memory.limit() / 3 * 2 - memory.statementHeld()));
+    }
+
+    /** Whether rows that only wait for a later stage may stay in memory. */
+    public boolean hasRoomFor(long bytes) {
+        return memory.statementHeld() + bytes <= memory.limit() / 3;
+    }
+
+    public OperatorContext withMemory(MemoryAccount other) {
+        return new OperatorContext(query, options, other, cancellation, spillFile, metrics);
+    }
+
+    public SpillFile.Extent spill(Batch batch) {
+        byte[] bytes = BatchCodec.encode(batch);
+        metrics.add(Metric.BYTES_SPILLED, bytes.length);
+        return spillFile.write(bytes);
+    }
+
+    public Batch readBack(SpillFile.Extent extent, List<DataType> types) {
+        return BatchCodec.decode(spillFile.read(extent), types);
     }
 }

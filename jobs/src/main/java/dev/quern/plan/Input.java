@@ -15,6 +15,7 @@ public sealed interface Input {
      * @param source which of the job's table sources
      * @param snapshotId the snapshot that the source reads, or 0 if it is no table or has none
      * @param filters conditions that must all be true; those that can fail run last, in this order
+     * @param top at most one field: the first key of a top-N in the same stage, whose other rows may be left out
      */
     record Scan(
             int source,
@@ -23,6 +24,7 @@ public sealed interface Input {
             List<Field> fields,
             List<Expr> filters,
             List<JoinFilter> joinFilters,
+            List<SortKey> top,
             List<Integer> outputs)
             implements Input {
         /** Not stored: the position of each row in its split. */
@@ -40,11 +42,15 @@ public sealed interface Input {
         }
 
         public Scan withFilters(List<Expr> others) {
-            return new Scan(source, tableName, snapshotId, fields, others, joinFilters, outputs);
+            return new Scan(source, tableName, snapshotId, fields, others, joinFilters, top, outputs);
+        }
+
+        public Scan withTop(List<SortKey> key) {
+            return new Scan(source, tableName, snapshotId, fields, filters, joinFilters, key, outputs);
         }
 
         public Scan withJoinFilters(List<JoinFilter> others) {
-            return new Scan(source, tableName, snapshotId, fields, filters, List.copyOf(others), outputs);
+            return new Scan(source, tableName, snapshotId, fields, filters, List.copyOf(others), top, outputs);
         }
 
         public List<Field> storedFields() {

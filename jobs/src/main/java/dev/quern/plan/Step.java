@@ -139,6 +139,11 @@ public sealed interface Step {
             FINAL
         }
 
+        /** The step that merges the states which this one emits. */
+        public Aggregate merging(Phase next) {
+            return new Aggregate(keyTypes, AggregateCall.merging(calls, keyTypes.size()), next);
+        }
+
         @Override
         public List<DataType> types() {
             List<DataType> types = new ArrayList<>(keyTypes);
@@ -165,6 +170,9 @@ public sealed interface Step {
         /** The arguments are columns of the input. */
         public record Call(WindowFunction function, List<Integer> arguments) {}
     }
+
+    /** May leave out any row that so many others of its partition come before, by the first key of their order. */
+    record Contenders(List<Integer> partition, SortKey key, int places, List<DataType> types) implements Step {}
 
     /** Emits the first {@code limit} rows in order; {@link Long#MAX_VALUE} means all. */
     record Sort(List<SortKey> keys, long limit, List<DataType> types) implements Step {}

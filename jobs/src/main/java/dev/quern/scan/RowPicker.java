@@ -2,7 +2,9 @@ package dev.quern.scan;
 
 import dev.quern.vector.Bits;
 import dev.quern.vector.Codes;
+import dev.quern.vector.LongRange;
 import dev.quern.vector.Selection;
+import dev.quern.vector.StoredColumn;
 
 /**
  * Picks rows by their codes. Each method writes the selected rows that pass to {@code out}, which may be the selection's
@@ -29,6 +31,15 @@ public final class RowPicker {
     /** A lookup table for {@link #byTable}, with room for some entries. */
     public static int tableLength(int entries) {
         return Integer.highestOneBit(Math.max(1, 2 * entries - 1));
+    }
+
+    /** Keeps the rows whose value lies in the range, and any of those that are NULL. */
+    int inRange(StoredColumn.Offsets column, LongRange range, Selection selection, int[] out) {
+        long low = Math.max(range.low(), column.base());
+        long high = Math.min(range.high(), column.base() + column.maxOffset());
+        return low > high
+                ? 0
+                : inRange(column.offsets(), (int) (low - column.base()), (int) (high - column.base()), selection, out);
     }
 
     /** Keeps codes from {@code low} to {@code high}, which both fit the codes' width. */

@@ -7,11 +7,15 @@ import dev.quern.operator.StageMetrics;
 import dev.quern.plan.ExecutionOptions;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Input;
+import dev.quern.plan.SortKey;
+import dev.quern.shuffle.RowOrder;
 import dev.quern.table.Bounded;
 import dev.quern.table.Split;
 import dev.quern.table.TableSource;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.Field;
+import dev.quern.type.Value;
+import dev.quern.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -63,6 +67,24 @@ public final class ScanPruner {
             }
         }
         return true;
+    }
+
+    /** No row's prefix in the order of the scan's top-N is less than this. */
+    long firstPrefix(Bounded rows) {
+        if (scan.top().isEmpty() || !options.storageIndex()) {
+            return Long.MIN_VALUE;
+        }
+        SortKey key = scan.top().get(0);
+        ColumnBounds bounds = boundsOf(scan, rows).apply(key.column());
+        Value first = key.descending() ? bounds.upper() : bounds.lower();
+        return first.isNull() || (key.nullsFirst() && bounds.mayHaveNulls())
+                ? Long.MIN_VALUE
+                : RowOrder.word(
+                        key,
+                        VectorBuilder.vectorOf(
+                                scan.fields().get(key.column()).type().physical(), List.of(first)),
+                        0,
+                        0);
     }
 
     /** The bounds of some rows, by the scan's field index. */

@@ -97,7 +97,7 @@ final class ZoneFilter {
         LongRange range = condition.range();
         if (range != null) {
             cost = RANGE_COST;
-            return dropNulls(offsets.validity(), out, selectRange(offsets, range, selection, out));
+            return dropNulls(offsets.validity(), out, picker.inRange(offsets, range, selection, out));
         }
         ValueTable table = condition.table();
         byte[] outcomes = table == null ? null : table.covering(offsets);
@@ -107,16 +107,6 @@ final class ZoneFilter {
         cost = TABLE_COST;
         int kept = picker.byTable(offsets.offsets(), outcomes, table.shift(offsets), selection, out);
         return dropNulls(offsets.validity(), out, kept);
-    }
-
-    private int selectRange(StoredColumn.Offsets column, LongRange range, Selection selection, int[] out) {
-        long low = Math.max(range.low(), column.base());
-        long high = Math.min(range.high(), column.base() + column.maxOffset());
-        if (low > high) {
-            return 0;
-        }
-        return picker.inRange(
-                column.offsets(), (int) (low - column.base()), (int) (high - column.base()), selection, out);
     }
 
     private int dropNulls(long @Nullable [] validity, int[] rows, int count) {

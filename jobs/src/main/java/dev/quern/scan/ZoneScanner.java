@@ -30,12 +30,14 @@ public final class ZoneScanner implements AutoCloseable {
     private final RowPicker picker = new RowPicker(Simd.choose(RangeKernel.class, new ScalarRangeKernel()));
     private final VectorScratch survivors = new VectorScratch();
     private final BatchScratch outputs = new BatchScratch();
+    private final @Nullable TopFilter top;
 
     public ZoneScanner(SharedScan shared, ChunkStore store) {
         this.shared = shared;
         this.scan = shared.scan;
         this.options = shared.context.options();
         this.reads = new ReadContext(store, shared.context.memory(), shared.cacheUse);
+        this.top = scan.top().isEmpty() ? null : new TopFilter(scan.top().get(0), shared.cutoff, picker);
         for (ScanCondition condition : shared.conditions) {
             filters.add(new ZoneFilter(condition, scan.fields(), options.batchRows(), picker));
         }
@@ -66,6 +68,10 @@ public final class ZoneScanner implements AutoCloseable {
         if (deleted != null) {
             int[] rows = survivors.codes(zone.rowCount());
             selection = Selection.of(rows, picker.byBit(deleted, 0, selection, rows));
+        }
+        if (top != null && top.isSet() && selection.count() > 0) {
+            int[] rows = survivors.codes(zone.rowCount());
+            selection = Selection.of(rows, top.apply(columns, selection, rows));
         }
         // The sort is stable, which keeps the conditions that can fail in their order.
         filters.sort(Comparator.comparingDouble(ZoneFilter::rank));

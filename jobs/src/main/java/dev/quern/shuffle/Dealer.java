@@ -15,11 +15,15 @@ import java.util.List;
 public final class Dealer {
     private final Partitioner partitioner;
     private final int batchRows;
+    private final long bytesPerPartition;
     private final Receiver receiver;
     private final VectorBuilder[][] open;
     private final int[] sizes;
     private final BatchScratch flattened = new BatchScratch();
     private final VectorScratch gathered = new VectorScratch();
+
+    /** Fewer than a batch has, where the rows are wide for the memory allowed. */
+    private long fullRows;
 
     /** Takes a borrowed batch of one partition. */
     public interface Receiver {
@@ -27,9 +31,15 @@ public final class Dealer {
     }
 
     public Dealer(
-            Partitioner partitioner, List<DataType> types, int batchRows, MemoryAccount memory, Receiver receiver) {
+            Partitioner partitioner,
+            List<DataType> types,
+            int batchRows,
+            long allowance,
+            MemoryAccount memory,
+            Receiver receiver) {
         this.partitioner = partitioner;
         this.batchRows = batchRows;
+        this.bytesPerPartition = allowance / 2 / partitioner.partitions();
         this.receiver = receiver;
         this.sizes = new int[partitioner.partitions()];
         this.open = new VectorBuilder[partitioner.partitions()][types.size()];
@@ -39,7 +49,9 @@ public final class Dealer {
     }
 
     public void deal(Batch batch) {
-        partitioner.deal(Batch.of(batch.rowCount(), flattened.flatten(batch)), this::append);
+        Batch flat = Batch.of(batch.rowCount(), flattened.flatten(batch));
+        fullRows = Math.min(batchRows, bytesPerPartition * flat.rowCount() / Math.max(1, flat.byteSize()));
+        partitioner.deal(flat, this::append);
     }
 
     /** Hands over the batches that are not yet full. */
@@ -57,7 +69,7 @@ public final class Dealer {
             builders[i].append(gathered.take(batch.column(i), rows));
         }
         sizes[partition] += rows.count();
-        if (sizes[partition] >= batchRows) {
+        if (sizes[partition] >= fullRows) {
             handOver(partition);
         }
     }

@@ -29,8 +29,8 @@ public final class RangePartitioner extends Partitioner {
     }
 
     /** Chooses splitters that cut the batches into partitions of about equal size. */
-    public static Batch sampleSplitters(RowOrder order, List<Batch> batches, List<DataType> types, int partitions) {
-        long rows = Batch.totalRows(batches);
+    public static Batch sampleSplitters(
+            RowOrder order, List<Batch> batches, long rows, List<DataType> types, int partitions) {
         long stride = Math.max(1, rows / ((long) partitions * SAMPLES_PER_PARTITION));
         RowPages sample = new RowPages(types, MemoryAccount.UNTRACKED);
         long next = 0;

@@ -10,6 +10,9 @@ import java.util.Deque;
 
 /** A stable sort of row numbers: a radix sort on one normalised word, and then again within each run of ties. */
 public final class RowSorter {
+    /** What a sort takes beside the rows. */
+    public static final int BYTES_PER_ROW = 2 * (Integer.BYTES + Long.BYTES);
+
     private static final int INSERTION_ROWS = 24;
     private static final int DIGITS = 256;
 
@@ -38,7 +41,7 @@ public final class RowSorter {
 
     /** The row numbers in order. {@code checkpoint} runs now and then, and may throw to stop the sort. */
     public static int[] sort(RowPages rows, RowOrder order, MemoryAccount memory, Runnable checkpoint) {
-        long workspace = (long) rows.size() * (Integer.BYTES + 2 * Long.BYTES);
+        long workspace = (long) rows.size() * (BYTES_PER_ROW - Integer.BYTES);
         memory.reserve(workspace + (long) rows.size() * Integer.BYTES);
         RowSorter sorter = new RowSorter(rows, order);
         sorter.schedule(0, rows.size(), 0, 0);

@@ -1,42 +1,42 @@
 package dev.quern.sort;
 
-import dev.quern.memory.MemoryAccount;
+import dev.quern.operator.Cutoff;
+import dev.quern.operator.LimitOperator;
 import dev.quern.operator.Operator;
 import dev.quern.operator.OperatorContext;
 import dev.quern.plan.SortKey;
 import dev.quern.plan.Step;
 import dev.quern.shuffle.RowOrder;
-import dev.quern.shuffle.RowSorter;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
 import dev.quern.vector.FlatVector;
-import dev.quern.vector.RowPages;
 import dev.quern.vector.Selection;
 import dev.quern.vector.VectorScratch;
-import java.util.function.Predicate;
 
 /**
- * Holds its input and emits it in order. Under a limit it trims what it holds now and then, and from then on admits only
- * rows that come before the last one kept.
+ * Holds its input and emits it in order. What outgrows its memory is sorted into runs, which are merged at the end. Under
+ * a limit it trims what it holds now and then, and from then on admits only rows that come before the last one kept.
  */
 public final class SortOperator implements Operator {
     private final Step.Sort step;
     private final RowOrder order;
+    private final Cutoff cutoff;
     private final OperatorContext context;
     private final Operator next;
+    private final SortedRuns runs;
     private final BatchScratch flattened = new BatchScratch();
     private final VectorScratch admitted = new VectorScratch();
-    private MemoryAccount memory;
-    private RowPages rows;
+    private SortBuffer held;
     private boolean trimmed;
 
-    public SortOperator(Step.Sort step, OperatorContext context, Operator next) {
+    public SortOperator(Step.Sort step, Cutoff cutoff, OperatorContext context, Operator next) {
         this.step = step;
         this.order = new RowOrder(step.keys());
+        this.cutoff = cutoff;
         this.context = context;
         this.next = next;
-        this.memory = context.memory().child();
-        this.rows = new RowPages(step.types(), memory);
+        this.runs = new SortedRuns(order, step.types(), context);
+        this.held = new SortBuffer(order, step.types(), context);
     }
 
     @Override
@@ -44,9 +44,11 @@ public final class SortOperator implements Operator {
         if (step.limit() == 0) {
             return false;
         }
-        rows.append(batch, trimmed ? rowsBeforeLastKept(batch) : Selection.all(batch.rowCount()));
-        if ((rows.size() - context.batchRows() / 4) / 2 >= step.limit()) {
+        held.rows.append(batch, trimmed ? rowsBeforeLastKept(batch) : Selection.all(batch.rowCount()));
+        if ((held.rows.size() - context.batchRows() / 4) / 2 >= step.limit()) {
             trim();
+        } else if (held.bytes() > context.allowance() && held.rows.size() > context.batchRows()) {
+            startAgain().drain(step.limit(), runs.add());
         }
         return true;
     }
@@ -57,14 +59,15 @@ public final class SortOperator implements Operator {
             columns[key.column()] = flattened.column(key.column()).flatten(batch.column(key.column()));
         }
         int last = (int) step.limit() - 1;
-        FlatVector[] page = rows.page(last);
-        int offset = rows.offset(last);
-        long cutoff = order.prefix(page, offset);
+        FlatVector[] page = held.rows.page(last);
+        int offset = held.rows.offset(last);
+        long lastPrefix = order.prefix(page, offset);
+        cutoff.lowerTo(lastPrefix);
         int[] kept = admitted.codes(batch.rowCount());
         int count = 0;
         for (int row = 0; row < batch.rowCount(); row++) {
             long prefix = order.prefix(columns, row);
-            if (prefix < cutoff || (prefix == cutoff && order.compare(columns, row, page, offset, 0) < 0)) {
+            if (prefix < lastPrefix || (prefix == lastPrefix && order.compare(columns, row, page, offset, 0) < 0)) {
                 kept[count++] = row;
             }
         }
@@ -72,38 +75,29 @@ public final class SortOperator implements Operator {
     }
 
     private void trim() {
-        MemoryAccount keptMemory = context.memory().child();
-        RowPages kept = new RowPages(step.types(), keptMemory);
-        drain(batch -> {
-            kept.append(batch);
+        startAgain().drain(step.limit(), batch -> {
+            held.rows.append(batch);
             return true;
         });
-        memory = keptMemory;
-        rows = kept;
         trimmed = true;
+    }
+
+    /** Returns what was held. */
+    private SortBuffer startAgain() {
+        SortBuffer full = held;
+        held = new SortBuffer(order, step.types(), context);
+        trimmed = false;
+        return full;
     }
 
     @Override
     public void finish() {
-        drain(next::push);
-        next.finish();
-    }
-
-    /** Hands over the first rows in order for as long as they are wanted, and frees all of them. */
-    private void drain(Predicate<Batch> consumer) {
-        int[] sorted = RowSorter.sort(rows, order, memory, context.cancellation()::check);
-        int total = (int) Math.min(step.limit(), sorted.length);
-        int[] slice = new int[Math.min(total, context.batchRows())];
-        RowPages.Reader reader = rows.reader();
-        BatchScratch output = new BatchScratch();
-        boolean wanted = true;
-        for (int first = 0; wanted && first < total; first += slice.length) {
-            context.cancellation().check();
-            int count = Math.min(slice.length, total - first);
-            System.arraycopy(sorted, first, slice, 0, count);
-            // Flat, so that a consumer that keeps the batch does not keep these pages with it.
-            wanted = consumer.test(Batch.of(count, output.flatten(reader.batch(slice, count))));
+        if (runs.isEmpty()) {
+            startAgain().drain(step.limit(), next::push);
+        } else {
+            startAgain().drain(step.limit(), runs.add());
+            runs.drain(new LimitOperator(new Step.Limit(0, step.limit(), step.types()), next)::push);
         }
-        memory.close();
+        next.finish();
     }
 }

@@ -1,56 +1,60 @@
 package dev.quern.task;
 
-import dev.quern.join.JoinTable;
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.join.BuildSide;
 import dev.quern.join.KeyFilter;
 import dev.quern.memory.MemoryAccount;
+import dev.quern.operator.OperatorContext;
 import dev.quern.plan.Input;
 import dev.quern.plan.JobPlan;
-import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
 import dev.quern.plan.Step;
-import dev.quern.type.DataType;
+import dev.quern.shuffle.Spool;
 import dev.quern.vector.Batch;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 
-/** The join tables and key filters of one stage, built once from its broadcasts and shared by all its threads. */
+/** The build sides and key filters of one stage, made once from its broadcasts and shared by all its threads. */
 final class Lookups implements AutoCloseable {
     private static final int MIN_PARALLEL_ROWS = 2 * Batch.DEFAULT_ROWS;
 
     private final MemoryAccount memory;
-    private final JoinTable[] tablesByStep;
+    private final BuildSide[] buildsByStep;
     private final KeyFilter[] keyFilters;
 
     private record Build(long rows, Runnable action) {}
 
-    Lookups(JobPlan plan, Stage stage, IntFunction<List<Batch>> broadcasts, MemoryAccount statementMemory) {
+    Lookups(JobPlan plan, Stage stage, IntFunction<Spool> broadcasts, OperatorContext context) {
         List<Input.JoinFilter> joinFilters = stage.input() instanceof Input.Scan scan ? scan.joinFilters() : List.of();
-        this.memory = statementMemory.child();
-        this.tablesByStep = new JoinTable[stage.steps().size()];
+        Map<Integer, Spool> inputs = new HashMap<>();
+        plan.broadcastInputs(stage).forEach(id -> inputs.put(id, broadcasts.apply(id)));
+        this.memory = context.memory().child();
+        this.buildsByStep = new BuildSide[stage.steps().size()];
         this.keyFilters = new KeyFilter[joinFilters.size()];
-
+        MemoryAccount tables = memory.capped(context.lookupAllowance());
         List<Build> builds = new ArrayList<>();
-        for (int i = 0; i < tablesByStep.length; i++) {
-            if (stage.steps().get(i) instanceof Step.Join join
-                    && plan.stage(join.buildStage()).output() instanceof Output.Broadcast) {
-                int step = i;
-                List<Batch> rows = broadcasts.apply(join.buildStage());
-                List<DataType> types = plan.stage(join.buildStage()).outputTypes();
+        for (int i = 0; i < buildsByStep.length; i++) {
+            int step = i;
+            if (stage.steps().get(i) instanceof Step.Join join && inputs.containsKey(join.buildStage())) {
+                Spool rows = requireNonNull(inputs.get(join.buildStage()));
                 builds.add(new Build(
-                        Batch.totalRows(rows), () -> tablesByStep[step] = new JoinTable(join, rows, types, memory)));
+                        rows.rows(), () -> buildsByStep[step] = BuildSide.of(join, rows, tables, memory, context)));
             }
         }
         builds.sort(Comparator.comparingLong(Build::rows).reversed());
         for (int i = 0; i < keyFilters.length; i++) {
             int index = i;
-            Input.JoinFilter filter = joinFilters.get(i);
-            List<Batch> rows = broadcasts.apply(filter.buildStage());
-            DataType type = plan.stage(filter.buildStage()).outputTypes().get(filter.buildColumn());
+            int column = joinFilters.get(i).buildColumn();
+            Spool rows = requireNonNull(inputs.get(joinFilters.get(i).buildStage()));
             builds.add(new Build(
-                    Batch.totalRows(rows),
-                    () -> keyFilters[index] = new KeyFilter(rows, filter.buildColumn(), type, memory)));
+                    rows.rows(),
+                    () -> keyFilters[index] = new KeyFilter(
+                            rows, rows.rows(), column, rows.types().get(column), memory)));
         }
         int threads = builds.stream().mapToLong(Build::rows).sum() < MIN_PARALLEL_ROWS
                 ? 1
@@ -61,8 +65,8 @@ final class Lookups implements AutoCloseable {
         });
     }
 
-    JoinTable table(int step) {
-        return tablesByStep[step];
+    BuildSide build(int step) {
+        return buildsByStep[step];
     }
 
     /** In the order of the scan's join filters. */

@@ -1,17 +1,11 @@
 package dev.quern.task;
 
-import dev.quern.aggregate.AggregateOperator;
-import dev.quern.join.JoinOperator;
-import dev.quern.join.JoinTable;
+import dev.quern.join.BuildSide;
 import dev.quern.memory.MemoryAccount;
-import dev.quern.operator.FilterOperator;
-import dev.quern.operator.LimitOperator;
+import dev.quern.operator.Cutoff;
 import dev.quern.operator.Metric;
 import dev.quern.operator.Operator;
 import dev.quern.operator.OperatorContext;
-import dev.quern.operator.ProjectOperator;
-import dev.quern.operator.RandomOperator;
-import dev.quern.operator.SeriesOperator;
 import dev.quern.operator.StageMetrics;
 import dev.quern.plan.Input;
 import dev.quern.plan.JobPlan;
@@ -22,20 +16,18 @@ import dev.quern.scan.ScanPruner;
 import dev.quern.scan.ScanWork;
 import dev.quern.scan.SharedScan;
 import dev.quern.scan.ZoneScanner;
-import dev.quern.sort.SortOperator;
+import dev.quern.shuffle.Spool;
 import dev.quern.table.ReadContext;
 import dev.quern.table.Split;
 import dev.quern.table.TableSource;
 import dev.quern.type.ColumnBounds;
 import dev.quern.vector.Batch;
-import dev.quern.window.WindowOperator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A stage, ready to run: {@link #map} over splits, {@link #reduce} over a partition, or {@link #open} for rows that are
@@ -47,15 +39,18 @@ public final class StageFunction implements AutoCloseable {
     private final OperatorContext context;
     private final StageMetrics metrics;
     private final Lookups lookups;
+    private final Cutoff cutoff = new Cutoff();
+    private final Operators chains;
 
     /** {@code broadcasts} gives the output of each of the stage's {@link JobPlan#broadcastInputs}. */
-    public StageFunction(Stage stage, TaskContext task, IntFunction<List<Batch>> broadcasts) {
+    public StageFunction(Stage stage, TaskContext task, IntFunction<Spool> broadcasts) {
         this.stage = Scalars.resolve(stage, broadcasts, task.plan().context());
         this.task = task;
-        this.context = task.forOperators();
+        this.context = task.forOperators(stage);
         this.metrics = task.metrics().stage(stage.id());
         long start = System.nanoTime();
-        this.lookups = new Lookups(task.plan(), stage, broadcasts, task.memory());
+        this.lookups = new Lookups(task.plan(), this.stage, broadcasts, context);
+        this.chains = new Operators(this.stage, lookups, cutoff, context);
         metrics.add(Metric.NANOS, System.nanoTime() - start);
     }
 
@@ -80,7 +75,7 @@ public final class StageFunction implements AutoCloseable {
         boolean tiny = work.splits().size() <= 1 && work.rowCount() <= 2L * context.batchRows();
         Workers workers = new Workers(sink::abort);
         try (SharedScan scan =
-                new SharedScan((Input.Scan) stage.input(), lookups.keyFilters(), work, context, metrics)) {
+                new SharedScan((Input.Scan) stage.input(), lookups.keyFilters(), work, cutoff, context)) {
             workers.run(tiny ? 1 : context.options().threads(), worker -> mapZones(scan, sink, workers));
         }
     }
@@ -96,7 +91,7 @@ public final class StageFunction implements AutoCloseable {
                 if (claim == null) {
                     break;
                 }
-                operators = operators == null ? operators(outlet, null) : operators;
+                operators = operators == null ? chains.before(outlet, null) : operators;
                 outlet.unit = claim.number();
                 wanted = scanner.scan(claim, operators);
                 wanted &= sink.endUnit(claim.number());
@@ -110,17 +105,15 @@ public final class StageFunction implements AutoCloseable {
     }
 
     /** The map function over held rows: threads claim batches, each of which is a unit of the sink. */
-    public void map(List<Batch> rows, Sink sink) {
+    public void map(Spool held, Sink sink) {
+        List<Batch> rows = Batch.project(held, ((Input.Shared) stage.input()).columns());
         AtomicInteger claimed = new AtomicInteger();
         Workers workers = new Workers(sink::abort);
         workers.run(
-                Batch.totalRows(rows) <= 2L * context.batchRows()
-                        ? 1
-                        : context.options().threads(),
-                worker -> {
+                held.rows() <= 2L * context.batchRows() ? 1 : context.options().threads(), worker -> {
                     long start = System.nanoTime();
                     Outlet outlet = new Outlet(sink, 0);
-                    Operator operators = operators(outlet, null);
+                    Operator operators = chains.before(outlet, null);
                     boolean wanted = true;
                     for (outlet.unit = claimed.getAndIncrement();
                             wanted && outlet.unit < rows.size() && !workers.failed();
@@ -146,11 +139,11 @@ public final class StageFunction implements AutoCloseable {
         long start = System.nanoTime();
         Outlet outlet = new Outlet(sink, unit);
         try (MemoryAccount memory = task.memory().child()) {
-            Operator operators = operators(
+            Operator operators = chains.before(
                     outlet,
                     task.plan()
                             .partitionedBuild(stage)
-                            .map(built -> table(built, build, memory))
+                            .map(built -> buildSide(built, build, memory))
                             .orElse(null));
             boolean wanted = true;
             for (Iterator<Batch> partition = rows.get(); wanted && partition.hasNext(); ) {
@@ -163,58 +156,17 @@ public final class StageFunction implements AutoCloseable {
         return outlet.wanted;
     }
 
-    private JoinTable table(Stage built, Iterator<Batch> rows, MemoryAccount memory) {
-        try (MemoryAccount held = memory.child()) {
-            CollectingSink sink = new CollectingSink(held);
-            rows.forEachRemaining(batch -> sink.accept(0, batch));
-            return new JoinTable((Step.Join) stage.steps().get(0), sink.drain(), built.outputTypes(), memory);
+    private BuildSide buildSide(Stage built, Iterator<Batch> partition, MemoryAccount memory) {
+        try (Spool rows = new Spool(built.outputTypes(), context)) {
+            partition.forEachRemaining(rows::append);
+            return BuildSide.of(
+                    (Step.Join) stage.steps().get(0), rows, memory.capped(2 * context.allowance()), memory, context);
         }
     }
 
     /** Fresh operators, whose output is one unit of the sink. */
     public Operator open(int unit, Sink sink) {
-        return operators(new Outlet(sink, unit), null);
-    }
-
-    /** The table is that of the first step, if that joins one partition. */
-    private Operator operators(Operator last, @Nullable JoinTable partitionTable) {
-        Operator next = last;
-        for (int i = stage.steps().size() - 1; i >= 0; i--) {
-            next = operator(i, i == 0 ? partitionTable : null, next);
-        }
-        return next;
-    }
-
-    private Operator operator(int index, @Nullable JoinTable table, Operator next) {
-        Step step = stage.steps().get(index);
-        if (step instanceof Step.Filter filter) {
-            return new FilterOperator(filter, context, next);
-        } else if (step instanceof Step.Project project) {
-            return new ProjectOperator(List.of(project), context, next);
-        } else if (step instanceof Step.Expand expand) {
-            return new ProjectOperator(expand.projections(), context, next);
-        } else if (step instanceof Step.Join join) {
-            return new JoinOperator(
-                    join, inputWidth(index), table == null ? lookups.table(index) : table, context, next);
-        } else if (step instanceof Step.Generate generate) {
-            return generate.kind() == Step.Generate.Kind.RANDOM
-                    ? new RandomOperator(next)
-                    : new SeriesOperator(generate, inputWidth(index), context, next);
-        } else if (step instanceof Step.Window window) {
-            return new WindowOperator(window, context, next);
-        } else if (step instanceof Step.Aggregate aggregate) {
-            return new AggregateOperator(aggregate, context, next);
-        } else if (step instanceof Step.Sort sort) {
-            return new SortOperator(sort, context, next);
-        }
-        return new LimitOperator((Step.Limit) step, next);
-    }
-
-    private int inputWidth(int index) {
-        return (index == 0
-                        ? stage.input().types()
-                        : stage.steps().get(index - 1).types())
-                .size();
+        return chains.before(new Outlet(sink, unit), null);
     }
 
     @Override

@@ -1,7 +1,10 @@
 package dev.quern.window;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.OperatorContext;
+import dev.quern.operator.SpillFile;
 import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
@@ -12,10 +15,17 @@ import dev.quern.vector.VectorBuilder;
 import dev.quern.vector.VectorScratch;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Rows numbered from 0 in the order of their arrival, kept in pages until they are discarded. One thread only. */
+/** Rows numbered from 0 in the order of their arrival, kept in pages until they are discarded, on disk if memory is short. One thread only. */
 final class HeldRows {
+    /** Enough for the few places in a partition that its frames read at once. */
+    private static final int FETCHED_PAGES = 8;
+
+    private final OperatorContext context;
     private final List<DataType> types;
     private final MemoryAccount memory;
     private final int pageShift;
@@ -25,11 +35,16 @@ final class HeldRows {
     private long firstPage;
     private long size;
 
-    private record Page(FlatVector[] columns, MemoryAccount memory) {}
+    /** The pages that were last read back, by number. */
+    private final Map<Long, FlatVector[]> fetched = new LinkedHashMap<>(FETCHED_PAGES, 1, true);
+
+    /** Its columns are absent once it is on disk. */
+    private record Page(FlatVector @Nullable [] columns, MemoryAccount memory, SpillFile.@Nullable Extent extent) {}
 
     HeldRows(List<DataType> types, OperatorContext context) {
         this.types = types;
-        this.memory = context.memory();
+        this.context = context;
+        this.memory = context.memory().child();
         this.pageShift = Integer.numberOfTrailingZeros(pageRows(context));
         this.lastPage = new VectorBuilder[types.size()];
     }
@@ -46,9 +61,10 @@ final class HeldRows {
     void append(Batch batch) {
         for (int done = 0; done < batch.rowCount(); ) {
             if (offset(size) == 0) {
+                spillLastPageIfShort();
                 MemoryAccount account = memory.child();
                 Arrays.setAll(lastPage, i -> VectorBuilder.of(types.get(i).physical(), account));
-                pages.add(new Page(new FlatVector[lastPage.length], account));
+                pages.add(new Page(new FlatVector[lastPage.length], account, null));
             }
             Selection part = Selection.all(batch.rowCount()).slice(done, (1 << pageShift) - offset(size));
             Batch rows = part.count() == batch.rowCount() ? batch : parts.take(batch, part);
@@ -64,7 +80,30 @@ final class HeldRows {
 
     /** The columns of the page that holds a row. */
     FlatVector[] page(long row) {
-        return pages.get((int) ((row >>> pageShift) - firstPage)).columns();
+        Page page = pages.get((int) ((row >>> pageShift) - firstPage));
+        return page.columns() != null ? page.columns() : fetch(row >>> pageShift, requireNonNull(page.extent()));
+    }
+
+    private FlatVector[] fetch(long number, SpillFile.Extent extent) {
+        FlatVector[] columns =
+                fetched.computeIfAbsent(number, unused -> new BatchScratch().flatten(context.readBack(extent, types)));
+        if (fetched.size() > FETCHED_PAGES) {
+            fetched.remove(fetched.keySet().iterator().next());
+        }
+        return columns;
+    }
+
+    private void spillLastPageIfShort() {
+        if (!pages.isEmpty() && memory.held() > context.allowance() / 2) {
+            Page full = pages.get(pages.size() - 1);
+            pages.set(
+                    pages.size() - 1,
+                    new Page(
+                            null,
+                            full.memory(),
+                            context.spill(Batch.of(1 << pageShift, requireNonNull(full.columns())))));
+            full.memory().close();
+        }
     }
 
     /** Where a row lies in its page. */
@@ -89,6 +128,7 @@ final class HeldRows {
     /** Frees every row, and numbers from 0 again. */
     void clear() {
         free(pages);
+        fetched.clear();
         Arrays.fill(lastPage, null);
         firstPage = 0;
         size = 0;

@@ -21,7 +21,10 @@ class JobSettingsTest {
     @Test
     void usersOverrideTheDefaultsButCannotAllowAPartialAnswer() {
         JobPlan plan = new JobPlan(
-                List.of(), 0, new QueryContext("UTC", 0), new ExecutionOptions(2, 4096, true, true, true, false));
+                List.of(),
+                0,
+                new QueryContext("UTC", 0),
+                new ExecutionOptions(2, 4096, true, true, true, false, Long.MAX_VALUE, ""));
         Job job = new Job(plan, List.of(), MemoryAccount.UNTRACKED, new Cancellation(Duration.ZERO), new JobMetrics());
         Map<String, String> chosen =
                 Map.of("mapreduce.map.failures.maxpercent", "50", "mapreduce.map.memory.mb", "4096");

@@ -155,7 +155,10 @@ class StageTasksTest {
                         List.of(count(List.of(1), Step.Aggregate.Phase.FINAL)),
                         new Output.Gather()));
         JobPlan plan = new JobPlan(
-                stages, 1, new QueryContext("UTC", 0), new ExecutionOptions(1, 4096, false, true, true, false));
+                stages,
+                1,
+                new QueryContext("UTC", 0),
+                new ExecutionOptions(1, 4096, false, true, true, false, Long.MAX_VALUE, ""));
         JobFolder job = new JobFolder(
                 configuration,
                 new org.apache.hadoop.fs.Path(folder.resolve("job").toUri()));

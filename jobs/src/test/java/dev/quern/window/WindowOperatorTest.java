@@ -164,7 +164,7 @@ class WindowOperatorTest {
         calls.forEach(call -> types.add(call.function().resultType(List.of(DataType.INTEGER))));
         OperatorContext context = new OperatorContext(
                 new QueryContext("UTC", 0),
-                new ExecutionOptions(1, batchRows, false, true, true, false),
+                new ExecutionOptions(1, batchRows, false, true, true, false, Long.MAX_VALUE, ""),
                 budget.openAccount(budget.limit()),
                 new Cancellation(Duration.ZERO));
         return new WindowOperator(new Step.Window(List.of(0), List.of(order), calls, types), context, new Operator() {

@@ -88,6 +88,9 @@ public final class Explainer {
             lines.add(inner + "Actual: " + Plural.count(counts.get(Metric.ROWS_OUT), "row") + " and "
                     + Plural.count(counts.get(Metric.BYTES_OUT), "byte") + " out, "
                     + String.format(Locale.ROOT, "%.3f ms of thread time", (double) counts.get(Metric.NANOS) / 1e6));
+            if (counts.get(Metric.BYTES_SPILLED) > 0) {
+                lines.add(inner + fill("Spilled: %,d bytes", counts, Metric.BYTES_SPILLED));
+            }
             if (counts.get(Metric.JOBS) > 0) {
                 lines.add(inner
                         + fill(

@@ -83,6 +83,8 @@ final class Grouping {
 
         Pipeline pipeline = builder.build(node.input(), Columns.of(inputs));
         pipeline.project(inputs);
+        boolean together = node.sets().isEmpty() && pipeline.isPartitionedBy(node.keys());
+        pipeline.keepKeys(node.keys(), node.sets().isEmpty() ? node.keyColumns() : List.of());
         if (expands) {
             pipeline.add(forEachDistinctList(pipeline.types(), keys.size()));
         }
@@ -92,14 +94,16 @@ final class Grouping {
         if (!distinctArguments.isEmpty()) {
             group(
                     pipeline,
+                    together,
                     Columns.types(keys),
                     calls,
                     Phase.INTERMEDIATE,
                     Math.min(builder.estimator.groups(keys), builder.rows(node.input())));
             calls = overDistinctRows(AggregateCall.merging(calls, keys.size()));
         }
-        group(pipeline, Columns.types(node.keys()), calls, Phase.FINAL, builder.rows(node));
+        group(pipeline, together, Columns.types(node.keys()), calls, Phase.FINAL, builder.rows(node));
         pipeline.layOut(columns);
+        pipeline.assumePartitionedBy(node.keyColumns());
         return pipeline;
     }
 
@@ -146,7 +150,7 @@ final class Grouping {
             // A grand total has a row even if nothing else has: an aggregate without keys gives it the empty states.
             Pipeline empty = new Pipeline(
                     builder.stages,
-                    new Input.Rows(Columns.types(pipeline.layout().expressions()), List.of()),
+                    new Draft(new Input.Rows(Columns.types(pipeline.layout().expressions()), List.of())),
                     List.of());
             empty.add(new Step.Aggregate(List.of(), calls, Phase.PARTIAL));
             empty.add(new Step.Expand(totals));
@@ -190,9 +194,15 @@ final class Grouping {
         return start;
     }
 
+    /** {@code together} says that the rows of each group already reach one copy of the steps. */
     private static void group(
-            Pipeline pipeline, List<DataType> keyTypes, List<AggregateCall> calls, Phase last, double estimatedRows) {
-        if (pipeline.runsOnce()) {
+            Pipeline pipeline,
+            boolean together,
+            List<DataType> keyTypes,
+            List<AggregateCall> calls,
+            Phase last,
+            double estimatedRows) {
+        if (together || pipeline.runsOnce()) {
             pipeline.add(new Step.Aggregate(keyTypes, calls, last));
             return;
         }

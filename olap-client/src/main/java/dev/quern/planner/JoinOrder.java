@@ -147,7 +147,13 @@ final class JoinOrder {
 
     /** Whether filters have left so few rows in the stream that a large lookup should stream past them instead. */
     private static boolean isCheaperToBuild(Estimate stream, Estimate lookup) {
-        return lookup.rows() > SMALL_LOOKUP && stream.cautiousRows() * COMPARABLE_SIZE < lookup.cautiousRows();
+        return dwarfs(lookup.rows(), stream.rows())
+                || (lookup.rows() > SMALL_LOOKUP && stream.cautiousRows() * COMPARABLE_SIZE < lookup.cautiousRows());
+    }
+
+    /** Whether some rows are so many that it pays to hold the few first, and to read only those of the many that match. */
+    static boolean dwarfs(double many, double few) {
+        return many > 5 * SMALL_LOOKUP && many > 8 * few;
     }
 
     private Candidate candidate(Part probe, Part build, int position) {

@@ -4,50 +4,90 @@ import dev.quern.plan.Expr;
 import dev.quern.plan.Output;
 import dev.quern.plan.Step;
 import dev.quern.plan.Step.Join.Kind;
+import dev.quern.type.DataType;
+import dev.quern.type.PhysicalType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The stages of one join node. Its right side is broadcast, or else both sides are partitioned by the keys. */
+/**
+ * The stages of one join node. Its right side is broadcast or, if that is too large, both sides are partitioned by the
+ * keys. Each side's scans are told which keys the other can have.
+ */
 final class Joining {
+    /** A filter from a further table pays only if the scan has this many times its rows. */
+    private static final double FILTER_GAIN = 4;
+
+    private static final double SELECTIVE_SHARE = 0.6;
+
+    /** Below this many rows, a filter costs next to nothing to build, and a scan has little to save. */
+    private static final double FEW_ROWS = 50_000;
+
+    private static final int USUAL_TEXT_BYTES = 32;
+
     private final StageBuilder builder;
     private final Node.Join join;
     private final BitSet needed;
+    private final Estimate left;
+    private final Estimate right;
 
     Joining(StageBuilder builder, Node.Join join, BitSet needed) {
         this.builder = builder;
         this.join = join;
         this.needed = needed;
+        this.left = builder.estimator.estimate(join.left());
+        this.right = builder.estimator.estimate(join.right());
     }
 
     Pipeline build() {
-        // Only a task that sees every row with a key can tell that a built row has no match.
-        boolean partitioned = join.kind() == Kind.FULL;
         BitSet afterMatch = Columns.union(needed, Columns.of(join.residual()));
         List<Expr> buildKeys = join.keys().stream().map(JoinKey::build).toList();
         Pipeline build = builder.build(join.right(), afterMatch, buildKeys);
         List<Expr> payload = build.layout().among(afterMatch);
         build.retain(afterMatch, buildKeys);
+        // Only a task that sees every row with a key can tell that a built row has no match.
+        boolean partitioned = join.kind() == Kind.FULL
+                || (!buildKeys.isEmpty()
+                        && right.rows() * rowBytes(build.types()) > (double) builder.options.broadcastBytes());
         List<Integer> buildColumns = build.layout().positions(buildKeys);
-        int buildStage = build.finish(
-                partitioned ? new Output.Hash(buildColumns) : new Output.Broadcast(), builder.rows(join.right()));
+        int buildStage =
+                build.finish(partitioned ? new Output.Hash(buildColumns) : new Output.Broadcast(), right.rows());
 
         List<Expr> probeKeys = join.keys().stream().map(JoinKey::probe).toList();
         Pipeline probe = builder.build(join.left(), afterMatch, probeKeys);
-        if (partitioned || !probeKeys.stream().allMatch(probe.layout()::has)) {
+        boolean held = holdsLeft(build.keyFlow(), probe.keyFlow());
+        if (partitioned || held || !probeKeys.stream().allMatch(probe.layout()::has)) {
             probe.retain(afterMatch, probeKeys);
         }
         List<Integer> probeColumns = probe.layout().positions(probeKeys);
+        if (held) {
+            int stage = probe.hold(left.rows());
+            probeKeys.forEach(key -> probe.keyFlow()
+                    .addSources(
+                            key,
+                            List.of(new KeyFlow.Source(stage, probe.layout().position(key), left.rows()))));
+        }
         if (partitioned) {
-            probe.exchange(new Output.Hash(probeColumns), builder.rows(join.left()));
+            probe.exchange(new Output.Hash(probeColumns), left.rows());
+            probe.assumePartitionedBy(join.kind() == Kind.FULL ? List.of() : probeKeys);
         }
         List<Step.Join.Key> keys = new ArrayList<>();
-        for (int i = 0; i < probeKeys.size(); i++) {
-            boolean nullsMatch = join.keys().get(i).nullsMatch();
-            keys.add(new Step.Join.Key(probeColumns.get(i), buildColumns.get(i), nullsMatch));
-            if ((join.kind() == Kind.INNER || join.kind() == Kind.SEMI) && !nullsMatch) {
-                probe.offerJoinFilter(probeKeys.get(i), buildStage, buildColumns.get(i));
+        for (JoinKey key : join.keys()) {
+            int column = buildColumns.get(keys.size());
+            keys.add(new Step.Join.Key(probeColumns.get(keys.size()), column, key.nullsMatch()));
+            if (!key.nullsMatch() && join.kind() != Kind.FULL) {
+                passKeys(
+                        key,
+                        probe.keyFlow(),
+                        build.keyFlow(),
+                        partitioned ? null : new KeyFlow.Source(buildStage, column, right.rows()));
             }
+        }
+        if (join.kind() == Kind.INNER) {
+            probe.keyFlow().adopt(build.keyFlow(), payload, payload);
+        } else if (join.kind() == Kind.FULL) {
+            probe.keepKeys(List.of(), List.of());
         }
         Layout matched =
                 new Layout(Columns.concat(Columns.concat(probe.layout().expressions(), payload), join.defined()));
@@ -59,11 +99,57 @@ final class Joining {
                 build.layout().positions(payload),
                 matched.bind(Conditions.and(join.residual())),
                 matched.positions(outputs),
-                partitioned
-                        ? 0
-                        : Math.round(builder.estimator.estimate(join.left()).unfilteredRows()),
+                partitioned ? 0 : Math.round(left.unfilteredRows()),
                 Columns.types(outputs)));
         probe.layOut(outputs);
         return probe;
+    }
+
+    private static double rowBytes(List<DataType> types) {
+        return types.stream()
+                .mapToInt(type -> type.physical() == PhysicalType.BYTES ? USUAL_TEXT_BYTES : Long.BYTES)
+                .sum();
+    }
+
+    /** Whether a small left side should be computed first, so that its keys can thin out a large right side. An inner join swaps its sides instead. */
+    private boolean holdsLeft(KeyFlow build, KeyFlow probe) {
+        return join.kind() != Kind.INNER
+                && join.kind() != Kind.FULL
+                && join.keys().stream()
+                        .anyMatch(key -> !key.nullsMatch()
+                                && key.probe() instanceof Expr.Column
+                                && probe.sources(key.probe()).stream()
+                                        .noneMatch(source -> source.rows() <= FILTER_GAIN * left.rows())
+                                && build.targets(key.build()).stream()
+                                        .anyMatch(target -> JoinOrder.dwarfs(target.rows(), left.rows())));
+    }
+
+    /** The built keys are absent if they are not broadcast. */
+    private void passKeys(JoinKey key, KeyFlow probe, KeyFlow build, KeyFlow.@Nullable Source built) {
+        List<KeyFlow.Target> inBuild = build.targets(key.build());
+        for (KeyFlow.Source source : probe.sources(key.probe())) {
+            inBuild.stream()
+                    .filter(target -> pays(source, target))
+                    .forEach(target -> builder.stages.filter(target, source));
+        }
+        if (built != null && (join.kind() == Kind.INNER || join.kind() == Kind.SEMI)) {
+            boolean selective = right.rows() < SELECTIVE_SHARE * right.unfilteredRows()
+                    || builder.rows(join) < SELECTIVE_SHARE * left.rows();
+            for (KeyFlow.Target target : probe.targets(key.probe())) {
+                if (!target.scan().finished ? selective || built.rows() < FEW_ROWS : selective && pays(built, target)) {
+                    builder.stages.filter(target, built);
+                }
+            }
+            probe.addSources(key.probe(), selective ? List.of(built) : List.of());
+        }
+        probe.addTargets(key.probe(), inBuild);
+        if (join.kind() == Kind.INNER) {
+            probe.addSources(key.probe(), build.sources(key.build()));
+            probe.adopt(probe, List.of(key.probe()), List.of(key.build()));
+        }
+    }
+
+    private static boolean pays(KeyFlow.Source source, KeyFlow.Target target) {
+        return target.rows() > FEW_ROWS && target.rows() > FILTER_GAIN * source.rows();
     }
 }

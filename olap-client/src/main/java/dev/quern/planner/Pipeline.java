@@ -4,84 +4,33 @@ import dev.quern.plan.Expr;
 import dev.quern.plan.Expr.Column;
 import dev.quern.plan.Input;
 import dev.quern.plan.Output;
+import dev.quern.plan.SortKey;
 import dev.quern.plan.Step;
+import dev.quern.sql.Relation;
 import dev.quern.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The stages that are being built for a stream of rows: one, or after a union one for each input, which all get the
  * further steps. An exchange finishes them, and goes on in a stage that reads them.
  */
 final class Pipeline {
-    /** Where finished stages go. */
-    interface Stages {
-        /** Returns the new stage's id. */
-        int add(Input input, List<Step> steps, Output output, double estimatedRows);
-    }
-
-    private static final class Branch {
-        final Input input;
-        final List<Step> steps = new ArrayList<>();
-        final List<Input.JoinFilter> joinFilters = new ArrayList<>();
-
-        /** The field of the scan that each column is, while a join filter may still be added. */
-        Map<Expr, Integer> filterable = Map.of();
-
-        Branch(Input input) {
-            this.input = input;
-        }
-
-        /** A scan may or may not apply a join filter, so those of later joins must not decide whether these fail. */
-        void evaluates(List<Expr> expressions) {
-            if (!filterable.isEmpty() && expressions.stream().anyMatch(Conditions::canFail)) {
-                filterable = Map.of();
-            }
-        }
-
-        void add(Step step) {
-            if (step instanceof Step.Project project
-                    && !steps.isEmpty()
-                    && steps.get(steps.size() - 1) instanceof Step.Project previous
-                    && project.columns().stream().allMatch(Column.class::isInstance)) {
-                steps.set(
-                        steps.size() - 1,
-                        new Step.Project(project.columns().stream()
-                                .map(column -> previous.columns().get(((Column) column).index()))
-                                .toList()));
-            } else {
-                steps.add(step);
-                evaluates(step.expressions());
-            }
-        }
-    }
-
-    private final Stages stages;
-    private final List<Branch> branches = new ArrayList<>();
+    private final StageList stages;
+    private final List<Draft> drafts = new ArrayList<>();
     private Layout layout;
+    private KeyFlow keyFlow = new KeyFlow();
     private boolean runsOnce;
 
     /** Rows that agree on these values are in the same partition; empty if that is not so of any. */
     private List<Expr> partitioning = List.of();
 
-    Pipeline(Stages stages, Input input, List<Expr> layout) {
+    Pipeline(StageList stages, Draft first, List<Expr> layout) {
         this.stages = stages;
         this.layout = new Layout(layout);
-        this.runsOnce = input instanceof Input.Rows || input instanceof Input.Recursion;
-        branches.add(new Branch(input));
-    }
-
-    /** Lets the scan, whose fields are these columns, take join filters. */
-    void acceptJoinFilters(List<Expr> fields) {
-        Branch scan = branches.get(0);
-        scan.filterable = new HashMap<>();
-        for (int i = 0; i < fields.size(); i++) {
-            scan.filterable.put(fields.get(i), i);
-        }
-        scan.evaluates(((Input.Scan) scan.input).filters());
+        this.runsOnce = first.input instanceof Input.Rows || first.input instanceof Input.Recursion;
+        drafts.add(first);
     }
 
     /** Whether one copy of the steps sees every row. */
@@ -93,40 +42,39 @@ final class Pipeline {
         return layout;
     }
 
+    KeyFlow keyFlow() {
+        return keyFlow;
+    }
+
     List<DataType> types() {
-        Branch any = branches.get(0);
-        return any.steps.isEmpty()
-                ? any.input.types()
-                : any.steps.get(any.steps.size() - 1).types();
+        return drafts.get(0).types();
     }
 
     /** Adds a step that keeps the layout, or after which the caller sets it. */
     void add(Step step) {
-        branches.forEach(branch -> branch.add(step));
+        drafts.forEach(draft -> draft.add(step));
+        keyFlow.evaluates(step.expressions());
+        if (step instanceof Step.Limit || (step instanceof Step.Sort sort && sort.limit() != Long.MAX_VALUE)) {
+            keyFlow.dropTargets();
+        }
     }
 
     void layOut(List<? extends Expr> columns) {
         layout = new Layout(columns);
     }
 
-    /** Gives the positions other names, under which they can still take join filters. */
-    void rename(List<Expr> columns) {
-        for (Branch branch : branches) {
-            Map<Expr, Integer> renamed = new HashMap<>();
-            for (int i = 0; i < columns.size(); i++) {
-                Integer field = branch.filterable.get(layout.expressions().get(i));
-                if (field != null) {
-                    renamed.put(columns.get(i), field);
-                }
-            }
-            branch.filterable = renamed;
-        }
-        layOut(columns);
+    /** Keeps what is known of some columns' keys under other names, and forgets the rest. */
+    void keepKeys(List<? extends Expr> columns, List<? extends Expr> names) {
+        KeyFlow kept = new KeyFlow();
+        kept.adopt(keyFlow, columns, names);
+        keyFlow = kept;
     }
 
-    /** Adds the rows of another pipeline, which have the same types. */
+    /** Adds the rows of another pipeline, which has the same layout. */
     void append(Pipeline other) {
-        branches.addAll(other.branches);
+        drafts.addAll(other.drafts);
+        keyFlow.adopt(other.keyFlow, layout.expressions(), layout.expressions());
+        keyFlow.dropSources();
         runsOnce = false;
         partitioning = List.of();
     }
@@ -155,19 +103,28 @@ final class Pipeline {
         project(Layout.distinct(layout.among(Columns.union(ids, Columns.of(bare))), expressions));
     }
 
-    /** Has the scan drop the rows that a join on this key will, if the key comes straight from it. */
-    void offerJoinFilter(Expr probeKey, int buildStage, int buildColumn) {
-        for (Branch branch : branches) {
-            Integer field = branch.filterable.get(probeKey);
-            if (field != null) {
-                branch.joinFilters.add(new Input.JoinFilter(field, buildStage, buildColumn));
+    /** Tells the scans of these stages that a top-N follows, if its first key comes straight from them. */
+    void offerTop(Relation.Ordering key) {
+        for (KeyFlow.Target target : keyFlow.targets(key.value())) {
+            if (drafts.contains(target.scan())) {
+                target.scan().top = List.of(new SortKey(target.field(), key.descending(), key.nullsFirst()));
             }
         }
     }
 
-    /** Brings the rows that agree on these values, which the layout has, to one copy of the further steps. */
+    /** Whether the rows that agree on these values reach one copy of the further steps. */
+    boolean isPartitionedBy(List<Expr> keys) {
+        return runsOnce || (!partitioning.isEmpty() && keys.containsAll(partitioning));
+    }
+
+    /** Says that they do. */
+    void assumePartitionedBy(List<? extends Expr> keys) {
+        partitioning = List.copyOf(keys);
+    }
+
+    /** Makes sure that they do. The layout has the values. */
     void partition(List<Expr> keys, double estimatedRows) {
-        if (!runsOnce && (partitioning.isEmpty() || !keys.containsAll(partitioning))) {
+        if (!isPartitionedBy(keys)) {
             exchange(keys.isEmpty() ? new Output.Gather() : new Output.Hash(layout.positions(keys)), estimatedRows);
             partitioning = keys;
         }
@@ -175,28 +132,33 @@ final class Pipeline {
 
     /** Sends the rows on to a new stage, which becomes the one being built. */
     void exchange(Output output, double estimatedRows) {
-        Input input = new Input.FromStages(
-                branches.stream()
-                        .map(branch -> finish(branch, output, estimatedRows / branches.size()))
+        goOnFrom(new Input.FromStages(
+                drafts.stream()
+                        .map(draft -> stages.add(draft, output, estimatedRows / drafts.size()))
                         .toList(),
-                types());
-        branches.clear();
-        branches.add(new Branch(input));
+                types()));
         runsOnce = output instanceof Output.Gather;
+    }
+
+    /** Broadcasts the rows, and goes on from there. Returns the id of the stage that does. */
+    int hold(double estimatedRows) {
+        int stage = finish(new Output.Broadcast(), estimatedRows);
+        goOnFrom(new Input.Shared(stage, Columns.range(0, types().size()), types()));
+        runsOnce = false;
+        return stage;
+    }
+
+    private void goOnFrom(Input input) {
+        drafts.clear();
+        drafts.add(new Draft(input));
         partitioning = List.of();
     }
 
     /** Returns the id of the one stage that has all the rows. */
     int finish(Output output, double estimatedRows) {
-        if (branches.size() > 1) {
+        if (drafts.size() > 1) {
             exchange(new Output.Gather(), estimatedRows);
         }
-        return finish(branches.get(0), output, estimatedRows);
-    }
-
-    private int finish(Branch branch, Output output, double estimatedRows) {
-        Input complete =
-                branch.input instanceof Input.Scan scan ? scan.withJoinFilters(branch.joinFilters) : branch.input;
-        return stages.add(complete, List.copyOf(branch.steps), output, estimatedRows);
+        return stages.add(drafts.get(0), output, estimatedRows);
     }
 }

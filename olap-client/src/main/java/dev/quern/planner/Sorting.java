@@ -1,18 +1,25 @@
 package dev.quern.planner;
 
+import dev.quern.expression.ConditionRange;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Output;
 import dev.quern.plan.SortKey;
 import dev.quern.plan.Step;
+import dev.quern.plan.WindowFunction;
 import dev.quern.sql.Relation.Ordering;
 import dev.quern.sql.Relation.WindowUse;
+import dev.quern.vector.LongRange;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 
 /** The steps and exchanges of the nodes that depend on the order of rows: sorts, limits and windows. */
 final class Sorting {
     /** Rows that cannot exceed this many batches are sorted by the client alone, which is quicker than sampling and partitioning them. */
     private static final int FEW_BATCHES = 16;
+
+    /** A row that enters the best of its group moves up to this many others. */
+    private static final int MAX_PLACES = 128;
 
     private final StageBuilder builder;
     private final BitSet needed;
@@ -24,7 +31,7 @@ final class Sorting {
 
     Pipeline build(Node.Passing node) {
         if (node instanceof Node.Window window) {
-            return window(window);
+            return window(window, List.of());
         }
         return node instanceof Node.Limit limit ? limit(limit) : sort((Node.Sort) node, Long.MAX_VALUE);
     }
@@ -47,6 +54,7 @@ final class Sorting {
         Step step = new Step.Sort(keys, limit, pipeline.types());
         if (!pipeline.runsOnce()) {
             if (limit != Long.MAX_VALUE) {
+                pipeline.offerTop(order.get(0));
                 pipeline.add(step);
             }
             boolean many = limit == Long.MAX_VALUE
@@ -73,7 +81,8 @@ final class Sorting {
         return pipeline;
     }
 
-    private Pipeline window(Node.Window window) {
+    /** The conjuncts are those that its rows must pass next. */
+    Pipeline window(Node.Window window, List<Expr> conjuncts) {
         List<Expr> defined = Columns.among(window.defined(), needed);
         if (defined.isEmpty()) {
             return builder.build(window.input(), needed);
@@ -85,6 +94,15 @@ final class Sorting {
                 uses.stream().flatMap(use -> use.expressions().stream()).toList());
         Layout layout = pipeline.layout();
         List<Expr> partition = window.partition();
+        pipeline.keepKeys(partition, partition);
+        long places = places(uses, defined, conjuncts);
+        if (places <= MAX_PLACES && !window.order().isEmpty()) {
+            pipeline.add(new Step.Contenders(
+                    layout.positions(partition),
+                    layout.sortKeys(window.order()).get(0),
+                    (int) Math.max(1, places),
+                    pipeline.types()));
+        }
         if (partition.isEmpty() && !window.order().isEmpty()) {
             sort(pipeline, window.input(), window.order(), Long.MAX_VALUE);
         }
@@ -107,5 +125,22 @@ final class Sorting {
                 Columns.types(columns)));
         pipeline.layOut(columns);
         return pipeline;
+    }
+
+    /** How many of the first rows of each partition matter. */
+    private static long places(List<WindowUse> uses, List<Expr> columns, List<Expr> conjuncts) {
+        if (!uses.stream()
+                .map(WindowUse::function)
+                .allMatch(List.of(WindowFunction.ROW_NUMBER, WindowFunction.RANK)::contains)) {
+            return Long.MAX_VALUE;
+        }
+        return conjuncts.stream()
+                .filter(conjunct ->
+                        columns.stream().anyMatch(column -> conjunct.columns().equals(column.columns())))
+                .map(ConditionRange::of)
+                .filter(Objects::nonNull)
+                .mapToLong(LongRange::high)
+                .min()
+                .orElse(Long.MAX_VALUE);
     }
 }

@@ -61,7 +61,10 @@ final class StageBuilder {
                             Columns.types(columns)),
                     columns);
         } else if (node instanceof Node.Filter filter) {
-            Pipeline pipeline = build(filter.input(), needed, filter.conjuncts());
+            Pipeline pipeline = filter.input() instanceof Node.Window window
+                    ? new Sorting(this, Columns.union(needed, Columns.of(filter.conjuncts())))
+                            .window(window, filter.conjuncts())
+                    : build(filter.input(), needed, filter.conjuncts());
             pipeline.filter(filter.conjuncts());
             return pipeline;
         } else if (node instanceof Node.Compute compute) {
@@ -105,12 +108,18 @@ final class StageBuilder {
                 fields,
                 filters,
                 List.of(),
+                List.of(),
                 read.positions(outputs));
-        Pipeline pipeline = new Pipeline(stages, input, outputs);
+        Draft draft = new Draft(input);
+        Pipeline pipeline = new Pipeline(stages, draft, outputs);
         if (!smart) {
             pipeline.filter(Conditions.infallibleFirst(scan.filters()));
         } else if (options.joinFilters()) {
-            pipeline.acceptJoinFilters(read.expressions());
+            for (Expr column : outputs) {
+                pipeline.keyFlow()
+                        .addTargets(column, List.of(new KeyFlow.Target(draft, read.position(column), rows(scan))));
+            }
+            pipeline.keyFlow().evaluates(filters);
         }
         return pipeline;
     }
@@ -121,7 +130,7 @@ final class StageBuilder {
         List<List<Value>> values = rows.rows().stream()
                 .map(row -> kept.stream().map(row::get).toList())
                 .toList();
-        return new Pipeline(stages, new Input.Rows(Columns.types(columns), values), columns);
+        return new Pipeline(stages, new Draft(new Input.Rows(Columns.types(columns), values)), columns);
     }
 
     private Pipeline compute(Node.Compute compute, BitSet needed) {
@@ -149,11 +158,12 @@ final class StageBuilder {
 
     private Pipeline recursion(Node.Recursion recursion) {
         List<DataType> types = Columns.types(recursion.columns());
-        Input.Shared start = stages.readSubplan(recursion.start().number, Columns.range(0, types.size()), types);
+        // Every column is read, in its own place.
+        stages.readSubplan(recursion.start().number, Columns.range(0, types.size()), types);
         int step = finish(recursion.step(), recursion.sources(), new Output.Gather());
         return new Pipeline(
                 stages,
-                new Input.Recursion(start.stage(), step, recursion.distinct(), types),
+                new Draft(new Input.Recursion(recursion.start().number, step, recursion.distinct(), types)),
                 List.copyOf(recursion.columns()));
     }
 
@@ -167,7 +177,8 @@ final class StageBuilder {
                     .toList();
             Pipeline pipeline = build(input, Columns.of(sources));
             pipeline.project(sources);
-            pipeline.rename(columns);
+            pipeline.keepKeys(sources, columns);
+            pipeline.layOut(columns);
             pipelines.add(pipeline);
         }
         pipelines.stream().skip(1).forEach(pipelines.get(0)::append);

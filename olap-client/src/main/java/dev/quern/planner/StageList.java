@@ -7,10 +7,10 @@ import dev.quern.plan.Input;
 import dev.quern.plan.JobPlan;
 import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
-import dev.quern.plan.Step;
 import dev.quern.table.TableSource;
 import dev.quern.type.DataType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +21,8 @@ import java.util.TreeMap;
  * The stages of a plan while it is being built. A subplan is built after all its readers, when it is known which of its
  * columns they need; until then they name it by its number.
  */
-final class StageList implements Pipeline.Stages {
+final class StageList {
+    private final List<Draft> drafts = new ArrayList<>();
     private final List<Stage> stages = new ArrayList<>();
     private final List<Long> estimatedRows = new ArrayList<>();
     private final List<TableSource> sources = new ArrayList<>();
@@ -41,10 +42,12 @@ final class StageList implements Pipeline.Stages {
         return sources.size() - 1;
     }
 
-    Input.Shared readSubplan(int subplan, List<Integer> outputs, List<DataType> types) {
+    Draft readSubplan(int subplan, List<Integer> outputs, List<DataType> types) {
         unbuilt.computeIfAbsent(subplan, unused -> new LinkedHashMap<>());
-        return new Input.Shared(
-                subplan, outputs.stream().map(output -> column(subplan, output)).toList(), types);
+        Draft reader = new Draft(new Input.Shared(
+                subplan, outputs.stream().map(output -> column(subplan, output)).toList(), types));
+        reader.readsSubplan = true;
+        return reader;
     }
 
     private int column(int subplan, int output) {
@@ -52,13 +55,33 @@ final class StageList implements Pipeline.Stages {
         return columns.computeIfAbsent(output, unused -> columns.size());
     }
 
-    @Override
-    public int add(Input input, List<Step> steps, Output output, double rows) {
-        stages.add(new Stage(stages.size(), input, steps, output)
+    /** Returns the new stage's id. */
+    int add(Draft draft, Output output, double rows) {
+        drafts.add(draft);
+        draft.finished = true;
+        stages.add(new Stage(stages.size(), draft.input, List.copyOf(draft.steps), output)
                 .withScalars(scalar ->
                         new Expr.Scalar(scalar.stage(), column(scalar.stage(), scalar.column()), scalar.type())));
         estimatedRows.add(Math.round(rows));
         return stages.size() - 1;
+    }
+
+    /** Has a scan leave out the keys that a broadcast lacks, unless the broadcast has to wait for that scan. */
+    void filter(KeyFlow.Target target, KeyFlow.Source source) {
+        if (!needs(source.stage(), target.scan(), new BitSet())) {
+            Columns.intern(
+                    target.scan().joinFilters, new Input.JoinFilter(target.field(), source.stage(), source.column()));
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private boolean needs(int stage, Draft scan, BitSet seen) {
+        if (seen.get(stage)) {
+            return false;
+        }
+        seen.set(stage);
+        return drafts.get(stage) == scan
+                || drafts.get(stage).inputs().stream().anyMatch(input -> needs(input, scan, seen));
     }
 
     /** The stage that was added last is the job's result. */
@@ -71,24 +94,27 @@ final class StageList implements Pipeline.Stages {
                     next.getKey(),
                     builder.build(next.getKey(), List.copyOf(next.getValue().keySet())));
         }
-        List<Stage> linked = stageOfSubplan.isEmpty()
-                ? List.copyOf(stages)
-                : stages.stream().map(this::link).toList();
         return new PlannedJob(
-                new JobPlan(linked, result, options.context(), options.execution()),
+                new JobPlan(stages.stream().map(this::link).toList(), result, options.context(), options.execution()),
                 List.copyOf(sources),
                 List.copyOf(estimatedRows));
     }
 
     private Stage link(Stage stage) {
+        Draft draft = drafts.get(stage.id());
         Input input = stage.input();
-        if (input instanceof Input.Shared shared) {
+        if (input instanceof Input.Scan scan) {
+            input = scan.withJoinFilters(draft.joinFilters).withTop(draft.top);
+        } else if (input instanceof Input.Shared shared && draft.readsSubplan) {
             input = new Input.Shared(stageOf(shared.stage()), shared.columns(), shared.types());
         } else if (input instanceof Input.Recursion rounds) {
             input = new Input.Recursion(stageOf(rounds.start()), rounds.step(), rounds.distinct(), rounds.types());
         }
-        return new Stage(stage.id(), input, stage.steps(), stage.output())
-                .withScalars(scalar -> new Expr.Scalar(stageOf(scalar.stage()), scalar.column(), scalar.type()));
+        Stage linked = new Stage(stage.id(), input, stage.steps(), stage.output());
+        return stageOfSubplan.isEmpty()
+                ? linked
+                : linked.withScalars(
+                        scalar -> new Expr.Scalar(stageOf(scalar.stage()), scalar.column(), scalar.type()));
     }
 
     private int stageOf(int subplan) {

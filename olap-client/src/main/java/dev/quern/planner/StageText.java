@@ -92,6 +92,7 @@ final class StageText {
             details.add("STORAGE join filter: " + names.get(filter.field()) + " in " + key + " of stage "
                     + filter.buildStage());
         }
+        scan.top().forEach(key -> details.add("STORAGE top rows by " + order(List.of(key))));
         names = pick(names, scan.outputs());
         lines.add(new Line("Scan " + scan.tableName() + ": " + list(names), details, List.of()));
     }
@@ -130,6 +131,9 @@ final class StageText {
             add("Window" + (window.partition().isEmpty() ? "" : " for each " + list(pick(names, window.partition())))
                     + (window.order().isEmpty() ? "" : " by " + order(window.order())) + ": " + list(calls));
             names = Columns.concat(names, calls);
+        } else if (step instanceof Step.Contenders best) {
+            add("Keep what may be in the first " + best.places() + " by " + order(List.of(best.key()))
+                    + (best.partition().isEmpty() ? "" : " for each " + list(pick(names, best.partition()))));
         } else if (step instanceof Step.Sort sort) {
             add((sort.limit() == Long.MAX_VALUE ? "Sort" : "Top " + sort.limit()) + " by " + order(sort.keys()));
         } else if (step instanceof Step.Limit limit) {

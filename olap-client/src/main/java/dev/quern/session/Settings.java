@@ -23,6 +23,7 @@ final class Settings {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final int MAX_THREADS = 1024;
     private static final long MEGABYTE = 1L << 20;
+    private static final long TASK_BROADCAST_BYTES = 200 * MEGABYTE;
     private static final long HEAP = Runtime.getRuntime().maxMemory() / MEGABYTE * MEGABYTE;
 
     private static final Map<String, Setting<?>> BY_NAME = new TreeMap<>();
@@ -64,6 +65,11 @@ final class Settings {
             HEAP / MEGABYTE * 7 / 10 * MEGABYTE,
             Syntax.bytes(MEGABYTE, HEAP, ", the Java heap (-Xmx in QUERN_JAVA_OPTS)"),
             "At start-up, the memory of the cache and all statements together; afterwards, that of one statement.");
+    static final Setting<String> SPILL_FOLDER = define(
+            "spill_folder",
+            "",
+            Syntax.anyText(),
+            "Where rows go that do not fit memory_limit; empty means the JVM's temporary folder.");
     static final Setting<Duration> STATEMENT_TIMEOUT = define(
             "statement_timeout",
             Duration.ZERO,
@@ -80,6 +86,17 @@ final class Settings {
             WriteTarget.MAX_CHUNK_BYTES,
             Syntax.bytes(1, WriteTarget.MAX_CHUNK_BYTES, ""),
             "Advanced: the size at which a new chunk is full.");
+
+    static final Setting<Long> SPILL_BYTES = define(
+            "spill_bytes",
+            0L,
+            Syntax.bytes(0, Long.MAX_VALUE, ""),
+            "Advanced: the most that an operator holds before it spills; 0 leaves it to memory_limit.");
+    static final Setting<Long> BROADCAST_BYTES = define(
+            "broadcast_bytes",
+            0L,
+            Syntax.bytes(0, Long.MAX_VALUE, ""),
+            "Advanced: the estimate above which a join is partitioned; 0 leaves it to the runner and memory_limit.");
 
     static {
         reserve(
@@ -175,7 +192,15 @@ final class Settings {
                 get(COLUMN_CACHE),
                 get(STORAGE_INDEX),
                 get(LATE_MATERIALIZATION),
-                get(FASTSCAN));
-        return new PlannerOptions(context, execution, get(SMART_SCAN), get(JOIN_FILTER));
+                get(FASTSCAN),
+                get(SPILL_BYTES) == 0 ? Long.MAX_VALUE : get(SPILL_BYTES),
+                get(SPILL_FOLDER));
+        long broadcastBytes = get(RUNNER).equals("hadoop") ? TASK_BROADCAST_BYTES : get(MEMORY_LIMIT) / 5;
+        return new PlannerOptions(
+                context,
+                execution,
+                get(SMART_SCAN),
+                get(JOIN_FILTER),
+                get(BROADCAST_BYTES) == 0 ? broadcastBytes : get(BROADCAST_BYTES));
     }
 }

@@ -24,6 +24,8 @@ class SqlFilesTest {
             "column_cache=off storage_index=off join_filter=off late_materialization=off zone_rows=4",
             "column_cache=off zone_rows=5 batch_rows=3 parallel_degree_limit=1",
             "smart_scan=off",
+            "spill_bytes=1 batch_rows=2 zone_rows=3 parallel_degree_policy=manual parallel_degree=2",
+            "spill_bytes=1 broadcast_bytes=1 batch_rows=3",
             "runner=hadoop");
 
     @TempDir

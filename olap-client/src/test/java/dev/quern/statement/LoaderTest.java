@@ -147,7 +147,10 @@ class LoaderTest {
 
     private LoadResult load(Path file, Mode mode, LoadProgress progress) {
         PlannerOptions options = new PlannerOptions(
-                new QueryContext("UTC", 0), new ExecutionOptions(3, 1000, true, true, true, false), true, true);
+                new QueryContext("UTC", 0),
+                new ExecutionOptions(3, 1000, true, true, true, false, Long.MAX_VALUE, ""),
+                true,
+                true);
         try (MemoryAccount memory = store.budget().openAccount(1 << 28)) {
             Execution execution = new Execution(
                     new LocalRunner(store), options, 100_000, 5000, memory, cancellation, new JobMetrics());

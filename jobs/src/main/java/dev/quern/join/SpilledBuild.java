@@ -1,0 +1,117 @@
+package dev.quern.join;
+
+import dev.quern.memory.MemoryAccount;
+import dev.quern.operator.Operator;
+import dev.quern.operator.OperatorContext;
+import dev.quern.plan.Step;
+import dev.quern.shuffle.Partitions;
+import dev.quern.shuffle.Spool;
+import dev.quern.type.DataType;
+import dev.quern.vector.Batch;
+import dev.quern.vector.Bits;
+import java.util.List;
+
+/**
+ * A build side that does not fit in memory. Both sides are dealt into partitions by key, which are joined when the input
+ * has ended. One that is still too large, as that of a frequent key is, takes several passes over its probing rows.
+ */
+final class SpilledBuild implements BuildSide {
+    private static final int MAX_PARTITIONS = 128;
+
+    /** A table takes about this much for a row, beside twice the row itself. */
+    private static final int TABLE_BYTES_PER_ROW = 48;
+
+    private final Step.Join step;
+    private final List<Spool> partitions;
+
+    SpilledBuild(Step.Join step, Spool rows, OperatorContext context) {
+        this.step = step;
+        long wanted = tableBytes(rows.bytes(), rows.rows()) / context.allowance() + 1;
+        int count = step.keys().isEmpty()
+                ? 1
+                : (int) Math.min(Math.min(MAX_PARTITIONS, rows.size() + 1), wanted + wanted / 4);
+        Partitions dealt = Partitions.byHash(
+                count, step.keys().stream().map(Step.Join.Key::buildColumn).toList(), 1, rows.types(), context);
+        rows.forEach(dealt::add);
+        this.partitions = dealt.seal();
+    }
+
+    private static long tableBytes(long bytes, long rows) {
+        return 2 * bytes + TABLE_BYTES_PER_ROW * rows;
+    }
+
+    @Override
+    public Operator probe(List<DataType> types, OperatorContext context, Operator next) {
+        Partitions probing = Partitions.byHash(
+                partitions.size(),
+                step.keys().stream().map(Step.Join.Key::probeColumn).toList(),
+                1,
+                types,
+                context);
+        return new Operator() {
+            @Override
+            public boolean push(Batch batch) {
+                probing.add(batch);
+                return true;
+            }
+
+            @Override
+            public void finish() {
+                try (probing) {
+                    List<Spool> rows = probing.seal();
+                    for (int i = 0; i < rows.size() && join(partitions.get(i), rows.get(i), context, next); i++) {
+                        rows.get(i).close();
+                    }
+                }
+                next.finish();
+            }
+        };
+    }
+
+    private boolean join(Spool build, Spool probe, OperatorContext context, Operator next) {
+        if (probe.isEmpty() && step.kind() != Step.Join.Kind.FULL) {
+            return true;
+        }
+        // A table for a part of the keys is no place for an array over all of them.
+        Step.Join partial = new Step.Join(
+                step.kind(),
+                step.buildStage(),
+                step.keys(),
+                step.payload(),
+                step.residual(),
+                step.outputs(),
+                0,
+                step.types());
+        long[][] matched = new long[probe.size()][];
+        int end = 0;
+        do {
+            int start = end;
+            for (long bytes = 0; end < build.size() && bytes < context.allowance(); end++) {
+                bytes += tableBytes(build.bytes(end), build.rows(end));
+            }
+            try (MemoryAccount memory = context.memory().child()) {
+                List<Batch> part = List.copyOf(build.subList(start, end));
+                JoinOperator operator = new JoinOperator(
+                        partial,
+                        probe.types().size(),
+                        new JoinTable(partial, part, Batch.totalRows(part), build.types(), memory),
+                        context,
+                        next);
+                boolean last = end == build.size();
+                for (int i = 0; i < matched.length; i++) {
+                    Batch batch = probe.get(i);
+                    if (start == 0 && !last) {
+                        matched[i] = new long[Bits.words(batch.rowCount())];
+                    }
+                    if (!(start == 0 && last ? operator.push(batch) : operator.pushAgain(batch, matched[i], last))) {
+                        return false;
+                    }
+                }
+                if (!operator.emitUnmatchedEntries()) {
+                    return false;
+                }
+            }
+        } while (end < build.size());
+        return true;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.quern.task;
+
+import dev.quern.aggregate.AggregateOperator;
+import dev.quern.join.BuildSide;
+import dev.quern.operator.Cutoff;
+import dev.quern.operator.FilterOperator;
+import dev.quern.operator.LimitOperator;
+import dev.quern.operator.Operator;
+import dev.quern.operator.OperatorContext;
+import dev.quern.operator.ProjectOperator;
+import dev.quern.operator.RandomOperator;
+import dev.quern.operator.SeriesOperator;
+import dev.quern.plan.Stage;
+import dev.quern.plan.Step;
+import dev.quern.sort.ContendersOperator;
+import dev.quern.sort.SortOperator;
+import dev.quern.type.DataType;
+import dev.quern.window.WindowOperator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the chain of operators for a stage's steps, once for each thread or partition. */
+final class Operators {
+    private final Stage stage;
+    private final Lookups lookups;
+    private final OperatorContext context;
+    private final Cutoff cutoff;
+
+    Operators(Stage stage, Lookups lookups, Cutoff cutoff, OperatorContext context) {
+        this.stage = stage;
+        this.lookups = lookups;
+        this.cutoff = cutoff;
+        this.context = context;
+    }
+
+    /** The build side is that of the first step, if that joins one partition. */
+    Operator before(Operator last, @Nullable BuildSide partition) {
+        Operator next = last;
+        for (int i = stage.steps().size() - 1; i >= 0; i--) {
+            next = operator(i, i == 0 ? partition : null, next);
+        }
+        return next;
+    }
+
+    private Operator operator(int index, @Nullable BuildSide partition, Operator next) {
+        Step step = stage.steps().get(index);
+        if (step instanceof Step.Filter filter) {
+            return new FilterOperator(filter, context, next);
+        } else if (step instanceof Step.Project project) {
+            return new ProjectOperator(List.of(project), context, next);
+        } else if (step instanceof Step.Expand expand) {
+            return new ProjectOperator(expand.projections(), context, next);
+        } else if (step instanceof Step.Join) {
+            return (partition == null ? lookups.build(index) : partition).probe(inputTypes(index), context, next);
+        } else if (step instanceof Step.Generate generate) {
+            return generate.kind() == Step.Generate.Kind.RANDOM
+                    ? new RandomOperator(next)
+                    : new SeriesOperator(generate, inputTypes(index).size(), context, next);
+        } else if (step instanceof Step.Window window) {
+            return new WindowOperator(window, context, next);
+        } else if (step instanceof Step.Aggregate aggregate) {
+            return AggregateOperator.of(aggregate, context, next);
+        } else if (step instanceof Step.Contenders contenders) {
+            return new ContendersOperator(contenders, context, next);
+        } else if (step instanceof Step.Sort sort) {
+            return new SortOperator(sort, cutoff, context, next);
+        }
+        return new LimitOperator((Step.Limit) step, next);
+    }
+
+    private List<DataType> inputTypes(int index) {
+        return index == 0 ? stage.input().types() : stage.steps().get(index - 1).types();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.quern.planner;
+
+import dev.quern.plan.Expr.Column;
+import dev.quern.plan.Input;
+import dev.quern.plan.Output;
+import dev.quern.plan.SortKey;
+import dev.quern.plan.Stage;
+import dev.quern.plan.Step;
+import dev.quern.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A stage that is being built. Its scan may still gain join filters after its steps are complete. */
+final class Draft {
+    final Input input;
+    final List<Step> steps = new ArrayList<>();
+    final List<Input.JoinFilter> joinFilters = new ArrayList<>();
+
+    /** Whether its input names a subplan, which has no stage yet. */
+    boolean readsSubplan;
+
+    boolean finished;
+
+    List<SortKey> top = List.of();
+
+    Draft(Input input) {
+        this.input = input;
+    }
+
+    List<DataType> types() {
+        return steps.isEmpty() ? input.types() : steps.get(steps.size() - 1).types();
+    }
+
+    void add(Step step) {
+        if (step instanceof Step.Project project
+                && !steps.isEmpty()
+                && steps.get(steps.size() - 1) instanceof Step.Project previous
+                && project.columns().stream().allMatch(Column.class::isInstance)) {
+            steps.set(
+                    steps.size() - 1,
+                    new Step.Project(project.columns().stream()
+                            .map(column -> previous.columns().get(((Column) column).index()))
+                            .toList()));
+        } else {
+            steps.add(step);
+        }
+    }
+
+    /** The stages that it reads, apart from subplans. */
+    List<Integer> inputs() {
+        List<Integer> inputs = new ArrayList<>(new Stage(0, input, steps, new Output.Gather()).buildInputs());
+        joinFilters.forEach(filter -> inputs.add(filter.buildStage()));
+        if (input instanceof Input.FromStages from) {
+            inputs.addAll(from.stages());
+        } else if (input instanceof Input.Shared shared && !readsSubplan) {
+            inputs.add(shared.stage());
+        }
+        return inputs;
+    }
+}

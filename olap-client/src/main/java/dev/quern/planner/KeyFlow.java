@@ -1,0 +1,77 @@
+package dev.quern.planner;
+
+import dev.quern.plan.Expr;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * What lets join filters pass along joins and groupings: for each column of a stream of rows, the scans that could leave
+ * out the rows with unwanted values, and the broadcasts that hold all its values.
+ */
+final class KeyFlow {
+    /** A long chain of joins on one key would otherwise pair every table with every other. */
+    private static final int MAX_FOR_COLUMN = 8;
+
+    private final Map<Expr, List<Target>> targets = new HashMap<>();
+    private final Map<Expr, List<Source>> sources = new HashMap<>();
+
+    /** A field of a scan, which is expected to return so many rows. */
+    record Target(Draft scan, int field, double rows) {}
+
+    /** A column of a broadcast, which is expected to have so many rows. */
+    record Source(int stage, int column, double rows) {}
+
+    List<Target> targets(Expr column) {
+        return targets.getOrDefault(column, List.of());
+    }
+
+    List<Source> sources(Expr column) {
+        return sources.getOrDefault(column, List.of());
+    }
+
+    void addTargets(Expr column, List<Target> more) {
+        add(targets, column, more);
+    }
+
+    void addSources(Expr column, List<Source> more) {
+        add(sources, column, more);
+    }
+
+    private static <T> void add(Map<Expr, List<T>> map, Expr column, List<T> more) {
+        if (column instanceof Expr.Column && !more.isEmpty()) {
+            map.merge(
+                    column,
+                    more,
+                    (known, added) -> Stream.concat(known.stream(), added.stream())
+                            .distinct()
+                            .limit(MAX_FOR_COLUMN)
+                            .toList());
+        }
+    }
+
+    /** Takes over what another flow knows of some columns, which have other names here. */
+    void adopt(KeyFlow other, List<? extends Expr> theirs, List<? extends Expr> ours) {
+        for (int i = 0; i < ours.size(); i++) {
+            addTargets(ours.get(i), other.targets(theirs.get(i)));
+            addSources(ours.get(i), other.sources(theirs.get(i)));
+        }
+    }
+
+    /** From here on, leaving out a row could change what becomes of the others. */
+    void dropTargets() {
+        targets.clear();
+    }
+
+    void dropSources() {
+        sources.clear();
+    }
+
+    /** A scan may or may not apply a join filter, so those of later joins must not decide whether these fail. */
+    void evaluates(List<Expr> expressions) {
+        if (!targets.isEmpty() && expressions.stream().anyMatch(Conditions::canFail)) {
+            dropTargets();
+        }
+    }
+}
