@@ -38,24 +38,27 @@ final class RandomRelations {
         } else if (dice.chance(0.14) && spend()) {
             query = "(" + query(types, scope) + ")"
                     + Shrinker.optional(dice.oneOf(" UNION", " UNION", " INTERSECT", " EXCEPT")
-                            + dice.oneOf(" (", " ALL (") + query(types, scope) + ")");
+                            + dice.oneOf(" (", " ALL (") + query(narrower(types), scope) + ")");
         } else if (dice.chance(0.06)) {
             query = values(types, scope);
         } else if (dice.chance(0.06) && spend()) {
             Source join = sources.using(scope);
             query = "SELECT " + outputs(types, scope.with(join.columns())) + " FROM " + join.sql();
+        } else if (dice.chance(0.08)) {
+            query = groupedByOutputs(types, scope);
         } else {
             query = select(types, scope);
         }
-        if (dice.chance(0.15) && !query.contains(" DISTINCT ON ") && !query.startsWith("WITH")) {
-            query += Shrinker.optional(orderByAll(types)
-                    + dice.oneOf(
-                            " LIMIT 1",
-                            " LIMIT 3",
-                            " LIMIT 0",
-                            " LIMIT 2 OFFSET 1",
-                            " OFFSET 2",
-                            " OFFSET 1 ROW FETCH NEXT 4 ROWS ONLY"));
+        if (dice.chance(0.15) && !query.startsWith("WITH")) {
+            query = (query.contains(" ORDER BY ") ? "SELECT * FROM (" + query + ") AS " + sources.newName("r") : query)
+                    + Shrinker.optional(orderByAll(types)
+                            + dice.oneOf(
+                                    " LIMIT 1",
+                                    " LIMIT 3",
+                                    " LIMIT 0",
+                                    " LIMIT 2 OFFSET 1",
+                                    " OFFSET 2",
+                                    " OFFSET 1 ROW FETCH NEXT 4 ROWS ONLY"));
         }
         return Shrinker.or(query, RandomTables.simplest(types));
     }
@@ -66,6 +69,11 @@ final class RandomRelations {
             String alias = sources.newName("r");
             return "SELECT * FROM (" + query(List.of(type), scope) + ") AS " + alias + orderByAll(List.of(type))
                     + dice.oneOf(" LIMIT 1", " LIMIT 1 OFFSET 1");
+        }
+        if (dice.chance(0.2)) {
+            Source keyed = sources.table(RandomTables.KEYED);
+            return "SELECT " + terms.value(type, scope.with(keyed.columns()), 2) + " FROM " + keyed.sql() + " WHERE "
+                    + keyed.columns().get(0).sql() + " = " + terms.value(Type.INTEGER, scope.with(scope.outer()), 1);
         }
         Source from = sources.from(scope);
         Scope rows = scope.with(from.columns());
@@ -87,10 +95,28 @@ final class RandomRelations {
     }
 
     private String with(List<Type> types, Scope scope) {
-        Named named = new Named(sources.newName("w"), Type.some(dice, 4));
-        return "WITH " + named.name() + " (" + String.join(", ", Type.names(named.types())) + ") AS ("
-                + query(named.types(), scope) + ") SELECT * FROM (" + query(types, scope.with(named)) + ") AS "
+        boolean recursive = dice.chance(0.15);
+        Named named =
+                new Named(sources.newName("w"), recursive ? List.of(Type.INTEGER, Type.INTEGER) : Type.some(dice, 4));
+        return (recursive ? "WITH RECURSIVE " : "WITH ") + named.name() + " ("
+                + String.join(", ", Type.names(named.types())) + ") AS ("
+                + (recursive ? recursion(named, scope) : query(named.types(), scope)) + ") SELECT * FROM ("
+                + query(types, scope.with(named)) + ") AS "
                 + sources.newName("r");
+    }
+
+    /** The first column counts the steps. */
+    private String recursion(Named self, Scope scope) {
+        Source before = sources.table(self);
+        Source edges = sources.table(RandomTables.KEYED);
+        String step = before.columns().get(0).sql();
+        List<Term> both = Scope.concat(before.columns(), edges.columns());
+        return "SELECT 0::BIGINT, i::BIGINT FROM (" + query(List.of(Type.INTEGER), scope.withoutOuter())
+                + ") AS seed (i)" + dice.oneOf(" UNION ", " UNION ALL ")
+                + "SELECT " + step + " + 1, "
+                + terms.value(Type.INTEGER, scope.withoutOuter().with(both), 0) + "::BIGINT FROM " + before.sql()
+                + dice.oneOf(" JOIN ", " LEFT JOIN ") + edges.sql()
+                + " ON " + terms.link(before.columns().subList(1, 2), edges.columns()) + " WHERE " + step + " < 2";
     }
 
     private String values(List<Type> types, Scope scope) {
@@ -116,7 +142,35 @@ final class RandomRelations {
             return "SELECT DISTINCT ON (" + order.get(0) + ") " + outputs(types, scope) + clauses + " ORDER BY "
                     + summaries.directed(order);
         }
+        if (dice.chance(0.08)) {
+            // COALESCE, since a bare constant would be taken for an ordinal.
+            String key = "COALESCE(" + terms.value(Type.any(dice), scope, 2) + ")";
+            return "SELECT " + outputs(types, scope) + clauses
+                    + Shrinker.optional(" ORDER BY " + summaries.directed(Scope.concat(List.of(key), ordinals(types)))
+                            + " LIMIT 2");
+        }
         return "SELECT " + (dice.chance(0.15) ? Shrinker.optional("DISTINCT ") : "") + outputs(types, scope) + clauses;
+    }
+
+    /** Groups by the ordinals or aliases of any expressions, subqueries included. */
+    private String groupedByOutputs(List<Type> types, Scope around) {
+        Source from = sources.from(around);
+        Scope rows = around.with(from.columns());
+        int keys = dice.between(1, types.size());
+        String prefix = dice.oneOf("", "o");
+        return "SELECT " + outputs(types.subList(0, keys), rows)
+                + types.stream()
+                        .skip(keys)
+                        .map(type -> ", " + summaries.aggregate(type, rows))
+                        .collect(Collectors.joining())
+                + " FROM " + from.sql() + where(rows) + " GROUP BY " + prefix
+                + String.join(", " + prefix, ordinals(types.subList(0, keys)));
+    }
+
+    private List<Type> narrower(List<Type> types) {
+        return types.stream()
+                .map(type -> type == Type.DECIMAL || type == Type.FLOATING ? dice.oneOf(type, Type.INTEGER) : type)
+                .toList();
     }
 
     private String outputs(List<Type> types, Scope scope) {
@@ -157,21 +211,28 @@ final class RandomRelations {
         }
         List<String> keys = values.stream().map(Term::sql).toList();
         boolean sets = !keys.isEmpty() && dice.chance(0.4);
+        // Where a correlated query has no rows, DuckDB gives one grand total at most, and NULL for its GROUPING.
+        boolean correlated = !rows.outer().isEmpty();
         String list = String.join(", ", keys);
         clauses.append(" GROUP BY ")
-                .append(sets ? Shrinker.or(groupingSets(keys), list) : keys.isEmpty() ? "()" : list);
-        if (sets) {
+                .append(
+                        sets
+                                ? Shrinker.or(groupingSets(keys, correlated ? 1 : 0), list)
+                                : keys.isEmpty() ? "()" : list);
+        if (sets && !correlated) {
             values.add(new Term("GROUPING(" + String.join(", ", someOf(keys, 1)) + ")", Type.INTEGER, false));
         }
         for (Type type : Scope.concat(types, List.of(Type.INTEGER))) {
             values.add(new Term(summaries.aggregate(type, rows), type, false));
         }
+        // An aggregate of this query's columns belongs to it even inside a subquery.
+        values.add(new Term("count(" + dice.pick(rows.own()).sql() + ")", Type.INTEGER, dice.chance(0.3)));
         Scope groups = rows.with(values);
         clauses.append(dice.chance(0.3) ? Shrinker.optional(" HAVING " + terms.condition(groups, 1)) : "");
         return groups;
     }
 
-    private String groupingSets(List<String> keys) {
+    private String groupingSets(List<String> keys, int leastInLast) {
         String list = String.join(", ", keys);
         return switch (dice.below(4)) {
             case 0 -> "ROLLUP (" + list + ")";
@@ -179,7 +240,7 @@ final class RandomRelations {
             case 2 -> keys.get(0) + ", ROLLUP (" + String.join(", ", dice.shuffled(keys)) + ")";
             default ->
                 "GROUPING SETS ((" + String.join(", ", someOf(keys, 0)) + "), (" + list + "), ("
-                        + String.join(", ", someOf(keys, 0)) + "))";
+                        + String.join(", ", someOf(keys, leastInLast)) + "))";
         };
     }
 

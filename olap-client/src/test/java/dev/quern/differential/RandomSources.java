@@ -92,14 +92,18 @@ final class RandomSources {
         if (dice.chance(0.3) && relations.spend()) {
             return derived("", Type.some(dice, 4), scope);
         }
-        String alias = newName("r");
         if (dice.chance(0.05)) {
+            String alias = newName("r");
             String series = dice.oneOf("1, 3", "0, 5, 2", "3, -1, -2", "2, 1");
             return new Source(
                     "generate_series(" + series + ") AS " + alias + " (i1)",
                     columns(alias + ".", List.of(Type.INTEGER)));
         }
-        Named table = dice.pick(scope.relations());
+        return table(dice.pick(scope.relations()));
+    }
+
+    Source table(Named table) {
+        String alias = newName("r");
         return new Source(table.name() + " AS " + alias, columns(alias + ".", table.types()));
     }
 

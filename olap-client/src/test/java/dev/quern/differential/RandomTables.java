@@ -11,6 +11,9 @@ final class RandomTables {
     private static final List<Type> EVERY_TYPE =
             List.of(Type.INTEGER, Type.INTEGER, Type.TEXT, Type.DECIMAL, Type.DATE, Type.BOOLEAN, Type.FLOATING);
 
+    /** Its first column is unique. */
+    static final Named KEYED = new Named("tc", EVERY_TYPE.subList(0, 3));
+
     final List<String> statements = new ArrayList<>();
     private final List<Named> relations = new ArrayList<>();
     private final Dice dice;
@@ -19,7 +22,7 @@ final class RandomTables {
         this.dice = dice;
         add("ta", EVERY_TYPE, dice.between(5, 9), false);
         add("tb", EVERY_TYPE.subList(0, 4), dice.between(3, 7), false);
-        add("tc", EVERY_TYPE.subList(0, 3), dice.between(1, 5), true);
+        add(KEYED.name(), KEYED.types(), dice.between(1, 5), true);
         relations.addAll(List.copyOf(relations));
         add("te", EVERY_TYPE.subList(0, 3), 0, false);
         statements.add("CREATE VIEW va (i1, i2, t3) AS "

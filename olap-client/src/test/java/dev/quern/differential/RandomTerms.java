@@ -20,6 +20,7 @@ final class RandomTerms {
             "CASE #y WHEN #y THEN #x WHEN #y THEN #x ELSE #x END",
             "greatest(#x, #x)",
             "least(#x, #x, #x)");
+    /** Rows that are compared hold no NULL, which DuckDB would take for a value. */
     private static final Map<Type, List<String>> TEMPLATES = Map.of(
             Type.INTEGER, templates("""
                     (#i + #i); (#i - #i); (#i + 1); (#i * 2); (#i % 3); (#i / 2); (#i / NULLIF(#i, 0)); (- #i); abs(#i)
@@ -27,7 +28,9 @@ final class RandomTerms {
                     #b::INTEGER; #n::BIGINT; floor(#f)::BIGINT; ceil(#n)::BIGINT; extract(year FROM #d)::BIGINT
                     extract(quarter FROM #d)::BIGINT; extract(dow FROM #d)::BIGINT; extract(week FROM #d)::BIGINT
                     date_part('doy', #d)::BIGINT; extract(isodow FROM #d)::BIGINT; power(#i % 5, 2)::BIGINT
-                    floor(sqrt(abs(#i)))::BIGINT; floor(ln(abs(#i) + 1) * 10)::BIGINT; floor(exp(#i % 4))::BIGINT"""),
+                    floor(sqrt(abs(#i)))::BIGINT; floor(ln(abs(#i) + 1) * 10)::BIGINT; floor(exp(#i % 4))::BIGINT
+                    extract(hour FROM #d + INTERVAL '5 hours' * (#i % 9)::INTEGER)::BIGINT; gcd(#i, 6)
+                    (extract(epoch FROM #d::TIMESTAMP AT TIME ZONE 'America/New_York')::BIGINT % 100000)"""),
             Type.DECIMAL, templates("""
                     (#n + #n); (#n - #i); (#n * 2); abs(#n); round(#n, 1)::DECIMAL(18,2); trunc(#n)::DECIMAL(18,2)
                     (#n % 2); #i::DECIMAL(18,2); (- #n)"""),
@@ -44,8 +47,13 @@ final class RandomTerms {
             Type.BOOLEAN, templates("""
                     (#b AND #b); (#b OR #b); (#b OR #b); (NOT #b); (#y IS NULL); (#y IS NOT NULL); (#b IS NOT TRUE)
                     (#b IS FALSE); (#y BETWEEN #y AND #y); (#y IN (#y, #y)); (#y NOT IN (#y, #y)); (#t LIKE 'a%')
-                    (#t NOT ILIKE '%b%'); starts_with(#t, #t); (#i < #n); (#i = #n); (#f >= #i); (#t SIMILAR TO '(a|b)+')"""),
+                    (#t NOT ILIKE '%b%'); starts_with(#t, #t); (#i < #n); (#i = #n); (#f >= #i); ((#b IS TRUE, #y IS NULL) < (#b IS TRUE, #y IS NULL))
+                    ((#b IS TRUE, 1) = (#b IS FALSE, COALESCE(#i, 1)))"""),
             Type.FLOATING, templates("(#f + #f); (#f * -2); abs(#f); #i::FLOAT8; ceil(#f)"));
+
+    private static final String ROW_START = "/*row*/((";
+    private static final String ROW_IN = ")/*in*/ IN (";
+    private static final String ROW_END = "))/*end*/";
 
     private final Dice dice;
     private final RandomRelations relations;
@@ -57,6 +65,16 @@ final class RandomTerms {
 
     private static List<String> templates(String text) {
         return List.of(text.split("; |\n", -1));
+    }
+
+    /** DuckDB cannot correlate a row's IN, so it is given the standard's definition instead. */
+    static String forDuckDb(String sql) {
+        return sql.replace(
+                        ROW_START,
+                        "(SELECT CASE WHEN bool_or(x = u AND y = v) THEN TRUE WHEN count(*) = count(x = u AND y = v)"
+                                + " THEN FALSE END FROM (SELECT ")
+                .replace(ROW_IN, ") AS sought (x, y), (")
+                .replace(ROW_END, ") AS found (u, v))");
     }
 
     String value(Type type, Scope scope, int depth) {
@@ -88,7 +106,7 @@ final class RandomTerms {
     /** Compares a value of each list, most often for equality. */
     String link(List<Term> left, List<Term> right) {
         for (Term one : dice.shuffled(left)) {
-            List<Term> others = ofType(one.type(), right);
+            List<Term> others = ofType(one.type().orComparable(dice), right);
             if (!others.isEmpty()) {
                 String operator = dice.chance(0.6) ? " = " : comparison();
                 String other = dice.pick(others).sql();
@@ -122,15 +140,15 @@ final class RandomTerms {
             return "(" + not + "EXISTS (" + relations.query(Type.some(dice, 2), scope.inside()) + "))";
         } else if (dice.chance(0.15)) {
             List<Type> types = List.of(typeIn(scope), typeIn(scope));
-            // DuckDB cannot correlate this kind of subquery.
-            return "((" + leaf(types.get(0), scope) + ", " + leaf(types.get(1), scope) + ") " + not + "IN ("
-                    + relations.query(types, scope.inside().withoutOuter()) + "))";
+            return "(" + not + ROW_START + plainLeaf(types.get(0), scope) + ", " + plainLeaf(types.get(1), scope)
+                    + ROW_IN + relations.query(types, scope.inside()) + ROW_END + ")";
         }
         Type type = typeIn(scope);
         String operator = dice.chance(0.6)
                 ? " " + not + "IN "
                 : dice.oneOf(" = ", " <> ", " < ", " <= ", " > ", " >= ") + dice.oneOf("ANY ", "ALL ");
-        return "(" + value(type, scope, 1) + operator + "(" + relations.query(List.of(type), scope.inside()) + "))";
+        return "(" + value(type, scope, 1) + operator + "("
+                + relations.query(List.of(type.orComparable(dice)), scope.inside()) + "))";
     }
 
     private String comparison() {

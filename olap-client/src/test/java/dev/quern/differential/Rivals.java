@@ -59,7 +59,7 @@ final class Rivals implements AutoCloseable {
     Optional<String> difference(String sql, boolean ordered) throws SQLException {
         List<String> expected;
         try (Statement statement = duckDb.createStatement()) {
-            expected = Answers.of(statement, sql);
+            expected = Answers.of(statement, RandomTerms.forDuckDb(sql));
         } catch (SQLException failure) {
             // After an internal error it may refuse everything.
             if (failure.getMessage().contains("INTERNAL")) {

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 
 /** What an expression may read: the values of its own query, those of the queries around it, and relations by name. */
 record Scope(List<Term> own, List<Term> outer, List<Named> relations) {
-    /** Only a {@code column}, and no computed value, may be read from a subquery. */
+    /** A subquery may read only a {@code column}, or what counts as one. */
     record Term(String sql, Type type, boolean column) {}
 
     record Named(String name, List<Type> types) {}

@@ -49,6 +49,12 @@ enum Type {
                 .toList();
     }
 
+    /** Now and then a wider or narrower type of number. */
+    Type orComparable(Dice dice) {
+        List<Type> numbers = List.of(INTEGER, DECIMAL, FLOATING);
+        return numbers.contains(this) && dice.chance(0.15) ? dice.pick(numbers) : this;
+    }
+
     String simplest() {
         return literals.get(0);
     }
