@@ -99,7 +99,23 @@ final class RandomSources {
                     "generate_series(" + series + ") AS " + alias + " (i1)",
                     columns(alias + ".", List.of(Type.INTEGER)));
         }
-        return table(dice.pick(scope.relations()));
+        return dice.chance(0.1) ? guarded() : table(dice.pick(scope.relations()));
+    }
+
+    /** Rows without zeros, and a quotient that fails if it is computed before they have gone. */
+    private Source guarded() {
+        String guard = dice.oneOf(
+                "WHERE i1 <> 0",
+                "WHERE i1 IN (SELECT i1 + 1 FROM tc)",
+                "JOIN (SELECT i1 + 1 AS i1 FROM tc) AS kept USING (i1)",
+                "WHERE NOT EXISTS (SELECT 1 FROM tc WHERE tc.i1 * 9 = ta.i1)",
+                "GROUP BY i1 HAVING min(i1) <> 0");
+        String alias = newName("r");
+        return new Source(
+                "(SELECT i1 FROM ta " + guard + ") AS " + alias,
+                List.of(
+                        new Term(alias + ".i1", Type.INTEGER, true),
+                        new Term("(6 / " + alias + ".i1)", Type.INTEGER, false)));
     }
 
     Source table(Named table) {

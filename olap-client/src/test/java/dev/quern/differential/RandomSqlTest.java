@@ -16,7 +16,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Compares Quern with DuckDB on random queries in the whole language. A failure shows a script, with the query cut down. */
 class RandomSqlTest {
     private static final int QUERIES_PER_SEED = 100;
-    private static final String STATED_LIMIT = "a subquery that reads both sides of a FULL JOIN";
+    /** What Quern says that it does not support. Any other refusal fails the test. */
+    private static final List<String> REFUSALS = List.of(
+            "a subquery that reads both sides of a FULL JOIN",
+            "a recursive query that reads a column of a query around it");
+
     private static final String ORDERED = " /* in order */";
 
     @TempDir
@@ -39,7 +43,7 @@ class RandomSqlTest {
                 String query = query(dice, tables);
                 try {
                     Optional<String> difference = difference(rivals, Shrinker.sql(query));
-                    if (difference.isPresent() && !difference.get().contains(STATED_LIMIT)) {
+                    if (difference.isPresent() && REFUSALS.stream().noneMatch(difference.get()::contains)) {
                         fail("-- seed " + seed + "\n" + report(rivals, query, difference.get()));
                     }
                 } catch (SQLException beyondDuckDb) {

@@ -130,6 +130,15 @@ final class RandomTerms {
     }
 
     private String call(Type type, Scope scope, int depth) {
+        if (type == Type.INTEGER && dice.chance(0.05)) {
+            String divisor = plainLeaf(type, scope);
+            return "CASE WHEN " + divisor + " <> 0 THEN "
+                    + (divisor.contains(".")
+                                    ? dice.oneOf("6 / #", "(SELECT 6 / #)", "(SELECT max(i1 + 6 / #) FROM tc)")
+                                    : "6 / #")
+                            .replace("#", divisor)
+                    + " END";
+        }
         String template = dice.pick(dice.chance(0.3) ? OF_ANY_TYPE : TEMPLATES.get(type));
         return fill(template, type, operand -> value(operand, scope, depth - 1));
     }
