@@ -50,7 +50,7 @@ public final class TextBuffer {
     }
 
     /** Appends a number that is not negative, after as many zeros as make it {@code width} digits long. */
-    TextBuffer appendPadded(long value, int width) {
+    public TextBuffer appendPadded(long value, int width) {
         if (width <= DataType.MAX_SHORT_PRECISION && value >= Decimals.powerOfTen(width)) {
             return appendLong(value);
         }

@@ -9,11 +9,13 @@ import java.time.zone.ZoneRules;
 
 /** Converts between instants and a time zone's wall clock, both in microseconds since 1970. */
 public final class WallClock {
+    private final ZoneId zone;
     private final ZoneRules rules;
     private final boolean fixed;
     private final long fixedOffset;
 
     public WallClock(ZoneId zone) {
+        this.zone = zone;
         rules = zone.getRules();
         fixed = rules.isFixedOffset();
         fixedOffset = micros(rules.getOffset(Instant.EPOCH));
@@ -22,6 +24,10 @@ public final class WallClock {
     /** The clock of a zone id. UTC, the default, needs no time zone database to be loaded. */
     public static WallClock of(String zone) {
         return new WallClock(zone.equals("UTC") ? ZoneOffset.UTC : ZoneId.of(zone));
+    }
+
+    public ZoneId zone() {
+        return zone;
     }
 
     public boolean isFixed() {

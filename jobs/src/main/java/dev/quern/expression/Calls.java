@@ -9,6 +9,7 @@ import dev.quern.type.Decimals;
 import dev.quern.type.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Chooses a function's overload and converts the arguments to its parameters. */
 final class Calls {
@@ -40,7 +41,12 @@ final class Calls {
                 typed.set(i, Coercions.adapt(argument, DataType.decimal(1, 0)));
                 return call(name, typed);
             }
-            converted.add(convert(argument, function.parameter(i)));
+            Expr value = convert(argument, function.parameter(i));
+            // PostgreSQL's concat and format print a boolean as t or f, though its cast gives the whole word.
+            boolean initial = function.isVariadic()
+                    && function.parameter(i) == Parameter.PRINTABLE
+                    && argument.type().equals(DataType.BOOLEAN);
+            converted.add(initial ? call("left", List.of(value, Expressions.integer(1))) : value);
         }
         if (converted.size() == 2 && (name.equals("+") || name.equals("-"))) {
             converted.set(0, alignLiteral(converted.get(0), converted.get(1).type()));
@@ -49,9 +55,19 @@ final class Calls {
         return function.call(converted);
     }
 
+    static Expr internal(String name, List<Expr> arguments) {
+        ScalarFunction function =
+                Functions.internal(name, arguments.stream().map(Expr::type).toList());
+        return function.call(IntStream.range(0, arguments.size())
+                .mapToObj(i -> convert(arguments.get(i), function.parameter(i)))
+                .toList());
+    }
+
     private static Expr convert(Expr argument, Parameter parameter) {
         DataType type = parameter.type();
-        if (parameter == Parameter.BIGINT && argument.type().isInteger()) {
+        if (parameter == Parameter.VALUE) {
+            return Expressions.typed(argument);
+        } else if (parameter == Parameter.BIGINT && argument.type().isInteger()) {
             return argument;
         }
         return Coercions.convert(argument, type == null ? Coercions.decimalType(argument) : type);

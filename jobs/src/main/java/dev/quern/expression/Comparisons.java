@@ -83,7 +83,7 @@ final class Comparisons {
     }
 
     static Expr span(Expr interval) {
-        return Calls.call("interval_span", List.of(interval));
+        return Calls.internal("interval_span", List.of(interval));
     }
 
     private static Expr floating(Expr side) {
@@ -98,7 +98,7 @@ final class Comparisons {
             return side;
         }
         return Casts.canFail(type, common)
-                ? Calls.call("comparable_at_scale", List.of(side, Expressions.integer(common.scale())))
+                ? Calls.internal("comparable_at_scale", List.of(side, Expressions.integer(common.scale())))
                 : Coercions.convert(side, common);
     }
 

@@ -4,6 +4,7 @@ import dev.quern.function.Casts;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Expr.Compare.Operator;
 import dev.quern.type.DataType;
+import dev.quern.type.Decimals;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
@@ -65,7 +66,7 @@ public final class Expressions {
 
     /** One of the functions that SQL cannot name. */
     public static Expr internalCall(String name, Expr... arguments) {
-        return call(name, arguments);
+        return Calls.internal(name, List.of(arguments));
     }
 
     public static Expr call(String name, Expr... arguments) {
@@ -96,9 +97,19 @@ public final class Expressions {
     public static Expr in(Expr operand, List<Expr> candidates) {
         List<Expr> equalities = new ArrayList<>();
         for (Expr candidate : candidates) {
-            equalities.add(compare(Operator.EQUAL, operand, candidate));
+            equalities.add(
+                    compare(Operator.EQUAL, operand, candidates.size() > 1 ? listed(operand, candidate) : candidate));
         }
         return Junctions.or(equalities);
+    }
+
+    /** One of several values in an IN list. Beside a REAL, PostgreSQL rounds the list's exact constants to REAL. */
+    public static Expr listed(Expr operand, Expr candidate) {
+        return operand.type().equals(DataType.REAL)
+                        && candidate instanceof Expr.Literal
+                        && Decimals.isExact(candidate.type())
+                ? Coercions.convert(candidate, DataType.REAL)
+                : candidate;
     }
 
     /** Without an escape, a backslash is one. */

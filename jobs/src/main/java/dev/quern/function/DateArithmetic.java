@@ -56,19 +56,22 @@ final class DateArithmetic {
     }
 
     private static ScalarFunction shift(String signature, int timestamp, long sign) {
-        return define(signature, SHIFTED).longs((in, row) -> {
-            Interval interval = in.intervalAt(1 - timestamp, row);
-            long micros = in.longAt(timestamp, row);
-            if ((interval.months() | interval.days()) != 0) {
-                // Months and days are counted on the wall clock, and the rest is time that passes.
-                boolean zoned = in.type().kind() == DataType.Kind.TIMESTAMPTZ;
-                long local = zoned ? in.clock().toLocal(micros) : micros;
-                long day = plusMonths(Dates.dayOf(local), sign * interval.months()) + sign * interval.days();
-                local = Math.addExact(Math.multiplyExact(day, Dates.MICROS_PER_DAY), Dates.timeOf(local));
-                micros = zoned ? in.clock().toInstant(local) : local;
-            }
-            return Dates.checkTimestamp(Math.addExact(micros, Math.multiplyExact(sign, interval.micros())));
-        });
+        return define(signature, SHIFTED)
+                .longs((in, row) ->
+                        shifted(in, in.type(), in.longAt(timestamp, row), in.intervalAt(1 - timestamp, row), sign));
+    }
+
+    static long shifted(Invocation in, DataType type, long timestamp, Interval interval, long sign) {
+        long micros = timestamp;
+        if ((interval.months() | interval.days()) != 0) {
+            // Months and days are counted on the wall clock, and the rest is time that passes.
+            boolean zoned = type.kind() == DataType.Kind.TIMESTAMPTZ;
+            long local = zoned ? in.clock().toLocal(micros) : micros;
+            long day = plusMonths(Dates.dayOf(local), sign * interval.months()) + sign * interval.days();
+            local = Math.addExact(Math.multiplyExact(day, Dates.MICROS_PER_DAY), Dates.timeOf(local));
+            micros = zoned ? in.clock().toInstant(local) : local;
+        }
+        return Dates.checkTimestamp(Math.addExact(micros, Math.multiplyExact(sign, interval.micros())));
     }
 
     private static long plusMonths(long day, long months) {

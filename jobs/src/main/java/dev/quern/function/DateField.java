@@ -34,7 +34,17 @@ enum DateField {
     DOW,
     ISODOW,
     DOY,
-    EPOCH;
+    JULIAN,
+    EPOCH,
+    // Those of the offset from UTC.
+    TIMEZONE,
+    TIMEZONE_HOUR,
+    TIMEZONE_MINUTE;
+
+    /** The Julian day number of 1970-01-01. */
+    static final long JULIAN_EPOCH = 2_440_588;
+
+    static final int JULIAN_SCALE = 11;
 
     /** The field of that name, if the type has it. */
     static DateField of(String name, DataType source) {
@@ -55,11 +65,16 @@ enum DateField {
 
     private boolean isPartOf(Kind kind) {
         return switch (kind) {
-            case DATE -> !isOfTime();
+            case DATE -> !isOfTime() && !isOfZone();
+            case TIMESTAMP -> !isOfZone();
             case TIME -> isOfTime() || this == EPOCH;
             case INTERVAL -> compareTo(MILLENNIUM) <= 0 || this == EPOCH;
             default -> true;
         };
+    }
+
+    boolean isOfZone() {
+        return compareTo(TIMEZONE) >= 0;
     }
 
     boolean isOfTime() {
@@ -70,6 +85,8 @@ enum DateField {
     DataType type(DataType source) {
         return switch (this) {
             case EPOCH -> DataType.decimal(DataType.MAX_SHORT_PRECISION, source.kind() == Kind.DATE ? 0 : 6);
+            case JULIAN ->
+                DataType.decimal(DataType.MAX_SHORT_PRECISION, source.kind() == Kind.DATE ? 0 : JULIAN_SCALE);
             case SECOND -> DataType.decimal(8, 6);
             case MILLISECOND -> DataType.decimal(8, 3);
             default -> DataType.decimal(10, 0);
@@ -82,6 +99,14 @@ enum DateField {
             case MINUTE -> micros / Dates.MICROS_PER_MINUTE % 60;
             case EPOCH -> micros;
             default -> micros % Dates.MICROS_PER_MINUTE;
+        };
+    }
+
+    long ofOffset(long micros) {
+        return switch (this) {
+            case TIMEZONE_HOUR -> HOUR.ofTime(micros);
+            case TIMEZONE_MINUTE -> MINUTE.ofTime(micros);
+            default -> micros / Dates.MICROS_PER_SECOND;
         };
     }
 
@@ -100,6 +125,7 @@ enum DateField {
             case DOW -> date.getDayOfWeek().getValue() % 7;
             case ISODOW -> date.getDayOfWeek().getValue();
             case DOY -> date.getDayOfYear();
+            case JULIAN -> day + JULIAN_EPOCH;
             default -> day * 86_400;
         };
     }

@@ -2,6 +2,7 @@ package dev.quern.function;
 
 import dev.quern.plan.Expr;
 import dev.quern.type.DataType;
+import dev.quern.type.Interval;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -58,6 +59,12 @@ final class Definition {
         return this;
     }
 
+    /** For a function that can fail only by its text argument at this position, which a constant is checked for at once. */
+    Definition compiles(int position, Consumer<String> compiler) {
+        return checked(arguments -> Compiled.constant(arguments, position).ifPresent(compiler))
+                .failsIf(call -> !Compiled.isValidConstant(call, position, compiler));
+    }
+
     Definition handlesNulls() {
         strict = false;
         return this;
@@ -81,6 +88,13 @@ final class Definition {
 
     ScalarFunction exact(Kernel.ToExact function) {
         return kernel(in -> in.eachRow().exact(function));
+    }
+
+    ScalarFunction intervals(Kernel.ToInterval function) {
+        return exact((in, row, out) -> {
+            Interval interval = function.apply(in, row);
+            out.set(interval.high(), interval.low());
+        });
     }
 
     ScalarFunction bytes(Kernel.ToBytes function) {

@@ -1,5 +1,7 @@
 package dev.quern.function;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.plan.Expr;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
@@ -8,20 +10,41 @@ import dev.quern.type.QuernException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every scalar function and operator. */
 public final class Functions {
-    /** In the order of search. A family is loaded only once those before it have had no exact match. */
+    /** In the order of search, the most used first. A family is loaded only once those before it have had no exact match. */
     private enum Family {
-        ARITHMETIC,
-        DATE_ARITHMETIC,
-        TEXT,
-        DATES,
-        MATH,
-        ORDER,
-        INTERNAL;
+        ARITHMETIC("+-*/%"),
+        DATE_ARITHMETIC("+-*/"),
+        TEXT("|"),
+        DATES(""),
+        MATH(""),
+        ORDER(""),
+        INTERNAL(""),
+        CALENDAR(""),
+        FORMATTING(""),
+        STRINGS(""),
+        REGEX(""),
+        TRIGONOMETRY(""),
+        INTEGERS("&|#<>~"),
+        ENCODING(""),
+        SESSION(""),
+        SAMPLING("");
+
+        /** The first characters of its operators. */
+        private final String operators;
+
+        Family(String operators) {
+            this.operators = operators;
+        }
+
+        boolean isInternal() {
+            return this == INTERNAL || this == SAMPLING;
+        }
 
         List<ScalarFunction> members() {
             return switch (this) {
@@ -31,19 +54,42 @@ public final class Functions {
                 case DATES -> DateFunctions.FUNCTIONS;
                 case MATH -> MathFunctions.FUNCTIONS;
                 case ORDER -> OrderFunctions.FUNCTIONS;
-                case INTERNAL ->
-                    Stream.concat(InternalFunctions.FUNCTIONS.stream(), SampleFunctions.FUNCTIONS.stream())
-                            .toList();
+                case INTERNAL -> InternalFunctions.FUNCTIONS;
+                case SAMPLING -> SampleFunctions.FUNCTIONS;
+                case CALENDAR -> CalendarFunctions.FUNCTIONS;
+                case FORMATTING -> FormattingFunctions.FUNCTIONS;
+                case STRINGS -> StringFunctions.FUNCTIONS;
+                case REGEX -> RegexFunctions.FUNCTIONS;
+                case TRIGONOMETRY -> Trigonometry.FUNCTIONS;
+                case INTEGERS -> IntegerFunctions.FUNCTIONS;
+                case ENCODING -> EncodingFunctions.FUNCTIONS;
+                case SESSION -> SessionFunctions.FUNCTIONS;
             };
         }
     }
 
     private Functions() {}
 
+    /** Those that SQL can name. */
     public static List<ScalarFunction> all() {
         return Stream.of(Family.values())
+                .filter(family -> !family.isInternal())
                 .flatMap(family -> family.members().stream())
                 .toList();
+    }
+
+    /** An entry for each name of each overload that SQL can name. */
+    public static List<FunctionEntry> entries() {
+        return all().stream()
+                .flatMap(function -> function.names().stream()
+                        .map(name ->
+                                new FunctionEntry(name, function.signature(name), "scalar", function.description())))
+                .toList();
+    }
+
+    /** One of those that SQL cannot name. */
+    public static ScalarFunction internal(String name, List<DataType> arguments) {
+        return requireNonNull(nearest(name, arguments, Family::isInternal), name);
     }
 
     /** The overload that a call in a plan was made from. */
@@ -52,7 +98,7 @@ public final class Functions {
         for (Expr argument : call.children()) {
             types.add(argument.type());
         }
-        return resolve(call.function(), types);
+        return requireNonNull(nearest(call.function(), types, family -> true), call.function());
     }
 
     /** The overload that needs the least conversion of these arguments, or an error that says what there is. */
@@ -75,11 +121,19 @@ public final class Functions {
     }
 
     private static @Nullable ScalarFunction nearest(String name, List<DataType> arguments) {
+        return nearest(name, arguments, family -> !family.isInternal());
+    }
+
+    private static @Nullable ScalarFunction nearest(String name, List<DataType> arguments, Predicate<Family> searched) {
         // No parameter is nearer to an INTEGER than BIGINT, at a distance of one.
         int leastPossible = Collections.frequency(arguments, DataType.INTEGER);
         ScalarFunction nearest = null;
         int least = Integer.MAX_VALUE;
         for (Family family : Family.values()) {
+            if (!searched.test(family)
+                    || (ScalarFunction.isOperator(name) && family.operators.indexOf(name.charAt(0)) < 0)) {
+                continue;
+            }
             for (ScalarFunction function : family.members()) {
                 int distance = function.names().contains(name) ? function.distanceFrom(arguments) : Integer.MAX_VALUE;
                 if (distance < least) {

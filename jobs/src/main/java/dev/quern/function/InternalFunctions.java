@@ -2,14 +2,47 @@ package dev.quern.function;
 
 import static dev.quern.function.Definition.define;
 
+import dev.quern.plan.Expr;
+import dev.quern.type.DataType;
+import dev.quern.type.Dates;
+import dev.quern.type.Decimals;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Int128;
+import dev.quern.type.Interval;
 import dev.quern.type.QuernException;
 import dev.quern.type.Value;
+import dev.quern.vector.FlatVector;
+import dev.quern.vector.Int128Vector;
 import java.util.List;
 
-/** Checks that the binder writes into queries. SQL cannot name them. */
+/** Checks and conversions that the binder writes into queries. SQL cannot name them. */
 final class InternalFunctions {
+    private static final String ROUNDED = "With up to that many digits, at most six, in the fraction of its second.";
+
+    /** 2000-01-01, away from which PostgreSQL rounds a half. */
+    private static final long MILLENNIUM = 10_957 * Dates.MICROS_PER_DAY;
+
     static final List<ScalarFunction> FUNCTIONS = List.of(
+            define(
+                            "interval_span(INTERVAL): BIGINT",
+                            "Its microseconds at 30 days a month, by which intervals compare.")
+                    .neverFails()
+                    .longs((in, row) -> in.highAt(0, row)),
+            define(
+                            "comparable_at_scale(DECIMAL, BIGINT): DECIMAL",
+                            "The number at a larger, constant scale; one that does not fit lies beyond all that do.")
+                    .typed(InternalFunctions::comparableType)
+                    .neverFails()
+                    .kernel(InternalFunctions::comparable),
+            secondsRounding("TIMESTAMP"),
+            secondsRounding("TIMESTAMPTZ"),
+            define("round_seconds(TIME, BIGINT): TIME", ROUNDED)
+                    .neverFails()
+                    .longs((in, row) -> rounded(in.longAt(0, row), in.longAt(1, row))),
+            define("round_seconds(INTERVAL, BIGINT): INTERVAL", ROUNDED).intervals((in, row) -> {
+                Interval interval = in.intervalAt(0, row);
+                return new Interval(interval.months(), interval.days(), rounded(interval.micros(), in.longAt(1, row)));
+            }),
             define("at_most_one_row(BIGINT): BOOLEAN", "True, unless a scalar subquery has several rows.")
                     .longs((in, row) -> {
                         if (in.longAt(0, row) > 1) {
@@ -35,4 +68,42 @@ final class InternalFunctions {
                     }));
 
     private InternalFunctions() {}
+
+    private static DataType comparableType(List<Expr> arguments) {
+        if (arguments.get(1) instanceof Expr.Literal literal
+                && literal.value() instanceof Value.OfLong scale
+                && scale.value() >= arguments.get(0).type().scale()
+                && scale.value() <= DataType.MAX_PRECISION) {
+            return DataType.decimal(DataType.MAX_PRECISION, (int) scale.value());
+        }
+        throw new QuernException(
+                ErrorCode.INVALID_PARAMETER, "comparable_at_scale takes a constant scale, from the number's own to 38");
+    }
+
+    private static FlatVector comparable(Invocation in) {
+        long[] lows = in.scratch().longs(in.rows());
+        long[] highs = in.scratch().highs(in.rows());
+        Int128 value = new Int128();
+        for (int row = 0; row < in.rows(); row++) {
+            if (!in.load(0, row, value)
+                    .rescale(in.type(0).scale(), in.type().scale())
+                    .fits(in.type())) {
+                value.set(in.highAt(0, row) < 0 ? -1 : 1).scaleUp(DataType.MAX_PRECISION);
+            }
+            lows[row] = value.low();
+            highs[row] = value.high();
+        }
+        return new Int128Vector(highs, lows, in.validity(), in.rows());
+    }
+
+    private static ScalarFunction secondsRounding(String type) {
+        return define("round_seconds(" + type + ", BIGINT): " + type, ROUNDED)
+                .longs((in, row) ->
+                        Dates.checkTimestamp(MILLENNIUM + rounded(in.longAt(0, row) - MILLENNIUM, in.longAt(1, row))));
+    }
+
+    private static long rounded(long micros, long digits) {
+        long step = Decimals.powerOfTen(6 - (int) digits);
+        return Math.addExact(micros, Long.signum(micros) * step / 2) / step * step;
+    }
 }

@@ -3,11 +3,13 @@ package dev.quern.function;
 import dev.quern.plan.Expr;
 import dev.quern.plan.QueryContext;
 import dev.quern.type.DataType;
+import dev.quern.type.Decimals;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Int128;
 import dev.quern.type.Interval;
 import dev.quern.type.PhysicalType;
 import dev.quern.type.QuernException;
+import dev.quern.type.TextBuffer;
 import dev.quern.type.TextFormatter;
 import dev.quern.type.WallClock;
 import dev.quern.vector.Bits;
@@ -17,7 +19,10 @@ import dev.quern.vector.FlatVector;
 import dev.quern.vector.Int128Vector;
 import dev.quern.vector.LongVector;
 import dev.quern.vector.VectorScratch;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +38,7 @@ public final class Invocation {
 
     private FlatVector[] arguments = {};
     private long @Nullable [] validity;
+    private long[] ownValidity = {};
     private int rows;
 
     private Invocation(Expr expr, QueryContext context, boolean strict, Kernel.Factory factory) {
@@ -116,6 +122,21 @@ public final class Invocation {
         return validity == null || Bits.get(validity, row);
     }
 
+    /** Makes the result NULL in a row. */
+    void setNull(int row) {
+        if (validity != ownValidity) {
+            int words = Bits.words(rows);
+            ownValidity = ownValidity.length < words ? new long[words] : ownValidity;
+            if (validity == null) {
+                Bits.fill(ownValidity, rows);
+            } else {
+                System.arraycopy(validity, 0, ownValidity, 0, words);
+            }
+            validity = ownValidity;
+        }
+        Bits.clear(ownValidity, row);
+    }
+
     int argumentCount() {
         return arguments.length;
     }
@@ -162,6 +183,33 @@ public final class Invocation {
 
     BytesVector bytes(int argument) {
         return (BytesVector) arguments[argument];
+    }
+
+    String textAt(int argument, int row) {
+        BytesVector text = bytes(argument);
+        return new String(text.data(), text.starts()[row], text.lengths()[row], StandardCharsets.UTF_8);
+    }
+
+    byte[] copyAt(int argument, int row) {
+        BytesVector text = bytes(argument);
+        return Arrays.copyOfRange(text.data(), text.starts()[row], text.end(row));
+    }
+
+    void appendTo(TextBuffer out, int argument, int row) {
+        BytesVector text = bytes(argument);
+        out.append(text.data(), text.starts()[row], text.lengths()[row]);
+    }
+
+    BigDecimal decimalAt(int argument, int row) {
+        int scale = type(argument).scale();
+        return isNarrow(argument)
+                ? BigDecimal.valueOf(longAt(argument, row), scale)
+                : Decimals.toBigDecimal(arguments[argument].value(row), scale);
+    }
+
+    /** An argument that the call may lack. */
+    long longOr(int argument, int row, long otherwise) {
+        return argument < arguments.length ? longAt(argument, row) : otherwise;
     }
 
     /** The result, in the width of its type, from values that all fit a long. */

@@ -1,6 +1,7 @@
 package dev.quern.function;
 
 import dev.quern.type.Int128;
+import dev.quern.type.Interval;
 import dev.quern.type.TextBuffer;
 import dev.quern.vector.FlatVector;
 
@@ -26,6 +27,10 @@ interface Kernel {
     /** Sets an interval, or an unscaled value of any width, which is then checked against the result's type. */
     interface ToExact {
         void apply(Invocation in, int row, Int128 out);
+    }
+
+    interface ToInterval {
+        Interval apply(Invocation in, int row);
     }
 
     interface ToBytes {

@@ -50,7 +50,14 @@ final class MathFunctions {
             define("power pow(DOUBLE, DOUBLE): DOUBLE", "The first raised to the second.")
                     .doubles(MathFunctions::power),
             define("sqrt(DOUBLE): DOUBLE", "The square root.").doubles(MathFunctions::squareRoot),
-            define("ln(DOUBLE): DOUBLE", "The natural logarithm.").doubles(MathFunctions::logarithm),
+            define("ln(DOUBLE): DOUBLE", "The natural logarithm.").doubles((in, row) -> Math.log(positive(in, 0, row))),
+            define("log log10(DOUBLE): DOUBLE", "The logarithm to base 10.")
+                    .doubles((in, row) -> Math.log10(positive(in, 0, row))),
+            define("log(DOUBLE, DOUBLE): DOUBLE", "The logarithm of the second to the base of the first.")
+                    .doubles(MathFunctions::logarithm),
+            define("cbrt(DOUBLE): DOUBLE", "The cube root.")
+                    .neverFails()
+                    .doubles((in, row) -> Math.cbrt(in.doubleAt(0, row))),
             define("exp(DOUBLE): DOUBLE", "Euler's number raised to it.").doubles(MathFunctions::exponential));
 
     private MathFunctions() {}
@@ -83,11 +90,23 @@ final class MathFunctions {
         return Math.sqrt(in.doubleAt(0, row));
     }
 
-    private static double logarithm(Invocation in, int row) {
-        if (in.doubleAt(0, row) <= 0) {
+    private static double positive(Invocation in, int argument, int row) {
+        if (in.doubleAt(argument, row) <= 0) {
             throw in.undefined(row, "only a positive number has a logarithm");
         }
-        return Math.log(in.doubleAt(0, row));
+        return in.doubleAt(argument, row);
+    }
+
+    private static double logarithm(Invocation in, int row) {
+        double base = positive(in, 0, row);
+        double number = positive(in, 1, row);
+        if (base == 1) {
+            throw in.divisionByZero(row);
+        }
+        double result = Math.log(number) / Math.log(base);
+        // The quotient of two rounded logarithms can miss a whole power, which floor would then get wrong.
+        double whole = Math.rint(result);
+        return Math.abs(result - whole) < 1e-12 && Math.pow(base, whole) == number ? whole : result;
     }
 
     private static double exponential(Invocation in, int row) {

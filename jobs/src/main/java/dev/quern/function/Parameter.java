@@ -23,6 +23,8 @@ public enum Parameter {
     INTERVAL,
     /** Any type, cast to VARCHAR. */
     PRINTABLE,
+    /** Any type, as it is. */
+    VALUE,
     /** Any type: all the arguments are cast to the one that they have in common. */
     ANY;
 
@@ -31,7 +33,7 @@ public enum Parameter {
     /** The type that arguments are cast to, or null if it depends on them. */
     public @Nullable DataType type() {
         return switch (this) {
-            case DECIMAL, ANY -> null;
+            case DECIMAL, VALUE, ANY -> null;
             case PRINTABLE -> DataType.VARCHAR;
             default -> new DataType(Kind.valueOf(name()), 0, 0);
         };
@@ -39,7 +41,7 @@ public enum Parameter {
 
     /** How far an argument is from this parameter. The overload with the lowest sum is called. */
     int distanceFrom(Kind kind) {
-        if (this == ANY || name().equals(kind.name())) {
+        if (this == ANY || this == VALUE || name().equals(kind.name())) {
             return 0;
         } else if (this == PRINTABLE) {
             return 4;

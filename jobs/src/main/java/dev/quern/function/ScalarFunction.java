@@ -37,16 +37,25 @@ public final class ScalarFunction {
 
     /** Such as {@code round(DECIMAL, BIGINT): DECIMAL} or {@code DATE - DATE: BIGINT}. */
     public String signature() {
+        return signature(names.get(0));
+    }
+
+    /** The signature under one of its names. */
+    public String signature(String name) {
         List<String> types =
                 new ArrayList<>(parameters.stream().map(Parameter::name).toList());
         if (variadic) {
             types.add("...");
         }
-        return spell(names.get(0), types) + ": " + result;
+        return spell(name, types) + ": " + result;
     }
 
     public String description() {
         return definition.description;
+    }
+
+    public boolean isVariadic() {
+        return variadic;
     }
 
     /** The last one may repeat. */
@@ -106,7 +115,7 @@ public final class ScalarFunction {
                 : name + "(" + String.join(", ", arguments) + ")";
     }
 
-    static boolean isOperator(String name) {
-        return !name.isEmpty() && "+-*/%|".indexOf(name.charAt(0)) >= 0;
+    public static boolean isOperator(String name) {
+        return !name.isEmpty() && "+-*/%|&#<>~".indexOf(name.charAt(0)) >= 0;
     }
 }

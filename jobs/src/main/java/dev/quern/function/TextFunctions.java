@@ -45,6 +45,10 @@ final class TextFunctions {
             define("substring substr(VARCHAR, BIGINT, BIGINT): VARCHAR", "That many characters from a position on.")
                     .failsIf(TextFunctions::mayHaveNegativeLength)
                     .bytes(TextFunctions::substring),
+            define(
+                            "substring(VARCHAR, VARCHAR): VARCHAR",
+                            "The first match of a regular expression, or of its first group if it has one.")
+                    .prepared(call -> RegexFunctions.substring(call)),
             define("left(VARCHAR, BIGINT): VARCHAR", "The first characters, or all but the last if negative.")
                     .neverFails()
                     .bytes((in, row, out) -> copy(in, start(in, row), cut(in, row, 1), out)),

@@ -18,6 +18,44 @@ final class TextSearch {
         return in -> in.eachRow().bytes(search::replace);
     }
 
+    static Kernel splitPart() {
+        TextSearch search = new TextSearch();
+        return in -> in.eachRow().bytes(search::splitPart);
+    }
+
+    private void splitPart(Invocation in, int row, TextBuffer out) {
+        BytesVector text = in.bytes(0);
+        needle = needle.orNew(in.bytes(1), row);
+        long wanted = in.longAt(2, row);
+        if (wanted == 0) {
+            throw in.undefined(row, "parts are counted from 1, or from -1 at the end");
+        }
+        int end = text.end(row);
+        if (wanted < 0) {
+            wanted += 2;
+            for (int at = delimiter(text, text.starts()[row], end);
+                    at < end;
+                    at = delimiter(text, at + needle.length(), end)) {
+                wanted++;
+            }
+        }
+        int start = text.starts()[row];
+        int stop = delimiter(text, start, end);
+        for (; wanted > 1 && stop < end; wanted--) {
+            start = stop + needle.length();
+            stop = delimiter(text, start, end);
+        }
+        if (wanted == 1) {
+            out.append(text.data(), start, stop - start);
+        }
+    }
+
+    /** Where the next one starts, or the end. */
+    private int delimiter(BytesVector text, int start, int end) {
+        int found = needle.length() == 0 ? -1 : needle.find(text.data(), start, end);
+        return found < 0 ? end : found;
+    }
+
     private long position(BytesVector text, BytesVector sought, int row) {
         needle = needle.orNew(sought, row);
         int found = needle.find(text.data(), text.starts()[row], text.end(row));

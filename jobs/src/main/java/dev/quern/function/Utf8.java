@@ -79,6 +79,11 @@ final class Utf8 {
         return runEnd;
     }
 
+    /** The character that fills the range. */
+    static int character(byte[] data, int start, int end) {
+        return data[start] >= 0 ? data[start] : decode(data, start, end);
+    }
+
     /** Decodes one character of several bytes in place, since a String for each row would cost more than the rest. */
     private static int decode(byte[] data, int start, int end) {
         int character = data[start] & (0x7F >> (end - start));
@@ -88,7 +93,7 @@ final class Utf8 {
         return character;
     }
 
-    private static void append(int character, TextBuffer out) {
+    static void append(int character, TextBuffer out) {
         int continuations = character < 0x80 ? 0 : character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
         out.appendByte(continuations == 0 ? character : (0xFF80 >> continuations) | (character >> (6 * continuations)));
         for (int i = continuations - 1; i >= 0; i--) {

@@ -21,6 +21,7 @@ import dev.quern.vector.Vector;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
@@ -29,6 +30,9 @@ class FunctionsTest {
     private static final ZoneId ZONE = ZoneId.of("America/New_York");
     /** 2024-01-01 03:00 UTC, which is still 2023 in New York. */
     private static final QueryContext CONTEXT = new QueryContext(ZONE.getId(), 1_704_078_000_000_000L);
+
+    private static final Set<String> NEVER_NULL =
+            Set.of("concat", "num_nulls", "num_nonnulls", "pg_typeof", "quote_nullable");
 
     @ParameterizedTest
     @CsvFileSource(resources = "/functions.txt", delimiterString = "=>", quoteCharacter = '`')
@@ -62,16 +66,16 @@ class FunctionsTest {
                     .isEqualTo(call.type().physical());
             assertThat(result.isNull(0))
                     .as(function.signature())
-                    .isEqualTo(!arguments.isEmpty() && !call.function().equals("concat"));
+                    .isEqualTo(!arguments.isEmpty() && !NEVER_NULL.contains(call.function()));
         }
     }
 
     private static Expr constantOr(ScalarFunction function, Expr.Column column) {
         String name = function.names().get(0);
-        if (column.index() == 0 && List.of("extract", "date_part", "date_trunc").contains(name)) {
-            return Expressions.typed(Expressions.quoted(name.equals("date_trunc") ? "month" : "epoch"));
+        if (column.index() == 0 && name.equals("extract")) {
+            return Expressions.typed(Expressions.quoted("epoch"));
         }
-        return column.index() == 1 && name.equals("comparable_at_scale") ? Expressions.integer(30) : column;
+        return column;
     }
 
     private static FlatVector leftovers(PhysicalType physical) {

@@ -1,5 +1,6 @@
 package dev.quern.catalog;
 
+import dev.quern.function.FunctionEntry;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
 import dev.quern.table.View;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -19,12 +21,19 @@ import java.util.stream.Stream;
  */
 public final class Catalog {
     private final Warehouse warehouse;
+    private final Supplier<List<FunctionEntry>> functions;
     private final Map<TableName, Table> pinned = new HashMap<>();
     private final Map<TableName, View> pinnedViews = new HashMap<>();
     private final Map<TableName, NamedSource> pinnedSystem = new HashMap<>();
 
-    public Catalog(Warehouse warehouse) {
+    /** The functions are asked for only if the statement reads {@code sys.functions}. */
+    public Catalog(Warehouse warehouse, Supplier<List<FunctionEntry>> functions) {
         this.warehouse = warehouse;
+        this.functions = functions;
+    }
+
+    List<FunctionEntry> functions() {
+        return functions.get();
     }
 
     /** The schema of a table whose name does not give one. */

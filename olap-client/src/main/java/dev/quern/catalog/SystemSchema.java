@@ -2,6 +2,7 @@ package dev.quern.catalog;
 
 import dev.quern.catalog.SystemTable.Column;
 import dev.quern.file.Replicas;
+import dev.quern.function.FunctionEntry;
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
@@ -12,21 +13,29 @@ import dev.quern.type.QuernException;
 import dev.quern.type.Value;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The schema {@code sys}, in which Quern describes itself. It is stored nowhere, and can only be read. */
 public final class SystemSchema {
     public static final String NAME = "sys";
 
-    private static final List<SystemTable> TABLES = List.of(new SystemTable(
-            "chunks",
-            List.of(
-                    new Column("table_name", DataType.VARCHAR),
-                    new Column("chunk", DataType.VARCHAR),
-                    new Column("rows", DataType.BIGINT),
-                    new Column("bytes", DataType.BIGINT),
-                    new Column("replicas", DataType.INTEGER),
-                    new Column("hosts", DataType.VARCHAR)),
-            SystemSchema::chunks));
+    private static final List<SystemTable> TABLES = List.of(
+            new SystemTable(
+                    "chunks",
+                    List.of(
+                            new Column("table_name", DataType.VARCHAR),
+                            new Column("chunk", DataType.VARCHAR),
+                            new Column("rows", DataType.BIGINT),
+                            new Column("bytes", DataType.BIGINT),
+                            new Column("replicas", DataType.INTEGER),
+                            new Column("hosts", DataType.VARCHAR)),
+                    SystemSchema::chunks),
+            new SystemTable(
+                    "functions",
+                    Stream.of("name", "signature", "kind", "description")
+                            .map(name -> new Column(name, DataType.VARCHAR))
+                            .toList(),
+                    SystemSchema::functions));
 
     private SystemSchema() {}
 
@@ -74,6 +83,14 @@ public final class SystemSchema {
                         Value.of(replicas.count()),
                         replicas.hosts().isEmpty() ? Value.NULL : Value.of(String.join(",", replicas.hosts()))));
             }
+        }
+    }
+
+    private static void functions(Catalog catalog, Consumer<List<Value>> rows) {
+        for (FunctionEntry entry : catalog.functions()) {
+            rows.accept(Stream.of(entry.name(), entry.signature(), entry.kind(), entry.description())
+                    .map(Value::of)
+                    .toList());
         }
     }
 }

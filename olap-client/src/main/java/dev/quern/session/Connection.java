@@ -6,6 +6,7 @@ import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Cancellation;
 import dev.quern.operator.JobMetrics;
 import dev.quern.plan.QueryContext;
+import dev.quern.sql.FunctionList;
 import dev.quern.sql.Sql;
 import dev.quern.sql.SqlScript;
 import dev.quern.sql.SqlText;
@@ -58,7 +59,7 @@ public final class Connection implements AutoCloseable {
             notices.clear();
             Statement statement = Sql.bind(
                     new SqlText(sql, start),
-                    new Catalog(engine.warehouse()),
+                    new Catalog(engine.warehouse(), FunctionList::all),
                     execution.options().context());
             Outcome outcome = settings.run(statement, handler);
             if (outcome == null) {

@@ -2,8 +2,9 @@ package dev.quern.sql;
 
 import dev.quern.type.Names;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -12,7 +13,10 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** Parses the calls that have keywords among their arguments into ordinary ones. */
 final class CallParser {
     private static final Set<String> KEYWORD_CALLS =
-            Set.of("extract", "position", "substring", "trim", "overlay", "exists", "row");
+            Set.of("extract", "position", "substring", "trim", "overlay", "make_interval", "exists", "row");
+
+    private static final List<String> INTERVAL_PARTS =
+            List.of("years", "months", "weeks", "days", "hours", "mins", "secs");
 
     private final QueryParser parser;
     private final Cursor cursor;
@@ -52,7 +56,8 @@ final class CallParser {
             case "position" -> position(name);
             case "substring" -> substring(name);
             case "trim" -> trim(name);
-            default -> throw Errors.unsupported(name.position(), name.keyword.toUpperCase(Locale.ROOT) + "(...)");
+            case "make_interval" -> makeInterval(name);
+            default -> overlay(name);
         };
         cursor.expect(")");
         return call;
@@ -100,6 +105,46 @@ final class CallParser {
             arguments.add(0, parser.Scalar());
         }
         return Calls.function(function, name.place(), arguments);
+    }
+
+    private SqlNode overlay(Lexeme name) throws ParseException {
+        List<SqlNode> arguments = commaList();
+        if (arguments.size() == 1) {
+            cursor.expect("placing");
+            arguments.add(parser.Scalar());
+            cursor.expect("from");
+            arguments.add(parser.Scalar());
+            if (cursor.accept("for")) {
+                arguments.add(parser.Scalar());
+            }
+        }
+        return Calls.function(name.image, name.place(), arguments);
+    }
+
+    /** The one function whose arguments may be named, as in {@code days => 10}, or left out. */
+    private SqlNode makeInterval(Lexeme name) throws ParseException {
+        Map<String, SqlNode> given = new HashMap<>();
+        boolean named = false;
+        while (!cursor.sees(")")) {
+            if (!given.isEmpty()) {
+                cursor.expect(",");
+            }
+            named |= cursor.peek(2).keyword.equals("=>") || given.size() == INTERVAL_PARTS.size();
+            String part = named ? Names.fold(cursor.peek(1).image) : INTERVAL_PARTS.get(given.size());
+            if (!INTERVAL_PARTS.contains(part) || given.containsKey(part)) {
+                throw new Cursor.Mismatch("one of " + String.join(", ", INTERVAL_PARTS) + ", each at most once");
+            } else if (named) {
+                cursor.take();
+                cursor.expect("=>");
+            }
+            given.put(part, parser.Scalar());
+        }
+        return Calls.function(
+                name.image,
+                name.place(),
+                INTERVAL_PARTS.stream()
+                        .map(part -> given.getOrDefault(part, Calls.number("0", name.place())))
+                        .toList());
     }
 
     private List<SqlNode> commaList() throws ParseException {

@@ -61,7 +61,12 @@ final class ComparisonBinder {
             tests.add(
                     operand instanceof SqlNodeList
                             ? RowComparisons.compare(operator, values, row(candidate, values.size()))
-                            : Expressions.compare(operator, values.get(0), expressions.bind(candidate)));
+                            : Expressions.compare(
+                                    operator,
+                                    values.get(0),
+                                    candidates.size() > 1
+                                            ? Expressions.listed(values.get(0), expressions.bind(candidate))
+                                            : expressions.bind(candidate)));
         }
         return Expressions.or(tests);
     }

@@ -58,7 +58,8 @@ final class Keywords {
             case "," -> QueryParserConstants.COMMA;
             case "." -> QueryParserConstants.DOT;
             case "*" -> QueryParserConstants.STAR;
-            case "+" -> QueryParserConstants.PLUS;
+            // To the grammar, both are only prefix operators.
+            case "+", "~" -> QueryParserConstants.PLUS;
             case "-" -> QueryParserConstants.MINUS;
             default -> OTHER;
         };

@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.type.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -28,7 +29,7 @@ final class OperatorParser {
         CAST
     }
 
-    private static final Set<String> MEMBERSHIP_WORDS = Set.of("between", "in", "like", "ilike", "similar");
+    private static final Set<String> MEMBERSHIP_WORDS = Set.of("between", "in", "like", "ilike", "similar", "overlaps");
 
     /** PostgreSQL's remaining operators on the types that Quern has. */
     private static final Set<String> OTHER_SYMBOLS =
@@ -58,7 +59,7 @@ final class OperatorParser {
         if (operator.keyword.equals("not")) {
             return Calls.of(SqlKind.NOT, operator.place(), tighterThan(Level.NOT));
         }
-        SqlNode operand = tighterThan(Level.SIGN);
+        SqlNode operand = tighterThan(operator.keyword.equals("~") ? Level.OTHER : Level.SIGN);
         String digits = Calls.literal(operand, Calls.NUMBER);
         // The smallest BIGINT has no positive twin, so the sign must be part of the literal.
         if (digits != null && operator.keyword.equals("-")) {
@@ -187,15 +188,12 @@ final class OperatorParser {
         SqlParserPos place = operator.place();
         return switch (operator.keyword) {
             case "in" -> Calls.named(SqlKind.SOME, "=", place, List.of(operand, parser.ValueList()));
-            case "between" -> {
-                cursor.refuse("symmetric", "BETWEEN SYMMETRIC");
-                cursor.accept("asymmetric");
-                SqlNode low = tighterThan(Level.MEMBERSHIP);
-                cursor.expect("and");
-                yield Calls.of(SqlKind.BETWEEN, place, operand, low, tighterThan(Level.MEMBERSHIP));
-            }
-            case "similar" -> throw Errors.unsupported(operator.position(), "SIMILAR TO");
+            case "between" -> between(operand, place);
+            case "overlaps" -> overlaps(operand, place);
             default -> {
+                if (operator.keyword.equals("similar")) {
+                    cursor.expect("to");
+                }
                 List<SqlNode> operands = new ArrayList<>(List.of(operand, tighterThan(Level.MEMBERSHIP)));
                 if (cursor.accept("escape")) {
                     operands.add(tighterThan(Level.MEMBERSHIP));
@@ -203,5 +201,31 @@ final class OperatorParser {
                 yield Calls.named(SqlKind.OTHER, operator.keyword, place, operands);
             }
         };
+    }
+
+    private SqlNode between(SqlNode operand, SqlParserPos place) throws ParseException {
+        boolean symmetric = cursor.sees("symmetric");
+        cursor.acceptAny("symmetric", "asymmetric");
+        SqlNode low = tighterThan(Level.MEMBERSHIP);
+        cursor.expect("and");
+        SqlNode high = tighterThan(Level.MEMBERSHIP);
+        SqlNode ascending = Calls.of(SqlKind.BETWEEN, place, operand, low, high);
+        return symmetric
+                ? Calls.of(SqlKind.OR, place, ascending, Calls.of(SqlKind.BETWEEN, place, operand, high, low))
+                : ascending;
+    }
+
+    private SqlNode overlaps(SqlNode left, SqlParserPos place) throws ParseException {
+        List<SqlNode> ends = new ArrayList<>();
+        for (SqlNode period : List.of(left, tighterThan(Level.MEMBERSHIP))) {
+            if (!(period instanceof SqlNodeList pair) || pair.size() != 2) {
+                throw Errors.at(
+                        period,
+                        ErrorCode.SYNTAX_ERROR,
+                        "each side of OVERLAPS is a pair: (start, end) or (start, length).");
+            }
+            ends.addAll(pair);
+        }
+        return Calls.function("overlaps", place, ends);
     }
 }

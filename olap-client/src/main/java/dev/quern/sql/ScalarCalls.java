@@ -1,7 +1,7 @@
 package dev.quern.sql;
 
 import dev.quern.expression.Expressions;
-import dev.quern.function.Functions;
+import dev.quern.function.FunctionEntry;
 import dev.quern.plan.Expr;
 import dev.quern.type.DataType;
 import dev.quern.type.Decimals;
@@ -12,6 +12,7 @@ import dev.quern.type.Value;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -23,17 +24,16 @@ final class ScalarCalls {
             current_catalog current_date current_role current_schema current_time current_timestamp current_user
             localtime localtimestamp session_user user""");
 
+    /** Those that may be given the digits to keep in the fraction of a second. */
+    private static final Set<String> PRECISE =
+            Keywords.words("current_time current_timestamp localtime localtimestamp");
+
     /** PostgreSQL's functions that analysts use. One that the engine does not have is missing, and not misspelt. */
     private static final Set<String> KNOWN = Keywords.words("""
-            acos age ascii asin atan atan2 bit_length cbrt chr clock_timestamp concat_ws cos cot cume_dist
-            current_database current_setting date date_bin decode degrees dense_rank div encode factorial first_value
-            format gcd gen_random_uuid generate_series initcap isfinite justify_days justify_hours justify_interval lag
-            last_value lcm lead log log10 lpad make_date make_interval make_time make_timestamp make_timestamptz md5
-            nth_value ntile num_nonnulls num_nulls percent_rank pg_typeof pi quote_ident quote_literal radians random
-            rank regexp_count regexp_like regexp_match regexp_matches regexp_replace regexp_split_to_array regexp_substr
-            repeat reverse row_number rpad sha256 sin split_part starts_with statement_timestamp string_to_array tan
-            timezone to_char to_date to_hex to_number to_timestamp transaction_timestamp translate unnest version
-            width_bucket""");
+            array_length array_to_string cardinality clock_timestamp convert_from convert_to current_setting
+            gen_random_uuid json_build_object json_extract_path_text min_scale normalize regexp_match
+            regexp_matches regexp_split_to_array regexp_split_to_table scale setseed string_to_array timeofday to_json
+            trim_scale unnest""");
 
     private ScalarCalls() {}
 
@@ -50,9 +50,15 @@ final class ScalarCalls {
     }
 
     static Expr function(String name, List<Expr> arguments) {
-        // PostgreSQL reads substring(text FROM text) as a search for a pattern.
-        if (name.equals("substring") && arguments.size() > 1 && isText(arguments.get(1))) {
-            throw Errors.unsupported("substring with a regular expression");
+        if (name.equals("substring") && arguments.size() == 3 && isText(arguments.get(1)) && isText(arguments.get(2))) {
+            throw Errors.unsupported("substring with a SIMILAR TO pattern");
+        } else if (PRECISE.contains(name)
+                && arguments.size() == 1
+                && arguments.get(0) instanceof Expr.Literal literal
+                && literal.type().isInteger()
+                && literal.value() instanceof Value.OfLong digits
+                && digits.value() >= 0) {
+            return withFraction(Expressions.call(name), digits.value());
         }
         try {
             return Expressions.call(name, arguments);
@@ -69,15 +75,15 @@ final class ScalarCalls {
 
     /** Fails unless the engine has a function of this name. It loads them all, so it is for after a failure. */
     static void checkExists(String name) {
-        Set<String> names = new TreeSet<>(List.of("coalesce", "nullif"));
-        Functions.all().forEach(function -> names.addAll(function.names()));
+        Set<String> names =
+                FunctionList.all().stream().map(FunctionEntry::name).collect(Collectors.toCollection(TreeSet::new));
         if (names.contains(name)) {
             return;
-        } else if (KNOWN.contains(name) || BARE.contains(name)) {
-            throw Errors.unsupported(name.equals("timezone") ? "AT TIME ZONE" : "the function " + name);
+        } else if (KNOWN.contains(name)) {
+            throw Errors.unsupported("the function " + name);
         }
         names.removeIf(candidate -> !Character.isLetter(candidate.charAt(0)));
-        names.addAll(AggregateBinder.names());
+
         throw new QuernException(
                 ErrorCode.UNKNOWN_FUNCTION,
                 "there is no function \"%s\".%s".formatted(name, Names.suggestion(name, names)));
@@ -85,11 +91,20 @@ final class ScalarCalls {
 
     static Expr operator(String symbol, List<Expr> operands) {
         return switch (symbol) {
-            case "+", "-", "*", "/", "%", "||", "like", "ilike" -> Expressions.call(symbol, operands);
+            case "+", "-", "*", "/", "%", "||", "&", "|", "#", "<<", ">>", "like", "ilike" ->
+                Expressions.call(symbol, operands);
             case "^" -> Expressions.call("power", operands);
             case "~~" -> Expressions.call("like", operands);
             case "~~*" -> Expressions.call("ilike", operands);
-            case "!~~", "!~~*" -> Expressions.not(operator(symbol.substring(1), operands));
+            case "~" -> Expressions.call(operands.size() == 1 ? symbol : "regexp_like", operands);
+            case "~*" -> Expressions.call("regexp_like", operands.get(0), operands.get(1), Expressions.quoted("i"));
+            case "similar" ->
+                Expressions.call(
+                        "regexp_like",
+                        operands.get(0),
+                        Expressions.call("similar_to_escape", operands.subList(1, operands.size())));
+            case "^@" -> Expressions.call("starts_with", operands);
+            case "!~", "!~*", "!~~", "!~~*" -> Expressions.not(operator(symbol.substring(1), operands));
             default -> throw Errors.unsupported("the operator " + symbol);
         };
     }
@@ -105,10 +120,14 @@ final class ScalarCalls {
             return cast;
         } else if (type.equals(DataType.VARCHAR)) {
             return Expressions.call("left", cast, Expressions.integer(size));
-        } else if (size < MICROSECOND_DIGITS) {
-            throw Errors.unsupported("a cast that rounds the fraction of a second");
         }
-        return cast;
+        return withFraction(cast, size);
+    }
+
+    private static Expr withFraction(Expr time, long digits) {
+        return digits < MICROSECOND_DIGITS
+                ? Expressions.internalCall("round_seconds", time, Expressions.integer(digits))
+                : time;
     }
 
     /** NUMERIC with no precision keeps every digit. No one scale can do that for a DOUBLE, which stays as it is. */

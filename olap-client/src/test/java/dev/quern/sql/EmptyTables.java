@@ -66,7 +66,7 @@ final class EmptyTables implements Warehouse {
     }
 
     Statement bind(SqlText text) {
-        return Sql.bind(text, new Catalog(this), new QueryContext("UTC", 0));
+        return Sql.bind(text, new Catalog(this, FunctionList::all), new QueryContext("UTC", 0));
     }
 
     /** How often it has been asked for a table. */

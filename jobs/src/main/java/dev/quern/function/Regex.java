@@ -1,0 +1,152 @@
+package dev.quern.function;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
+import dev.quern.type.TextBuffer;
+import dev.quern.vector.BytesVector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled regular expression, and its place among the matches in one UTF-8 text. One thread only. */
+final class Regex {
+    private final RegexTranslator translation;
+    private final Matcher matcher;
+    private final boolean global;
+    private byte[] text = {};
+
+    /** Where the next search starts, which is past the end once there can be no more matches. */
+    private int from;
+
+    private int matchStart;
+    private int matchEnd;
+    private @Nullable Matcher groups;
+    private @Nullable Pattern beforeLast;
+
+    Regex(String pattern, String flags) {
+        global = flags.contains("g");
+        translation = new RegexTranslator(pattern, flags.replace("g", ""));
+        try {
+            matcher = Pattern.compile(translation.translate(), translation.options())
+                    .matcher(text);
+        } catch (PatternSyntaxException invalid) {
+            throw translation.invalid(invalid.getDescription());
+        }
+    }
+
+    boolean isGlobal() {
+        return global;
+    }
+
+    boolean hasWordBoundaries() {
+        return translation.hasWordBoundaries();
+    }
+
+    int groupCount() {
+        return matcher.groupCount();
+    }
+
+    /** Starts on the call's first argument. */
+    Regex read(Invocation in, int row) {
+        // RE2/J takes only whole arrays.
+        text = in.copyAt(0, row);
+        if (hasWordBoundaries()
+                && in.textAt(0, row).codePoints().anyMatch(c -> c > 127 && Character.isLetterOrDigit(c))) {
+            throw new QuernException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "\\y, \\Y, \\m and \\M know only ASCII letters, and \"%.60s\" has others; write (^|\\W) or (\\W|$) instead"
+                            .formatted(in.textAt(0, row)));
+        }
+        matcher.reset(text);
+        from = 0;
+        return this;
+    }
+
+    void skip(long characters) {
+        boolean beyond = characters > 0 && characters > Utf8.length(text, 0, text.length);
+        from = beyond ? text.length + 1 : Utf8.forward(text, 0, text.length, characters);
+    }
+
+    boolean next() {
+        if (from > text.length || !matcher.find(from)) {
+            return false;
+        }
+        matchStart = matcher.start();
+        matchEnd = matcher.end();
+        groups = null;
+        from = matchEnd;
+        if (matchStart == from) {
+            from = from == text.length ? from + 1 : Utf8.forward(text, from, text.length, 1);
+        }
+        return true;
+    }
+
+    /**
+     * RE2/J finds groups by matching again on the text cut one byte after the match, where {@code $} can make a longer,
+     * false match. They are then found with a pattern that leaves the last character out.
+     */
+    private Matcher holder(int group) {
+        if (groups == null && group > 0) {
+            boolean intact = matcher.end(group) <= matchEnd && matcher.end() == matchEnd;
+            groups = intact ? matcher : exactGroups();
+        }
+        return groups == null ? matcher : groups;
+    }
+
+    private Matcher exactGroups() {
+        if (beforeLast == null) {
+            beforeLast = Pattern.compile("(?:" + matcher.pattern().pattern() + ")(?s:.)\\z", translation.options());
+        }
+        Matcher exact = beforeLast.matcher(Arrays.copyOf(text, Utf8.forward(text, matchEnd, text.length, 1)));
+        exact.find(matchStart);
+        return exact;
+    }
+
+    /** False if the group took no part in the match. */
+    boolean appendGroup(int group, TextBuffer out) {
+        if (group == 0) {
+            out.append(text, matchStart, matchEnd - matchStart);
+            return true;
+        }
+        int start = group > groupCount() ? -1 : holder(group).start(group);
+        if (start >= 0) {
+            out.append(text, start, holder(group).end(group) - start);
+        }
+        return start >= 0;
+    }
+
+    /** Of a group's first character, or of the one after it; 0 if it took no part in the match. */
+    long position(int group, boolean after) {
+        int offset = after ? holder(group).end(group) : holder(group).start(group);
+        return offset < 0 ? 0 : Utf8.length(text, 0, offset) + 1L;
+    }
+
+    /** Appends the text with one match replaced, counted from 1, or all for 0. */
+    void replace(long which, BytesVector replacement, int row, TextBuffer out) {
+        int copied = 0;
+        for (long count = 1; (which == 0 || count <= which) && next(); count++) {
+            if (count >= which) {
+                out.append(text, copied, matcher.start() - copied);
+                copied = matcher.end();
+                expand(replacement.data(), replacement.starts()[row], replacement.end(row), out);
+            }
+        }
+        out.append(text, copied, text.length - copied);
+    }
+
+    private void expand(byte[] template, int start, int end, TextBuffer out) {
+        int at = start;
+        while (at < end) {
+            int escaped = template[at] == '\\' && at + 1 < end ? template[at + 1] : 0;
+            if (escaped == '&' || (escaped >= '1' && escaped <= '9')) {
+                appendGroup(escaped == '&' ? 0 : escaped - '0', out);
+                at += 2;
+            } else {
+                out.appendByte(template[at]);
+                at += escaped == '\\' ? 2 : 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.quern.function;
+
+import static dev.quern.function.Definition.define;
+
+import dev.quern.type.DataType;
+import dev.quern.type.Names;
+import java.util.List;
+
+/** What tools ask about the server and about values of any type. */
+final class SessionFunctions {
+    static final List<ScalarFunction> FUNCTIONS = List.of(
+            constant("current_schema", "The schema of a table whose name gives none: public.", "public"),
+            constant("current_database current_catalog", "The name of the one database: quern.", "quern"),
+            constant("current_user current_role session_user user", "The name of the one role: quern.", "quern"),
+            constant(
+                    "version",
+                    "The version of PostgreSQL whose dialect Quern speaks, and then Quern's name.",
+                    "PostgreSQL 15.0 (Quern)"),
+            define("pg_typeof(VALUE): VARCHAR", "PostgreSQL's name for its type.")
+                    .neverFails()
+                    .handlesNulls()
+                    .bytes((in, row, out) -> out.append(typeName(in.type(0)))),
+            define("num_nulls(VALUE...): BIGINT", "How many arguments are NULL.")
+                    .neverFails()
+                    .handlesNulls()
+                    .longs(SessionFunctions::nulls),
+            define("num_nonnulls(VALUE...): BIGINT", "How many arguments are not NULL.")
+                    .neverFails()
+                    .handlesNulls()
+                    .longs((in, row) -> in.argumentCount() - nulls(in, row)));
+
+    private SessionFunctions() {}
+
+    private static ScalarFunction constant(String names, String description, String value) {
+        return define(names + "(): VARCHAR", description).neverFails().bytes((in, row, out) -> out.append(value));
+    }
+
+    private static String typeName(DataType type) {
+        return switch (type.kind()) {
+            case DOUBLE -> "double precision";
+            case DECIMAL -> "numeric";
+            case VARCHAR -> "text";
+            case TIME -> "time without time zone";
+            case TIMESTAMP -> "timestamp without time zone";
+            case TIMESTAMPTZ -> "timestamp with time zone";
+            default -> Names.fold(type.kind().name());
+        };
+    }
+
+    private static long nulls(Invocation in, int row) {
+        long count = 0;
+        for (int i = 0; i < in.argumentCount(); i++) {
+            count += in.argument(i).isNull(row) ? 1 : 0;
+        }
+        return count;
+    }
+}

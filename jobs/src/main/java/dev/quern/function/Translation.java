@@ -1,0 +1,56 @@
+package dev.quern.function;
+
+import dev.quern.type.TextBuffer;
+import dev.quern.vector.BytesVector;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The table of {@code translate}: what each character becomes. */
+final class Translation {
+    private static final int REMOVED = -1;
+
+    private final int[] ascii = IntStream.range(0, 128).toArray();
+    private final int[] sources;
+    private final int[] targets;
+
+    private Translation(List<String> texts) {
+        int[] from = texts.get(0).codePoints().toArray();
+        int[] to = texts.get(1).codePoints().toArray();
+        sources = IntStream.of(from).distinct().sorted().toArray();
+        targets = new int[sources.length];
+        // Backwards, because a character's first mention counts.
+        for (int i = from.length - 1; i >= 0; i--) {
+            int target = i < to.length ? to[i] : REMOVED;
+            targets[Arrays.binarySearch(sources, from[i])] = target;
+            if (from[i] < ascii.length) {
+                ascii[from[i]] = target;
+            }
+        }
+    }
+
+    static Kernel kernel(Invocation call) {
+        Compiled<Translation> tables = new Compiled<>(call, Translation::new, 1, 2);
+        return batch ->
+                batch.eachRow().bytes((in, row, out) -> tables.at(in, row).append(in.bytes(0), row, out));
+    }
+
+    private void append(BytesVector text, int row, TextBuffer out) {
+        for (int at = text.starts()[row]; at < text.end(row); ) {
+            int next = Utf8.forward(text.data(), at, text.end(row), 1);
+            int target = target(Utf8.character(text.data(), at, next));
+            if (target != REMOVED) {
+                Utf8.append(target, out);
+            }
+            at = next;
+        }
+    }
+
+    private int target(int character) {
+        if (character >= 0 && character < ascii.length) {
+            return ascii[character];
+        }
+        int found = Arrays.binarySearch(sources, character);
+        return found < 0 ? character : targets[found];
+    }
+}
