@@ -132,7 +132,12 @@ final class ColumnEncoder {
     private void sketch(FlatVector values, DistinctSketch sketch) {
         for (int first = 0; first < values.size(); first += Batch.DEFAULT_ROWS) {
             Selection slice = Selection.all(values.size()).slice(first, Batch.DEFAULT_ROWS);
-            sketch.add(hasher.hash(new FlatVector[] {slices.takeFlat(values, slice)}, slice.count()), slice.count());
+            if (values instanceof LongVector longs) {
+                sketch.add(longs.values(), first, slice.count(), slices.longs(slice.count()));
+            } else {
+                long[] hashes = hasher.hash(new FlatVector[] {slices.takeFlat(values, slice)}, slice.count());
+                sketch.add(hashes, 0, slice.count(), hashes);
+            }
         }
     }
 

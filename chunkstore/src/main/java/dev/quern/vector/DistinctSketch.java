@@ -12,11 +12,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Feeding a HyperLogLog sketch costs more than encoding a value does. So a second sketch takes only the values whose
  * hash falls in one sixteenth of its range, and once that is sample enough, the first is given up. Sketches outlive the
- * process, so they hold only for as long as {@link KeyHasher} gives the same hashes.
+ * process, so they hold only for as long as that
+ * hash, and the one that {@link KeyHasher} gives text, stay the same.
  */
 public final class DistinctSketch {
     private static final int LOG_REGISTERS = 11;
     private static final int SAMPLE_BITS = 4;
+    private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
     /** The most that one holds while it is written. */
     public static final int BYTES = 2 << LOG_REGISTERS;
@@ -40,27 +42,28 @@ public final class DistinctSketch {
         this.sample = sample;
     }
 
-    /** Takes the hashes of some values, and overwrites them. */
-    public void add(long[] hashes, int count) {
+    /** Takes a run of values, or of their hashes. The scratch array needs room for as many, and may be the same array. */
+    public void add(long[] words, int from, int count, long[] scratch) {
         if (whole != null) {
-            feed(whole, hashes, count);
+            feed(whole, words, from, count);
             fed += count;
             if (fed > MIN_VALUES_TO_SAMPLE && whole.getEstimate() > MIN_DISTINCT_TO_SAMPLE) {
                 whole = null;
             }
         }
         int sampled = 0;
-        for (int i = 0; i < count; i++) {
-            long hash = hashes[i];
-            hashes[sampled] = hash;
-            sampled += (int) (((hash >>> (Long.SIZE - SAMPLE_BITS)) - 1) >>> 63);
+        for (int i = from; i < from + count; i++) {
+            long word = words[i];
+            long mixed = word * MULTIPLIER;
+            scratch[sampled] = word;
+            sampled += (int) (((((mixed ^ (mixed >>> 32)) * MULTIPLIER) >>> (Long.SIZE - SAMPLE_BITS)) - 1) >>> 63);
         }
-        feed(sample, hashes, sampled);
+        feed(sample, scratch, 0, sampled);
     }
 
-    private static void feed(HllSketch sketch, long[] hashes, int count) {
-        for (int i = 0; i < count; i++) {
-            sketch.update(hashes[i]);
+    private static void feed(HllSketch sketch, long[] words, int from, int count) {
+        for (int i = from; i < from + count; i++) {
+            sketch.update(words[i]);
         }
     }
 
