@@ -153,8 +153,21 @@ final class HadoopFolders implements Folders {
         } catch (NoSuchFileException | FileAlreadyExistsException | AccessControlException e) {
             throw e;
         } catch (IOException e) {
+            // The NameNode has no exception of its own for a file that meets a folder, or the reverse.
+            Status rival = e instanceof RemoteException ? statusIfKnown(to) : null;
+            if (source != null && rival != null && rival.folder() != source.folder()) {
+                throw new FileAlreadyExistsException(to);
+            }
             // The NameNode may have renamed it before the answer was lost.
             throw new UnknownOutcome(e);
+        }
+    }
+
+    private @Nullable Status statusIfKnown(String location) {
+        try {
+            return status(location);
+        } catch (IOException unreachable) {
+            return null;
         }
     }
 
