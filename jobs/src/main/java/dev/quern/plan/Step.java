@@ -28,7 +28,7 @@ public sealed interface Step {
         }
 
         @Override
-        public Step map(UnaryOperator<Expr> mapping) {
+        public Filter map(UnaryOperator<Expr> mapping) {
             return new Filter(mapping.apply(condition), types);
         }
     }

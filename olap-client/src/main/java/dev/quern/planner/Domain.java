@@ -69,8 +69,17 @@ record Domain(double lower, double upper, boolean discrete, double rows, double 
         return discrete ? Math.min(rows, upper - lower + 1) : rows;
     }
 
+    boolean isCounted() {
+        return !Double.isNaN(counted);
+    }
+
+    /** For a join key, which has many values unless a count says otherwise. */
+    double keyValues() {
+        return isCounted() ? likelyDistinctValues() : maxDistinctValues();
+    }
+
     double likelyDistinctValues() {
-        if (!Double.isNaN(counted)) {
+        if (isCounted()) {
             return Math.min(counted, maxDistinctValues());
         }
         return discrete ? maxDistinctValues() : Math.min(rows, USUAL_DISTINCT_VALUES);
@@ -78,7 +87,7 @@ record Domain(double lower, double upper, boolean discrete, double rows, double 
 
     /** The share of the rows that equal one given value. */
     double equalShare() {
-        return Math.max(1 / likelyDistinctValues(), discrete || !Double.isNaN(counted) ? 0 : USUAL_EQUAL_SHARE);
+        return Math.max(1 / likelyDistinctValues(), discrete || isCounted() ? 0 : USUAL_EQUAL_SHARE);
     }
 
     /** The share of the rows that lie between two values, both included, if they are spread evenly. */

@@ -139,7 +139,7 @@ final class Estimator {
                 left.unfilteredRows() * (join.kind().marks() ? 1 : Math.max(1, right.unfilteredRows() * matching)));
     }
 
-    /** The share of all pairs of rows that agree on the keys, taking the side with fewer values to hold the other's. */
+    /** The share of all pairs of rows that agree on the keys, taking the side with more values to hold the other's. */
     double matchingShare(List<JoinKey> keys, Estimate probe, Estimate build) {
         double product = 1;
         double smallest = 1;
@@ -149,9 +149,12 @@ final class Estimator {
             boolean ranged = left.discrete() && right.discrete();
             double leftShare = ranged ? left.shareBetween(right.lower(), right.upper()) : 1;
             double rightShare = ranged ? right.shareBetween(left.lower(), left.upper()) : 1;
-            double values = Math.min(
-                    leftShare * Math.min(left.maxDistinctValues(), probe.unfilteredRows()),
-                    rightShare * Math.min(right.maxDistinctValues(), build.unfilteredRows()));
+            double leftValues = leftShare * Math.min(left.keyValues(), probe.unfilteredRows());
+            double rightValues = rightShare * Math.min(right.keyValues(), build.unfilteredRows());
+            // A mere bound is too high, so then the lesser one is the better guess for both.
+            double values = left.isCounted() && right.isCounted()
+                    ? Math.max(leftValues, rightValues)
+                    : Math.min(leftValues, rightValues);
             double share = leftShare * rightShare / Math.max(1, values);
             product *= share;
             smallest = Math.min(smallest, share);

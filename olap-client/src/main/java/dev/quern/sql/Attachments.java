@@ -26,7 +26,7 @@ final class Attachments {
     private final Binder binder;
     private final Map<Integer, Attachment> byColumn = new HashMap<>();
     private final Map<Relation.WindowUse, Column> windows = new HashMap<>();
-    private final Map<String, Bound> subqueries = new HashMap<>();
+    private final Map<List<Object>, Bound> subqueries = new HashMap<>();
     private final BitSet placed = new BitSet();
     private final BitSet windowIds = new BitSet();
     private final BitSet seriesIds = new BitSet();
@@ -86,7 +86,7 @@ final class Attachments {
     }
 
     /** A subquery that is spelled twice has one value, so that an output can repeat a key of GROUP BY. */
-    Expr subquery(String spelling, SqlNode place, Supplier<Expr> binding) {
+    Expr subquery(List<Object> spelling, SqlNode place, Supplier<Expr> binding) {
         Bound bound = subqueries.get(spelling);
         if (bound == null) {
             long before = binder.terms();

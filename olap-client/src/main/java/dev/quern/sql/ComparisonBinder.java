@@ -46,12 +46,7 @@ final class ComparisonBinder {
         SqlNode query = onlyQuery(candidates);
         if (query != null) {
             List<Expr> values = row(operand, 1);
-            return expressions
-                    .attachments()
-                    .subquery(
-                            values + operator + Calls.spelling(query),
-                            query,
-                            () -> new Subquery(queries, expressions, query).any(operator, values));
+            return expressions.subquery(List.of(values, operator), query, subquery -> subquery.any(operator, values));
         }
         long before = queries.binder().terms();
         List<Expr> values = row(operand, 1);

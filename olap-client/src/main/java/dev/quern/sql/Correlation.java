@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Expr.Column;
 import java.util.LinkedHashMap;
@@ -49,7 +50,12 @@ final class Correlation implements Outer {
 
     /** Attaches a relation that defines these columns, and that may read the parameters so far. */
     void attach(List<Column> columns, UnaryOperator<Relation> relation) {
-        List<Expr> arguments = List.copyOf(parameters.keySet());
+        Expr reached = around.guards().reached();
+        List<Expr> arguments = parameters.keySet().stream()
+                .map(value -> reached.equals(Expr.Literal.TRUE)
+                        ? value
+                        : Expressions.caseWhen(List.of(reached), List.of(value), Expressions.NULL))
+                .toList();
         List<Column> names = List.copyOf(parameters.values());
         around.attachments()
                 .add(

@@ -9,6 +9,7 @@ import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -28,6 +29,7 @@ final class ExpressionBinder {
     private final Scope scope;
     private final FunctionBinder.Clause clause;
     private final Attachments attachments;
+    private final Guards guards = new Guards();
     private @Nullable SelectList outputs;
     private boolean readsOutputs;
 
@@ -72,6 +74,10 @@ final class ExpressionBinder {
 
     Binder binder() {
         return binder;
+    }
+
+    Guards guards() {
+        return guards;
     }
 
     Outer outer() {
@@ -188,8 +194,9 @@ final class ExpressionBinder {
     private Expr call(SqlCall call) {
         List<SqlNode> operands = call.getOperandList();
         return switch (call.getKind()) {
-            case AND -> Expressions.and(conditions(operands, "AND"));
-            case OR -> Expressions.or(conditions(operands, "OR"));
+            case AND ->
+                Expressions.and(guards.inTurn(operands, operand -> condition(operand, "AND"), Guards::notFalse));
+            case OR -> Expressions.or(guards.inTurn(operands, operand -> condition(operand, "OR"), Guards::notTrue));
             case NOT -> Expressions.not(bind(operands.get(0)));
             case IS_NULL -> comparisons().nullTest(operands.get(0), test -> test);
             case IS_NOT_NULL -> comparisons().nullTest(operands.get(0), Expressions::not);
@@ -209,47 +216,53 @@ final class ExpressionBinder {
             case EQUALS -> comparisons().compare(call.getOperator().getName(), operands.get(0), operands.get(1));
             case OTHER -> ScalarCalls.operator(call.getOperator().getName(), bindAll(operands));
             case OTHER_FUNCTION, FILTER -> new FunctionBinder(binder, this, clause).bind(CallSyntax.of(call));
-            case EXISTS -> exists(operands.get(0));
+            case EXISTS -> subquery("exists", operands.get(0), Subquery::exists);
             case SELECT ->
-                attachments.subquery(
-                        Calls.spelling(call),
-                        call,
-                        () -> new Subquery(queries, this, call).values(1).get(0));
+                subquery("value", call, subquery -> subquery.values(1).get(0));
             case DEFAULT ->
                 throw new QuernException(ErrorCode.SYNTAX_ERROR, "DEFAULT can stand only in the VALUES of an INSERT.");
             default -> throw Errors.unsupported(call, call.getKind().name().replace('_', ' '));
         };
     }
 
-    private Expr exists(SqlNode query) {
+    /** The meaning is what tells this use of the subquery from others. */
+    Expr subquery(Object meaning, SqlNode query, Function<Subquery, Expr> use) {
         return attachments.subquery(
-                "exists" + Calls.spelling(query), query, () -> new Subquery(queries, this, query).exists());
-    }
-
-    private List<Expr> conditions(List<SqlNode> nodes, String user) {
-        List<Expr> conditions = new ArrayList<>(nodes.size());
-        for (SqlNode node : nodes) {
-            conditions.add(condition(node, user));
-        }
-        return conditions;
+                List.of(meaning, Calls.spelling(query), guards.reached()),
+                query,
+                () -> use.apply(new Subquery(queries, this, query)));
     }
 
     private Expr choice(SqlCase choice) {
         SqlNodeList tests = choice.getWhenOperands();
         SqlNode written = choice.getValueOperand();
         Expr subject = written == null ? null : Expressions.typed(repeated(written, tests.size()));
-        List<Expr> conditions = new ArrayList<>();
-        for (SqlNode test : tests) {
-            if (test instanceof SqlNodeList several) {
-                throw Errors.at(several.get(1), ErrorCode.SYNTAX_ERROR, "WHEN takes one value. For several, use IN.");
-            }
-            conditions.add(
-                    subject == null
-                            ? condition(test, "WHEN")
-                            : Errors.locating(test, () -> Expressions.compare("=", subject, bind(test))));
-        }
-        SqlNode otherwise = choice.getElseOperand();
+        List<Expr> results = new ArrayList<>();
+        List<SqlNode> branches = new ArrayList<>(tests);
+        branches.add(SqlLiteral.createBoolean(true, choice.getParserPosition()));
+        List<Expr> conditions = guards.inTurn(
+                branches,
+                test -> {
+                    int branch = results.size();
+                    Expr condition = branch == tests.size() ? Expr.Literal.TRUE : test(subject, test);
+                    SqlNode result = branch == tests.size()
+                            ? choice.getElseOperand()
+                            : choice.getThenOperands().get(branch);
+
+                    results.add(result == null ? Expressions.NULL : guards.when(condition, () -> bind(result)));
+                    return condition;
+                },
+                Guards::notTrue);
         return Expressions.caseWhen(
-                conditions, bindAll(choice.getThenOperands()), otherwise == null ? Expressions.NULL : bind(otherwise));
+                conditions.subList(0, tests.size()), results.subList(0, tests.size()), results.get(tests.size()));
+    }
+
+    private Expr test(@Nullable Expr subject, SqlNode test) {
+        if (test instanceof SqlNodeList several) {
+            throw Errors.at(several.get(1), ErrorCode.SYNTAX_ERROR, "WHEN takes one value. For several, use IN.");
+        }
+        return subject == null
+                ? condition(test, "WHEN")
+                : Errors.locating(test, () -> Expressions.compare("=", subject, bind(test)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Step;
 import dev.quern.type.DataType;
@@ -53,6 +54,10 @@ final class FunctionBinder {
                     name + " is not an aggregate, so it takes no DISTINCT, ORDER BY, FILTER or \"*\".");
         } else if (name.equals(Series.NAME)) {
             return Series.output(expressions, call.call(), clause.name());
+        } else if (name.equals("coalesce")) {
+            return ScalarCalls.function(
+                    name,
+                    expressions.guards().inTurn(call.call().getOperandList(), expressions::bind, Expressions::isNull));
         } else if (name.equals("random") && call.call().operandCount() == 0) {
             return expressions.attachments().generate(Step.Generate.Kind.RANDOM, List.of(), DataType.DOUBLE);
         }

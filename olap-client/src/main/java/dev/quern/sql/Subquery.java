@@ -1,7 +1,6 @@
 package dev.quern.sql;
 
 import dev.quern.expression.Expressions;
-import dev.quern.expression.Fallibility;
 import dev.quern.plan.AggregateFunction;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Expr.Column;
@@ -90,8 +89,7 @@ final class Subquery {
     /** {@code IN}, for a caller to whom NULL is as good as false. */
     Expr surelyContains(List<Expr> values) {
         requireWidth(values.size());
-        return matches(
-                rows, values.stream().map(value -> correlation.pass(value)).toList());
+        return matches(rows, values.stream().map(correlation::pass).toList());
     }
 
     private Expr matches(Relation relation, List<Expr> passed) {
@@ -104,9 +102,7 @@ final class Subquery {
         requireWidth(values.size());
         if (operator.equals("=")) {
             Reusable twice = new Reusable(rows, Reusable.Advice.NONE);
-            List<Expr> passed = values.stream()
-                    .map(value -> correlation.pass(nullIfFailing(value)))
-                    .toList();
+            List<Expr> passed = values.stream().map(correlation::pass).toList();
             Expr found = matches(twice.use(binder), passed);
             return either(
                     found,
@@ -133,16 +129,6 @@ final class Subquery {
 
     private static Expr either(Expr known, Expr unknown) {
         return Expressions.or(List.of(known, Expressions.and(List.of(unknown, UNKNOWN))));
-    }
-
-    /** A key is computed for every row, so it must not fail for one that a CASE or an OR keeps from the comparison. */
-    private static Expr nullIfFailing(Expr value) {
-        return Fallibility.canFail(value)
-                ? Expressions.caseWhen(
-                        List.of(Expressions.not(new Expr.TrueOrFails(Expressions.isNull(value)))),
-                        List.of(value),
-                        Expressions.NULL)
-                : value;
     }
 
     /** Whether a NULL on either side leaves a comparison open. */

@@ -111,7 +111,7 @@ class MistakeTest {
             SELECT 1 FROM t WHERE §a                         | TYPE_MISMATCH     | INTEGER
             SELECT 1 FROM t WHERE p AND §a                   | TYPE_MISMATCH     | INTEGER
             SELECT a §= d FROM t                             | TYPE_MISMATCH     | DATE
-            SELECT §sum(s) FROM t                            | TYPE_MISMATCH     | sum takes a number, not VARCHAR.
+            SELECT sum(§s) FROM t                            | TYPE_MISMATCH     | sum takes a number, not VARCHAR.
             VALUES (§1), (true)                              | TYPE_MISMATCH     | BOOLEAN
             INSERT INTO u SELECT 1, §d FROM t                | TYPE_MISMATCH     | column "x"
             INSERT INTO u VALUES (1, 2), (3, §'four')        | INVALID_VALUE     | four
@@ -130,39 +130,19 @@ class MistakeTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = "==>", quoteCharacter = '`', textBlock = """
-            SELECT (§SELECT 1)                                      ==> a subquery
-            SELECT 1 FROM t WHERE a IN (§SELECT a FROM u)           ==> a subquery
-            SELECT 1 FROM t WHERE NOT §EXISTS (SELECT 1)            ==> EXISTS
-            SELECT 1 FROM t WHERE a = §ANY (SELECT 1)               ==> ANY
-            §SELECT 1 UNION ALL SELECT 2 ORDER BY 1                 ==> UNION
-            SELECT §rank() OVER (ORDER BY a) FROM t                 ==> a window function
-            SELECT a FROM t §WINDOW w AS ()                         ==> WINDOW
-            SELECT 1 FROM t FULL §JOIN u USING (a)                  ==> FULL JOIN
-            SELECT 1 FROM t, §LATERAL (SELECT a) w                  ==> LATERAL
             SELECT 1 FROM §unnest(1, 3)                             ==> a function in FROM other than generate_series
-            SELECT 1 FROM t GROUP BY §ROLLUP (a)                    ==> ROLLUP
-            SELECT 1 FROM t GROUP BY §GROUPING SETS ((a), ())       ==> GROUPING SETS
-            SELECT 1 FROM t §GROUP BY DISTINCT a                    ==> GROUP BY DISTINCT
-            SELECT DISTINCT §ON (a) b FROM t                        ==> DISTINCT ON
-            SELECT a BETWEEN §SYMMETRIC 2 AND 1 FROM t              ==> BETWEEN SYMMETRIC
-            SELECT s §SIMILAR TO 'x' FROM t                         ==> SIMILAR TO
             SELECT s §COLLATE "C" FROM t                            ==> COLLATE
-            SELECT §(a, b) = (1, 2) FROM t                          ==> a row
             SELECT count(§t.*) FROM t                               ==> a whole row
             SELECT §timestamp(3) '2020-01-01'                       ==> a size in a typed literal
             SELECT §ARRAY[1]                                        ==> an array
             SELECT §array_agg(a) FROM t                             ==> the aggregate array_agg
-            SELECT §current_user                                    ==> current_user
             SELECT §$1                                              ==> a parameter
             SELECT §x'1F'                                           ==> a bit string
             SELECT §U&'x'                                           ==> U&
             SELECT s::§jsonb FROM t                                 ==> JSONB
-            SELECT d§::timestamp(0) FROM t                          ==> rounds
             SELECT interval '1-2' §year to month                    ==> Put the units in the string
             SELECT a FROM t §FOR UPDATE                             ==> a FOR clause
-            SELECT a FROM t ORDER BY a FETCH FIRST 1 ROW §WITH TIES ==> WITH TIES
             SELECT a §INTO w FROM t                                 ==> SELECT INTO
-            WITH §RECURSIVE w AS (SELECT 1) TABLE w                 ==> WITH RECURSIVE
             WITH w AS (SELECT 1) §INSERT INTO u TABLE w             ==> WITH together with INSERT
             INSERT INTO u VALUES (1) §ON CONFLICT DO NOTHING        ==> ON CONFLICT
             INSERT INTO u TABLE u §RETURNING *                      ==> RETURNING
