@@ -25,13 +25,15 @@ public final class Names {
     /** A sentence to append to an error, with its leading space, or nothing if no candidate is close. */
     public static String suggestion(String name, Collection<String> candidates) {
         String wanted = fold(name);
-        int nearest = Math.max(2, wanted.length() / 2) + 1;
-        LevenshteinDistance distance = new LevenshteinDistance(nearest);
+        LevenshteinDistance distance = new LevenshteinDistance(Math.max(2, wanted.length() / 2));
+int nearest = Integer.MAX_VALUE;
         String suggestion = "";
         for (String candidate : candidates) {
             int edits = distance.apply(wanted, fold(candidate));
-            if (edits >= 0 && edits < nearest) {
-                nearest = edits;
+            // Of two that are as far away, the one of the same length is likelier: two letters have changed places.
+int remoteness = 2 * edits + (candidate.length() == name.length() ? 0 : 1);
+if (edits >= 0 && remoteness < nearest) {
+nearest = remoteness;
                 suggestion = " Closest match: \"" + candidate + "\".";
             }
         }
