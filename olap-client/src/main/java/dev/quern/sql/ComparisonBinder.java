@@ -46,12 +46,7 @@ final class ComparisonBinder {
         SqlNode query = onlyQuery(candidates);
         if (query != null) {
             List<Expr> values = row(operand, 1);
-            return expressions
-                    .attachments()
-                    .subquery(
-                            values + operator + Calls.spelling(query),
-                            query,
-                            () -> new Subquery(queries, expressions, query).any(operator, values));
+            return expressions.subquery(List.of(values, operator), query, subquery -> subquery.any(operator, values));
         }
         long before = queries.binder().terms();
         List<Expr> values = row(operand, 1);
@@ -61,7 +56,12 @@ final class ComparisonBinder {
             tests.add(
                     operand instanceof SqlNodeList
                             ? RowComparisons.compare(operator, values, row(candidate, values.size()))
-                            : Expressions.compare(operator, values.get(0), expressions.bind(candidate)));
+                            : Expressions.compare(
+                                    operator,
+                                    values.get(0),
+                                    candidates.size() > 1
+                                            ? Expressions.listed(values.get(0), expressions.bind(candidate))
+                                            : expressions.bind(candidate)));
         }
         return Expressions.or(tests);
     }

@@ -92,14 +92,34 @@ final class RandomSources {
         if (dice.chance(0.3) && relations.spend()) {
             return derived("", Type.some(dice, 4), scope);
         }
-        String alias = newName("r");
         if (dice.chance(0.05)) {
+            String alias = newName("r");
             String series = dice.oneOf("1, 3", "0, 5, 2", "3, -1, -2", "2, 1");
             return new Source(
                     "generate_series(" + series + ") AS " + alias + " (i1)",
                     columns(alias + ".", List.of(Type.INTEGER)));
         }
-        Named table = dice.pick(scope.relations());
+        return dice.chance(0.1) ? guarded() : table(dice.pick(scope.relations()));
+    }
+
+    /** Rows without zeros, and a quotient that fails if it is computed before they have gone. */
+    private Source guarded() {
+        String guard = dice.oneOf(
+                "WHERE i1 <> 0",
+                "WHERE i1 IN (SELECT i1 + 1 FROM tc)",
+                "JOIN (SELECT i1 + 1 AS i1 FROM tc) AS kept USING (i1)",
+                "WHERE NOT EXISTS (SELECT 1 FROM tc WHERE tc.i1 * 9 = ta.i1)",
+                "GROUP BY i1 HAVING min(i1) <> 0");
+        String alias = newName("r");
+        return new Source(
+                "(SELECT i1 FROM ta " + guard + ") AS " + alias,
+                List.of(
+                        new Term(alias + ".i1", Type.INTEGER, true),
+                        new Term("(6 / " + alias + ".i1)", Type.INTEGER, false)));
+    }
+
+    Source table(Named table) {
+        String alias = newName("r");
         return new Source(table.name() + " AS " + alias, columns(alias + ".", table.types()));
     }
 
