@@ -145,7 +145,7 @@ class StageTasksTest {
     }
 
     private JobFolder plan(Configuration configuration, Expr filter) throws IOException {
-        Input scan = new Input.Scan(0, "t", 0, List.of(KEY), List.of(filter), List.of(), List.of(0));
+        Input scan = new Input.Scan(0, "t", 0, List.of(KEY), List.of(filter), List.of(), List.of(), List.of(0));
         List<Stage> stages = List.of(
                 new Stage(
                         0, scan, List.of(count(List.of(), Step.Aggregate.Phase.PARTIAL)), new Output.Hash(List.of(0))),
@@ -170,6 +170,7 @@ class StageTasksTest {
                                 List.of(new TaskPlan.MapStage(0, List.of(ColumnBounds.UNKNOWN))),
                                 1,
                                 2,
+                                new byte[0],
                                 1 << 28,
                                 List.of()),
                         Map.of());

@@ -6,9 +6,11 @@ import dev.quern.expression.Expressions;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.memory.MemoryBudget;
 import dev.quern.operator.Cancellation;
+import dev.quern.operator.Cutoff;
 import dev.quern.operator.Metric;
 import dev.quern.operator.Operator;
 import dev.quern.operator.OperatorContext;
+import dev.quern.operator.SpillFile;
 import dev.quern.operator.StageMetrics;
 import dev.quern.plan.ExecutionOptions;
 import dev.quern.plan.Expr;
@@ -100,13 +102,15 @@ class ZoneScannerTest {
     private List<String> idsAndPositionsFromSeven(boolean fastScan) {
         Expr filter = new Expr.Compare(
                 Expr.Compare.Operator.LESS_OR_EQUAL, Expressions.integer(7), new Expr.Column(0, ID.type()));
-        Input.Scan scan =
-                new Input.Scan(0, "t", 0, List.of(ID, Input.Scan.POSITION), List.of(filter), List.of(), List.of(0, 1));
+        Input.Scan scan = new Input.Scan(
+                0, "t", 0, List.of(ID, Input.Scan.POSITION), List.of(filter), List.of(), List.of(), List.of(0, 1));
         OperatorContext context = new OperatorContext(
                 new QueryContext("UTC", 0),
                 new ExecutionOptions(1, 2, false, true, true, fastScan, Long.MAX_VALUE, ""),
                 MemoryAccount.UNTRACKED,
-                new Cancellation(Duration.ZERO));
+                new Cancellation(Duration.ZERO),
+                new SpillFile(""),
+                metrics);
         ScanWork work = new ScanWork(
                 List.of(new NineIds()), List.of(ColumnBounds.UNKNOWN, ColumnBounds.UNKNOWN), ReadContext.CacheUse.OFF);
         List<String> rows = new ArrayList<>();
@@ -123,7 +127,7 @@ class ZoneScannerTest {
             @Override
             public void finish() {}
         };
-        try (SharedScan shared = new SharedScan(scan, List.of(), work, context, metrics);
+        try (SharedScan shared = new SharedScan(scan, List.of(), work, new Cutoff(), context);
                 ZoneScanner scanner = new ZoneScanner(shared, new ChunkStore(new MemoryBudget(1 << 20), () -> null))) {
             for (SharedScan.Claim claim = scanner.claim(); claim != null; claim = scanner.claim()) {
                 scanner.scan(claim, collector);

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.memory.MemoryBudget;
 import dev.quern.operator.Cancellation;
+import dev.quern.operator.JobMetrics;
 import dev.quern.operator.Operator;
 import dev.quern.operator.OperatorContext;
+import dev.quern.operator.SpillFile;
 import dev.quern.plan.AggregateCall;
 import dev.quern.plan.AggregateFunction;
 import dev.quern.plan.ExecutionOptions;
@@ -35,9 +37,13 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class WindowOperatorTest {
+    @AutoClose
+    private final SpillFile spillFile = new SpillFile("");
+
     private static final List<Integer> VALUE = List.of(2);
     private static final List<Integer> VALUE_AND_COUNT = List.of(2, 3);
     private static final SortKey ASCENDING = new SortKey(1, false, false);
@@ -162,11 +168,15 @@ class WindowOperatorTest {
     private Operator operator(SortKey order, List<Step.Window.Call> calls, int batchRows, Consumer<Batch> output) {
         List<DataType> types = new ArrayList<>(Collections.nCopies(4, DataType.INTEGER));
         calls.forEach(call -> types.add(call.function().resultType(List.of(DataType.INTEGER))));
+        // An odd size of batch also has the held rows spilled.
         OperatorContext context = new OperatorContext(
                 new QueryContext("UTC", 0),
-                new ExecutionOptions(1, batchRows, false, true, true, false, Long.MAX_VALUE, ""),
+                new ExecutionOptions(
+                        1, batchRows, false, true, true, false, batchRows % 2 == 1 ? 1 : Long.MAX_VALUE, ""),
                 budget.openAccount(budget.limit()),
-                new Cancellation(Duration.ZERO));
+                new Cancellation(Duration.ZERO),
+                spillFile,
+                new JobMetrics().stage(0));
         return new WindowOperator(new Step.Window(List.of(0), List.of(order), calls, types), context, new Operator() {
             @Override
             public boolean push(Batch batch) {

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs each {@link SqlFile} under settings that must not change an answer. {@code -Dquern.files=REGEX} picks some. */
+/** Runs each {@link SqlFile} under settings that must not change an answer. {@code -Dquern.files=REGEX} picks some, by name and settings. */
 class SqlFilesTest {
     private static final List<String> CONFIGURATIONS = List.of(
             "",
@@ -36,12 +36,12 @@ class SqlFilesTest {
         List<DynamicTest> tests = new ArrayList<>();
         try (Stream<Path> paths = Files.list(Path.of("src/test/resources/sql"))) {
             Pattern wanted = Pattern.compile(System.getProperty("quern.files", ""));
-            for (Path path : paths.filter(file ->
-                            wanted.matcher(file.getFileName().toString()).find())
-                    .sorted()
-                    .toList()) {
+            for (Path path : paths.sorted().toList()) {
                 SqlFile file = SqlFile.read(path);
-                CONFIGURATIONS.forEach(configuration -> tests.add(test(file, configuration)));
+                CONFIGURATIONS.stream()
+                        .filter(configuration -> wanted.matcher(file.name() + " " + configuration)
+                                .find())
+                        .forEach(configuration -> tests.add(test(file, configuration)));
             }
         }
         assertThat(tests).isNotEmpty();

@@ -150,7 +150,8 @@ class LoaderTest {
                 new QueryContext("UTC", 0),
                 new ExecutionOptions(3, 1000, true, true, true, false, Long.MAX_VALUE, ""),
                 true,
-                true);
+                true,
+                Long.MAX_VALUE);
         try (MemoryAccount memory = store.budget().openAccount(1 << 28)) {
             Execution execution = new Execution(
                     new LocalRunner(store), options, 100_000, 5000, memory, cancellation, new JobMetrics());
