@@ -51,7 +51,9 @@ final class Rivals implements AutoCloseable {
         settings.add("SET batch_rows = " + dice.oneOf(1, 2, 5, 64, 4096, 4096));
         settings.add("SET parallel_degree_policy = manual");
         settings.add("SET parallel_degree = " + dice.between(1, 3));
-        SWITCHES.forEach(name -> settings.add("SET " + name + (dice.chance(0.85) ? " = on" : " = off")));
+        settings.add("SET spill_bytes = " + dice.oneOf(0, 0, 1, 2000));
+settings.add("SET broadcast_bytes = " + dice.oneOf(0, 0, 1, 100));
+SWITCHES.forEach(name -> settings.add("SET " + name + (dice.chance(0.85) ? " = on" : " = off")));
         settings.forEach(setting -> Answers.of(quern, setting));
     }
 
