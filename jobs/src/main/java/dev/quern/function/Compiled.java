@@ -53,6 +53,12 @@ final class Compiled<T> {
         }
     }
 
+    /** What every row shares, once a row has been seen and if the texts are constant. */
+    @Nullable
+    T shared() {
+        return only;
+    }
+
     /** For a row where the texts are not NULL. */
     T at(Invocation in, int row) {
         return only != null ? only : find(in, row);

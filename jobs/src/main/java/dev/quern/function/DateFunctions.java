@@ -83,8 +83,13 @@ final class DateFunctions {
                 .compiles(0, name -> DateField.of(name, source));
         return (source.equals(DataType.INTERVAL) ? definition.failsIf(call -> true) : definition).prepared(call -> {
             Compiled<FieldReader> readers = Compiled.of(call, 0, name -> new FieldReader(call, name));
-            return batch ->
-                    batch.eachRow().doubles((in, row) -> readers.at(in, row).readDouble(in, row));
+            return batch -> {
+                FieldReader shared = readers.shared();
+                return shared != null
+                        ? shared.readDoubles(batch)
+                        : batch.eachRow()
+                                .doubles((in, row) -> readers.at(in, row).readDouble(in, row));
+            };
         });
     }
 
@@ -98,6 +103,10 @@ final class DateFunctions {
 
     private static Kernel truncate(Compiled<Truncation> units) {
         return in -> {
+            Truncation shared = units.shared();
+            if (shared != null) {
+                return shared.ofAll(in);
+            }
             long[] values = in.longs(1);
             long[] out = in.scratch().longs(in.rows());
             for (int row = 0; row < in.rows(); row++) {

@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.util.Arrays;
 
 /** The fields that a template has read from a text. One that makes no sense throws {@link DateTimeException}. */
+@SuppressWarnings("EnumOrdinal") // An EnumMap would box each field of each row.
 final class DateParts {
     private static final long ABSENT = Long.MIN_VALUE;
 

@@ -4,7 +4,9 @@ import dev.quern.type.DataType;
 import dev.quern.type.DataType.Kind;
 import dev.quern.type.Dates;
 import dev.quern.type.Decimals;
+import dev.quern.vector.DoubleVector;
 import dev.quern.vector.FlatVector;
+import dev.quern.vector.LongVector;
 
 /** Reads one field from values of one type, as an unscaled number. One thread only. */
 final class FieldReader {
@@ -37,7 +39,7 @@ final class FieldReader {
         } else {
             readDays(in.longs(1), out, in.rows());
         }
-        return in.narrowResult(out);
+        return new LongVector(out, in.validity(), in.rows());
     }
 
     private void readTimes(long[] values, long[] out, int rows) {
@@ -50,6 +52,19 @@ final class FieldReader {
         for (int row = 0; row < rows; row++) {
             out[row] = days.of(Dates.dayOf(clock.toLocal(values[row])));
         }
+    }
+
+    FlatVector readDoubles(Invocation in) {
+        if (type.scale() > 0 || kind == Kind.INTERVAL) {
+            return in.eachRow().doubles(this::readDouble);
+        }
+        long[] fields = ((LongVector) readAll(in)).values();
+        double[] out = in.scratch().doubles(in.rows());
+        int rows = in.rows();
+        for (int row = 0; row < rows; row++) {
+            out[row] = (double) fields[row];
+        }
+        return new DoubleVector(out, in.validity(), rows);
     }
 
     double readDouble(Invocation in, int row) {

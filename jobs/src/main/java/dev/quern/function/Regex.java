@@ -7,15 +7,17 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.TextBuffer;
 import dev.quern.vector.BytesVector;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A compiled regular expression, and its place among the matches in one UTF-8 text. One thread only. */
+/**
+ * A compiled regular expression, and its place among the matches in one text. It matches on a String, because on UTF-8
+ * RE2/J 1.8 takes the place after any character of several bytes for the start of the text. One thread only.
+ */
 final class Regex {
     private final RegexTranslator translation;
     private final Matcher matcher;
     private final boolean global;
-    private byte[] text = {};
+    private String text = "";
 
     /** Where the next search starts, which is past the end once there can be no more matches. */
     private int from;
@@ -50,14 +52,12 @@ final class Regex {
 
     /** Starts on the call's first argument. */
     Regex read(Invocation in, int row) {
-        // RE2/J takes only whole arrays.
-        text = in.copyAt(0, row);
-        if (hasWordBoundaries()
-                && in.textAt(0, row).codePoints().anyMatch(c -> c > 127 && Character.isLetterOrDigit(c))) {
+        text = in.textAt(0, row);
+        if (hasWordBoundaries() && text.codePoints().anyMatch(c -> c > 127 && Character.isLetterOrDigit(c))) {
             throw new QuernException(
                     ErrorCode.NOT_SUPPORTED,
                     "\\y, \\Y, \\m and \\M know only ASCII letters, and \"%.60s\" has others; write (^|\\W) or (\\W|$) instead"
-                            .formatted(in.textAt(0, row)));
+                            .formatted(text));
         }
         matcher.reset(text);
         from = 0;
@@ -65,12 +65,12 @@ final class Regex {
     }
 
     void skip(long characters) {
-        boolean beyond = characters > 0 && characters > Utf8.length(text, 0, text.length);
-        from = beyond ? text.length + 1 : Utf8.forward(text, 0, text.length, characters);
+        boolean beyond = characters > 0 && characters > text.codePointCount(0, text.length());
+        from = beyond ? text.length() + 1 : text.offsetByCodePoints(0, (int) characters);
     }
 
     boolean next() {
-        if (from > text.length || !matcher.find(from)) {
+        if (from > text.length() || !matcher.find(from)) {
             return false;
         }
         matchStart = matcher.start();
@@ -78,13 +78,13 @@ final class Regex {
         groups = null;
         from = matchEnd;
         if (matchStart == from) {
-            from = from == text.length ? from + 1 : Utf8.forward(text, from, text.length, 1);
+            from = from == text.length() ? from + 1 : text.offsetByCodePoints(from, 1);
         }
         return true;
     }
 
     /**
-     * RE2/J finds groups by matching again on the text cut one byte after the match, where {@code $} can make a longer,
+     * RE2/J finds groups by matching again on the text cut one character after the match, where {@code $} can make a longer,
      * false match. They are then found with a pattern that leaves the last character out.
      */
     private Matcher holder(int group) {
@@ -99,7 +99,7 @@ final class Regex {
         if (beforeLast == null) {
             beforeLast = Pattern.compile("(?:" + matcher.pattern().pattern() + ")(?s:.)\\z", translation.options());
         }
-        Matcher exact = beforeLast.matcher(Arrays.copyOf(text, Utf8.forward(text, matchEnd, text.length, 1)));
+        Matcher exact = beforeLast.matcher(text.substring(0, text.offsetByCodePoints(matchEnd, 1)));
         exact.find(matchStart);
         return exact;
     }
@@ -107,12 +107,12 @@ final class Regex {
     /** False if the group took no part in the match. */
     boolean appendGroup(int group, TextBuffer out) {
         if (group == 0) {
-            out.append(text, matchStart, matchEnd - matchStart);
+            out.append(text.substring(matchStart, matchEnd));
             return true;
         }
         int start = group > groupCount() ? -1 : holder(group).start(group);
         if (start >= 0) {
-            out.append(text, start, holder(group).end(group) - start);
+            out.append(text.substring(start, holder(group).end(group)));
         }
         return start >= 0;
     }
@@ -120,7 +120,7 @@ final class Regex {
     /** Of a group's first character, or of the one after it; 0 if it took no part in the match. */
     long position(int group, boolean after) {
         int offset = after ? holder(group).end(group) : holder(group).start(group);
-        return offset < 0 ? 0 : Utf8.length(text, 0, offset) + 1L;
+        return offset < 0 ? 0 : text.codePointCount(0, offset) + 1L;
     }
 
     /** Appends the text with one match replaced, counted from 1, or all for 0. */
@@ -128,12 +128,12 @@ final class Regex {
         int copied = 0;
         for (long count = 1; (which == 0 || count <= which) && next(); count++) {
             if (count >= which) {
-                out.append(text, copied, matcher.start() - copied);
-                copied = matcher.end();
+                out.append(text.substring(copied, matchStart));
+                copied = matchEnd;
                 expand(replacement.data(), replacement.starts()[row], replacement.end(row), out);
             }
         }
-        out.append(text, copied, text.length - copied);
+        out.append(text.substring(copied));
     }
 
     private void expand(byte[] template, int start, int end, TextBuffer out) {

@@ -6,6 +6,7 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.Interval;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
+import dev.quern.vector.FlatVector;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
@@ -38,6 +39,17 @@ final class Truncation {
 
     long ofDate(long day) {
         return starts.of(day);
+    }
+
+    /** Any long is a timestamp that the calendar can read, so the leftovers under NULLs do no harm. */
+    FlatVector ofAll(Invocation in) {
+        long[] values = in.longs(1);
+        long[] out = in.scratch().longs(in.rows());
+        int rows = in.rows();
+        for (int row = 0; row < rows; row++) {
+            out[row] = ofTimestamp(values[row]);
+        }
+        return in.narrowResult(out);
     }
 
     long ofTimestamp(long value) {
