@@ -26,14 +26,14 @@ public final class Names {
     public static String suggestion(String name, Collection<String> candidates) {
         String wanted = fold(name);
         LevenshteinDistance distance = new LevenshteinDistance(Math.max(2, wanted.length() / 2));
-int nearest = Integer.MAX_VALUE;
+        int nearest = Integer.MAX_VALUE;
         String suggestion = "";
         for (String candidate : candidates) {
             int edits = distance.apply(wanted, fold(candidate));
             // Of two that are as far away, the one of the same length is likelier: two letters have changed places.
-int remoteness = 2 * edits + (candidate.length() == name.length() ? 0 : 1);
-if (edits >= 0 && remoteness < nearest) {
-nearest = remoteness;
+            int remoteness = 2 * edits + (candidate.length() == name.length() ? 0 : 1);
+            if (edits >= 0 && remoteness < nearest) {
+                nearest = remoteness;
                 suggestion = " Closest match: \"" + candidate + "\".";
             }
         }

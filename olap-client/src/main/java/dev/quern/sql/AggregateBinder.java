@@ -43,10 +43,6 @@ public final class AggregateBinder {
                 .toList();
     }
 
-    static Set<String> names() {
-        return DEFINITIONS.keySet();
-    }
-
     static boolean isAggregate(String name) {
         return DEFINITIONS.containsKey(name) || MISSING.contains(name);
     }

@@ -43,7 +43,6 @@ final class UnsupportedSyntax {
             Map.entry("using <", "ORDER BY ... USING"),
             Map.entry("using >", "ORDER BY ... USING"),
             Map.entry("collate _", "COLLATE"),
-            Map.entry("overlaps (", "OVERLAPS"),
             Map.entry("any (", "ANY without a comparison"),
             Map.entry("some (", "SOME without a comparison"),
             Map.entry("all (", "ALL without a comparison"),
