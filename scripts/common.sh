@@ -43,6 +43,8 @@ choose_locale() {
 choose_jvm_flags() {
   jvm_flags=(
     -XX:MaxRAMPercentage=50
+    # Planning recurses once for each WITH query, subquery and window of a statement.
+    -Xss64m
     -Dfile.encoding=UTF-8
     # The JVM's own warnings would otherwise land among the results.
     -Xlog:disable '-Xlog:all=warning,cds*=off:stderr' -XX:+DisplayVMOutputToStderr

@@ -97,6 +97,10 @@ final class TableSketches {
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
         List<DistinctSketch> merged = new ArrayList<>();
         for (DistinctSketch added : columns) {
+            if (in.available() == 0) {
+                // Another engine has added a column.
+                return Optional.empty();
+            }
             DistinctSketch sketch = DistinctSketch.of(in.readNBytes(in.readInt()));
             sketch.add(added);
             merged.add(sketch);

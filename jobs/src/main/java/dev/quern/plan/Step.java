@@ -150,13 +150,13 @@ public sealed interface Step {
     }
 
     /** Adds a column, last, that is no function of the others. The arguments are columns of the input. */
-    record Generate(Kind kind, List<Integer> arguments, List<DataType> types) implements Step {
-        public enum Kind {
-            /** A DOUBLE from 0 up to 1. */
-            RANDOM,
-            /** Repeats each row for each value from a start to a stop, by a step. A second new column numbers them. */
-            SERIES
-        }
+    record Generate(Generator kind, List<Integer> arguments, List<DataType> types) implements Step {}
+
+    enum Generator {
+        /** A DOUBLE from 0 up to 1. */
+        RANDOM,
+        /** Repeats each row for each value from a start to a stop, by a step. A second new column numbers them. */
+        SERIES
     }
 
     /** Adds a column for each call, and keeps the order. The rows of a partition arrive together, sorted by {@code order}. */

@@ -197,7 +197,7 @@ public final class StageFunction implements AutoCloseable {
             return new JoinOperator(
                     join, inputWidth(index), table == null ? lookups.table(index) : table, context, next);
         } else if (step instanceof Step.Generate generate) {
-            return generate.kind() == Step.Generate.Kind.RANDOM
+            return generate.kind() == Step.Generator.RANDOM
                     ? new RandomOperator(next)
                     : new SeriesOperator(generate, inputWidth(index), context, next);
         } else if (step instanceof Step.Window window) {

@@ -96,7 +96,7 @@ final class Estimator {
             return new Estimate(
                     inputs.stream().mapToDouble(Estimate::rows).sum(),
                     inputs.stream().mapToDouble(Estimate::unfilteredRows).sum());
-        } else if (node instanceof Node.Generate generate && generate.kind() == Step.Generate.Kind.SERIES) {
+        } else if (node instanceof Node.Generate generate && generate.kind() == Step.Generator.SERIES) {
             double rows = estimate(generate.input()).rows() * seriesLength(generate.arguments());
             return new Estimate(rows, rows);
         } else if (node instanceof Node.Join join) {

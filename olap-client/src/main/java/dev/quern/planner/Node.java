@@ -11,6 +11,7 @@ import dev.quern.type.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -34,10 +35,26 @@ sealed interface Node {
         return Columns.of(columns());
     }
 
+    /** The keys of the sort that its rows come from, if they do. */
+    default List<Ordering> sortedBy() {
+        return this instanceof Sort sort
+                ? sort.keys()
+                : this instanceof Passing passing ? passing.input().sortedBy() : List.of();
+    }
+
+    /** Whether this node, or one beneath it, passes the test. */
+    default boolean contains(Predicate<Node> test) {
+        return test.test(this) || inputs().stream().anyMatch(input -> input.contains(test));
+    }
+
+    default boolean drawsRandom() {
+        return this instanceof Generate generate && generate.kind() == Step.Generator.RANDOM;
+    }
+
     /** What it computes, and the columns that it defines. */
     default List<Expr> mentions() {
         List<Expr> found = new ArrayList<>();
-        Node unused = map(UnaryOperator.identity(), expression -> {
+        map(UnaryOperator.identity(), expression -> {
             found.add(expression);
             return expression;
         });
@@ -135,8 +152,7 @@ sealed interface Node {
         }
     }
 
-    record Generate(Node input, Step.Generate.Kind kind, List<Expr> arguments, List<Column> defined)
-            implements Passing {
+    record Generate(Node input, Step.Generator kind, List<Expr> arguments, List<Column> defined) implements Passing {
         @Override
         public Node map(UnaryOperator<Node> inputs, UnaryOperator<Expr> mapping) {
             return new Generate(inputs.apply(input), kind, each(arguments, mapping), eachColumn(defined, mapping));

@@ -2,7 +2,6 @@ package dev.quern.planner;
 
 import dev.quern.plan.Expr;
 import dev.quern.plan.Expr.Column;
-import dev.quern.plan.Step;
 import dev.quern.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -88,7 +87,7 @@ final class Subplans {
                 || node instanceof Node.Window
                 || node instanceof Node.Recursion
                 || node instanceof Node.Aggregate
-                || (node instanceof Node.Generate generate && generate.kind() == Step.Generate.Kind.RANDOM)
+                || node.drawsRandom()
                 || (node instanceof Node.Shared shared
                         && !shared.subplan().outerIds.isEmpty()));
     }

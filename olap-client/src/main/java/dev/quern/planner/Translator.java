@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.expression.Evaluator;
 import dev.quern.expression.Expressions;
 import dev.quern.expression.Simplifier;
+import dev.quern.plan.AggregateCall;
 import dev.quern.plan.AggregateFunction;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Expr.Column;
 import dev.quern.plan.QueryContext;
+import dev.quern.plan.SortKey;
 import dev.quern.plan.Step.Join.Kind;
 import dev.quern.sql.Relation;
 import dev.quern.sql.Relation.Measure;
@@ -23,9 +25,11 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -36,6 +40,7 @@ import java.util.stream.IntStream;
 final class Translator {
     private final Map<Integer, Column> translations = new HashMap<>();
     private final Map<Reusable, Supplier<Subplans.Reading>> readings = new HashMap<>();
+    private final Set<Reusable> correlated = new HashSet<>();
     private final QueryContext context;
     private final Estimator estimator;
     private final Subplans subplans;
@@ -68,12 +73,19 @@ final class Translator {
         } else if (relation instanceof Relation.Join join) {
             Node left = translate(join.left(), false);
             Node right = translate(join.right(), false);
-            return join(join.kind(), left, right, Conditions.split(rewrite(join.condition())), List.of());
+            return join(
+                    join.kind(),
+                    left,
+                    Expr.Literal.TRUE,
+                    right,
+                    Conditions.split(rewrite(join.condition())),
+                    List.of());
         } else if (relation instanceof Relation.Summary summary) {
-            return summary(translate(summary.input(), ordered), aggregate(summary.row()));
+            return summary(translate(summary.input(), ordered), rewrite(summary.reached()), aggregate(summary.row()));
         } else if (relation instanceof Relation.Exists exists) {
             return exists(
                     translate(exists.input(), ordered),
+                    rewrite(exists.reached()),
                     translate(exists.subquery(), false),
                     define(List.of(exists.mark())));
         } else if (relation instanceof Relation.Aggregate aggregate) {
@@ -140,7 +152,12 @@ final class Translator {
 
     private List<Column> alias(List<Column> written, List<Column> columns) {
         for (int i = 0; i < written.size(); i++) {
-            translations.put(written.get(i).index(), columns.get(i));
+            Column earlier = translations.put(written.get(i).index(), columns.get(i));
+            if (earlier != null && !earlier.equals(columns.get(i))) {
+                // A subquery is being translated for a second place, where its shared rows read other outer columns.
+                readings.keySet().removeAll(correlated);
+                correlated.clear();
+            }
         }
         return columns;
     }
@@ -169,36 +186,30 @@ final class Translator {
         return Node.Compute.over(input, List.copyOf(defined.keySet()), List.copyOf(defined.values()));
     }
 
-    private Node join(Kind kind, Node left, Node right, List<Expr> conjuncts, List<Column> mark) {
-        List<Column> parameters = parameters(left, Subplans.outerIds(right));
-        if (parameters.isEmpty()) {
+    private Node join(Kind kind, Node left, Expr reached, Node right, List<Expr> conjuncts, List<Column> mark) {
+        OuterRows outer = OuterRows.of(left, reached, right, subplans);
+        if (outer.parameters.isEmpty()) {
             return new Node.Join(kind, left, right, List.of(), conjuncts, mark);
         } else if (kind == Kind.FULL) {
             throw new QuernException(
                     ErrorCode.NOT_SUPPORTED,
                     "a subquery that reads both sides of a FULL JOIN is not supported in its ON.");
         }
-        return new Unnesting(left, parameters, subplans).join(kind, right, conjuncts, mark);
+        return new Unnesting(outer, subplans).join(kind, right, conjuncts, mark);
     }
 
-    private static List<Column> parameters(Node left, BitSet outerIds) {
-        return outerIds.isEmpty()
-                ? List.of()
-                : left.columns().stream()
-                        .filter(column -> outerIds.get(column.index()))
-                        .distinct()
-                        .toList();
-    }
-
-    private Node summary(Node input, Node.Aggregate row) {
-        BitSet outerIds = Subplans.outerIds(row);
-        if (outerIds.isEmpty()) {
+    private Node summary(Node input, Expr reached, Node.Aggregate row) {
+        if (isConstant(reached, row)) {
             return new Node.Compute(input, scalars(row), row.columns());
         }
-        List<Column> parameters = parameters(input, outerIds);
-        return parameters.isEmpty()
+        OuterRows outer = OuterRows.of(input, reached, row, subplans);
+        return outer.parameters.isEmpty()
                 ? Node.Join.of(Kind.INNER, input, row, List.of())
-                : new Unnesting(input, parameters, subplans).summary(row);
+                : new Unnesting(outer, subplans).summary(row);
+    }
+
+    private static boolean isConstant(Expr reached, Node subquery) {
+        return Subplans.outerIds(subquery).isEmpty() && !OuterRows.needsGuard(reached, subquery);
     }
 
     private List<Expr> scalars(Node.Aggregate row) {
@@ -209,9 +220,9 @@ final class Translator {
                 .toList();
     }
 
-    private Node exists(Node input, Node subquery, List<Column> mark) {
-        if (!Subplans.outerIds(subquery).isEmpty()) {
-            return join(Kind.MARK, input, subquery, List.of(), mark);
+    private Node exists(Node input, Expr reached, Node subquery, List<Column> mark) {
+        if (!isConstant(reached, subquery)) {
+            return join(Kind.MARK, input, reached, subquery, List.of(), mark);
         }
         Expr count = scalars(new Node.Aggregate(
                         new Node.Limit(subquery, 0, 1),
@@ -224,7 +235,7 @@ final class Translator {
     }
 
     private Node.Aggregate aggregate(Relation.Aggregate aggregate) {
-        Node input = translate(aggregate.input(), false);
+        Node input = translate(aggregate.input(), aggregate.measures().stream().anyMatch(Translator::takesInputOrder));
         List<Expr> keys = new ArrayList<>();
         List<Column> defined = new ArrayList<>();
         List<Column> columns = new ArrayList<>();
@@ -244,7 +255,8 @@ final class Translator {
         }
         Map<Measure, Column> measures = new LinkedHashMap<>();
         for (Measure measure : aggregate.measures()) {
-            columns.add(measures.computeIfAbsent(simplest(measure), unused -> subplans.newColumn(measure.type())));
+            columns.add(
+                    measures.computeIfAbsent(simplest(measure, input), unused -> subplans.newColumn(measure.type())));
         }
         alias(aggregate.columns(), columns);
         return new Node.Aggregate(
@@ -255,8 +267,22 @@ final class Translator {
                 Columns.concat(defined, List.copyOf(measures.values())));
     }
 
-    private Measure simplest(Measure measure) {
+    private static boolean takesInputOrder(Measure measure) {
+        return measure.function() == AggregateFunction.STRING_AGG
+                && measure.parameters().isEmpty()
+                && !measure.distinct();
+    }
+
+    private Measure simplest(Measure measure, Node input) {
         List<Expr> arguments = rewrite(measure.arguments());
+        if (takesInputOrder(measure)) {
+            List<Value> order = new ArrayList<>();
+            for (Relation.Ordering key : input.sortedBy()) {
+                order.add(AggregateCall.parameter(new SortKey(arguments.size(), key.descending(), key.nullsFirst())));
+                arguments.add(key.value());
+            }
+            return new Measure(measure.function(), order, arguments, false);
+        }
         boolean countsRows = measure.function() == AggregateFunction.COUNT
                 && !measure.distinct()
                 && arguments.stream()
@@ -331,6 +357,9 @@ final class Translator {
         Subplan held = copies ? null : subplans.hold(body, outputs);
         Supplier<Subplans.Reading> reader = () -> held == null ? subplans.copy(body, outputs) : subplans.read(held);
         readings.put(rows, reader);
+        if (!Subplans.outerIds(body).isEmpty()) {
+            correlated.add(rows);
+        }
         return reader;
     }
 

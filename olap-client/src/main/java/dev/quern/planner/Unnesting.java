@@ -7,7 +7,6 @@ import dev.quern.plan.Expr;
 import dev.quern.plan.Expr.Column;
 import dev.quern.plan.Step.Join.Kind;
 import dev.quern.plan.WindowFunction;
-import dev.quern.sql.Relation;
 import dev.quern.sql.Relation.WindowUse;
 import dev.quern.type.DataType;
 import dev.quern.type.Value;
@@ -44,11 +43,10 @@ final class Unnesting {
         }
     }
 
-    /** The parameters are the columns of the outer rows that the subquery reads. */
-    Unnesting(Node outerRows, List<Column> parameters, Subplans subplans) {
+    Unnesting(OuterRows outer, Subplans subplans) {
         this.subplans = subplans;
-        this.outer = new OuterRows(outerRows, parameters, subplans);
-        this.parameterIds = Columns.of(parameters);
+        this.outer = outer;
+        this.parameterIds = Columns.of(outer.parameters);
     }
 
     /** An inner, left or mark join of the outer rows with the subquery. */
@@ -79,8 +77,8 @@ final class Unnesting {
     }
 
     private Lifted lift(Node node) {
-        if (!Subplans.outerIds(node).intersects(parameterIds)) {
-            return new Lifted(node, List.of(), List.of());
+        if (isSameForEveryRow(node)) {
+            return new Lifted(node, outer.guard, List.of());
         } else if (node instanceof Node.Filter filter) {
             return filter(lift(filter.input()), filter.conjuncts());
         } else if (node instanceof Node.Join join) {
@@ -101,8 +99,16 @@ final class Unnesting {
             return shared(shared);
         }
         Node.Passing adding = (Node.Passing) node;
-        Lifted input = prepare(lift(adding.input()), adding.mentions());
+        Lifted input =
+                adding.drawsRandom() ? bind(lift(adding.input())) : prepare(lift(adding.input()), adding.mentions());
         return input.over(adding.map(unused -> input.node(), inside(input)));
+    }
+
+    private boolean isSameForEveryRow(Node node) {
+        return node instanceof Node.Recursion
+                || !(Subplans.outerIds(node).intersects(parameterIds)
+                        || node.contains(Node::drawsRandom)
+                        || (!outer.guard.isEmpty() && OuterRows.canFail(node)));
     }
 
     private Lifted filter(Lifted input, List<Expr> conjuncts) {
@@ -226,19 +232,12 @@ final class Unnesting {
 
     private Lifted limit(Node.Limit limit) {
         Column number = subplans.newColumn(DataType.BIGINT);
-        WindowUse numbering = new WindowUse(List.of(), orderOf(limit.input()), WindowFunction.ROW_NUMBER, List.of());
+        WindowUse numbering = new WindowUse(List.of(), limit.sortedBy(), WindowFunction.ROW_NUMBER, List.of());
         return filter(
                 window(new Node.Window(limit.input(), List.of(numbering), List.of(number))),
                 List.of(
                         Expressions.compare(">", number, Expressions.integer(limit.offset())),
                         Expressions.compare("<=", number, Expressions.integer(limit.end()))));
-    }
-
-    private static List<Relation.Ordering> orderOf(Node node) {
-        if (node instanceof Node.Sort sort) {
-            return sort.keys();
-        }
-        return node instanceof Node.Passing passing ? orderOf(passing.input()) : List.of();
     }
 
     private Lifted union(Node.Union union) {

@@ -1,12 +1,9 @@
 package dev.quern.sql;
 
-import dev.quern.expression.Expressions;
-import dev.quern.expression.Fallibility;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Expr.Column;
 import dev.quern.plan.Step;
 import dev.quern.type.DataType;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -30,6 +27,8 @@ final class Attachments {
     private final BitSet placed = new BitSet();
     private final BitSet windowIds = new BitSet();
     private final BitSet seriesIds = new BitSet();
+    private final BitSet randomIds = new BitSet();
+    private final Map<Expr, Column> computed = new HashMap<>();
 
     /** Puts a relation on top of an input, with its own expressions passed through a mapping. */
     interface Builder {
@@ -52,6 +51,18 @@ final class Attachments {
         }
     }
 
+    /** A column for a value that several others are built on. */
+    Column computed(Expr value) {
+        return computed.computeIfAbsent(value, unused -> {
+            List<Column> column = binder.newColumns(List.of(value));
+            add(
+                    List.of(value),
+                    column,
+                    (input, mapping) -> new Relation.Extend(input, List.of(mapping.apply(value)), column));
+            return column.get(0);
+        });
+    }
+
     Column window(Relation.WindowUse use) {
         return windows.computeIfAbsent(use, unused -> {
             DataType type = use.function()
@@ -69,13 +80,15 @@ final class Attachments {
         });
     }
 
-    Column generate(Step.Generate.Kind kind, List<Expr> arguments, DataType type) {
+    Column generate(Step.Generator kind, List<Expr> arguments, DataType type) {
         Column column = binder.newColumn(type);
-        if (kind == Step.Generate.Kind.SERIES) {
+        if (kind == Step.Generator.SERIES) {
             if (!seriesIds.isEmpty()) {
                 throw Errors.unsupported("a second generate_series among the outputs");
             }
             seriesIds.set(column.index());
+        } else {
+            randomIds.set(column.index());
         }
         add(
                 arguments,
@@ -104,11 +117,27 @@ final class Attachments {
 
     /** Whether the value reads an attachment that reads something that passes the test. */
     boolean reads(Expr value, Predicate<Expr> test) {
-        return value.columns().stream()
+        return reads(value, test, new BitSet());
+    }
+
+    private boolean reads(Expr value, Predicate<Expr> test, BitSet seen) {
+        BitSet fresh = value.columns();
+        fresh.andNot(seen);
+        seen.or(fresh);
+        return fresh.stream()
                 .mapToObj(byColumn::get)
                 .filter(Objects::nonNull)
                 .flatMap(attachment -> attachment.reads().stream())
-                .anyMatch(read -> test.test(read) || reads(read, test));
+                .anyMatch(read -> test.test(read) || reads(read, test, seen));
+    }
+
+    /** The attached columns that a value reads. */
+    List<Expr> readBy(Expr value) {
+        return value.columns().stream()
+                .mapToObj(byColumn::get)
+                .filter(Objects::nonNull)
+                .<Expr>flatMap(attachment -> attachment.columns().stream())
+                .toList();
     }
 
     boolean isReadBy(Expr value) {
@@ -128,10 +157,10 @@ final class Attachments {
         BitSet wanted = new BitSet();
         readers.forEach(reader -> wanted.or(reader.columns()));
         Relation result = input;
-        // A series multiplies the rows, so it comes after what counts them.
+        // A series multiplies the rows, so it comes after what counts them, and before what is drawn for each.
         for (int id : wanted.stream()
                 .boxed()
-                .sorted(Comparator.comparing(seriesIds::get))
+                .sorted(Comparator.comparing(randomIds::get).thenComparing(seriesIds::get))
                 .toList()) {
             Attachment attachment = byColumn.get(id);
             if (attachment != null && !placed.get(id)) {
@@ -152,30 +181,5 @@ final class Attachments {
     /** A grouping has hidden the columns so far, so they are attached again if they are read above it. */
     void startAgain() {
         placed.clear();
-    }
-
-    /** The rows for which a condition is true. Its subqueries are asked only about rows that pass its plain tests. */
-    Relation filter(Relation input, Expr condition, UnaryOperator<Expr> mapping) {
-        if (!isReadBy(condition)) {
-            return new Relation.Filter(input, condition);
-        }
-        List<Expr> early = new ArrayList<>();
-        List<Expr> late = new ArrayList<>();
-        for (Expr conjunct : condition instanceof Expr.And and ? and.children() : List.of(condition)) {
-            boolean mayOvertake = late.isEmpty() || !Fallibility.canFail(conjunct) || joins(conjunct);
-            (mayOvertake && !isReadBy(conjunct) ? early : late).add(conjunct);
-        }
-        Relation result = new Relation.Filter(input, Expressions.and(early));
-        for (Expr conjunct : late) {
-            result = new Relation.Filter(over(result, List.of(conjunct), mapping), conjunct);
-        }
-        return result;
-    }
-
-    private static boolean joins(Expr conjunct) {
-        return conjunct instanceof Expr.Compare compare
-                && compare.operator() == Expr.Compare.Operator.EQUAL
-                && !compare.left().columns().isEmpty()
-                && !compare.right().columns().isEmpty();
     }
 }

@@ -30,6 +30,7 @@ final class Binder {
     private final QueryContext context;
     final Quotients quotients = new Quotients();
     final Views views = new Views(this);
+    boolean hasLateral;
     private int nextColumn;
     private int queryDepth;
     private int expressionDepth;

@@ -1,12 +1,14 @@
 package dev.quern.sql;
 
 import dev.quern.expression.Expressions;
+import dev.quern.expression.Fallibility;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Expr.Column;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
@@ -48,20 +50,22 @@ final class Correlation implements Outer {
                 .orElse(column);
     }
 
-    /** Attaches a relation that defines these columns, and that may read the parameters so far. */
-    void attach(List<Column> columns, UnaryOperator<Relation> relation) {
+    /** Attaches a relation that defines these columns, and that may read the parameters so far. It is told which rows reach it. */
+    void attach(List<Column> columns, BiFunction<Relation, Expr, Relation> relation) {
         Expr reached = around.guards().reached();
         List<Expr> arguments = parameters.keySet().stream()
-                .map(value -> reached.equals(Expr.Literal.TRUE)
-                        ? value
-                        : Expressions.caseWhen(List.of(reached), List.of(value), Expressions.NULL))
+                .map(value -> Fallibility.canFail(value)
+                        ? Expressions.caseWhen(List.of(reached), List.of(value), Expressions.NULL)
+                        : value)
                 .toList();
         List<Column> names = List.copyOf(parameters.values());
         around.attachments()
                 .add(
-                        arguments,
+                        Stream.concat(Stream.of(reached), arguments.stream()).toList(),
                         columns,
-                        (input, mapping) -> relation.apply(new Relation.Extend(
-                                input, arguments.stream().map(mapping).toList(), names)));
+                        (input, mapping) -> relation.apply(
+                                new Relation.Extend(
+                                        input, arguments.stream().map(mapping).toList(), names),
+                                reached));
     }
 }

@@ -10,7 +10,6 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.Value;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -81,7 +80,7 @@ record Ending(
                 Expressions.compare(">", numbered.column(), skipped),
                 Expressions.compare(">", kept, Expressions.integer(0)),
                 Expressions.compare("<=", Expressions.call("-", ranked.column(), skipped), kept)));
-        return sorted(expressions.attachments().filter(ranked, wanted, UnaryOperator.identity()), keys);
+        return sorted(Filters.of(ranked, wanted, expressions.attachments()), keys);
     }
 
     private static Relation sorted(Relation input, List<Relation.Ordering> keys) {

@@ -29,7 +29,7 @@ final class ExpressionBinder {
     private final Scope scope;
     private final FunctionBinder.Clause clause;
     private final Attachments attachments;
-    private final Guards guards = new Guards();
+    private final Guards guards;
     private @Nullable SelectList outputs;
     private boolean readsOutputs;
 
@@ -44,6 +44,7 @@ final class ExpressionBinder {
         this.scope = scope;
         this.clause = clause;
         this.attachments = attachments;
+        this.guards = new Guards(attachments);
     }
 
     /** For another clause of the same query. */

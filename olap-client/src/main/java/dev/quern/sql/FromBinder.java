@@ -62,6 +62,7 @@ final class FromBinder {
         if (node.getKind() == SqlKind.COLLECTION_TABLE) {
             return Series.source(queries, (SqlCall) node, before);
         } else if (node.getKind() == SqlKind.LATERAL) {
+            binder.hasLateral = true;
             Outer left = Outer.lateral(new ExpressionBinder(queries, before, "LATERAL"));
             return Source.of(null, queries.inside(left).bind(((SqlCall) node).operand(0), List.of()));
         }
@@ -167,11 +168,7 @@ final class FromBinder {
             case FULL -> outerJoin(Step.Join.Kind.FULL, first, second, condition, on.attachments());
             default ->
                 on.attachments().isReadBy(condition)
-                        ? on.attachments()
-                                .filter(
-                                        Series.join(first, second, Expr.Literal.TRUE),
-                                        condition,
-                                        UnaryOperator.identity())
+                        ? Filters.of(Series.join(first, second, Expr.Literal.TRUE), condition, on.attachments())
                         : Series.join(first, second, condition);
         };
         return new Source(relation, scope);
@@ -185,16 +182,14 @@ final class FromBinder {
         }
         BitSet rightIds = new BitSet();
         right.columns().forEach(column -> rightIds.set(column.index()));
-        List<Expr> conjuncts = condition instanceof Expr.And and ? and.children() : List.of(condition);
-        List<Expr> ofLeft = conjuncts.stream()
-                .filter(conjunct ->
-                        !subqueries.reads(conjunct, value -> value.columns().intersects(rightIds)))
+        List<Expr> ofLeft = subqueries.readBy(condition).stream()
+                .filter(column ->
+                        !subqueries.reads(column, value -> value.columns().intersects(rightIds)))
                 .toList();
         Relation first = subqueries.over(left, ofLeft);
         if (kind == Step.Join.Kind.FULL) {
-            return new Relation.Join(kind, first, subqueries.over(right, conjuncts), condition);
+            return new Relation.Join(kind, first, subqueries.over(right, List.of(condition)), condition);
         }
-        return new Relation.Join(
-                kind, first, subqueries.filter(right, condition, UnaryOperator.identity()), Expr.Literal.TRUE);
+        return new Relation.Join(kind, first, Filters.of(right, condition, subqueries), Expr.Literal.TRUE);
     }
 }

@@ -59,7 +59,7 @@ final class FunctionBinder {
                     name,
                     expressions.guards().inTurn(call.call().getOperandList(), expressions::bind, Expressions::isNull));
         } else if (name.equals("random") && call.call().operandCount() == 0) {
-            return expressions.attachments().generate(Step.Generate.Kind.RANDOM, List.of(), DataType.DOUBLE);
+            return expressions.attachments().generate(Step.Generator.RANDOM, List.of(), DataType.DOUBLE);
         }
         List<Expr> arguments = new ArrayList<>();
         for (SqlNode operand : call.call().getOperandList()) {

@@ -10,12 +10,21 @@ import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlNode;
 
 /**
- * What must hold for a row to reach the operand that is being bound. A subquery there is joined with every row, so it gets
- * NULLs from the rows that do not reach it, and cannot fail for them.
+ * What must hold for a row to reach the operand that is being bound. A subquery there is joined with every row, so it is
+ * told which rows reach it, and must not fail for the others.
  */
 final class Guards {
-    /** Made only when a subquery asks. */
+    private final Attachments attachments;
+
+    /** Evaluated only when a subquery asks. */
     private final List<Supplier<Expr>> conditions = new ArrayList<>();
+
+    /** For each of the first conditions, a column that says whether it and those before it hold. */
+    private final List<Expr> columns = new ArrayList<>();
+
+    Guards(Attachments attachments) {
+        this.attachments = attachments;
+    }
 
     /** Binds operands, each of which is reached only if the test holds for those before it. */
     List<Expr> inTurn(List<SqlNode> operands, Function<SqlNode, Expr> binding, UnaryOperator<Expr> goesOn) {
@@ -26,20 +35,31 @@ final class Guards {
             values.add(value);
             conditions.add(() -> goesOn.apply(value));
         }
-        conditions.subList(outer, conditions.size()).clear();
+        keep(outer);
         return values;
     }
 
     Expr when(Expr condition, Supplier<Expr> binding) {
-        conditions.add(() -> condition);
+        conditions.add(() -> Expressions.isTrue(condition));
         Expr value = binding.get();
-        conditions.remove(conditions.size() - 1);
+        keep(conditions.size() - 1);
         return value;
     }
 
-    /** TRUE if every row does. */
+    private void keep(int count) {
+        conditions.subList(count, conditions.size()).clear();
+        columns.subList(Math.min(count, columns.size()), columns.size()).clear();
+    }
+
+    /** A column, or TRUE if every row does. */
     Expr reached() {
-        return Expressions.and(conditions.stream().map(Supplier::get).toList());
+        Expr reached = columns.isEmpty() ? Expr.Literal.TRUE : columns.get(columns.size() - 1);
+        while (columns.size() < conditions.size()) {
+            reached = attachments.computed(Expressions.and(
+                    List.of(reached, conditions.get(columns.size()).get())));
+            columns.add(reached);
+        }
+        return reached;
     }
 
     static Expr notTrue(Expr condition) {

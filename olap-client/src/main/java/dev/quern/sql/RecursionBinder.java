@@ -63,11 +63,13 @@ final class RecursionBinder {
                 DataType common = widest(Expressions.commonType(List.of(known, column.type()), "a column of UNION"));
                 wider.add(round >= MAX_WIDENINGS && common.scale() > known.scale() ? DataType.DOUBLE : common);
             }
-            if (wider.equals(types)) {
+            if (types.contains(DataType.INTERVAL) && !SetOperationParser.keepsDuplicates(union)) {
+                throw Errors.unsupported(union, "an INTERVAL in a recursive UNION without ALL");
+            } else if (wider.equals(types)) {
                 Relation rows = new Relation.Recursion(
                         previous,
                         converted(step, types),
-                        !SetOperations.keepsDuplicates(union),
+                        !SetOperationParser.keepsDuplicates(union),
                         types.stream().map(binder::newColumn).toList());
                 return new NamedRelation(rows, start.names(), start.places());
             }

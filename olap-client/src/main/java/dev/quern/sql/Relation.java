@@ -70,16 +70,16 @@ public sealed interface Relation {
         }
     }
 
-    /** Adds to each row the one row of an aggregate that has no keys. */
-    record Summary(Relation input, Aggregate row) implements Keeping {
+    /** Adds to each row the one row of an aggregate that has no keys. It must not fail for a row that {@code reached} rules out. */
+    record Summary(Relation input, Expr reached, Aggregate row) implements Keeping {
         @Override
         public List<Column> added() {
             return row.columns();
         }
     }
 
-    /** Adds to each row whether the subquery has any for it. */
-    record Exists(Relation input, Relation subquery, Column mark) implements Keeping {
+    /** Adds to each row whether the subquery has any for it, under the same rule. */
+    record Exists(Relation input, Expr reached, Relation subquery, Column mark) implements Keeping {
         @Override
         public List<Column> added() {
             return List.of(mark);
@@ -143,8 +143,7 @@ public sealed interface Relation {
     }
 
     /** Adds a column that no expression could compute. A series may add a second, which numbers its values. */
-    record Generate(Relation input, Step.Generate.Kind kind, List<Expr> arguments, List<Column> added)
-            implements Keeping {}
+    record Generate(Relation input, Step.Generator kind, List<Expr> arguments, List<Column> added) implements Keeping {}
 
     /** All the rows of inputs whose columns have exactly these types. */
     record Union(List<Relation> inputs, List<Column> columns) implements Relation {}

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -68,10 +67,10 @@ final class SelectBinder {
         }
         SqlNode where = select.getWhere();
         if (where != null) {
-            relation = attachments.filter(
-                    relation,
-                    expressions.in(FunctionBinder.Clause.plain("WHERE")).filter(where),
-                    UnaryOperator.identity());
+            Expr condition =
+                    expressions.in(FunctionBinder.Clause.plain("WHERE")).filter(where);
+            relation = Filters.of(
+                    binder.hasLateral ? Filters.beforeLaterals(relation, condition) : relation, condition, attachments);
         }
         SqlNodeList groupBy = select.getGroup();
         if (groupBy != null) {
@@ -94,7 +93,8 @@ final class SelectBinder {
             grouped = true;
         }
         if (having != null && groupCondition != null) {
-            relation = attachments.filter(relation, grouped(groupCondition, having), value -> grouped(value, having));
+            relation =
+                    Filters.of(relation, grouped(groupCondition, having), attachments, value -> grouped(value, having));
         }
         for (int i = 0; i < values.size(); i++) {
             values.set(i, grouped(values.get(i), places.get(i)));

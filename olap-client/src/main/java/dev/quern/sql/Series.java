@@ -59,7 +59,7 @@ final class Series {
                 ? new Relation.Scan(NAME, 0, known, known.fields().subList(0, columns.size()), columns)
                 : new Relation.Generate(
                         expressions.attachments().over(Relation.Rows.ONE, arguments),
-                        Step.Generate.Kind.SERIES,
+                        Step.Generator.SERIES,
                         arguments,
                         columns);
         return new Source(rows, Scope.of(new Range(null, NAME, Range.zip(names, columns))));
@@ -100,7 +100,7 @@ final class Series {
         List<Expr> arguments = typed(expressions.bindAll(call.getOperandList()));
         return expressions
                 .attachments()
-                .generate(Step.Generate.Kind.SERIES, arguments, arguments.get(0).type());
+                .generate(Step.Generator.SERIES, arguments, arguments.get(0).type());
     }
 
     /** The start, the stop and the step, in the types that PostgreSQL would choose. */

@@ -47,7 +47,7 @@ final class Subquery {
 
     private Expr exists(Relation relation) {
         Column mark = binder.newColumn(DataType.BOOLEAN);
-        correlation.attach(List.of(mark), input -> new Relation.Exists(input, relation, mark));
+        correlation.attach(List.of(mark), (input, reached) -> new Relation.Exists(input, reached, relation, mark));
         return mark;
     }
 
@@ -58,7 +58,7 @@ final class Subquery {
                 && project.input() instanceof Relation.Aggregate row
                 && row.keys().isEmpty()
                 && !row.measures().isEmpty()) {
-            correlation.attach(row.columns(), input -> new Relation.Summary(input, row));
+            correlation.attach(row.columns(), (input, reached) -> new Relation.Summary(input, reached, row));
             return project.expressions().stream()
                     .map(value -> outside(value, row))
                     .toList();
@@ -82,7 +82,7 @@ final class Subquery {
     private List<Column> summarize(Relation relation, List<Measure> measures) {
         List<Column> columns = measures.stream().map(binder::newColumn).toList();
         Relation.Aggregate row = new Relation.Aggregate(relation, List.of(), measures, List.of(), columns);
-        correlation.attach(columns, input -> new Relation.Summary(input, row));
+        correlation.attach(columns, (input, reached) -> new Relation.Summary(input, reached, row));
         return columns;
     }
 
