@@ -36,6 +36,8 @@ final class JoinOperator implements Operator {
     private final RowPages.Reader payload;
     private final VectorScratch probeScratch = new VectorScratch();
     private final VectorScratch pairScratch = new VectorScratch();
+    private final VectorScratch rangeScratch = new VectorScratch();
+    private final VectorScratch bandScratch = new VectorScratch();
     private final BatchScratch probeColumns = new BatchScratch();
 
     /** In a full join, the entries that have had a match. */
@@ -63,26 +65,23 @@ final class JoinOperator implements Operator {
 
     @Override
     public boolean push(Batch batch) {
-        int[] heads = heads(batch);
-        if (table.chains == null && residual == null && matchedEntries == null) {
-            return emitUnique(batch, heads);
+        if (table.candidates == null && residual == null && matchedEntries == null) {
+            return emitUnique(batch, heads(batch));
         }
         long[] matched = probeScratch.validity(batch.rowCount());
         Arrays.fill(matched, 0);
-        return emitPairs(batch, heads, matched, true);
+        return pushAgain(batch, matched, true);
     }
 
-    /** For a batch that meets one table after another. The bitmap remembers its rows that have matched. */
-    boolean pushAgain(Batch batch, long[] matched, boolean last) {
-        return emitPairs(batch, heads(batch), matched, last);
+    private int[] slots(Batch batch) {
+        int[] slots = probeScratch.starts(batch.rowCount());
+        finder.accept(batch.project(keyColumns), slots);
+        return slots;
     }
 
     private int[] heads(Batch batch) {
-        int count = batch.rowCount();
-        int[] slots = probeScratch.starts(count);
-        int[] heads = probeScratch.codes(count);
-        finder.accept(batch.project(keyColumns), slots);
-        table.heads.gather(Selection.of(slots, count), heads);
+        int[] heads = probeScratch.codes(batch.rowCount());
+        table.heads.gather(Selection.of(slots(batch), batch.rowCount()), heads);
         return heads;
     }
 
@@ -108,39 +107,69 @@ final class JoinOperator implements Operator {
         return emit(batch, rows, entries, kept);
     }
 
-    private boolean emitPairs(Batch batch, int[] heads, long[] matched, boolean last) {
+    /** A batch may meet one table after another. The bitmap remembers its rows that have matched. */
+    boolean pushAgain(Batch batch, long[] matched, boolean last) {
         int count = batch.rowCount();
-        int capacity = context.batchRows();
-        int[] rows = pairScratch.starts(Math.max(capacity, count));
-        int[] entries = pairScratch.codes(Math.max(capacity, count));
-        JoinTable.Chains chains = table.chains;
+        int[] rows = pairScratch.starts(Math.max(context.batchRows(), count));
+        int[] entries = pairScratch.codes(Math.max(context.batchRows(), count));
+        int[] from = rangeScratch.starts(count);
+        int[] to = rangeScratch.lengths(count);
+        int[] candidates;
+        if (table.candidates != null) {
+            table.candidates.find(batch, slots(batch), from, to, bandScratch);
+            candidates = table.candidates.entries;
+        } else {
+            candidates = heads(batch);
+            for (int row = 0; row < count; row++) {
+                from[row] = row;
+                to[row] = row + Integer.signum(candidates[row]);
+            }
+        }
+        if (kind.marks()) {
+            tryEnd(batch, candidates, from, to, matched, false);
+            tryEnd(batch, candidates, from, to, matched, true);
+        }
         int pairs = 0;
         for (int row = 0; row < count; row++) {
-            for (int link = heads[row]; link != 0; link = chains == null ? 0 : chains.next()[link - 1]) {
-                rows[pairs] = row;
-                entries[pairs++] = chains == null ? link : chains.entries()[link - 1];
-                if (pairs == capacity) {
+            for (int at = from[row]; at < to[row] && !(kind.marks() && Bits.get(matched, row)); ) {
+                int taken = Math.min(to[row] - at, context.batchRows() - pairs);
+                for (int end = at + taken; at < end; at++, pairs++) {
+                    rows[pairs] = row;
+                    entries[pairs] = candidates[at];
+                }
+                if (pairs == context.batchRows()) {
                     if (!emitMatches(batch, rows, entries, pairs, matched)) {
                         return false;
                     }
                     pairs = 0;
-                    if (kind.marks() && Bits.get(matched, row)) {
-                        break;
-                    }
                 }
             }
         }
         if (!emitMatches(batch, rows, entries, pairs, matched)) {
             return false;
-        } else if (!last) {
+        } else if (!last || kind == Step.Join.Kind.INNER) {
             return true;
-        } else if (kind.marks()) {
-            for (int row = 0; row < count; row++) {
-                heads[row] = Bits.bit(matched, row);
-            }
-            return emitUnique(batch, heads);
+        } else if (!kind.marks()) {
+            return emitUnmatched(batch, rows, entries, matched);
         }
-        return kind == Step.Join.Kind.INNER || emitUnmatched(batch, rows, entries, matched);
+        for (int row = 0; row < count; row++) {
+            entries[row] = Bits.bit(matched, row);
+        }
+        return emitUnique(batch, entries);
+    }
+
+    /** Where one match is enough, the first or the last candidate is the likeliest. */
+    private void tryEnd(Batch batch, int[] candidates, int[] from, int[] to, long[] matched, boolean last) {
+        int[] rows = pairScratch.starts(batch.rowCount());
+        int[] entries = pairScratch.codes(batch.rowCount());
+        int pairs = 0;
+        for (int row = 0; row < batch.rowCount(); row++) {
+            if (from[row] < to[row] && !Bits.get(matched, row)) {
+                rows[pairs] = row;
+                entries[pairs++] = candidates[last ? --to[row] : from[row]++];
+            }
+        }
+        emitMatches(batch, rows, entries, pairs, matched);
     }
 
     private boolean emitMatches(Batch batch, int[] rows, int[] entries, int pairs, long[] matched) {
@@ -224,7 +253,7 @@ final class JoinOperator implements Operator {
         if (index == probeWidth + payloadWidth) {
             long[] marks = pairScratch.longs(count);
             for (int i = 0; i < count; i++) {
-                marks[i] = -entries[i] >>> 31;
+                marks[i] = entries[i] == 0 ? 0 : 1;
             }
             return new LongVector(marks, null, count);
         } else if (index >= probeWidth) {

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A join's build side, ready to probe. Immutable, and shared by a task's threads.
  *
- * <p>With unique keys, a key's slot holds its payload entry itself, in the fewest bits. With duplicates, it holds the
- * first link of a chain of build rows. Either way zero means no match.
+ * <p>With unique keys, a key's slot holds its payload entry itself, in the fewest bits, and zero means no match. With duplicates, it has
+ * {@link Candidates}.
  */
 final class JoinTable implements BuildSide {
     private final Step.Join step;
@@ -26,10 +26,7 @@ final class JoinTable implements BuildSide {
     final Codes heads;
     final RowPages entries;
     /** Absent if the keys are unique. */
-    final @Nullable Chains chains;
-
-    /** For link {@code n}, which stands for build row {@code n - 1}: its entry and the next link, at index n - 1. */
-    record Chains(int[] entries, int[] next) {}
+    final @Nullable Candidates candidates;
 
     JoinTable(Step.Join step, List<Batch> build, long rowCount, List<DataType> buildTypes, MemoryAccount memory) {
         this.step = step;
@@ -41,12 +38,12 @@ final class JoinTable implements BuildSide {
         boolean anyMatchWillDo = step.kind().marks() && step.payload().isEmpty();
         if (anyMatchWillDo || unique(slotOfRow, slots.size())) {
             this.heads = entriesBySlot(slotOfRow, payload, slots.size(), memory);
-            this.chains = null;
-            memory.release(2L * rows * Integer.BYTES);
+            this.candidates = null;
         } else {
-            this.heads = link(slotOfRow, slots.size(), memory);
-            this.chains = new Chains(payload.entryOfRow(), slotOfRow);
+            this.heads = new Codes.Of8(new byte[0]);
+            this.candidates = new Candidates(step.band(), build, slotOfRow, payload.entryOfRow(), slots.size(), memory);
         }
+        memory.release(2L * rows * Integer.BYTES);
     }
 
     @Override
@@ -104,17 +101,5 @@ final class JoinTable implements BuildSide {
         }
         bySlot[noSlot] = 0;
         return new Codes.Of32(bySlot);
-    }
-
-    /** Turns each row's slot into its next link, and returns the first links. Chains run in build order. */
-    private static Codes link(int[] slotOfRow, int noSlot, MemoryAccount memory) {
-        int[] first = memory.grow(new int[0], noSlot + 1);
-        for (int row = slotOfRow.length - 1; row >= 0; row--) {
-            int slot = slotOfRow[row];
-            slotOfRow[row] = first[slot];
-            first[slot] = row + 1;
-        }
-        first[noSlot] = 0;
-        return new Codes.Of32(first);
     }
 }

@@ -77,6 +77,7 @@ final class SpilledBuild implements BuildSide {
                 step.kind(),
                 step.buildStage(),
                 step.keys(),
+                step.band(),
                 step.payload(),
                 step.residual(),
                 step.outputs(),

@@ -86,6 +86,7 @@ public sealed interface Step {
             Kind kind,
             int buildStage,
             List<Key> keys,
+            Band band,
             List<Integer> payload,
             Expr residual,
             List<Integer> outputs,
@@ -100,7 +101,7 @@ public sealed interface Step {
         @Override
         public Step map(UnaryOperator<Expr> mapping) {
             return new Join(
-                    kind, buildStage, keys, payload, mapping.apply(residual), outputs, estimatedProbeRows, types);
+                    kind, buildStage, keys, band, payload, mapping.apply(residual), outputs, estimatedProbeRows, types);
         }
 
         public enum Kind {
@@ -119,6 +120,14 @@ public sealed interface Step {
             public boolean marks() {
                 return this == MARK || this == SEMI || this == ANTI;
             }
+        }
+
+        /**
+         * Columns of which a match has {@code builtLow <= probeHigh} and {@code probeLow <= builtHigh}, wherever neither is
+         * NULL. It only narrows the search. Either pair may be absent, as -1.
+         */
+        public record Band(int builtLow, int probeHigh, int probeLow, int builtHigh) {
+            public static final Band NONE = new Band(-1, -1, -1, -1);
         }
 
         /** Two columns of the same physical type and scale. */
@@ -155,13 +164,13 @@ public sealed interface Step {
     }
 
     /** Adds a column, last, that is no function of the others. The arguments are columns of the input. */
-    record Generate(Kind kind, List<Integer> arguments, List<DataType> types) implements Step {
-        public enum Kind {
-            /** A DOUBLE from 0 up to 1. */
-            RANDOM,
-            /** Repeats each row for each value from a start to a stop, by a step. A second new column numbers them. */
-            SERIES
-        }
+    record Generate(Generator kind, List<Integer> arguments, List<DataType> types) implements Step {}
+
+    enum Generator {
+        /** A DOUBLE from 0 up to 1. */
+        RANDOM,
+        /** Repeats each row for each value from a start to a stop, by a step. A second new column numbers them. */
+        SERIES
     }
 
     /** Adds a column for each call, and keeps the order. The rows of a partition arrive together, sorted by {@code order}. */

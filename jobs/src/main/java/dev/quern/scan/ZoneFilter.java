@@ -1,5 +1,7 @@
 package dev.quern.scan;
 
+import dev.quern.operator.Cancellation;
+import dev.quern.operator.OperatorContext;
 import dev.quern.type.Field;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
@@ -30,6 +32,7 @@ final class ZoneFilter {
     private final boolean byBlock;
     private final int fieldCount;
     private final int batchRows;
+    private final Cancellation cancellation;
     private final RowPicker picker;
     private final BatchScratch inputs = new BatchScratch();
     private final VectorScratch passed = new VectorScratch();
@@ -41,12 +44,13 @@ final class ZoneFilter {
     private double cost;
     private int zonesIdle;
 
-    ZoneFilter(ScanCondition condition, List<Field> fields, int batchRows, RowPicker picker) {
+    ZoneFilter(ScanCondition condition, List<Field> fields, OperatorContext context, RowPicker picker) {
+        this.cancellation = context.cancellation();
         this.picker = picker;
         this.condition = condition;
         this.byBlock = BlockPicker.suits(condition, fields);
         this.fieldCount = fields.size();
-        this.batchRows = batchRows;
+        this.batchRows = context.batchRows();
         this.cost = byBlock
                 ? BLOCK_COST
                 : condition.range() != null ? RANGE_COST : condition.table() != null ? TABLE_COST : ROW_COST;
@@ -122,6 +126,7 @@ final class ZoneFilter {
         Vector[] vectors = new Vector[fieldCount];
         int kept = 0;
         for (int first = 0; first < selection.count(); first += batchRows) {
+            cancellation.check();
             Selection slice = selection.slice(first, batchRows);
             for (int field : condition.fields()) {
                 vectors[field] = columns.read(field, selection).take(slice, inputs.column(field));

@@ -39,7 +39,7 @@ public final class ZoneScanner implements AutoCloseable {
         this.reads = new ReadContext(store, shared.context.memory(), shared.cacheUse);
         this.top = scan.top().isEmpty() ? null : new TopFilter(scan.top().get(0), shared.cutoff, picker);
         for (ScanCondition condition : shared.conditions) {
-            filters.add(new ZoneFilter(condition, scan.fields(), options.batchRows(), picker));
+            filters.add(new ZoneFilter(condition, scan.fields(), shared.context, picker));
         }
     }
 
@@ -95,6 +95,7 @@ public final class ZoneScanner implements AutoCloseable {
         long rows = 0;
         long bytes = 0;
         for (int first = 0; wanted && first < selection.count(); first += options.batchRows()) {
+            shared.context.cancellation().check();
             Selection slice = selection.slice(first, options.batchRows());
             Vector[] vectors = new Vector[scan.outputs().size()];
             for (int i = 0; i < vectors.length; i++) {

@@ -31,7 +31,7 @@ public final class Partitions implements AutoCloseable {
         }
     }
 
-    /** @param level how often these rows have been partitioned by these keys before */
+    /** Rows that have been partitioned by these keys before need a level that they have not had. */
     public static Partitions byHash(
             int count, List<Integer> keys, int level, List<DataType> types, OperatorContext context) {
         return new Partitions(count, () -> new HashPartitioner(keys, count, level), types, context);

@@ -53,7 +53,7 @@ final class Operators {
         } else if (step instanceof Step.Join) {
             return (partition == null ? lookups.build(index) : partition).probe(inputTypes(index), context, next);
         } else if (step instanceof Step.Generate generate) {
-            return generate.kind() == Step.Generate.Kind.RANDOM
+            return generate.kind() == Step.Generator.RANDOM
                     ? new RandomOperator(next)
                     : new SeriesOperator(generate, inputTypes(index).size(), context, next);
         } else if (step instanceof Step.Window window) {

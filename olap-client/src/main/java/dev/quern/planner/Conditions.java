@@ -8,7 +8,10 @@ import dev.quern.type.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reasoning about conditions, which the planner holds as lists of conjuncts in their written order. */
 final class Conditions {
@@ -40,8 +43,30 @@ final class Conditions {
         if (condition instanceof Expr.And and) {
             and.children().forEach(child -> split(child, conjuncts));
         } else if (!(condition instanceof Expr.Literal && condition.equals(Expr.Literal.TRUE))) {
-            conjuncts.add(condition);
+            conjuncts.add(nullSafe(condition));
         }
+    }
+
+    /** BI tools write {@code a = b OR (a IS NULL AND b IS NULL)}, which is true just where the two are not distinct. */
+    private static Expr nullSafe(Expr condition) {
+        if (condition instanceof Expr.Or or && or.children().size() == 2) {
+            for (int i = 0; i < 2; i++) {
+                if (or.children().get(i) instanceof Expr.Compare equal
+                        && equal.operator() == Expr.Compare.Operator.EQUAL
+                        && or.children().get(1 - i) instanceof Expr.And both
+                        && both.children().stream().allMatch(Expr.IsNull.class::isInstance)
+                        && uncast(both.children().stream().flatMap(test -> test.children().stream()))
+                                .equals(uncast(equal.children().stream()))) {
+                    return new Expr.Compare(Expr.Compare.Operator.NOT_DISTINCT, equal.left(), equal.right());
+                }
+            }
+        }
+        return condition;
+    }
+
+    private static Set<Expr> uncast(Stream<Expr> values) {
+        return values.map(value -> value instanceof Expr.Cast cast ? cast.operand() : value)
+                .collect(Collectors.toSet());
     }
 
     static Expr and(List<Expr> conjuncts) {

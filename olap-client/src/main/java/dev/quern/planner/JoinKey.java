@@ -39,7 +39,7 @@ record JoinKey(Expr probe, Expr build, boolean nullsMatch) {
         return Conditions.canFail(probe) || Conditions.canFail(build);
     }
 
-    private static boolean reads(Expr side, BitSet ids) {
+    static boolean reads(Expr side, BitSet ids) {
         if (side instanceof Expr.Column column) {
             return ids.get(column.index());
         }

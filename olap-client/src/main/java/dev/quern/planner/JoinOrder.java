@@ -94,6 +94,15 @@ final class JoinOrder {
                 Columns.intern(keys, new JoinKey(probe, build, key.nullsMatch()));
             }
         }
+        // As a key, a test of the left side alone saves the rows that fail it from meeting every built row.
+        List<Expr> tests = keys.isEmpty()
+                ? Conditions.within(residual, leftIds).stream()
+                        .filter(test -> !Conditions.canFail(test))
+                        .toList()
+                : List.of();
+        if (!tests.isEmpty()) {
+            keys.add(new JoinKey(Conditions.and(tests), Expr.Literal.TRUE, false));
+        }
         return new Node.Join(join.kind(), left, right, keys, residual, join.defined());
     }
 

@@ -40,12 +40,15 @@ final class Joining {
         this.right = builder.estimator.estimate(join.right());
     }
 
-    Pipeline build() {
+    /** The conjuncts are those that its rows must pass next. */
+    Pipeline build(List<Expr> conjuncts) {
+        Bands bands =
+                new Bands(join, Columns.concat(join.residual(), join.kind() == Kind.INNER ? conjuncts : List.of()));
         BitSet afterMatch = Columns.union(needed, Columns.of(join.residual()));
         List<Expr> buildKeys = join.keys().stream().map(JoinKey::build).toList();
-        Pipeline build = builder.build(join.right(), afterMatch, buildKeys);
+        Pipeline build = builder.build(join.right(), afterMatch, Columns.concat(buildKeys, bands.built()));
         List<Expr> payload = build.layout().among(afterMatch);
-        build.retain(afterMatch, buildKeys);
+        build.retain(afterMatch, Columns.concat(buildKeys, bands.built()));
         // Only a task that sees every row with a key can tell that a built row has no match.
         boolean partitioned = join.kind() == Kind.FULL
                 || (!buildKeys.isEmpty()
@@ -55,10 +58,11 @@ final class Joining {
                 build.finish(partitioned ? new Output.Hash(buildColumns) : new Output.Broadcast(), right.rows());
 
         List<Expr> probeKeys = join.keys().stream().map(JoinKey::probe).toList();
-        Pipeline probe = builder.build(join.left(), afterMatch, probeKeys);
+        List<Expr> probeValues = Columns.concat(probeKeys, bands.probing());
+        Pipeline probe = builder.build(join.left(), afterMatch, probeValues);
         boolean held = holdsLeft(build.keyFlow(), probe.keyFlow());
-        if (partitioned || held || !probeKeys.stream().allMatch(probe.layout()::has)) {
-            probe.retain(afterMatch, probeKeys);
+        if (partitioned || held || !probeValues.stream().allMatch(probe.layout()::has)) {
+            probe.retain(afterMatch, probeValues);
         }
         List<Integer> probeColumns = probe.layout().positions(probeKeys);
         if (held) {
@@ -96,6 +100,7 @@ final class Joining {
                 join.kind(),
                 buildStage,
                 keys,
+                bands.in(probe.layout(), build.layout()),
                 build.layout().positions(payload),
                 matched.bind(Conditions.and(join.residual())),
                 matched.positions(outputs),

@@ -61,10 +61,7 @@ final class StageBuilder {
                             Columns.types(columns)),
                     columns);
         } else if (node instanceof Node.Filter filter) {
-            Pipeline pipeline = filter.input() instanceof Node.Window window
-                    ? new Sorting(this, Columns.union(needed, Columns.of(filter.conjuncts())))
-                            .window(window, filter.conjuncts())
-                    : build(filter.input(), needed, filter.conjuncts());
+            Pipeline pipeline = beneath(filter, Columns.union(needed, Columns.of(filter.conjuncts())));
             pipeline.filter(filter.conjuncts());
             return pipeline;
         } else if (node instanceof Node.Compute compute) {
@@ -72,7 +69,7 @@ final class StageBuilder {
         } else if (node instanceof Node.Generate generate) {
             return generate(generate, needed);
         } else if (node instanceof Node.Join join) {
-            return new Joining(this, join, needed).build();
+            return new Joining(this, join, needed).build(List.of());
         } else if (node instanceof Node.Aggregate aggregate) {
             return new Grouping(this, aggregate, needed).build();
         } else if (node instanceof Node.Recursion recursion) {
@@ -81,6 +78,16 @@ final class StageBuilder {
             return union(union, needed);
         }
         return new Sorting(this, needed).build((Node.Passing) node);
+    }
+
+    /** Windows and joins do less work if they know what their rows must pass. */
+    private Pipeline beneath(Node.Filter filter, BitSet needed) {
+        if (filter.input() instanceof Node.Window window) {
+            return new Sorting(this, needed).window(window, filter.conjuncts());
+        }
+        return filter.input() instanceof Node.Join join
+                ? new Joining(this, join, needed).build(filter.conjuncts())
+                : build(filter.input(), needed);
     }
 
     /** The same, with what some expressions read. */

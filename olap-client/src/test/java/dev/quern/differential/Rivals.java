@@ -52,8 +52,8 @@ final class Rivals implements AutoCloseable {
         settings.add("SET parallel_degree_policy = manual");
         settings.add("SET parallel_degree = " + dice.between(1, 3));
         settings.add("SET spill_bytes = " + dice.oneOf(0, 0, 1, 2000));
-settings.add("SET broadcast_bytes = " + dice.oneOf(0, 0, 1, 100));
-SWITCHES.forEach(name -> settings.add("SET " + name + (dice.chance(0.85) ? " = on" : " = off")));
+        settings.add("SET broadcast_bytes = " + dice.oneOf(0, 0, 1, 100));
+        SWITCHES.forEach(name -> settings.add("SET " + name + (dice.chance(0.85) ? " = on" : " = off")));
         settings.forEach(setting -> Answers.of(quern, setting));
     }
 
