@@ -104,7 +104,9 @@ final class SpilledBuild implements BuildSide {
                     if (start == 0 && !last) {
                         matched[i] = new long[Bits.words(batch.rowCount())];
                     }
-                    if (!(start == 0 && last ? operator.push(batch) : operator.pushAgain(batch, matched[i], last))) {
+                    boolean wanted =
+                            (start == 0 && last) ? operator.push(batch) : operator.pushAgain(batch, matched[i], last);
+                    if (!wanted) {
                         return false;
                     }
                 }

@@ -24,7 +24,7 @@ public final class HashPartitioner extends Partitioner {
         long[] hashes = hasher.hash(flattened.flatten(batch.project(keys)), batch.rowCount());
         int count = partitions();
         for (int row = 0; row < batch.rowCount(); row++) {
-            partitions[row] = (int) (((((int) hashes[row] * multiplier) & 0xFFFFFFFFL) * count) >>> 32);
+            partitions[row] = (int) ((((hashes[row] * multiplier) & 0xFFFFFFFFL) * count) >>> 32);
         }
     }
 }

@@ -160,7 +160,7 @@ final class Attachments {
         // A series multiplies the rows, so it comes after what counts them, and before what is drawn for each.
         for (int id : wanted.stream()
                 .boxed()
-                .sorted(Comparator.comparing(randomIds::get).thenComparing(seriesIds::get))
+                .sorted(Comparator.<Integer, Boolean>comparing(randomIds::get).thenComparing(seriesIds::get))
                 .toList()) {
             Attachment attachment = byColumn.get(id);
             if (attachment != null && !placed.get(id)) {
