@@ -160,7 +160,7 @@ final class Attachments {
         // A series multiplies the rows, so it comes after what counts them, and before what is drawn for each.
         for (int id : wanted.stream()
                 .boxed()
-                .sorted(Comparator.<Integer, Boolean>comparing(randomIds::get).thenComparing(seriesIds::get))
+                .sorted(Comparator.comparingInt(id -> randomIds.get(id) ? 2 : seriesIds.get(id) ? 1 : 0))
                 .toList()) {
             Attachment attachment = byColumn.get(id);
             if (attachment != null && !placed.get(id)) {
