@@ -253,7 +253,7 @@ sealed interface Node {
         }
     }
 
-    /** @param sources for each input, the value of each column */
+    /** For each input, the sources are its value for each column. */
     record Union(List<Node> inputs, List<List<Expr>> sources, List<Column> columns) implements Node {
         @Override
         public Node map(UnaryOperator<Node> others, UnaryOperator<Expr> mapping) {
