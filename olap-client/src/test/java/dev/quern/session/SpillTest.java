@@ -1,0 +1,118 @@
+package dev.quern.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.quern.operator.Metric;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Statements whose rows take several times their memory_limit. Half of the million rows have one key. */
+class SpillTest {
+    private static TestConnection session;
+    private static Path spillFolder;
+
+    @BeforeAll
+    static void load(@TempDir Path folder) throws IOException {
+        spillFolder = Files.createDirectory(folder.resolve("spill"));
+        session = new TestConnection(folder.resolve("warehouse"), Map.of("spill_folder", spillFolder.toString(), "zone_rows", "20000", "parallel_degree_limit", "2"));
+        session.run("CREATE TABLE t AS SELECT i, CASE WHEN i % 2 = 0 THEN 0 ELSE i END AS k, 'row ' || i AS s FROM generate_series(1, 1000000) g (i)");
+    }
+
+    @AfterEach
+    void reset() {
+        session.run("RESET ALL");
+        assertThat(spillFolder).isEmptyDirectory();
+    }
+
+    @AfterAll
+    static void close() {
+        session.close();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SELECT count(*), max(n) FROM (SELECT k, count(*) AS n, min(s) FROM t GROUP BY k) g                | 500001,500000
+            SELECT count(DISTINCT s), count(DISTINCT k) FROM t                                                | 1000000,500001
+            SELECT s FROM t ORDER BY k DESC, i OFFSET 999999                                                  | row 1000000
+            SELECT i FROM t ORDER BY s LIMIT 1 OFFSET 999999                                                  | 999999
+            SELECT count(*), max(b.s) FROM t a JOIN t b ON a.i - 1 = b.k                                      | 1000000,row 999999
+            SELECT count(*), count(b.s) FROM t a LEFT JOIN t b ON a.i - 1 = b.k AND b.i > a.i                 | 1499999,500000
+            SELECT count(*), count(a.s), count(b.s) FROM t a FULL JOIN t b ON a.k = b.i                       | 1500000,1000000,1000000
+            SELECT count(*) FROM t a WHERE NOT EXISTS (SELECT 1 FROM t b WHERE b.k = a.i - 1 AND b.s > a.s)   | 999993
+            SELECT count(*) FROM t WHERE s IN (SELECT s FROM t)                                               | 1000000
+            SELECT max(r), max(c) FROM (SELECT sum(i) OVER (PARTITION BY k ORDER BY i) AS r, count(s) OVER (PARTITION BY k) AS c FROM t) w | 250000500000,500000
+            WITH m AS MATERIALIZED (TABLE t) SELECT max(s), (SELECT count(s) FROM m) FROM m                   | row 999999,1000000
+            """)
+    void givesTheSameAnswerFromDisk(String sql, String answer) {
+        for (String broadcast : List.of("0", "1000GB")) {
+            session.runScript("SET memory_limit = '24MB'; SET broadcast_bytes = '" + broadcast + "'");
+
+            TestConnection.Result result = session.run(sql);
+
+            assertThat(result.rows()).containsExactly(List.of(answer.split(",", -1)));
+            assertThat(result.metrics().total(Metric.BYTES_SPILLED)).isPositive();
+        }
+    }
+
+    @Test
+    void aFolderThatCannotBeWrittenIsNamed() {
+        session.runScript("SET memory_limit = '24MB'; SET spill_folder = '" + spillFolder.resolve("missing") + "'");
+
+        assertThatThrownBy(() -> session.run("SELECT s FROM t ORDER BY s")).hasMessageContainingAll("cannot spill to", "missing", "set spill_folder");
+        assertThat(session.column("SELECT count(*) FROM t")).containsExactly("1000000");
+    }
+
+    @Test
+    void aLimitStopsTheScan() {
+        assertThat(session.run("SELECT * FROM t LIMIT 5").metrics().total(Metric.ROWS_SCANNED)).isLessThan(500_000);
+    }
+
+    @Test
+    void aTopNReadsOnlyTheZonesThatCanHoldItsRows() {
+        TestConnection.Result result = session.run("SELECT s FROM t ORDER BY i DESC LIMIT 1");
+
+        assertThat(result.rows()).containsExactly(List.of("row 1000000"));
+        assertThat(result.metrics().total(Metric.ZONES_SKIPPED)).isGreaterThan(25);
+    }
+
+    /** None of these would end within hours. */
+    @ParameterizedTest
+    @ValueSource(strings = {
+        "SELECT count(*) FROM t a JOIN t b ON a.k = b.k AND a.s < b.s || 'x'",
+        "SELECT count(*) FROM t a WHERE EXISTS (SELECT 1 FROM t b WHERE a.i + b.i = 0)",
+        "SELECT max(length(x)) FROM (SELECT string_agg(s, '') OVER (ORDER BY i ROWS 50000 PRECEDING) AS x FROM t) w",
+        "WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT count(*) FROM r"
+    })
+    void theTimeoutEndsAnyOperator(String sql) {
+        session.run("SET statement_timeout = '700ms'");
+
+        assertThatThrownBy(() -> session.run(sql)).hasMessageContaining("statement_timeout");
+    }
+
+    @Test
+    void aSmallSideThinsOutTheScansBehindOtherJoinsAndGroupings() {
+        session.run("CREATE TABLE few AS SELECT i * 1000 + 1 AS f FROM generate_series(1, 100) g (i)");
+
+        for (String sql : List.of(
+                "SELECT count(*) FROM few WHERE EXISTS (SELECT 1 FROM t WHERE k = f)",
+                "SELECT count(n) FROM few LEFT JOIN (SELECT k, count(*) AS n FROM t GROUP BY k) g ON k = f",
+                "SELECT count(b.s) FROM t a, few, t b WHERE a.i = f AND b.k = a.i")) {
+            TestConnection.Result result = session.run(sql);
+
+            assertThat(result.rows()).containsExactly(List.of("100"));
+            assertThat(result.metrics().total(Metric.ROWS_RETURNED)).as(sql).isLessThan(1000);
+        }
+    }
+}
