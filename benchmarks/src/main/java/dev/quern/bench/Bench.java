@@ -41,6 +41,12 @@ public final class Bench implements Callable<Integer> {
             Suite.of(SsbSuite.WORKLOAD),
             "dashboard",
             Suite.of(DashboardSuite.WORKLOAD),
+            "tpch",
+            Suite.of(TpchSuite.WORKLOAD),
+            "groupby",
+            Suite.of(GroupBySuite.WORKLOAD),
+            "flat",
+            Suite.of(FlatSuite.WORKLOAD),
             "cluster",
             new Suite(ClusterSuite.CASES, ClusterSuite::run)));
 
@@ -49,13 +55,15 @@ public final class Bench implements Callable<Integer> {
     private final PrintStream out;
     private final PrintStream log;
 
-    @Parameters(paramLabel = "SUITE", description = "ssb, dashboard or cluster. Default: every suite that can run.")
+    @Parameters(
+            paramLabel = "SUITE",
+            description = "ssb, dashboard, tpch, groupby, flat or cluster. Default: every suite that can run.")
     List<String> suites = new ArrayList<>();
 
     @Option(
             names = "--scale",
             paramLabel = "N",
-            description = "Default: the scale of the suite's targets, 10, or 1 for dashboard.")
+            description = "Default: the scale of the suite's targets: 10 for ssb and cluster, 5 for tpch, or else 1.")
     @Nullable
     Double scale;
 
@@ -65,7 +73,7 @@ public final class Bench implements Callable<Integer> {
             paramLabel = "CASE",
             description = {
                 "For ssb: resident, uncached, threads, memory, size.",
-                "For dashboard: resident.",
+                "For dashboard, tpch, groupby and flat: resident.",
                 "For cluster: overhead, mapreduce, shuffle, locality, memory, index.",
                 "Default: all."
             })

@@ -46,13 +46,21 @@ record Contender(String name, String schema, Client client) {
             try (Statement statement = connection.createStatement();
                     ResultSet result = statement.executeQuery(sql)) {
                 int columns = result.getMetaData().getColumnCount();
+                BitSet timestamps = new BitSet();
                 for (int column = 0; column < columns; column++) {
-                    floating.set(column, result.getMetaData().getColumnType(column + 1) == Types.DOUBLE);
+                    int type = result.getMetaData().getColumnType(column + 1);
+                    floating.set(column, type == Types.DOUBLE);
+                    timestamps.set(column, type == Types.TIMESTAMP);
                 }
                 while (result.next()) {
                     List<@Nullable String> row = new ArrayList<>(columns);
                     for (int column = 1; column <= columns; column++) {
-                        row.add(result.getString(column));
+                        String text = result.getString(column);
+                        // JDBC writes a fraction even for a whole second.
+                        row.add(
+                                timestamps.get(column - 1) && text != null && text.endsWith(".0")
+                                        ? text.substring(0, text.length() - 2)
+                                        : text);
                     }
                     rows.add(row);
                 }

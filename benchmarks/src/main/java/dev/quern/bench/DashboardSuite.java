@@ -11,11 +11,10 @@ final class DashboardSuite {
     static final Workload WORKLOAD = new Workload(
             "dashboard",
             "Dashboard queries",
+            "",
             new Scale(1),
             Shop::tables,
-            ShopQuery.all().stream()
-                    .map(query -> new Query(query.label(), query::sql, query.orderedBy()))
-                    .toList(),
+            scale -> Query.all(ShopQuery.all()),
             List.of(Case.RESIDENT),
             Map.of(Case.RESIDENT, new Report.Target(0.5, 1.0, 0)));
 

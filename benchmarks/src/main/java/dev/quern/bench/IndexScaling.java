@@ -94,7 +94,7 @@ final class IndexScaling {
                 compare("lo_discount", "<=", 3),
                 compare("lo_quantity", "<", 25),
                 compare("lo_orderdate", ">", (SimulatedTable.FIRST_YEAR + 1) * 10_000));
-        return new Input.Scan(0, "lineorder", 0, table.fields(), filters, List.of(), List.of());
+        return new Input.Scan(0, "lineorder", 0, table.fields(), filters, List.of(), List.of(), List.of());
     }
 
     private Expr compare(String column, String operator, int value) {

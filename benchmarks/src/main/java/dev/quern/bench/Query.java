@@ -1,5 +1,6 @@
 package dev.quern.bench;
 
+import dev.quern.bench.data.Template;
 import dev.quern.type.Names;
 import java.util.List;
 
@@ -12,6 +13,12 @@ record Query(String label, Text text, List<Integer> orderedBy) {
     /** The SQL over one schema's tables. Each variant has other literals. */
     interface Text {
         String sql(String schema, int variant);
+    }
+
+    static List<Query> all(List<Template> templates) {
+        return templates.stream()
+                .map(query -> new Query(query.label(), query::sql, query.orderedBy()))
+                .toList();
     }
 
     /** By its own label, or by that of its flight. */

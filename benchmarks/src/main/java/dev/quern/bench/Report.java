@@ -19,6 +19,9 @@ final class Report {
 
     /** The speed-ups that a case must reach and aims for, and the least that any one query must have. */
     record Target(double mustReach, double aim, double eachQuery) {
+        /** For work beyond star queries: no query may take over twice the time. */
+        static final Target GENERAL = new Target(1.2, 2.0, 0.5);
+
         boolean hasAim() {
             return aim > mustReach;
         }

@@ -29,7 +29,7 @@ final class SideBySide {
     static String run(Workload workload, Bench options) throws IOException, SQLException {
         Scale scale = options.scale == null ? workload.targetScale() : new Scale(options.scale);
         Race race = new Race(
-                options.choose(workload.queries()),
+                options.choose(workload.queriesAt().apply(scale)),
                 Objects.requireNonNullElse(options.warmup, RUNS),
                 Objects.requireNonNullElse(options.runs, RUNS),
                 options::log);
@@ -63,7 +63,7 @@ final class SideBySide {
 
                 %s; DuckDB %s through JDBC.
                 Times run from the SQL text to the last row read. Each is the median of %d after %d to warm up, with other
-                literals on each run and the engines taking turns. Every answer matched DuckDB's.%s
+                literals on each run and the engines taking turns. Every answer matched DuckDB's.%s%s
 
                 """.formatted(
                         workload.title(),
@@ -72,6 +72,7 @@ final class SideBySide {
                         duckDb.getMetaData().getDatabaseProductVersion(),
                         race.runs(),
                         race.warmup(),
+                        workload.note().isEmpty() ? "" : "\n" + workload.note(),
                         standard
                                 ? ""
                                 : "\nThe targets are set for all " + queries + " queries at scale "

@@ -14,9 +14,10 @@ final class SsbSuite {
     static final Workload WORKLOAD = new Workload(
             "ssb",
             "Star Schema Benchmark",
+            "",
             new Scale(10),
             SsbSuite::tables,
-            Arrays.stream(SsbQuery.values())
+            scale -> Arrays.stream(SsbQuery.values())
                     .map(query -> new Query(query.label(), query::sql, query.orderedBy()))
                     .toList(),
             List.of(Case.RESIDENT, Case.UNCACHED, Case.THREADS, Case.MEMORY, Case.SIZE),

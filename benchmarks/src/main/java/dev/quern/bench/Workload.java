@@ -14,18 +14,24 @@ import java.util.function.Function;
  * Tables and queries that Quern and DuckDB can both run, and what to measure on them.
  *
  * @param name names the folder of its data
+ * @param note what the report must say of its data and queries, if anything
  * @param targets for each case of speed
  */
 record Workload(
         String name,
         String title,
+        String note,
         Scale targetScale,
         Function<Scale, Map<String, TableSource>> tables,
-        List<Query> queries,
+        Function<Scale, List<Query>> queriesAt,
         List<Case> cases,
         Map<Case, Report.Target> targets) {
     Dataset dataset(Scale scale, Bench options) throws IOException, SQLException {
         return Dataset.at(options.dataFolder().resolve(name + "-" + scale), tables.apply(scale), options);
+    }
+
+    List<Query> queries() {
+        return queriesAt.apply(targetScale);
     }
 
     Report.Target target(Case which) {

@@ -3,6 +3,8 @@ package dev.quern.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.bench.data.ShopQuery;
+import dev.quern.bench.data.Template;
+import dev.quern.bench.data.WebLog;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -15,10 +17,10 @@ import org.junit.jupiter.api.io.TempDir;
 class DashboardSuiteTest {
     @Test
     void thereAre200DifferentQueriesWhoseTextChangesEachRound() {
-        List<ShopQuery> queries = ShopQuery.all();
+        List<Template> queries = ShopQuery.all();
 
         assertThat(queries.stream()
-                        .map(query -> query.template().replaceAll("\\{\\w+}|'[^']*'|\\d+", "?"))
+                        .map(query -> query.text().replaceAll("\\{\\w+}|'[^']*'|\\d+", "?"))
                         .distinct())
                 .hasSize(200);
         assertThat(queries).allSatisfy(query -> {
@@ -30,10 +32,13 @@ class DashboardSuiteTest {
 
     @Test
     void theLastOrderByIsChecked() {
-        assertThat(new ShopQuery("", "SELECT a, b, c FROM t ORDER BY 3 DESC, 1 LIMIT 5").orderedBy())
-                .containsExactly(2, 0);
+        assertThat(WebLog.queries())
+                .filteredOn(query -> query.text().endsWith("ORDER BY 4 DESC, 1, 2, 3 LIMIT {n}"))
+                .singleElement()
+                .extracting(Template::orderedBy)
+                .isEqualTo(List.of(3, 0, 1, 2));
         assertThat(ShopQuery.all())
-                .filteredOn(query -> query.template().matches(".*ORDER BY [^()]*"))
+                .filteredOn(query -> query.text().matches(".*ORDER BY [^()]*"))
                 .allMatch(query -> !query.orderedBy().isEmpty());
     }
 

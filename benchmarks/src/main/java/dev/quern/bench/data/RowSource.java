@@ -15,6 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntToLongFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
 
@@ -27,22 +30,36 @@ final class RowSource<R> implements TableSource {
     private final List<Part> parts;
     private final long rowCount;
 
-    record Column<R>(String name, DataType type, Function<R, Value> value) {}
+    record Column<R>(String name, DataType type, Function<R, Value> value) {
+        static Column<Integer> integer(String name, IntUnaryOperator value) {
+            return number(name, DataType.INTEGER, value::applyAsInt);
+        }
 
-    /** Goes through each part once, to count its rows. */
-    RowSource(List<Column<R>> columns, List<? extends Iterable<R>> parts) {
+        static Column<Integer> number(String name, DataType type, IntToLongFunction value) {
+            return new Column<>(name, type, id -> Value.of(value.applyAsLong(id)));
+        }
+
+        static Column<Integer> text(String name, IntFunction<String> value) {
+            return new Column<>(name, DataType.VARCHAR, id -> Value.of(value.apply(id)));
+        }
+    }
+
+    /** The rows of a part, whose count is known without making them. */
+    record Counted<R>(Iterable<R> rows, long count) {}
+
+    RowSource(List<Column<R>> columns, List<Counted<R>> parts) {
         this.columns = columns;
-        this.parts = parts.parallelStream().map(Part::new).toList();
-        this.rowCount = this.parts.stream().mapToLong(Part::rowCount).sum();
+        this.parts = parts.stream().map(Part::new).toList();
+        this.rowCount = parts.stream().mapToLong(Counted::count).sum();
     }
 
     /** Rows that are their own numbers, from 1. */
     static RowSource<Integer> numbered(int rowCount, List<Column<Integer>> columns) {
-        List<Iterable<Integer>> parts = new ArrayList<>();
+        List<Counted<Integer>> parts = new ArrayList<>();
         for (int done = 0; done < rowCount; done += PART_ROWS) {
-            int before = done;
-            parts.add(() -> IntStream.rangeClosed(before + 1, Math.min(rowCount, before + PART_ROWS))
-                    .iterator());
+            int first = done + 1;
+            int count = Math.min(PART_ROWS, rowCount - done);
+            parts.add(new Counted<>(() -> IntStream.range(first, first + count).iterator(), count));
         }
         return new RowSource<>(columns, parts);
     }
@@ -69,9 +86,9 @@ final class RowSource<R> implements TableSource {
         private final Iterable<R> rows;
         private final long count;
 
-        Part(Iterable<R> rows) {
-            this.rows = rows;
-            this.count = StreamSupport.stream(rows.spliterator(), false).count();
+        Part(Counted<R> part) {
+            this.rows = part.rows();
+            this.count = part.count();
         }
 
         @Override

@@ -1,5 +1,11 @@
 package dev.quern.bench.data;
 
+import static dev.quern.bench.data.Draws.below;
+import static dev.quern.bench.data.Draws.pick;
+import static dev.quern.bench.data.RowSource.Column.integer;
+import static dev.quern.bench.data.RowSource.Column.number;
+import static dev.quern.bench.data.RowSource.Column.text;
+
 import dev.quern.bench.data.RowSource.Column;
 import dev.quern.demo.Scale;
 import dev.quern.table.TableSource;
@@ -10,8 +16,6 @@ import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
-import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 
@@ -170,18 +174,6 @@ public final class Shop {
         return FIRST_DAY.plusDays(id - 1L);
     }
 
-    private static Column<Integer> integer(String name, IntUnaryOperator value) {
-        return number(name, DataType.INTEGER, value::applyAsInt);
-    }
-
-    private static Column<Integer> number(String name, DataType type, IntToLongFunction value) {
-        return new Column<>(name, type, id -> Value.of(value.applyAsLong(id)));
-    }
-
-    private static Column<Integer> text(String name, IntFunction<String> value) {
-        return new Column<>(name, DataType.VARCHAR, id -> Value.of(value.apply(id)));
-    }
-
     private static Column<Integer> sometimesNull(int percent, Column<Integer> column) {
         return new Column<>(
                 column.name(),
@@ -191,21 +183,9 @@ public final class Shop {
                         : column.value().apply(id));
     }
 
-    private static String pick(List<String> choices, String name, int id) {
-        return choices.get(below(choices.size(), name, id));
-    }
-
-    private static int below(int bound, String name, int id) {
-        return (int) (bound * draw(name, id));
-    }
-
     /** Low numbers are the likeliest. */
     private static int skewed(int bound, String name, int id) {
-        double uniform = draw(name, id);
+        double uniform = Draws.uniform(name, id);
         return (int) (bound * uniform * uniform);
-    }
-
-    private static double draw(String name, int id) {
-        return new SplittableRandom(((long) name.hashCode() << Integer.SIZE) + id).nextDouble();
     }
 }

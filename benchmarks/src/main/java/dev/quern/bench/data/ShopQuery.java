@@ -1,48 +1,16 @@
 package dev.quern.bench.data;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** One of the queries in {@code dashboard.sql}, such as {@code windows.3}: the third under that heading. */
-public record ShopQuery(String label, String template) {
-    private static final Pattern TABLE =
-            Pattern.compile("\\b(sales|products|stores|customers|calendar|promotions|targets)\\b");
-    private static final Pattern LITERAL = Pattern.compile("\\{(\\w+)}");
-    private static final Pattern LAST_ORDER = Pattern.compile("ORDER BY (\\d(?:[\\d, ]|DESC)*)(?:LIMIT [^()]*)?$");
+/** The queries in {@code dashboard.sql}. */
+public final class ShopQuery {
+    private static final List<String> TABLES =
+            List.of("sales", "products", "stores", "customers", "calendar", "promotions", "targets");
 
-    public static List<ShopQuery> all() {
-        List<ShopQuery> queries = new ArrayList<>();
-        String flight = "";
-        int number = 0;
-        for (String line :
-                Resources.text(ShopQuery.class, "dashboard.sql").lines().toList()) {
-            if (line.startsWith("-- # ")) {
-                flight = line.substring("-- # ".length());
-                number = 0;
-            } else if (!line.isEmpty() && !line.startsWith("--")) {
-                queries.add(new ShopQuery(flight + "." + ++number, line));
-            }
-        }
-        return queries;
-    }
+    private ShopQuery() {}
 
-    /** Each variant has other literals than the one before. */
-    public String sql(String schema, int variant) {
-        return LITERAL.matcher(TABLE.matcher(template).replaceAll(Matcher.quoteReplacement(schema) + ".$1"))
-                .replaceAll(name -> literal(name.group(1), variant + Math.floorMod(label.hashCode(), 60)));
-    }
-
-    /** The columns of the last ORDER BY, from 0. */
-    public List<Integer> orderedBy() {
-        Matcher order = LAST_ORDER.matcher(template);
-        return order.find()
-                ? Pattern.compile("\\D+")
-                        .splitAsStream(order.group(1))
-                        .map(ordinal -> Integer.parseInt(ordinal) - 1)
-                        .toList()
-                : List.of();
+    public static List<Template> all() {
+        return Template.read("dashboard.sql", new Template.Blanks(TABLES, ShopQuery::literal));
     }
 
     private static String literal(String name, int turn) {

@@ -1,10 +1,15 @@
 package dev.quern.bench.data;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.bench.data.RowSource.Column;
 import dev.quern.demo.Scale;
 import dev.quern.table.TableSource;
 import dev.quern.type.DataType;
 import dev.quern.type.Value;
+import io.trino.tpch.GenerateUtils;
+import io.trino.tpch.OrderGenerator;
+import io.trino.tpch.RandomBoundedInt;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
@@ -21,6 +26,9 @@ public final class Tpch {
 
     /** The scale of the published answers. */
     public static final Scale ANSWERED_SCALE = new Scale(0.01);
+
+    /** Of the generator's stream that gives each order its number of lines. */
+    private static final long LINE_COUNT_SEED = 1_434_868_289;
 
     private static final DataType MONEY = DataType.decimal(15, 2);
 
@@ -74,8 +82,30 @@ public final class Tpch {
         return new RowSource<>(
                 table.getColumns().stream().map(Tpch::column).toList(),
                 IntStream.rangeClosed(1, parts)
-                        .mapToObj(part -> table.createGenerator(scale, part, parts))
+                        // A generator first makes 300 MB of text, which data that is already built does not need.
+                        .mapToObj(part -> new RowSource.Counted<E>(
+                                () -> table.createGenerator(scale, part, parts).iterator(),
+                                rowCount(table.getTableName(), scale, part, parts)))
                         .toList());
+    }
+
+    private static long rowCount(String table, double scale, int part, int parts) {
+        return switch (table) {
+            case "nation" -> 25;
+            case "region" -> 5;
+            case "partsupp" -> 4 * rowCount("part", scale, part, parts);
+            case "lineitem" -> {
+                RandomBoundedInt lines = new RandomBoundedInt(LINE_COUNT_SEED, 1, 7);
+                lines.advanceRows(GenerateUtils.calculateStartIndex(OrderGenerator.SCALE_BASE, scale, part, parts));
+                long count = 0;
+                for (long order = rowCount("orders", scale, part, parts); order > 0; order--) {
+                    count += lines.nextValue();
+                    lines.rowFinished();
+                }
+                yield count;
+            }
+            default -> GenerateUtils.calculateRowCount(requireNonNull(ROWS.get(table)), scale, part, parts);
+        };
     }
 
     private static <E extends TpchEntity> Column<E> column(TpchColumn<E> column) {
