@@ -9,6 +9,9 @@ public record WindowFrame(Unit unit, Bound start, Bound end, Exclusion exclusion
     public static final WindowFrame DEFAULT = new WindowFrame(
             Unit.RANGE, Bound.of(Side.UNBOUNDED_PRECEDING), Bound.of(Side.CURRENT_ROW), Exclusion.NO_OTHERS);
 
+    public static final WindowFrame WHOLE = new WindowFrame(
+            Unit.ROWS, Bound.of(Side.UNBOUNDED_PRECEDING), Bound.of(Side.UNBOUNDED_FOLLOWING), Exclusion.NO_OTHERS);
+
     /** What an offset counts: rows, the distance between values of the one ordering key, or groups of peers. */
     public enum Unit {
         ROWS,

@@ -71,7 +71,11 @@ final class StageBuilder {
         } else if (node instanceof Node.Join join) {
             return new Joining(this, join, needed).build(List.of());
         } else if (node instanceof Node.Aggregate aggregate) {
-            return new Grouping(this, aggregate, needed).build();
+            return new Grouping(
+                            this,
+                            SortedPercentiles.within((double) options.groupBytes(), aggregate, estimator, subplans),
+                            needed)
+                    .build();
         } else if (node instanceof Node.Recursion recursion) {
             return recursion(recursion);
         } else if (node instanceof Node.Union union) {

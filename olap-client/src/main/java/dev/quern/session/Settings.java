@@ -23,7 +23,10 @@ final class Settings {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final int MAX_THREADS = 1024;
     private static final long MEGABYTE = 1L << 20;
-    private static final long TASK_BROADCAST_BYTES = 200 * MEGABYTE;
+
+    /** What the operators of a task have in a container of the default size. */
+    private static final long TASK_MEMORY = 1000 * MEGABYTE;
+
     private static final long HEAP = Runtime.getRuntime().maxMemory() / MEGABYTE * MEGABYTE;
 
     private static final Map<String, Setting<?>> BY_NAME = new TreeMap<>();
@@ -195,12 +198,13 @@ final class Settings {
                 get(FASTSCAN),
                 get(SPILL_BYTES) == 0 ? Long.MAX_VALUE : get(SPILL_BYTES),
                 get(SPILL_FOLDER));
-        long broadcastBytes = get(RUNNER).equals("hadoop") ? TASK_BROADCAST_BYTES : get(MEMORY_LIMIT) / 5;
+        long memory = get(RUNNER).equals("hadoop") ? Math.min(TASK_MEMORY, get(MEMORY_LIMIT)) : get(MEMORY_LIMIT);
         return new PlannerOptions(
                 context,
                 execution,
                 get(SMART_SCAN),
                 get(JOIN_FILTER),
-                get(BROADCAST_BYTES) == 0 ? broadcastBytes : get(BROADCAST_BYTES));
+                get(BROADCAST_BYTES) == 0 ? memory / 5 : get(BROADCAST_BYTES),
+                Math.min(execution.spillBytes(), memory / 2));
     }
 }

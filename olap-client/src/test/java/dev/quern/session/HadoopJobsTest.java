@@ -77,26 +77,28 @@ class HadoopJobsTest {
     }
 
     @Test
-void aJoinTooLargeToBroadcastIsOneJobOverBothTables() {
-session.run("SET broadcast_bytes = 100");
+    void aJoinTooLargeToBroadcastIsOneJobOverBothTables() {
+        session.run("SET broadcast_bytes = 100");
 
-TestConnection.Result result = session.run("SELECT count(*), sum(b.n) FROM facts a JOIN facts b ON a.n = b.n + 10");
+        TestConnection.Result result =
+                session.run("SELECT count(*), sum(b.n) FROM facts a JOIN facts b ON a.n = b.n + 10");
 
-assertThat(result.rows()).containsExactly(List.of("90", "4005"));
-assertCounts(result, 1, 8, 2);
-}
+        assertThat(result.rows()).containsExactly(List.of("90", "4005"));
+        assertCounts(result, 1, 8, 2);
+    }
 
-@Test
-void aLargeSortIsCutIntoRangesForSeveralReducers() {
-session.runScript("SET quern.client.max.bytes = 0; SET batch_rows = 2; SET mapreduce.job.reduces = 3");
+    @Test
+    void aLargeSortIsCutIntoRangesForSeveralReducers() {
+        session.runScript("SET quern.client.max.bytes = 0; SET batch_rows = 2; SET mapreduce.job.reduces = 3");
 
-TestConnection.Result result = session.run("SELECT 99 - n FROM facts ORDER BY n DESC");
+        TestConnection.Result result = session.run("SELECT 99 - n FROM facts ORDER BY n DESC");
 
-assertThat(result.rows().stream().map(row -> row.get(0))).isEqualTo(numbers(0, 100));
-assertCounts(result, 2, 5, 3);
-}
+        assertThat(result.rows().stream().map(row -> row.get(0))).isEqualTo(numbers(0, 100));
+        assertCounts(result, 2, 5, 3);
+    }
 
-@Test void prunedChunksMakeNoSplitAndAnAggregateKeepsItsRowWithoutAJob() {
+    @Test
+    void prunedChunksMakeNoSplitAndAnAggregateKeepsItsRowWithoutAJob() {
         assertCounts(session.run("SELECT sum(n) FROM facts WHERE n >= 60"), 1, 2, 0);
 
         TestConnection.Result none = session.run("SELECT count(*) FROM facts WHERE n < 0");

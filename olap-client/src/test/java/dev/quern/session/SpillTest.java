@@ -26,8 +26,11 @@ class SpillTest {
     @BeforeAll
     static void load(@TempDir Path folder) throws IOException {
         spillFolder = Files.createDirectory(folder.resolve("spill"));
-        session = new TestConnection(folder.resolve("warehouse"), Map.of("spill_folder", spillFolder.toString(), "zone_rows", "20000", "parallel_degree_limit", "2"));
-        session.run("CREATE TABLE t AS SELECT i, CASE WHEN i % 2 = 0 THEN 0 ELSE i END AS k, 'row ' || i AS s FROM generate_series(1, 1000000) g (i)");
+        session = new TestConnection(
+                folder.resolve("warehouse"),
+                Map.of("spill_folder", spillFolder.toString(), "zone_rows", "20000", "parallel_degree_limit", "2"));
+        session.run(
+                "CREATE TABLE t AS SELECT i, CASE WHEN i % 2 = 0 THEN 0 ELSE i END AS k, 'row ' || i AS s FROM generate_series(1, 1000000) g (i)");
     }
 
     @AfterEach
@@ -53,6 +56,8 @@ class SpillTest {
             SELECT count(*) FROM t a WHERE NOT EXISTS (SELECT 1 FROM t b WHERE b.k = a.i - 1 AND b.s > a.s)   | 999993
             SELECT count(*) FROM t WHERE s IN (SELECT s FROM t)                                               | 1000000
             SELECT max(r), max(c) FROM (SELECT sum(i) OVER (PARTITION BY k ORDER BY i) AS r, count(s) OVER (PARTITION BY k) AS c FROM t) w | 250000500000,500000
+            SELECT median(i), percentile_disc(0.25) WITHIN GROUP (ORDER BY s DESC) FROM t WHERE i > 0             | 500000.5,row 774999
+
             WITH m AS MATERIALIZED (TABLE t) SELECT max(s), (SELECT count(s) FROM m) FROM m                   | row 999999,1000000
             """)
     void givesTheSameAnswerFromDisk(String sql, String answer) {
@@ -70,13 +75,15 @@ class SpillTest {
     void aFolderThatCannotBeWrittenIsNamed() {
         session.runScript("SET memory_limit = '24MB'; SET spill_folder = '" + spillFolder.resolve("missing") + "'");
 
-        assertThatThrownBy(() -> session.run("SELECT s FROM t ORDER BY s")).hasMessageContainingAll("cannot spill to", "missing", "set spill_folder");
+        assertThatThrownBy(() -> session.run("SELECT s FROM t ORDER BY s"))
+                .hasMessageContainingAll("cannot spill to", "missing", "set spill_folder");
         assertThat(session.column("SELECT count(*) FROM t")).containsExactly("1000000");
     }
 
     @Test
     void aLimitStopsTheScan() {
-        assertThat(session.run("SELECT * FROM t LIMIT 5").metrics().total(Metric.ROWS_SCANNED)).isLessThan(500_000);
+        assertThat(session.run("SELECT * FROM t LIMIT 5").metrics().total(Metric.ROWS_SCANNED))
+                .isLessThan(500_000);
     }
 
     @Test
@@ -89,12 +96,13 @@ class SpillTest {
 
     /** None of these would end within hours. */
     @ParameterizedTest
-    @ValueSource(strings = {
-        "SELECT count(*) FROM t a JOIN t b ON a.k = b.k AND a.s < b.s || 'x'",
-        "SELECT count(*) FROM t a WHERE EXISTS (SELECT 1 FROM t b WHERE a.i + b.i = 0)",
-        "SELECT max(length(x)) FROM (SELECT string_agg(s, '') OVER (ORDER BY i ROWS 50000 PRECEDING) AS x FROM t) w",
-        "WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT count(*) FROM r"
-    })
+    @ValueSource(
+            strings = {
+                "SELECT count(*) FROM t a JOIN t b ON a.k = b.k AND a.s < b.s || 'x'",
+                "SELECT count(*) FROM t a WHERE EXISTS (SELECT 1 FROM t b WHERE a.i + b.i = 0)",
+                "SELECT max(length(x)) FROM (SELECT string_agg(s, '') OVER (ORDER BY i ROWS 50000 PRECEDING) AS x FROM t) w",
+                "WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT count(*) FROM r"
+            })
     void theTimeoutEndsAnyOperator(String sql) {
         session.run("SET statement_timeout = '700ms'");
 

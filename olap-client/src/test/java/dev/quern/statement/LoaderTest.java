@@ -151,6 +151,7 @@ class LoaderTest {
                 new ExecutionOptions(3, 1000, true, true, true, false, Long.MAX_VALUE, ""),
                 true,
                 true,
+                Long.MAX_VALUE,
                 Long.MAX_VALUE);
         try (MemoryAccount memory = store.budget().openAccount(1 << 28)) {
             Execution execution = new Execution(

@@ -1,0 +1,104 @@
+package dev.quern.planner;
+
+import dev.quern.expression.Expressions;
+import dev.quern.plan.AggregateCall;
+import dev.quern.plan.AggregateFunction;
+import dev.quern.plan.Expr;
+import dev.quern.plan.Expr.Column;
+import dev.quern.plan.WindowFrame;
+import dev.quern.plan.WindowFunction;
+import dev.quern.sql.Relation;
+import dev.quern.sql.Relation.Measure;
+import dev.quern.sql.Relation.WindowUse;
+import dev.quern.type.DataType;
+import dev.quern.type.Value;
+import java.util.List;
+
+/**
+ * A percentile holds its group's values, and one group cannot be spilled. Where that might not fit, the rows are sorted
+ * and numbered instead, and the aggregate only picks the one at the percentile.
+ */
+final class SortedPercentiles {
+    private static final int BYTES_PER_VALUE = 24;
+
+    private final Subplans subplans;
+    private final List<Expr> partition;
+    private Node input;
+
+    private SortedPercentiles(Node.Aggregate aggregate, Subplans subplans) {
+        this.subplans = subplans;
+        this.partition = aggregate.keys();
+        this.input = aggregate.input();
+    }
+
+    static Node.Aggregate within(double bytes, Node.Aggregate aggregate, Estimator estimator, Subplans subplans) {
+        if (!aggregate.sets().isEmpty()
+                || aggregate.measures().stream().noneMatch(SortedPercentiles::suits)
+                || estimator.estimate(aggregate.input()).cautiousRows() * BYTES_PER_VALUE <= bytes) {
+            return aggregate;
+        }
+        SortedPercentiles rewriter = new SortedPercentiles(aggregate, subplans);
+        List<Measure> measures = aggregate.measures().stream()
+                .map(measure -> suits(measure) ? rewriter.picked(measure) : measure)
+                .toList();
+        return new Node.Aggregate(rewriter.input, aggregate.keys(), measures, List.of(), aggregate.columns());
+    }
+
+    private static boolean suits(Measure measure) {
+        return !measure.distinct()
+                && (measure.function() == AggregateFunction.PERCENTILE_CONT
+                        || measure.function() == AggregateFunction.PERCENTILE_DISC)
+                && !measure.type().equals(DataType.INTERVAL);
+    }
+
+    private Measure picked(Measure measure) {
+        AggregateCall call = new AggregateCall(measure.function(), measure.parameters(), List.of(), List.of(), false);
+        Expr value = measure.arguments().get(0);
+        Expr none = new Expr.Literal(Value.NULL, value.type());
+        List<Relation.Ordering> order =
+                List.of(new Relation.Ordering(value, call.order().get(0).descending(), false));
+        Column number = subplans.newColumn(DataType.BIGINT);
+        Column count = subplans.newColumn(DataType.BIGINT);
+        Column next = subplans.newColumn(value.type());
+        input = new Node.Window(
+                input,
+                List.of(
+                        new WindowUse(partition, order, WindowFunction.ROW_NUMBER, List.of()),
+                        new WindowUse(
+                                partition,
+                                order,
+                                new WindowFunction.Aggregate(AggregateFunction.COUNT, List.of(), WindowFrame.WHOLE),
+                                List.of(value)),
+                        new WindowUse(
+                                partition,
+                                order,
+                                new WindowFunction.Shift(true, Expressions.integer(1), none, false),
+                                List.of(value))),
+                List.of(number, count, next));
+        Expr fraction = new Expr.Literal(Value.of(call.fraction()), DataType.DOUBLE);
+        Expr one = Expressions.integer(1);
+        if (measure.function() == AggregateFunction.PERCENTILE_DISC) {
+            return at(
+                    number,
+                    Expressions.call("greatest", one, Expressions.call("ceil", Expressions.call("*", fraction, count))),
+                    value);
+        }
+        Expr position = Expressions.call("*", fraction, Expressions.call("-", count, one));
+        Expr before = Expressions.call("floor", position);
+        Expr between = Expressions.call(
+                "+",
+                value,
+                Expressions.call("*", Expressions.call("-", position, before), Expressions.call("-", next, value)));
+        return at(
+                number,
+                Expressions.call("+", before, one),
+                Expressions.caseWhen(List.of(Expressions.compare("=", position, before)), List.of(value), between));
+    }
+
+    private static Measure at(Column number, Expr wanted, Expr value) {
+        return Measure.of(
+                AggregateFunction.MIN,
+                Expressions.caseWhen(
+                        List.of(Expressions.compare("=", number, wanted)), List.of(value), Expressions.NULL));
+    }
+}
