@@ -28,7 +28,13 @@ public final class DoubleBuilder extends VectorBuilder {
     }
 
     @Override
-    void blank(int row) {
+boolean gather(FlatVector source, Selection selection) {
+VectorScratch.gather(((DoubleVector) source).values(), selection, values, size);
+return true;
+}
+
+@Override
+void blank(int row) {
         values[row] = 0;
     }
 

@@ -28,7 +28,13 @@ public final class LongBuilder extends VectorBuilder {
     }
 
     @Override
-    void blank(int row) {
+boolean gather(FlatVector source, Selection selection) {
+VectorScratch.gather(((LongVector) source).values(), selection, values, size);
+return true;
+}
+
+@Override
+void blank(int row) {
         values[row] = 0;
     }
 

@@ -99,14 +99,14 @@ public final class VectorScratch {
         int count = selection.count();
         long[] valid = takeValidity(vector.validity(), selection);
         if (vector instanceof LongVector source) {
-            return new LongVector(gather(source.values(), selection, longs(count)), valid, count);
+            return new LongVector(gather(source.values(), selection, longs(count), 0), valid, count);
         } else if (vector instanceof DoubleVector source) {
-            return new DoubleVector(gather(source.values(), selection, doubles(count)), valid, count);
+            return new DoubleVector(gather(source.values(), selection, doubles(count), 0), valid, count);
         } else if (vector instanceof Int128Vector source) {
             long[] high = source.high();
             return new Int128Vector(
-                    high == null ? null : gather(high, selection, highs(count)),
-                    gather(source.low(), selection, longs(count)),
+                    high == null ? null : gather(high, selection, highs(count), 0),
+                    gather(source.low(), selection, longs(count), 0),
                     valid,
                     count);
         }
@@ -144,29 +144,29 @@ public final class VectorScratch {
         return set == count ? null : target;
     }
 
-    private static long[] gather(long[] source, Selection selection, long[] target) {
+    static long[] gather(long[] source, Selection selection, long[] target, int at) {
         int[] rows = selection.rows();
         int from = selection.from();
         int count = selection.count();
         if (rows == null) {
-            System.arraycopy(source, from, target, 0, count);
+            System.arraycopy(source, from, target, at, count);
         } else {
             for (int i = 0; i < count; i++) {
-                target[i] = source[rows[from + i]];
+                target[at + i] = source[rows[from + i]];
             }
         }
         return target;
     }
 
-    private static double[] gather(double[] source, Selection selection, double[] target) {
+    static double[] gather(double[] source, Selection selection, double[] target, int at) {
         int[] rows = selection.rows();
         int from = selection.from();
         int count = selection.count();
         if (rows == null) {
-            System.arraycopy(source, from, target, 0, count);
+            System.arraycopy(source, from, target, at, count);
         } else {
             for (int i = 0; i < count; i++) {
-                target[i] = source[rows[from + i]];
+                target[at + i] = source[rows[from + i]];
             }
         }
         return target;

@@ -41,7 +41,9 @@ final class GroupTable implements AutoCloseable {
     private final VectorScratch numberScratch = new VectorScratch();
     private final BatchScratch keyScratch = new BatchScratch();
 
-    GroupTable(Step.Aggregate step, OperatorContext context) {
+    private boolean revisited;
+
+GroupTable(Step.Aggregate step, OperatorContext context) {
         this.context = context;
         this.keyCount = step.keyTypes().size();
         this.memory = context.memory().child();
@@ -69,7 +71,9 @@ final class GroupTable implements AutoCloseable {
         int[] numbers = null;
         if (groups != null) {
             numbers = numberScratch.codes(batch.rowCount());
-            groups.assign(batch, numbers);
+            int before = groups.size();
+groups.assign(batch, numbers);
+noteOldGroups(numbers, batch.rowCount(), before);
             makeRoom();
         }
         for (Aggregator aggregator : aggregators.values()) {
@@ -77,7 +81,18 @@ final class GroupTable implements AutoCloseable {
         }
     }
 
-    private void makeRoom() {
+    private void noteOldGroups(int[] numbers, int count, int known) {
+for (int row = 0; !revisited && row < count; row++) {
+revisited = numbers[row] < known - context.batchRows();
+}
+}
+
+/** Whether any row has joined a group that was not among the latest. None does while the input is clustered by key. */
+boolean hasRevisited() {
+return revisited;
+}
+
+private void makeRoom() {
         for (Aggregator aggregator : aggregators.values()) {
             aggregator.ensureGroups(size());
         }

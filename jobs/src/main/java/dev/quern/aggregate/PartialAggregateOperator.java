@@ -16,7 +16,10 @@ final class PartialAggregateOperator implements Operator {
     /** Enough to tell a million groups, for which a table pays, from several million. */
     private static final int TRIAL_GROUPS = 1 << 17;
 
-    private static final double USELESS_GROUPS_PER_ROW = 0.97;
+    /** Groups that rows do not come back to need not be kept, and a table of this many stays in the cache. */
+private static final int CLUSTERED_GROUPS = 1 << 14;
+
+private static final double USELESS_GROUPS_PER_ROW = 0.97;
     private static final int ROWS_BETWEEN_TRIALS = 1 << 23;
 
     private final Step.Aggregate step;
@@ -42,7 +45,8 @@ final class PartialAggregateOperator implements Operator {
         table.add(batch);
         rows += batch.rowCount();
         boolean useless = table.size() >= TRIAL_GROUPS && table.size() > USELESS_GROUPS_PER_ROW * (double) rows;
-        if (!useless && table.size() < MAX_GROUPS && table.bytes() < context.allowance()) {
+        boolean clustered = table.size() >= CLUSTERED_GROUPS && !table.hasRevisited() && table.size() < USELESS_GROUPS_PER_ROW * (double) rows;
+if (!useless && !clustered && table.size() < MAX_GROUPS && table.bytes() < context.allowance()) {
             return true;
         }
         rowsToSkip = useless ? ROWS_BETWEEN_TRIALS : 0;

@@ -24,6 +24,9 @@ final class ScanConditions {
     private static final int MAX_TABLE_VALUES = 1 << 24;
     private static final int MIN_ROWS_PER_VALUE = 4;
 
+/** A join filter's table takes a bit for each value, and nothing is evaluated to fill it. */
+private static final int KEYS_PER_VALUE = 32;
+
     private final Input.Scan scan;
     private final ScanWork work;
     private final QueryContext query;
@@ -63,7 +66,7 @@ final class ScanConditions {
         int[] fields = filter.columns().stream().toArray();
         Supplier<RowTest> tests = () -> Evaluator.of(filter, query)::select;
         LongRange range = ConditionRange.of(filter);
-        LongRange domain = range == null && fields.length == 1 ? domain(fields[0]) : null;
+        LongRange domain = range == null && fields.length == 1 ? domain(fields[0], 1) : null;
         ValueTable table = domain == null
                 ? null
                 : ValueTable.evaluating(domain, tests, scan.fields().size(), fields[0], memory);
@@ -86,7 +89,7 @@ final class ScanConditions {
                             atMost(column, literal(range.high(), column)))),
                     ScanCondition.Role.OPTIONAL);
         }
-        LongRange domain = keys.isExact() ? domain(field) : null;
+        LongRange domain = keys.isExact() ? domain(field, KEYS_PER_VALUE) : null;
         ValueTable table = domain == null ? null : ValueTable.ofKeys(domain, keys, memory);
         conditions.add(new ScanCondition(ScanCondition.Role.OPTIONAL, fields, tests, null, null, table));
     }
@@ -100,13 +103,13 @@ final class ScanConditions {
     }
 
     /** The values that a field can hold, if they are few enough that a table over them pays. */
-    private @Nullable LongRange domain(int field) {
+    private @Nullable LongRange domain(int field, int cheaperBy) {
         ColumnBounds bounds = work.bounds().get(field);
         if (bounds.lower() instanceof Value.OfLong low && bounds.upper() instanceof Value.OfLong high) {
             long span = high.value() - low.value();
             long limit =
                     Math.min(Math.min(MAX_TABLE_VALUES, memory.limit() / 64), work.rowCount() / MIN_ROWS_PER_VALUE);
-            return span >= 0 && span < limit ? new LongRange(low.value(), high.value()) : null;
+            return span >= 0 && span < limit * cheaperBy ? new LongRange(low.value(), high.value()) : null;
         }
         return null;
     }

@@ -20,7 +20,7 @@ public final class Dealer {
     private final VectorBuilder[][] open;
     private final int[] sizes;
     private final BatchScratch flattened = new BatchScratch();
-    private final VectorScratch gathered = new VectorScratch();
+    
 
     /** Fewer than a batch has, where the rows are wide for the memory allowed. */
     private long fullRows;
@@ -66,7 +66,7 @@ public final class Dealer {
     private void append(int partition, Batch batch, Selection rows) {
         VectorBuilder[] builders = open[partition];
         for (int i = 0; i < builders.length; i++) {
-            builders[i].append(gathered.take(batch.column(i), rows));
+            builders[i].append(batch.column(i), rows);
         }
         sizes[partition] += rows.count();
         if (sizes[partition] >= fullRows) {

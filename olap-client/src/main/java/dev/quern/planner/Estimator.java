@@ -22,6 +22,7 @@ final class Estimator {
     private static final double UNKNOWN_SHARE = 0.3;
 
     private static final double NULL_SHARE = 0.05;
+private static final double PATTERN_SHARE = 0.1;
     private static final double USUAL_SERIES_LENGTH = 1000;
     private static final double USUAL_ROUNDS = 10;
 
@@ -227,7 +228,9 @@ final class Estimator {
             // All but the last part are guards, which are conjuncts of their own too.
             List<Expr> parts = Conditions.split(test.operand());
             return share(parts.get(parts.size() - 1));
-        } else if (condition instanceof Expr.IsNull) {
+        } else if (condition instanceof Expr.Call call && call.function().endsWith("like")) {
+return PATTERN_SHARE;
+} else if (condition instanceof Expr.IsNull) {
             return NULL_SHARE;
         } else if (condition instanceof Expr.In in) {
             return Math.min(1, in.values().size() * domain(in.operand()).equalShare());

@@ -190,7 +190,11 @@ sealed interface Node {
             return new Join(kind, left, right, List.of(), conjuncts, List.of());
         }
 
-        Join with(Step.Join.Kind other, Node newLeft, Node newRight) {
+        Join swapped() {
+return new Join(kind, right, left, keys.stream().map(key -> new JoinKey(key.build(), key.probe(), key.nullsMatch())).toList(), residual, defined);
+}
+
+Join with(Step.Join.Kind other, Node newLeft, Node newRight) {
             return new Join(other, newLeft, newRight, keys, residual, defined);
         }
 
