@@ -33,7 +33,8 @@ import picocli.CommandLine.Parameters;
             "  scripts/bench ssb",
             "  scripts/bench ssb --scale 1 --cases resident --queries Q2,Q3.1",
             "  scripts/bench dashboard --queries windows,top.3",
-            "  eval \"$(scripts/cluster start)\" && scripts/bench cluster"
+            "  eval \"$(scripts/cluster start)\" && scripts/bench cluster",
+            "  scripts/bench cluster --cases answers --queries Q9,Q21"
         })
 public final class Bench implements Callable<Integer> {
     private static final Map<String, Suite> SUITES = new TreeMap<>(Map.of(
@@ -73,8 +74,10 @@ public final class Bench implements Callable<Integer> {
             paramLabel = "CASE",
             description = {
                 "For ssb: resident, uncached, threads, memory, size.",
-                "For dashboard, tpch, groupby and flat: resident.",
-                "For cluster: overhead, mapreduce, shuffle, locality, memory, index.",
+                "For dashboard and flat: resident.",
+                "For tpch and groupby: resident, constrained.",
+                "For cluster: overhead, mapreduce, shuffle, locality, memory, index,",
+                "and on TPC-H at scale 0.01: answers, partitioned.",
                 "Default: all."
             })
     List<Case> cases = new ArrayList<>();

@@ -9,11 +9,14 @@ enum Case {
     THREADS,
     MEMORY,
     SIZE,
+    CONSTRAINED,
     OVERHEAD,
     MAPREDUCE,
     SHUFFLE,
     LOCALITY,
-    INDEX;
+    INDEX,
+    ANSWERS,
+    PARTITIONED;
 
     @Override
     public String toString() {

@@ -15,13 +15,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The Star Schema Benchmark as jobs on a Hadoop cluster, beside an empty job and ordinary MapReduce. */
+/** The Star Schema Benchmark as jobs on a Hadoop cluster, beside an empty job and ordinary MapReduce; and TPC-H's answers. */
 final class ClusterSuite {
     private static final List<Case> ON_CLUSTER =
             List.of(Case.OVERHEAD, Case.MAPREDUCE, Case.SHUFFLE, Case.LOCALITY, Case.MEMORY);
 
-    static final List<Case> CASES =
-            Stream.concat(ON_CLUSTER.stream(), Stream.of(Case.INDEX)).toList();
+    static final List<Case> CASES = Stream.of(ON_CLUSTER, List.of(Case.INDEX), ClusterTpch.CASES)
+            .flatMap(List::stream)
+            .toList();
 
     private static final int RUNS = 3;
     private static final int WARMUP = 1;
@@ -31,20 +32,24 @@ final class ClusterSuite {
     private ClusterSuite() {}
 
     static String run(Bench options) throws IOException, SQLException {
-        boolean needsCluster = ON_CLUSTER.stream().anyMatch(options::wants);
+        boolean ssb = ON_CLUSTER.stream().anyMatch(options::wants);
+        boolean tpch = ClusterTpch.CASES.stream().anyMatch(options::wants);
         String warehouse = options.variable("QUERN_WAREHOUSE");
-        if (needsCluster && (options.variable("HADOOP_CONF_DIR").isEmpty() || !warehouse.startsWith("hdfs://"))) {
+        if ((ssb || tpch) && (options.variable("HADOOP_CONF_DIR").isEmpty() || !warehouse.startsWith("hdfs://"))) {
             if (!options.suites.isEmpty()) {
                 throw options.wrongUsage(NO_CLUSTER);
             }
             options.log("Skipping the cluster suite: " + NO_CLUSTER);
             return "";
         }
-        List<Query> queries = queries(options);
         Report report = new Report();
         String heading = "## On a Hadoop cluster\n\n" + Machine.describe() + ".\n\n";
-        if (needsCluster) {
-            heading += measureJobs(options, warehouse, queries, report);
+        if (ssb) {
+            heading += measureJobs(options, warehouse, queries(options), report);
+        }
+        // Beside a case of SSB's, --queries names SSB's queries.
+        if (tpch && (!ssb || options.queries.isEmpty())) {
+            ClusterTpch.check(warehouse, options.choose(TpchSuite.WORKLOAD.queries()), options, report);
         }
         if (options.wants(Case.INDEX)) {
             options.log("Case: " + Case.INDEX);
@@ -76,7 +81,7 @@ final class ClusterSuite {
         List<Trial> trials = trials(local, queries, options);
         try (Engine engine = Engine.open(warehouse, Map.of());
                 Connection connection = engine.connect()) {
-            ClusterTables tables = ClusterTables.load(engine, scale, options);
+            ClusterTables tables = ClusterTables.load(engine, SsbSuite.WORKLOAD, scale, options);
             Contender.ask(connection, "SET runner = hadoop");
             Contender.ask(connection, "SET column_cache = off");
             new ClusterRace(tables, connection, new ColdProcess(local.warehouse()), options).run(trials, warmup, runs);

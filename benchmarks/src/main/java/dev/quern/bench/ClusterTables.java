@@ -19,29 +19,30 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 
-/** The benchmark's tables on the cluster, in a schema for each scale. Each chunk of the facts has one replica. */
+/** A workload's tables on the cluster, in a schema for each scale. Each chunk of SSB's facts has one replica. */
 record ClusterTables(Engine engine, String schema) {
     /** Loads the tables that are missing. A load is one commit, so a table that has any rows has them all. */
-    static ClusterTables load(Engine engine, Scale scale, Bench options) {
-        ClusterTables tables =
-                new ClusterTables(engine, "bench_ssb_" + scale.toString().replace('.', '_'));
+    static ClusterTables load(Engine engine, Workload workload, Scale scale, Bench options) {
+        ClusterTables tables = new ClusterTables(
+                engine, "bench_" + workload.name() + "_" + scale.toString().replace('.', '_'));
         Warehouse warehouse = engine.warehouse();
         if (warehouse.findSchema(tables.schema).isEmpty()) {
             warehouse.createSchema(tables.schema);
         }
-        for (SsbTable table : SsbTable.values()) {
-            TableName name = new TableName(tables.schema, table.tableName());
+        for (Map.Entry<String, TableSource> table :
+                workload.tables().apply(scale).entrySet()) {
+            TableName name = new TableName(tables.schema, table.getKey());
             Optional<Table> found = warehouse.findTable(name);
             if (found.isPresent() && found.get().snapshot().rowCount() > 0 && !options.rebuild) {
                 continue;
             } else if (found.isPresent()) {
                 warehouse.dropTable(name);
             }
-            TableSource rows = table.generate(scale);
+            TableSource rows = table.getValue();
             options.log("Loading " + name + ", " + Plural.count(rows.rowCount(), "row"));
             try (Connection connection = engine.connect()) {
                 Contender.ask(connection, "CREATE TABLE " + name + " " + columns(rows));
-                if (table == SsbTable.LINEORDER) {
+                if (table.getKey().equals(SsbTable.LINEORDER.tableName())) {
                     Contender.ask(connection, "ALTER TABLE " + name + " SET REPLICA 1");
                 }
                 connection.load(LoadRequest.ofSource(name, rows, LoadRequest.Mode.APPEND), LoadProgress.NONE);

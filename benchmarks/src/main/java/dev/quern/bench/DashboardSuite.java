@@ -15,6 +15,7 @@ final class DashboardSuite {
             new Scale(1),
             Shop::tables,
             scale -> Query.all(ShopQuery.all()),
+            query -> false,
             List.of(Case.RESIDENT),
             Map.of(Case.RESIDENT, new Report.Target(0.5, 1.0, 0)));
 

@@ -14,6 +14,7 @@ final class FlatSuite {
             new Scale(1),
             WebLog::tables,
             scale -> Query.all(WebLog.queries()),
+            query -> false,
             List.of(Case.RESIDENT),
             Map.of(Case.RESIDENT, Report.Target.GENERAL));
 

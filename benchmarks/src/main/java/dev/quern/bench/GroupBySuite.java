@@ -15,7 +15,8 @@ final class GroupBySuite {
             new Scale(1),
             Groups::tables,
             scale -> Query.all(Groups.queries()),
-            List.of(Case.RESIDENT),
+            query -> query.isCalled("sum.six-columns"),
+            List.of(Case.RESIDENT, Case.CONSTRAINED),
             Map.of(Case.RESIDENT, Report.Target.GENERAL));
 
     private GroupBySuite() {}

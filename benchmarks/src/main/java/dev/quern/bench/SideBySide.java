@@ -46,6 +46,7 @@ final class SideBySide {
                         case THREADS -> suite.threads();
                         case MEMORY -> suite.memory();
                         case SIZE -> suite.size(data);
+                        case CONSTRAINED -> suite.constrained(data);
                         default -> throw new IllegalArgumentException(next + " belongs to another suite");
                     }
                 }
@@ -141,6 +142,23 @@ final class SideBySide {
                     "%s of heap after a full collection, and %s of direct and mapped buffers; not the JVM's own code and classes"
                             .formatted(Report.megabytes(heap), Report.megabytes(buffers)),
                     MEMORY_LIMIT);
+        }
+    }
+
+    private void constrained(Dataset data) throws IOException, SQLException {
+        List<Query> queries =
+                race.queries().stream().filter(workload.constrained()).toList();
+        if (queries.isEmpty()) {
+            race.log().accept("  none of these queries belongs to it");
+            return;
+        }
+        try (Connection cached = connect()) {
+            Constrained.measure(
+                    new Race(queries, race.warmup(), race.runs(), race.log()),
+                    ownFormat(),
+                    Contender.quern("Quern", Dataset.QUERN, cached),
+                    data.warehouse(),
+                    report);
         }
     }
 

@@ -20,6 +20,7 @@ final class SsbSuite {
             scale -> Arrays.stream(SsbQuery.values())
                     .map(query -> new Query(query.label(), query::sql, query.orderedBy()))
                     .toList(),
+            query -> false,
             List.of(Case.RESIDENT, Case.UNCACHED, Case.THREADS, Case.MEMORY, Case.SIZE),
             Map.of(
                     Case.RESIDENT, new Report.Target(2.0, 3.0, 1.0),

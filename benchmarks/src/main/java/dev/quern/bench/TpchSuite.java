@@ -19,7 +19,8 @@ final class TpchSuite {
                     .mapToObj(number -> new TpchQuery(number, scale))
                     .map(query -> new Query("Q" + query.number(), query::sql, query.orderedBy()))
                     .toList(),
-            List.of(Case.RESIDENT),
+            query -> true,
+            List.of(Case.RESIDENT, Case.CONSTRAINED),
             Map.of(Case.RESIDENT, Report.Target.GENERAL));
 
     private TpchSuite() {}

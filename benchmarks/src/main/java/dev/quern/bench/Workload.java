@@ -9,12 +9,14 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Tables and queries that Quern and DuckDB can both run, and what to measure on them.
  *
  * @param name names the folder of its data
  * @param note what the report must say of its data and queries, if anything
+ * @param constrained the queries that must also run in a small heap
  * @param targets for each case of speed
  */
 record Workload(
@@ -24,6 +26,7 @@ record Workload(
         Scale targetScale,
         Function<Scale, Map<String, TableSource>> tables,
         Function<Scale, List<Query>> queriesAt,
+        Predicate<Query> constrained,
         List<Case> cases,
         Map<Case, Report.Target> targets) {
     Dataset dataset(Scale scale, Bench options) throws IOException, SQLException {

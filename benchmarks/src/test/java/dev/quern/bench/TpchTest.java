@@ -3,6 +3,7 @@ package dev.quern.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.bench.data.Tpch;
+import dev.quern.operator.Metric;
 import dev.quern.session.Connection;
 import dev.quern.session.Engine;
 import dev.quern.statement.LoadProgress;
@@ -12,8 +13,6 @@ import dev.quern.table.TableSource;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -24,6 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,6 +31,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** TPC-H's queries, word for word as published. */
 class TpchTest {
+    /**
+     * At this scale the client builds every broadcast and does any second grouping, which leaves one job to each plan. No
+     * part meets Q17's filter, so its join prunes all of lineitem.
+     */
+    private static final int[] JOBS = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1};
+
     private static Map<String, TableSource> tables;
 
     @TempDir
@@ -47,6 +53,7 @@ class TpchTest {
                 "runner=local",
                 "zone_rows=1000 chunk_bytes=200kB batch_rows=37 parallel_degree_policy=manual parallel_degree=3",
                 "column_cache=off storage_index=off join_filter=off late_materialization=off",
+                "spill_bytes=1 broadcast_bytes=1",
                 "runner=hadoop chunk_bytes=1MB"
             })
     void everyQueryGivesThePublishedAnswer(String configuration, @TempDir Path warehouse) {
@@ -59,7 +66,8 @@ class TpchTest {
             tables.forEach((name, rows) -> connection.load(
                     LoadRequest.ofSource(TableName.of(name), rows, LoadRequest.Mode.APPEND), LoadProgress.NONE));
             IntStream.rangeClosed(1, Tpch.QUERIES)
-                    .forEach(query -> softly.assertThatCode(() -> check(connection, query))
+                    .forEach(query -> softly.assertThatCode(
+                                    () -> check(connection, query, configuration.contains("runner=hadoop")))
                             .as("Q" + query)
                             .doesNotThrowAnyException());
         }
@@ -87,33 +95,20 @@ class TpchTest {
         }
     }
 
-    private static void check(Connection connection, int query) {
-        List<Answer> answers = Tpch.statements(query).stream()
-                .map(sql -> Contender.ask(connection, sql).answer())
-                .toList();
-        Answer actual = answers.get(answers.size() - 1);
-        List<List<String>> expected = Tpch.answer(query);
-        assertThat(actual.rows()).hasSameSizeAs(expected);
-        for (int row = 0; row < expected.size(); row++) {
-            assertThat(actual.rows().get(row)).hasSameSizeAs(expected.get(row));
-            for (int column = 0; column < expected.get(row).size(); column++) {
-                checkValue(
-                        String.valueOf(actual.rows().get(row).get(column)),
-                        expected.get(row).get(column),
-                        actual.floating().get(column));
-            }
-        }
+    @Test
+    void anAnswerThatIsACentOutIsRefused() {
+        assertThat(TpchAnswers.difference(6, Answer.of(List.of(List.of("1193053.2253")))))
+                .isEmpty();
+        assertThat(TpchAnswers.difference(6, Answer.of(List.of(List.of("1193053.2353")))))
+                .isPresent();
     }
 
-    private static void checkValue(String actual, String published, boolean floating) {
-        if (!published.matches("-?\\d+(\\.\\d+)?")) {
-            assertThat(actual).isEqualTo(published);
-            return;
-        }
-        BigDecimal expected = new BigDecimal(published);
-        BigDecimal found = new BigDecimal(actual);
-        // Averages are published to two places, and other quotients in full.
-        assertThat(floating ? found.setScale(Math.max(2, expected.scale()), RoundingMode.HALF_UP) : found)
-                .isEqualByComparingTo(expected);
+    private static void check(Connection connection, int query, boolean asJobs) {
+        List<Contender.Counted> results = Tpch.statements(query).stream()
+                .map(sql -> Contender.ask(connection, sql))
+                .toList();
+        Contender.Counted last = results.get(results.size() - 1);
+        assertThat(TpchAnswers.difference(query, last.answer())).isEmpty();
+        assertThat(last.metrics().total(Metric.JOBS)).as("jobs").isEqualTo(asJobs ? JOBS[query - 1] : 0);
     }
 }
