@@ -112,7 +112,7 @@ public final class WebLog {
 
     private long second(int row) {
         return FIRST_DAY.toEpochDay() * DAY_SECONDS
-                + Math.max(0, (row - 1) * DAYS * DAY_SECONDS / rows - below(300, "delay", row));
+                + Math.max(0, (row - 1L) * DAYS * DAY_SECONDS / rows - below(300, "delay", row));
     }
 
     /** Views come in threes, as a visit does. */
