@@ -44,6 +44,11 @@ public record TableName(String schema, String table) {
         return parts.size() == 1 ? of(parts.get(0)) : new TableName(parts.get(0), parts.get(1));
     }
 
+    /** A key that is equal for all spellings of the name. */
+    public TableName folded() {
+        return new TableName(Names.fold(schema), Names.fold(table));
+    }
+
     /** Whether both name one table, in any case. */
     public boolean isSame(TableName other) {
         return Names.same(schema, other.schema) && Names.same(table, other.table);

@@ -3,6 +3,7 @@ package dev.quern.type;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Set;
 
 /**
  * Reads the values of one type from UTF-8 text, as PostgreSQL does. After {@link #fits} returns true or {@link #parse}
@@ -11,6 +12,8 @@ import java.util.Arrays;
  */
 public final class TextParser {
     private static final int MAX_QUOTED_BYTES = 80;
+    private static final Set<DataType.Kind> DATE_TIMES =
+            Set.of(DataType.Kind.DATE, DataType.Kind.TIME, DataType.Kind.TIMESTAMP, DataType.Kind.TIMESTAMPTZ);
 
     private final DataType type;
     private final NumberReader numbers = new NumberReader();
@@ -27,11 +30,11 @@ public final class TextParser {
         this.dates = new DateTimeReader(clock);
     }
 
-    /** One value, as {@link #parse(byte[], int, int)} reads it. */
+    /** One value, as {@link #cast} reads it. */
     public static Value parse(String text, DataType type, ZoneId zone) {
         byte[] encoded = text.getBytes(StandardCharsets.UTF_8);
         TextParser parser = new TextParser(type, zone);
-        parser.parse(encoded, 0, encoded.length);
+        parser.cast(encoded, 0, encoded.length);
         return parser.value();
     }
 
@@ -44,9 +47,23 @@ public final class TextParser {
         return read(text, start, start + length) == Reading.EXACT;
     }
 
-    /** Reads the text as a cast does, rounding where it must, or throws an error that quotes it. */
+    /** Reads the text, rounding where it must, or throws an error that quotes it. */
     public void parse(byte[] text, int start, int length) {
+        require(read(text, start, start + length), text, start, length);
+    }
+
+    /** As {@link #parse(byte[], int, int)}, but also takes the {@link SpelledDates} that SQL may hold and files may not. */
+    public void cast(byte[] text, int start, int length) {
         Reading reading = read(text, start, start + length);
+        if (reading == Reading.INVALID && DATE_TIMES.contains(type.kind())) {
+            byte[] iso = SpelledDates.toIso(new String(text, start, length, StandardCharsets.UTF_8))
+                    .getBytes(StandardCharsets.UTF_8);
+            reading = read(iso, 0, iso.length);
+        }
+        require(reading, text, start, length);
+    }
+
+    private void require(Reading reading, byte[] text, int start, int length) {
         if (!reading.hasValue()) {
             throw failure(reading, text, start, length);
         }

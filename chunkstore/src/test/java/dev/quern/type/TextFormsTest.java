@@ -100,7 +100,7 @@ class TextFormsTest {
                     DATE        | 2024-01-01T               | is not a valid DATE
                     DATE        | 2024-01-01 BC             | is not a valid DATE
                     TIME        | 24:00                     | is out of range for TIME
-                    TIME        | 10:00 PM                  | is not a valid TIME
+                    TIME        | 13:00 PM                  | is not a valid TIME
                     TIMESTAMP   | 9999-12-31 24:00          | is out of range for TIMESTAMP
                     TIMESTAMPTZ | 2024-01-01 10:00 UTC+2    | is not a valid TIMESTAMPTZ
                     TIMESTAMPTZ | 2024-01-01 10:00 No/Where | is not a valid TIMESTAMPTZ

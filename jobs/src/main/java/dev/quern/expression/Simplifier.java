@@ -86,7 +86,7 @@ public final class Simplifier {
     private Expr simplifyCompare(Expr.Compare compare) {
         boolean leftNull = Coercions.isNullLiteral(compare.left());
         if (!leftNull && !Coercions.isNullLiteral(compare.right())) {
-            return Comparisons.unwrap(compare, clock);
+            return CalendarRanges.rewrite(Comparisons.unwrap(compare, clock), context, clock);
         }
         return compare.operator() == Operator.NOT_DISTINCT
                 ? new Expr.IsNull(leftNull ? compare.right() : compare.left())

@@ -137,7 +137,7 @@ public final class Casts {
 
     private static TextParser parse(TextParser parser, Invocation in, int row) {
         BytesVector text = in.bytes(0);
-        parser.parse(text.data(), text.starts()[row], text.lengths()[row]);
+        parser.cast(text.data(), text.starts()[row], text.lengths()[row]);
         return parser;
     }
 }

@@ -49,7 +49,7 @@ public final class Catalog {
     /** What a query reads. Fails with UNKNOWN_SCHEMA or UNKNOWN_TABLE, which name the closest match. */
     public NamedSource source(TableName name) {
         if (SystemSchema.isNamed(name.schema())) {
-            return pinnedSystem.computeIfAbsent(fold(name), unused -> SystemSchema.open(name, this));
+            return pinnedSystem.computeIfAbsent(name.folded(), unused -> SystemSchema.open(name, this));
         }
         Table table = table(name);
         return new NamedSource(table.name(), table.snapshot().snapshotId(), table.snapshot());
@@ -61,7 +61,7 @@ public final class Catalog {
             return Optional.empty();
         }
         return Optional.ofNullable(pinnedViews.computeIfAbsent(
-                fold(name),
+                name.folded(),
                 unused ->
                         find(name).isPresent() ? null : warehouse.findView(name).orElse(null)));
     }
@@ -86,11 +86,7 @@ public final class Catalog {
 
     private Optional<Table> find(TableName name) {
         return Optional.ofNullable(pinned.computeIfAbsent(
-                fold(name), unused -> warehouse.findTable(name).orElse(null)));
-    }
-
-    private static TableName fold(TableName name) {
-        return new TableName(Names.fold(name.schema()), Names.fold(name.table()));
+                name.folded(), unused -> warehouse.findTable(name).orElse(null)));
     }
 
     /** A forgotten schema is a likelier mistake than a misspelling, when another schema has that very table. */

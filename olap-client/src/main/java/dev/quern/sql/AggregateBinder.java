@@ -15,7 +15,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 
 /** Binds the call of an aggregate: it finds the {@link AggregateDefinition}, and checks the arguments against it. */
 public final class AggregateBinder {
@@ -60,8 +62,8 @@ public final class AggregateBinder {
         List<Expr> arguments = new ArrayList<>();
         for (SqlNode operand : syntax.call().getOperandList()) {
             arguments.add(
-                    syntax.takesStar()
-                            ? Expr.Literal.TRUE
+                    syntax.name().equals("count")
+                            ? counted(syntax, definition, operand, expressions)
                             : argument(definition, arguments.size(), operand, expressions));
         }
         SqlNode filter = syntax.filter();
@@ -98,6 +100,38 @@ public final class AggregateBinder {
                     "%s takes %s, not %d.".formatted(name, wanted, call.operandCount()));
         }
         return definition;
+    }
+
+    /** Alone among the aggregates, count takes rows. A row counts even if its values are NULL. */
+    private static Expr counted(
+            CallSyntax syntax, AggregateDefinition definition, SqlNode operand, ExpressionBinder expressions) {
+        if (syntax.takesStar()) {
+            return Expr.Literal.TRUE;
+        } else if (operand instanceof SqlNodeList row) {
+            return rowKey(expressions.bindAll(row));
+        }
+        return operand instanceof SqlIdentifier name && name.isStar() && !syntax.isDistinct()
+                ? expressions.presence(name)
+                : argument(definition, 0, operand, expressions);
+    }
+
+    /** A text that two rows share only if they are not distinct. */
+    private static Expr rowKey(List<Expr> row) {
+        List<Expr> parts = new ArrayList<>();
+        for (Expr written : row) {
+            Expr value = Expressions.comparedForm(Expressions.typed(written));
+            if (value.type().equals(DataType.VARCHAR)) {
+                parts.add(Expressions.call("octet_length", value));
+                parts.add(Expressions.quoted(":"));
+            }
+            // Adding zero turns -0.0 into 0.0.
+            parts.add(
+                    value.type().physical() == PhysicalType.DOUBLE
+                            ? Expressions.call("+", value, Expressions.integer(0))
+                            : value);
+            parts.add(Expressions.quoted(","));
+        }
+        return Expressions.call("concat", parts);
     }
 
     private static Expr orderValue(AggregateDefinition definition, SqlNode node, ExpressionBinder expressions) {

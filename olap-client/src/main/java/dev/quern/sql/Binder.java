@@ -29,6 +29,7 @@ final class Binder {
     private final Catalog catalog;
     private final QueryContext context;
     final Quotients quotients = new Quotients();
+    final Presence presence = new Presence();
     final Views views = new Views(this);
     boolean hasLateral;
     private int nextColumn;

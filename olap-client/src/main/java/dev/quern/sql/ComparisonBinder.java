@@ -2,9 +2,11 @@ package dev.quern.sql;
 
 import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
+import dev.quern.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -13,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds the tests whose sides may be rows, lists or subqueries. */
 final class ComparisonBinder {
+    /** Past this, a list of rows is looked up rather than compared row by row. */
+    private static final int MOST_COMPARED_ROWS = 12;
+
     private final QueryBinder queries;
     private final ExpressionBinder expressions;
 
@@ -48,22 +53,68 @@ final class ComparisonBinder {
             List<Expr> values = row(operand, 1);
             return expressions.subquery(List.of(values, operator), query, subquery -> subquery.any(operator, values));
         }
+        return anyListed(operator, operand, candidates, false);
+    }
+
+    private Expr anyListed(String operator, SqlNode operand, SqlNodeList candidates, boolean nullIsFalse) {
         long before = queries.binder().terms();
         List<Expr> values = row(operand, 1);
         queries.binder().countTerms((queries.binder().terms() - before) * (candidates.size() - 1), operand);
+        if (operand instanceof SqlNodeList) {
+            List<List<Expr>> rows = candidates.stream()
+                    .map(candidate -> row(candidate, values.size()))
+                    .toList();
+            return operator.equals("=") && suitsLookup(values, rows)
+                    ? lookUp(values, rows, candidates, nullIsFalse)
+                    : Expressions.or(rows.stream()
+                            .map(row -> RowComparisons.compare(operator, values, row))
+                            .toList());
+        }
         List<Expr> tests = new ArrayList<>(candidates.size());
         for (SqlNode candidate : candidates) {
-            tests.add(
-                    operand instanceof SqlNodeList
-                            ? RowComparisons.compare(operator, values, row(candidate, values.size()))
-                            : Expressions.compare(
-                                    operator,
-                                    values.get(0),
-                                    candidates.size() > 1
-                                            ? Expressions.listed(values.get(0), expressions.bind(candidate))
-                                            : expressions.bind(candidate)));
+            tests.add(Expressions.compare(
+                    operator,
+                    values.get(0),
+                    candidates.size() > 1
+                            ? Expressions.listed(values.get(0), expressions.bind(candidate))
+                            : expressions.bind(candidate)));
         }
         return Expressions.or(tests);
+    }
+
+    /** A join's ON cannot take every subquery, and a REAL would round the constants that share its column. */
+    private boolean suitsLookup(List<Expr> values, List<List<Expr>> rows) {
+        return rows.size() > MOST_COMPARED_ROWS
+                && !expressions.isJoinCondition()
+                && values.stream()
+                        .allMatch(value ->
+                                !value.columns().isEmpty() && !value.type().equals(DataType.REAL))
+                && rows.stream()
+                        .allMatch(row -> row.size() == values.size()
+                                && row.stream()
+                                        .allMatch(value -> value.columns().isEmpty()));
+    }
+
+    private Expr lookUp(List<Expr> values, List<List<Expr>> written, SqlNode place, boolean nullIsFalse) {
+        List<List<Expr>> columns = new ArrayList<>();
+        for (Expr value : values) {
+            List<Expr> column = new ArrayList<>(List.of(value));
+            written.forEach(row -> column.add(row.get(columns.size())));
+            columns.add(Expressions.unify(column, "IN"));
+        }
+        List<List<Expr>> rows = IntStream.rangeClosed(1, written.size())
+                .mapToObj(row -> columns.stream().map(column -> column.get(row)).toList())
+                .toList();
+        return expressions
+                .attachments()
+                .subquery(
+                        List.of(values, rows, nullIsFalse, expressions.guards().reached()), place, () -> {
+                            Subquery list = new Subquery(
+                                    expressions,
+                                    new Relation.Rows(rows, queries.binder().newColumns(rows.get(0))),
+                                    place);
+                            return nullIsFalse ? list.surelyContains(values) : list.any("=", values);
+                        });
     }
 
     /** A conjunct of a filter, where IN need not tell NULL from false. */
@@ -75,6 +126,8 @@ final class ComparisonBinder {
             if (query != null) {
                 List<Expr> values = row(call.operand(0), 1);
                 return Errors.locating(node, () -> new Subquery(queries, expressions, query).surelyContains(values));
+            } else if (call.operand(0) instanceof SqlNodeList row) {
+                return Errors.locating(node, () -> anyListed("=", row, call.operand(1), true));
             }
         }
         return expressions.condition(node, clause);

@@ -57,12 +57,12 @@ final class DefinitionParser {
         boolean cascade = !cursor.accept("restrict") && cursor.accept("cascade");
         if (view) {
             return binder ->
-                    new Statement.DropView(names.stream().map(binder::tableName).toList(), ifExists);
+                    new Statement.DropView(names.stream().map(binder::tableName).toList(), ifExists, cascade);
         }
         return binder -> schema
                 ? new Statement.DropSchema(
                         names.stream().map(binder::schemaName).toList(), ifExists, cascade)
-                : new Statement.DropTable(names.stream().map(binder::tableName).toList(), ifExists);
+                : new Statement.DropTable(names.stream().map(binder::tableName).toList(), ifExists, cascade);
     }
 
     Parsed alterTable() throws ParseException {

@@ -85,6 +85,17 @@ final class ExpressionBinder {
         return queries.outer();
     }
 
+    boolean isJoinCondition() {
+        return clause.name().equals("ON");
+    }
+
+    /** A value that is NULL just where an outer join has found no row for the table of {@code t.*}. */
+    Expr presence(SqlIdentifier star) {
+        Expr witness = Errors.locating(star, () -> binder.presence.witness(scope.expand(star)));
+        Aggregation aggregation = clause.aggregation();
+        return aggregation == null || witness instanceof Expr.Literal ? witness : aggregation.reference(witness, star);
+    }
+
     boolean knows(SqlIdentifier name) {
         return scope.knows(name) || outer().knows(name);
     }

@@ -85,6 +85,9 @@ final class FromBinder {
         for (Field field : table.source().fields()) {
             columns.add(binder.newColumn(field.type()));
             names.add(field.name());
+            if (!field.nullable()) {
+                binder.presence.notNull(columns.get(columns.size() - 1));
+            }
         }
         return new Source(
                 new Relation.Scan(table.name().toString(), table.snapshotId(), table.source(), columns),
@@ -107,6 +110,9 @@ final class FromBinder {
     private Source aliased(SqlCall call, Scope before) {
         Source source = item(call.operand(0), before);
         List<Range.Column> columns = source.scope().columns();
+        if (source.scope().tables().size() > 1) {
+            binder.presence.merge(source.relation());
+        }
         SqlIdentifier alias = call.operand(1);
         SqlNodeList aliases = call.operand(2);
         if (!aliases.isEmpty()) {
@@ -162,6 +168,12 @@ final class FromBinder {
         }
         Relation first = (type == JoinType.RIGHT ? right : left).relation();
         Relation second = (type == JoinType.RIGHT ? left : right).relation();
+        if (type == JoinType.FULL) {
+            binder.presence.optional(first, Expr.Literal.TRUE);
+            binder.presence.optional(second, Expr.Literal.TRUE);
+        } else if (type == JoinType.LEFT || type == JoinType.RIGHT) {
+            binder.presence.optional(second, condition);
+        }
         Relation relation = switch (type) {
             case LEFT, RIGHT -> outerJoin(Step.Join.Kind.LEFT, first, second, condition, on.attachments());
             case FULL -> outerJoin(Step.Join.Kind.FULL, first, second, condition, on.attachments());

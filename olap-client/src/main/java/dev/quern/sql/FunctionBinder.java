@@ -8,6 +8,7 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,10 @@ final class FunctionBinder {
 
     Expr bind(CallSyntax call) {
         String name = call.name();
-        if (call.over() != null) {
+        if (call.withinGroup()
+                && Set.of("rank", "dense_rank", "percent_rank", "cume_dist").contains(name)) {
+            throw Errors.unsupported(name + " of a hypothetical row, with WITHIN GROUP,");
+        } else if (call.over() != null) {
             return window(call);
         } else if (WindowBinder.needsWindow(name)) {
             throw new QuernException(ErrorCode.SYNTAX_ERROR, name + " is a window function, so it needs OVER.");
@@ -61,6 +65,7 @@ final class FunctionBinder {
         } else if (name.equals("random") && call.call().operandCount() == 0) {
             return expressions.attachments().generate(Step.Generator.RANDOM, List.of(), DataType.DOUBLE);
         }
+        ScalarCalls.refuseForeign(name);
         List<Expr> arguments = new ArrayList<>();
         for (SqlNode operand : call.call().getOperandList()) {
             long before = binder.terms();

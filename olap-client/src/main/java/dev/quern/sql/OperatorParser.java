@@ -1,6 +1,7 @@
 package dev.quern.sql;
 
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -25,6 +26,7 @@ final class OperatorParser {
         PRODUCT,
         POWER,
         ZONE,
+        COLLATE,
         SIGN,
         CAST
     }
@@ -83,13 +85,14 @@ final class OperatorParser {
                 case COMPARISON -> comparison(left, operator);
                 case MEMBERSHIP ->
                     operator.keyword.equals("not")
-                            ? Calls.of(SqlKind.NOT, place, membership(left, cursor.take()))
-                            : membership(left, operator);
+                            ? Calls.of(SqlKind.NOT, place, membership(left, cursor.take(), true))
+                            : membership(left, operator, false);
                 case ZONE -> {
                     cursor.expect("time");
                     cursor.expect("zone");
                     yield Calls.function("timezone", place, List.of(tighterThan(level), left));
                 }
+                case COLLATE -> collated(left, operator);
                 case CAST -> Calls.cast(left, new TypeParser(cursor).type(), place);
                 default -> Calls.named(SqlKind.OTHER, operator.keyword, place, List.of(left, tighterThan(level)));
             };
@@ -110,6 +113,7 @@ final class OperatorParser {
             case "^" -> Level.POWER;
             case "at" -> cursor.sees("at", "time") ? Level.ZONE : Level.NONE;
             case "::" -> Level.CAST;
+            case "collate" -> Level.COLLATE;
             default ->
                 MEMBERSHIP_WORDS.contains(next)
                         ? Level.MEMBERSHIP
@@ -128,17 +132,53 @@ final class OperatorParser {
     /** {@code x > ALL (...)} is {@code NOT (x <= ANY (...))}. */
     private SqlNode quantified(SqlNode left, Lexeme operator) throws ParseException {
         boolean all = cursor.take().keyword.equals("all");
-        boolean array = cursor.accept("(", "array", "[");
-        SqlNodeList candidates = array ? arrayItems() : parser.ValueList();
-        if (!array && (candidates.size() > 1 || !candidates.get(0).isA(SqlKind.QUERY))) {
-            throw Errors.unsupported(candidates.get(0), "ANY or ALL over anything but a subquery or ARRAY[...]");
-        }
+        SqlNodeList candidates = candidates();
         SqlNode any = Calls.named(
                 SqlKind.SOME,
                 all ? RowComparisons.opposite(operator.keyword) : operator.keyword,
                 operator.place(),
                 List.of(left, candidates));
         return all ? Calls.of(SqlKind.NOT, operator.place(), any) : any;
+    }
+
+    private boolean seesQuantifier() {
+        return cursor.sees("any") || cursor.sees("some") || cursor.sees("all");
+    }
+
+    /** What follows ANY or ALL: a list, or one subquery. */
+    private SqlNodeList candidates() throws ParseException {
+        if (cursor.accept("(", "array", "[")) {
+            return arrayItems();
+        }
+        SqlNodeList written = parser.ValueList();
+        String text = Calls.literal(written.get(0), Calls.STRING);
+        if (written.size() > 1 || (text == null && !written.get(0).isA(SqlKind.QUERY))) {
+            throw Errors.unsupported(written.get(0), "ANY or ALL over anything but a subquery, ARRAY[...] or '{...}'");
+        }
+        return text == null ? written : ArrayText.items(text, written.get(0));
+    }
+
+    /** The caller negates the whole, so {@code NOT LIKE ALL} comes back as {@code LIKE ANY}. */
+    private SqlNode patterns(SqlNode text, Lexeme operator, boolean negated) throws ParseException {
+        SqlKind junction = cursor.take().keyword.equals("all") != negated ? SqlKind.AND : SqlKind.OR;
+        List<SqlNode> tests = new ArrayList<>();
+        for (SqlNode pattern : candidates()) {
+            if (pattern.isA(SqlKind.QUERY)) {
+                throw Errors.unsupported(pattern, "LIKE ANY or ALL with a subquery");
+            }
+            tests.add(Calls.named(SqlKind.OTHER, operator.keyword, operator.place(), List.of(text, pattern)));
+        }
+        return Calls.named(junction, junction.name(), operator.place(), tests);
+    }
+
+    /** Text compares by its bytes, so only the collations that say so are taken. */
+    private SqlNode collated(SqlNode text, Lexeme operator) throws ParseException {
+        cursor.accept("pg_catalog", ".");
+        if (!Set.of("c", "posix", "default", "ucs_basic")
+                .contains(Names.fold(cursor.label().getSimple()))) {
+            throw Errors.unsupported(operator.position(), "COLLATE other than \"C\", \"POSIX\" or \"default\"");
+        }
+        return text;
     }
 
     private SqlNodeList arrayItems() throws ParseException {
@@ -152,7 +192,7 @@ final class OperatorParser {
     }
 
     private SqlNode comparison(SqlNode left, Lexeme operator) throws ParseException {
-        if (cursor.sees("any") || cursor.sees("some") || cursor.sees("all")) {
+        if (seesQuantifier()) {
             return quantified(left, operator);
         }
         SqlNode right = tighterThan(Level.COMPARISON);
@@ -184,7 +224,7 @@ final class OperatorParser {
         return negated ? Calls.of(SqlKind.NOT, place, test) : test;
     }
 
-    private SqlNode membership(SqlNode operand, Lexeme operator) throws ParseException {
+    private SqlNode membership(SqlNode operand, Lexeme operator, boolean negated) throws ParseException {
         SqlParserPos place = operator.place();
         return switch (operator.keyword) {
             case "in" -> Calls.named(SqlKind.SOME, "=", place, List.of(operand, parser.ValueList()));
@@ -193,6 +233,8 @@ final class OperatorParser {
             default -> {
                 if (operator.keyword.equals("similar")) {
                     cursor.expect("to");
+                } else if (seesQuantifier()) {
+                    yield patterns(operand, operator, negated);
                 }
                 List<SqlNode> operands = new ArrayList<>(List.of(operand, tighterThan(Level.MEMBERSHIP)));
                 if (cursor.accept("escape")) {

@@ -35,6 +35,10 @@ final class ScalarCalls {
             regexp_matches regexp_split_to_array regexp_split_to_table scale setseed string_to_array timeofday to_json
             trim_scale unnest""");
 
+    /** What other dialects call the work of PostgreSQL's operators. */
+    private static final Set<String> DATE_ARITHMETIC =
+            Keywords.words("date_add date_diff date_sub dateadd datediff timestampadd timestampdiff");
+
     private ScalarCalls() {}
 
     /** Whether the name is that of a function, such as CURRENT_DATE, when no column has it. */
@@ -73,6 +77,13 @@ final class ScalarCalls {
                 || (value.type().equals(DataType.UNKNOWN) && !value.equals(Expressions.NULL));
     }
 
+    /** Those of other dialects take a unit, such as {@code day}, which would be reported as a missing column. */
+    static void refuseForeign(String name) {
+        if (DATE_ARITHMETIC.contains(name)) {
+            checkExists(name);
+        }
+    }
+
     /** Fails unless the engine has a function of this name. It loads them all, so it is for after a failure. */
     static void checkExists(String name) {
         Set<String> names =
@@ -81,6 +92,11 @@ final class ScalarCalls {
             return;
         } else if (KNOWN.contains(name)) {
             throw Errors.unsupported("the function " + name);
+        } else if (DATE_ARITHMETIC.contains(name)) {
+            throw new QuernException(
+                    ErrorCode.UNKNOWN_FUNCTION,
+                    "there is no function \"%s\". Subtract dates, as in b - a, or add an interval, as in d + n * INTERVAL '1 month'."
+                            .formatted(name));
         }
         names.removeIf(candidate -> !Character.isLetter(candidate.charAt(0)));
 
@@ -91,7 +107,8 @@ final class ScalarCalls {
 
     static Expr operator(String symbol, List<Expr> operands) {
         return switch (symbol) {
-            case "+", "-", "*", "/", "%", "||", "&", "|", "#", "<<", ">>", "like", "ilike" ->
+            case "/" -> ExactQuotient.of(operands.get(0), operands.get(1));
+            case "+", "-", "*", "%", "||", "&", "|", "#", "<<", ">>", "like", "ilike" ->
                 Expressions.call(symbol, operands);
             case "^" -> Expressions.call("power", operands);
             case "~~" -> Expressions.call("like", operands);

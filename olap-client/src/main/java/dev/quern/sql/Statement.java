@@ -28,12 +28,12 @@ public sealed interface Statement {
     record CreateTableAs(Located<TableName> table, List<Field> fields, boolean ifNotExists, Relation rows)
             implements Statement {}
 
-    record DropTable(List<Located<TableName>> tables, boolean ifExists) implements Statement {}
+    record DropTable(List<Located<TableName>> tables, boolean ifExists, boolean cascade) implements Statement {}
 
     /** Its query has been checked. The position is that of its name. */
     record CreateView(View view, Position position, boolean replace, boolean ifNotExists) implements Statement {}
 
-    record DropView(List<Located<TableName>> views, boolean ifExists) implements Statement {}
+    record DropView(List<Located<TableName>> views, boolean ifExists, boolean cascade) implements Statement {}
 
     /** ALTER TABLE ... SET REPLICA. The number is in range. */
     record SetReplicas(Table table, int replicas) implements Statement {}

@@ -1,19 +1,29 @@
 package dev.quern.sql;
 
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlWith;
+import org.jspecify.annotations.Nullable;
 
 /** Parses one statement, and leaves the queries in it to the grammar. */
 final class StatementParser {
+    /** The options of EXPLAIN that have nothing to change in Quern's plans. */
+    private static final Set<String> IDLE_OPTIONS = Keywords.words("buffers costs settings summary timing verbose wal");
+
+    private final Tokens tokens;
     private final QueryParser parser;
     private final Cursor cursor;
 
     StatementParser(Tokens tokens) {
+        this.tokens = tokens;
         parser = new QueryParser(tokens);
         cursor = parser.cursor;
     }
@@ -58,7 +68,11 @@ final class StatementParser {
         if (cursor.accept("create")) {
             return new DefinitionParser(parser).create();
         } else if (cursor.accept("insert")) {
-            return insert();
+            return insert(null);
+        } else if (cursor.sees("with") && tokens.hasInsert()) {
+            SqlNodeList with = parser.WithList();
+            cursor.expect("insert");
+            return insert(with);
         } else if (UnsupportedSyntax.STATEMENTS.contains(first.keyword)) {
             throw Errors.unsupported(first.position(), first.keyword.toUpperCase(Locale.ROOT));
         }
@@ -84,10 +98,9 @@ final class StatementParser {
     }
 
     private Parsed explain() throws ParseException {
-        boolean analyze = cursor.acceptAny("analyze", "analyse") || cursor.accept("(", "analyze", ")");
-        if (cursor.sees("verbose") || (cursor.sees("(") && cursor.peek(2).isName())) {
-            throw Errors.unsupported(cursor.peek(1).position(), "an option of EXPLAIN other than ANALYZE");
-        }
+        boolean hasOptions = cursor.sees("(") && cursor.peek(2).isName();
+        boolean analyze = hasOptions ? explainOptions() : cursor.acceptAny("analyze", "analyse");
+        cursor.accept("verbose");
         Lexeme first = cursor.peek(1);
         Parsed explained = explainable();
         return binder -> {
@@ -102,7 +115,38 @@ final class StatementParser {
         };
     }
 
-    private Parsed insert() throws ParseException {
+    /** Returns whether ANALYZE is on. */
+    private boolean explainOptions() throws ParseException {
+        Lexeme open = cursor.take();
+        boolean analyze = false;
+        do {
+            if (cursor.acceptAny("analyze", "analyse")) {
+                analyze = optionIsOn();
+            } else if (IDLE_OPTIONS.contains(cursor.peek(1).keyword)) {
+                cursor.take();
+                optionIsOn();
+            } else if (!cursor.accept("format", "text")) {
+                throw Errors.unsupported(open.position(), "an option of EXPLAIN such as FORMAT JSON");
+            }
+        } while (cursor.accept(","));
+        cursor.expect(")");
+        return analyze;
+    }
+
+    private boolean optionIsOn() throws ParseException {
+        if (cursor.sees(",") || cursor.sees(")")) {
+            return true;
+        }
+        boolean on = switch (Names.fold(cursor.peek(1).image)) {
+            case "true", "on", "1" -> true;
+            case "false", "off", "0" -> false;
+            default -> throw new Cursor.Mismatch("ON, OFF, \",\" or \")\"");
+        };
+        cursor.take();
+        return on;
+    }
+
+    private Parsed insert(@Nullable SqlNodeList with) throws ParseException {
         cursor.expect("into");
         SqlIdentifier table = parser.CompoundIdentifier();
         if (cursor.accept("as")) {
@@ -113,7 +157,8 @@ final class StatementParser {
         }
         List<SqlNode> columns = columnList(parser);
         cursor.refuse("overriding", "OVERRIDING");
-        SqlNode rows = query(parser);
+        SqlNode source = query(parser);
+        SqlNode rows = with == null ? source : new SqlWith(source.getParserPosition(), with, source);
         return binder -> new InsertBinder(binder, table, columns).bind(rows);
     }
 

@@ -30,6 +30,14 @@ final class Subquery {
         this.rows = queries.inside(correlation).bind(query, List.of()).relation();
     }
 
+    /** Of rows that read no outer column. */
+    Subquery(ExpressionBinder around, Relation rows, SqlNode place) {
+        this.binder = around.binder();
+        this.place = place;
+        this.correlation = new Correlation(binder, around);
+        this.rows = rows;
+    }
+
     Expr exists() {
         return exists(withoutOutputs(rows));
     }

@@ -36,6 +36,21 @@ final class Tokens implements TokenManager {
         return taken - 1;
     }
 
+    /** Whether INSERT INTO stands outside all parentheses. Looking does not count towards {@link #farthest}. */
+    boolean hasInsert() {
+        int depth = 0;
+        for (int i = 0; i + 1 < lexemes.size(); i++) {
+            String word = lexemes.get(i).keyword;
+            depth += word.equals("(") ? 1 : word.equals(")") ? -1 : 0;
+            if (depth == 0
+                    && word.equals("insert")
+                    && lexemes.get(i + 1).keyword.equals("into")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The last of them marks the end. */
     static List<Lexeme> read(SqlText text) {
         List<Lexeme> lexemes = new ArrayList<>();

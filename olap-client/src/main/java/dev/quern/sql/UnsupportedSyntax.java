@@ -42,7 +42,6 @@ final class UnsupportedSyntax {
             Map.entry("on conflict", "ON CONFLICT"),
             Map.entry("using <", "ORDER BY ... USING"),
             Map.entry("using >", "ORDER BY ... USING"),
-            Map.entry("collate _", "COLLATE"),
             Map.entry("any (", "ANY without a comparison"),
             Map.entry("some (", "SOME without a comparison"),
             Map.entry("all (", "ALL without a comparison"),

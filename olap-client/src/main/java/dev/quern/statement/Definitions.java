@@ -8,13 +8,18 @@ import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.Names;
+import dev.quern.type.Plural;
 import dev.quern.type.QuernException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Creates and drops schemas, tables and views. IF EXISTS and IF NOT EXISTS hold against other processes too. */
 final class Definitions {
@@ -41,29 +46,42 @@ final class Definitions {
                     ? "view \"%s\" created".formatted(create.view().name())
                     : "";
         } else if (statement instanceof Statement.DropView drop) {
-            return drop("view", drop.views(), drop.ifExists(), this::droppableView, warehouse::dropView);
+            return drop(
+                    "view",
+                    drop.views(),
+                    drop.ifExists(),
+                    this::droppableView,
+                    found -> dropReaders(found, drop.cascade()),
+                    warehouse::dropView);
         } else if (statement instanceof Statement.DropTable drop) {
             return drop(
                     "table",
                     drop.tables(),
                     drop.ifExists(),
                     name -> warehouse.table(name).name(),
+                    found -> dropReaders(found, drop.cascade()),
                     warehouse::dropTable);
         }
         Statement.DropSchema drop = (Statement.DropSchema) statement;
-        return drop("schema", drop.schemas(), drop.ifExists(), name -> droppable(name, drop.cascade()), name -> {
-            if (drop.cascade()) {
-                for (TableName view : warehouse.views(name)) {
-                    warehouse.dropView(view);
-                    sink.notice("view \"%s\" dropped with its schema".formatted(view));
-                }
-                for (TableName table : warehouse.tables(name)) {
-                    warehouse.dropTable(table);
-                    sink.notice("table \"%s\" dropped with its schema".formatted(table));
-                }
-            }
-            warehouse.dropSchema(name);
-        });
+        return drop(
+                "schema",
+                drop.schemas(),
+                drop.ifExists(),
+                name -> droppable(name, drop.cascade()),
+                found -> dropReaders(contents(found), drop.cascade()),
+                name -> {
+                    if (drop.cascade()) {
+                        for (TableName view : warehouse.views(name)) {
+                            warehouse.dropView(view);
+                            sink.notice("view \"%s\" dropped with its schema".formatted(view));
+                        }
+                        for (TableName table : warehouse.tables(name)) {
+                            warehouse.dropTable(table);
+                            sink.notice("table \"%s\" dropped with its schema".formatted(table));
+                        }
+                    }
+                    warehouse.dropSchema(name);
+                });
     }
 
     private boolean createView(Statement.CreateView create) {
@@ -117,10 +135,20 @@ final class Definitions {
 
     /** Checks every name before it drops any, so that a mistake in the last loses nothing. */
     private <T> String drop(
-            String kind, List<Located<T>> names, boolean ifExists, UnaryOperator<T> find, Consumer<T> remove) {
+            String kind,
+            List<Located<T>> names,
+            boolean ifExists,
+            UnaryOperator<T> find,
+            Consumer<Set<T>> prepare,
+            Consumer<T> remove) {
         Map<T, Located<T>> found = new LinkedHashMap<>();
         for (Located<T> name : names) {
             attempt(name, ifExists, () -> found.putIfAbsent(find.apply(name.name()), name));
+        }
+        try {
+            prepare.accept(found.keySet());
+        } catch (QuernException failure) {
+            throw failure.at(names.get(0).position());
         }
         List<String> dropped = new ArrayList<>();
         found.forEach((name, written) -> {
@@ -131,6 +159,35 @@ final class Definitions {
         return dropped.isEmpty()
                 ? ""
                 : "%s%s %s dropped".formatted(kind, dropped.size() == 1 ? "" : "s", String.join(", ", dropped));
+    }
+
+    private List<TableName> contents(Set<String> schemas) {
+        return schemas.stream()
+                .flatMap(schema -> Stream.concat(warehouse.tables(schema).stream(), warehouse.views(schema).stream()))
+                .toList();
+    }
+
+    /** Drops the other views that read what is about to go, or without CASCADE refuses if there are any. */
+    private void dropReaders(Collection<TableName> sources, boolean cascade) {
+        List<TableName> readers = Dependents.of(sources, warehouse);
+        if (!cascade && !readers.isEmpty()) {
+            throw new QuernException(
+                    ErrorCode.HAS_DEPENDENTS,
+                    "cannot drop %s without breaking %s: %s; add CASCADE to drop %s too"
+                            .formatted(
+                                    listed(sources),
+                                    Plural.count(readers.size(), "view"),
+                                    listed(readers),
+                                    readers.size() == 1 ? "it" : "them"));
+        }
+        for (TableName view : readers) {
+            warehouse.dropView(view);
+            sink.notice("view \"%s\" dropped with what it reads".formatted(view));
+        }
+    }
+
+    private static String listed(Collection<TableName> names) {
+        return names.stream().map(name -> "\"" + name + "\"").sorted().collect(Collectors.joining(", "));
     }
 
     private String droppable(String name, boolean cascade) {

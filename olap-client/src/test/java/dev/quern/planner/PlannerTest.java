@@ -133,6 +133,21 @@ class PlannerTest {
     }
 
     @Test
+    void aLongListOfRowsIsLookedUp() {
+        assertThat(explain(
+                        "SELECT count(*) FROM sales WHERE (on_day, amount) IN (" + "(1, '2'), ".repeat(20) + "(3, 4))"))
+                .containsIgnoringCase("join");
+    }
+
+    @Test
+    void aYearOrMonthBecomesARangeOfItsColumn() {
+        assertThat(explain("SELECT d FROM (SELECT max(DATE '2024-01-01' + on_day) AS d FROM sales) s"
+                        + " WHERE extract(year FROM d) = 2024 AND date_trunc('month', d) > '2024-03-01'"))
+                .contains("2025-01-01", "2024-04-01")
+                .doesNotContain("extract", "date_trunc");
+    }
+
+    @Test
     void aConditionThatCanFailStillFiltersItsScanAndSkipsFacts() {
         String query = "SELECT count(*) FROM sales JOIN calendar ON on_day = day_key WHERE 4 / (period + 1) = 2";
         assertThat(explain(query))

@@ -63,6 +63,13 @@ class DialectTest {
         assertThat(expression(written)).isEqualTo(expression(plain));
     }
 
+    @Test
+    void aCaseInElseJoinsTheOneAroundItAtAnyDepth() {
+        assertThat(expression("CASE WHEN p THEN a ELSE (CASE WHEN q THEN b ELSE ".repeat(1000) + "c"
+                        + " END) END".repeat(1000)))
+                .isEqualTo(expression("CASE " + "WHEN p THEN a WHEN q THEN b ".repeat(1000) + "ELSE c END"));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiterString = "<=>", quoteCharacter = '`', textBlock = """
             'it''s'                  <=> it's

@@ -117,6 +117,10 @@ class MistakeTest {
             INSERT INTO u VALUES (1, 2), (3, §'four')        | INVALID_VALUE     | four
             SELECT §date '2021-02-30'                        | OUT_OF_RANGE      | 2021-02-30
             SELECT §E'\\xFF'                                 | INVALID_VALUE     | valid Unicode
+            SELECT §datediff('day', 1, 2)                    | UNKNOWN_FUNCTION  | Subtract dates
+            SELECT §dateadd(day, 1, current_date)            | UNKNOWN_FUNCTION  | add an interval
+            SELECT 1 = ANY (§'{1,,2}')                       | INVALID_VALUE     | one dimension
+            SELECT §date '01/02/2024'                        | INVALID_VALUE     | 01/02/2024
             SELECT 1 LIMIT §-1                               | INVALID_PARAMETER | LIMIT cannot be negative
             CREATE TABLE w (a §DECIMAL(39,0))                | INVALID_PARAMETER | DECIMAL(39,0)
             CREATE TABLE w (a INT, §A INT)                   | DUPLICATE_COLUMN  | two columns named "A"
@@ -131,8 +135,10 @@ class MistakeTest {
     @ParameterizedTest
     @CsvSource(delimiterString = "==>", quoteCharacter = '`', textBlock = """
             SELECT 1 FROM §unnest(1, 3)                             ==> a function in FROM other than generate_series
-            SELECT s §COLLATE "C" FROM t                            ==> COLLATE
-            SELECT count(§t.*) FROM t                               ==> a whole row
+            SELECT s §COLLATE "de" FROM t                            ==> COLLATE
+            SELECT max(§t.*) FROM t                                 ==> a whole row
+            SELECT count(§v.*) FROM t LEFT JOIN (SELECT 1) v ON true ==> Count a column
+            SELECT §rank(3) WITHIN GROUP (ORDER BY a) FROM t        ==> a hypothetical row
             SELECT §timestamp(3) '2020-01-01'                       ==> a size in a typed literal
             SELECT §ARRAY[1]                                        ==> an array
             SELECT §array_agg(a) FROM t                             ==> the aggregate array_agg
@@ -143,7 +149,7 @@ class MistakeTest {
             SELECT interval '1-2' §year to month                    ==> Put the units in the string
             SELECT a FROM t §FOR UPDATE                             ==> a FOR clause
             SELECT a §INTO w FROM t                                 ==> SELECT INTO
-            WITH w AS (SELECT 1) §INSERT INTO u TABLE w             ==> WITH together with INSERT
+            WITH w AS (§INSERT INTO u TABLE u) SELECT 1             ==> WITH together with INSERT
             INSERT INTO u VALUES (1) §ON CONFLICT DO NOTHING        ==> ON CONFLICT
             INSERT INTO u TABLE u §RETURNING *                      ==> RETURNING
             §UPDATE t SET a = 1                                     ==> UPDATE

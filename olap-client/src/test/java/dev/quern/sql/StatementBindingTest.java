@@ -48,7 +48,7 @@ class StatementBindingTest {
         assertThat(tables.bind("DROP SCHEMA IF EXISTS x, y CASCADE"))
                 .isEqualTo(new Statement.DropSchema(List.of(at(23, "x"), at(26, "y")), true, true));
         assertThat(tables.bind("DROP TABLE x.y RESTRICT"))
-                .isEqualTo(new Statement.DropTable(List.of(at(12, new TableName("x", "y"))), false));
+                .isEqualTo(new Statement.DropTable(List.of(at(12, new TableName("x", "y"))), false, false));
     }
 
     @Test

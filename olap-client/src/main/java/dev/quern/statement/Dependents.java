@@ -1,0 +1,71 @@
+package dev.quern.statement;
+
+import dev.quern.table.TableName;
+import dev.quern.table.View;
+import dev.quern.table.Warehouse;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds the views that read given tables and views, directly or through others. */
+final class Dependents {
+    private Dependents() {}
+
+    /** Leaves out the sources themselves. Those found last, the farthest from the sources, come first. */
+    static List<TableName> of(Collection<TableName> sources, Warehouse warehouse) {
+        if (sources.isEmpty()) {
+            return List.of();
+        }
+        Map<TableName, List<TableName>> readers = new HashMap<>();
+        for (String schema : warehouse.schemas()) {
+            for (View view : readableViews(schema, warehouse)) {
+                for (View.Read read : view.reads()) {
+                    readers.computeIfAbsent(read.source().folded(), unused -> new ArrayList<>())
+                            .add(view.name());
+                }
+            }
+        }
+        Set<TableName> seen = new HashSet<>();
+        sources.forEach(source -> seen.add(source.folded()));
+        Deque<TableName> found = new ArrayDeque<>();
+        Deque<TableName> unread = new ArrayDeque<>(sources);
+        while (!unread.isEmpty()) {
+            for (TableName reader : readers.getOrDefault(unread.remove().folded(), List.of())) {
+                if (seen.add(reader.folded())) {
+                    found.push(reader);
+                    unread.add(reader);
+                }
+            }
+        }
+        return List.copyOf(found);
+    }
+
+    /** Neither a damaged view nor a schema that another process has just dropped stands in the way of a drop. */
+    private static List<View> readableViews(String schema, Warehouse warehouse) {
+        List<View> views = new ArrayList<>();
+        ignoring(ErrorCode.UNKNOWN_SCHEMA, () -> {
+            for (TableName name : warehouse.views(schema)) {
+                ignoring(ErrorCode.DAMAGED_DATA, () -> warehouse.findView(name).ifPresent(views::add));
+            }
+        });
+        return views;
+    }
+
+    private static void ignoring(ErrorCode code, Runnable action) {
+        try {
+            action.run();
+        } catch (QuernException failure) {
+            if (failure.code() != code) {
+                throw failure;
+            }
+        }
+    }
+}
