@@ -58,11 +58,11 @@ public record BytesVector(byte[] data, int[] starts, int[] lengths, long @Nullab
     public long byteSize() {
         long bytes = 2L * Integer.BYTES * size;
         for (int row = 0; row < size; row++) {
-bytes += lengths[row];
-}
-for (int row = 0; validity != null && row < size; row++) {
-bytes -= isNull(row) ? lengths[row] : 0;
-}
-return bytes;
+            bytes += lengths[row];
+        }
+        for (int row = 0; validity != null && row < size; row++) {
+            bytes -= isNull(row) ? lengths[row] : 0;
+        }
+        return bytes;
     }
 }

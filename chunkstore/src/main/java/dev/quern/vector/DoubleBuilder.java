@@ -28,13 +28,13 @@ public final class DoubleBuilder extends VectorBuilder {
     }
 
     @Override
-boolean gather(FlatVector source, Selection selection) {
-VectorScratch.gather(((DoubleVector) source).values(), selection, values, size);
-return true;
-}
+    boolean gather(FlatVector source, Selection selection) {
+        VectorScratch.gather(((DoubleVector) source).values(), selection, values, size);
+        return true;
+    }
 
-@Override
-void blank(int row) {
+    @Override
+    void blank(int row) {
         values[row] = 0;
     }
 

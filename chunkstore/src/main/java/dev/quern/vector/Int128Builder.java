@@ -54,25 +54,25 @@ public final class Int128Builder extends VectorBuilder {
     @Override
     void copy(FlatVector source) {
         Int128Vector vector = (Int128Vector) source;
-if (gather(vector, Selection.all(vector.size()))) {
-return;
-}
-for (int row = 0; row < vector.size(); row++) {
-put(size + row, vector.highAt(row), vector.low()[row]);
+        if (gather(vector, Selection.all(vector.size()))) {
+            return;
+        }
+        for (int row = 0; row < vector.size(); row++) {
+            put(size + row, vector.highAt(row), vector.low()[row]);
         }
     }
 
     @Override
-boolean gather(FlatVector source, Selection selection) {
-Int128Vector vector = (Int128Vector) source;
-if (!wide && vector.high() == null) {
-VectorScratch.gather(vector.low(), selection, lows, size);
-}
-return !wide && vector.high() == null;
-}
+    boolean gather(FlatVector source, Selection selection) {
+        Int128Vector vector = (Int128Vector) source;
+        if (!wide && vector.high() == null) {
+            VectorScratch.gather(vector.low(), selection, lows, size);
+        }
+        return !wide && vector.high() == null;
+    }
 
-@Override
-void blank(int row) {
+    @Override
+    void blank(int row) {
         put(row, 0, 0);
     }
 

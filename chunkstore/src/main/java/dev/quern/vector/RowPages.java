@@ -30,13 +30,13 @@ public final class RowPages {
     }
 
     /** For a known number of rows, whose columns take under 2 GB. Millions of them still make one page, which can be a dictionary. */
-public static RowPages withLargePages(List<DataType> types, int rows, long[] columnBytes, MemoryAccount memory) {
-RowPages pages = new RowPages(types, memory, LARGE_PAGE_SHIFT);
-pages.startPage();
-for (int i = 0; rows <= 1 << LARGE_PAGE_SHIFT && i < columnBytes.length; i++) {
-pages.lastPage[i].expect(rows, columnBytes[i]);
-}
-return pages;
+    public static RowPages withLargePages(List<DataType> types, int rows, long[] columnBytes, MemoryAccount memory) {
+        RowPages pages = new RowPages(types, memory, LARGE_PAGE_SHIFT);
+        pages.startPage();
+        for (int i = 0; rows <= 1 << LARGE_PAGE_SHIFT && i < columnBytes.length; i++) {
+            pages.lastPage[i].expect(rows, columnBytes[i]);
+        }
+        return pages;
     }
 
     private RowPages(List<DataType> types, MemoryAccount memory, int pageShift) {
@@ -62,8 +62,8 @@ return pages;
         int done = 0;
         while (done < selection.count()) {
             if (size >>> pageShift == pages.size()) {
-startPage();
-}
+                startPage();
+            }
             Selection part = selection.slice(done, (1 << pageShift) - offset(size));
             for (int i = 0; i < lastPage.length; i++) {
                 lastPage[i].append(batch.column(i), part);
@@ -75,11 +75,11 @@ startPage();
     }
 
     private void startPage() {
-Arrays.setAll(lastPage, i -> VectorBuilder.of(types.get(i).physical(), memory));
-pages.add(new FlatVector[lastPage.length]);
-}
+        Arrays.setAll(lastPage, i -> VectorBuilder.of(types.get(i).physical(), memory));
+        pages.add(new FlatVector[lastPage.length]);
+    }
 
-/** The columns of the page that holds a row. */
+    /** The columns of the page that holds a row. */
     public FlatVector[] page(int row) {
         return pages.get(row >>> pageShift);
     }

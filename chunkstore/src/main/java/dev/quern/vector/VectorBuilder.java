@@ -99,24 +99,24 @@ public abstract sealed class VectorBuilder permits LongBuilder, DoubleBuilder, I
 
     public final void append(Vector source, Selection selection) {
         if (source instanceof FlatVector flat && flat.validity() == null) {
-ensureRoom(selection.count());
-if (gather(flat, selection)) {
-size += selection.count();
-return;
-}
-}
-append(scratch().take(source, selection));
-}
+            ensureRoom(selection.count());
+            if (gather(flat, selection)) {
+                size += selection.count();
+                return;
+            }
+        }
+        append(scratch().take(source, selection));
+    }
 
-/** Saves growing step by step, if so many more rows are expected, which take so many bytes as a flat vector. */
-public void expect(int rows, long bytes) {
-ensureRoom(rows);
-}
+    /** Saves growing step by step, if so many more rows are expected, which take so many bytes as a flat vector. */
+    public void expect(int rows, long bytes) {
+        ensureRoom(rows);
+    }
 
-/** Copies some rows, none of them NULL, straight to those from {@code size} on, or returns false. */
-boolean gather(FlatVector source, Selection selection) {
-return false;
-}
+    /** Copies some rows, none of them NULL, straight to those from {@code size} on, or returns false. */
+    boolean gather(FlatVector source, Selection selection) {
+        return false;
+    }
 
     private VectorScratch scratch() {
         if (scratch == null) {

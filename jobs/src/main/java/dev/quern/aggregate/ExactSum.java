@@ -32,9 +32,9 @@ final class ExactSum implements Accumulator {
     private static final long EXACT_IN_DOUBLE = 1L << 53;
 
     private static final int LANES = 4;
-private static final int COUNT_BITS = 13;
+    private static final int COUNT_BITS = 13;
 
-private final AggregateCall call;
+    private final AggregateCall call;
     private final MemoryAccount memory;
     private final Int128Builder sumOutput = new Int128Builder(MemoryAccount.UNTRACKED);
     private final LongBuilder countOutput = new LongBuilder(MemoryAccount.UNTRACKED);
@@ -47,7 +47,7 @@ private final AggregateCall call;
 
     private long[] lanes = {};
 
-ExactSum(AggregateCall call, MemoryAccount memory) {
+    ExactSum(AggregateCall call, MemoryAccount memory) {
         this.call = call;
         this.memory = memory;
         this.results = VectorBuilder.of(call.resultType().physical(), MemoryAccount.UNTRACKED);
@@ -67,7 +67,7 @@ ExactSum(AggregateCall call, MemoryAccount memory) {
         if (groups == null) {
             addToOnlyGroup(values, count);
         } else if (!addToFewGroups(groups, values, count)) {
-long[] state = lowAndCount;
+            long[] state = lowAndCount;
             for (int row = 0; row < count; row++) {
                 int at = 2 * groups[row];
                 addLow(state, at, values[row]);
@@ -78,33 +78,33 @@ long[] state = lowAndCount;
     }
 
     /**
- * Where values are small and groups few, one unchecked addition a row keeps both a sum and a count. Neighbouring rows
- * use different lanes, so that none waits for the one before.
- */
-private boolean addToFewGroups(int[] groups, long[] values, int count) {
-int lanesNeeded = lowAndCount.length / 2 * LANES;
-if (lanesNeeded > count / 4 || count >= 1 << COUNT_BITS) {
-return false;
-} else if (lanes.length < lanesNeeded) {
-lanes = new long[lanesNeeded];
-}
-long[] sums = lanes;
-long magnitude = 0;
-for (int row = 0; row < count; row++) {
-long value = values[row];
-magnitude |= value ^ (value >> 63);
-sums[groups[row] * LANES + (row & (LANES - 1))] += (value << COUNT_BITS) + 1;
-}
-boolean small = magnitude >>> (Long.SIZE - 2 * COUNT_BITS) == 0;
-for (int lane = 0; small && lane < lanesNeeded; lane++) {
-addLow(lowAndCount, lane / LANES * 2, sums[lane] >> COUNT_BITS);
-lowAndCount[lane / LANES * 2 + 1] += sums[lane] & ((1 << COUNT_BITS) - 1);
-}
-Arrays.fill(sums, 0);
-return small;
-}
+     * Where values are small and groups few, one unchecked addition a row keeps both a sum and a count. Neighbouring rows
+     * use different lanes, so that none waits for the one before.
+     */
+    private boolean addToFewGroups(int[] groups, long[] values, int count) {
+        int lanesNeeded = lowAndCount.length / 2 * LANES;
+        if (lanesNeeded > count / 4 || count >= 1 << COUNT_BITS) {
+            return false;
+        } else if (lanes.length < lanesNeeded) {
+            lanes = new long[lanesNeeded];
+        }
+        long[] sums = lanes;
+        long magnitude = 0;
+        for (int row = 0; row < count; row++) {
+            long value = values[row];
+            magnitude |= value ^ (value >> 63);
+            sums[groups[row] * LANES + (row & (LANES - 1))] += (value << COUNT_BITS) + 1;
+        }
+        boolean small = magnitude >>> (Long.SIZE - 2 * COUNT_BITS) == 0;
+        for (int lane = 0; small && lane < lanesNeeded; lane++) {
+            addLow(lowAndCount, lane / LANES * 2, sums[lane] >> COUNT_BITS);
+            lowAndCount[lane / LANES * 2 + 1] += sums[lane] & ((1 << COUNT_BITS) - 1);
+        }
+        Arrays.fill(sums, 0);
+        return small;
+    }
 
-/** Sums the halves of the values apart, which cannot overflow, so that the loop has no branch. */
+    /** Sums the halves of the values apart, which cannot overflow, so that the loop has no branch. */
     private void addToOnlyGroup(long[] values, int count) {
         long uppers = 0;
         long wrapped = 0;

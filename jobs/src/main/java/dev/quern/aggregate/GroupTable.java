@@ -43,7 +43,7 @@ final class GroupTable implements AutoCloseable {
 
     private boolean revisited;
 
-GroupTable(Step.Aggregate step, OperatorContext context) {
+    GroupTable(Step.Aggregate step, OperatorContext context) {
         this.context = context;
         this.keyCount = step.keyTypes().size();
         this.memory = context.memory().child();
@@ -72,8 +72,8 @@ GroupTable(Step.Aggregate step, OperatorContext context) {
         if (groups != null) {
             numbers = numberScratch.codes(batch.rowCount());
             int before = groups.size();
-groups.assign(batch, numbers);
-noteOldGroups(numbers, batch.rowCount(), before);
+            groups.assign(batch, numbers);
+            noteOldGroups(numbers, batch.rowCount(), before);
             makeRoom();
         }
         for (Aggregator aggregator : aggregators.values()) {
@@ -82,17 +82,17 @@ noteOldGroups(numbers, batch.rowCount(), before);
     }
 
     private void noteOldGroups(int[] numbers, int count, int known) {
-for (int row = 0; !revisited && row < count; row++) {
-revisited = numbers[row] < known - context.batchRows();
-}
-}
+        for (int row = 0; !revisited && row < count; row++) {
+            revisited = numbers[row] < known - context.batchRows();
+        }
+    }
 
-/** Whether any row has joined a group that was not among the latest. None does while the input is clustered by key. */
-boolean hasRevisited() {
-return revisited;
-}
+    /** Whether any row has joined a group that was not among the latest. None does while the input is clustered by key. */
+    boolean hasRevisited() {
+        return revisited;
+    }
 
-private void makeRoom() {
+    private void makeRoom() {
         for (Aggregator aggregator : aggregators.values()) {
             aggregator.ensureGroups(size());
         }

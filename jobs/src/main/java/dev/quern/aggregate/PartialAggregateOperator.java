@@ -17,9 +17,9 @@ final class PartialAggregateOperator implements Operator {
     private static final int TRIAL_GROUPS = 1 << 17;
 
     /** Groups that rows do not come back to need not be kept, and a table of this many stays in the cache. */
-private static final int CLUSTERED_GROUPS = 1 << 14;
+    private static final int CLUSTERED_GROUPS = 1 << 14;
 
-private static final double USELESS_GROUPS_PER_ROW = 0.97;
+    private static final double USELESS_GROUPS_PER_ROW = 0.97;
     private static final int ROWS_BETWEEN_TRIALS = 1 << 23;
 
     private final Step.Aggregate step;
@@ -45,8 +45,10 @@ private static final double USELESS_GROUPS_PER_ROW = 0.97;
         table.add(batch);
         rows += batch.rowCount();
         boolean useless = table.size() >= TRIAL_GROUPS && table.size() > USELESS_GROUPS_PER_ROW * (double) rows;
-        boolean clustered = table.size() >= CLUSTERED_GROUPS && !table.hasRevisited() && table.size() < USELESS_GROUPS_PER_ROW * (double) rows;
-if (!useless && !clustered && table.size() < MAX_GROUPS && table.bytes() < context.allowance()) {
+        boolean clustered = table.size() >= CLUSTERED_GROUPS
+                && !table.hasRevisited()
+                && table.size() < USELESS_GROUPS_PER_ROW * (double) rows;
+        if (!useless && !clustered && table.size() < MAX_GROUPS && table.bytes() < context.allowance()) {
             return true;
         }
         rowsToSkip = useless ? ROWS_BETWEEN_TRIALS : 0;

@@ -30,9 +30,9 @@ public final class KeyFilter {
     private static final long SMALL_BITMAP_BITS = 1L << 23;
 
     /** Up to eight times that size, so does one with a key in so many bits. */
-private static final int SPARSEST_BITMAP = 1 << 16;
+    private static final int SPARSEST_BITMAP = 1 << 16;
 
-private final long keyCount;
+    private final long keyCount;
     /** Absent unless the keys are longs. */
     private final @Nullable LongRange range;
     /** The range again if {@code bits} is a bitmap over it, and absent if it is a Bloom filter. */
@@ -49,7 +49,11 @@ private final long keyCount;
         this.range = type.physical() == PhysicalType.LONG ? LongRange.of(build, column) : null;
         long maxBits = Math.min(MAX_BITS, Long.highestOneBit(memory.limit() / 4));
         long bloomBits = Math.min(maxBits, Long.highestOneBit(keyCount * BLOOM_BITS_PER_KEY + Long.SIZE) * 2);
-        long bitmapLimit = Math.max(Math.min(Math.max(SMALL_BITMAP_BITS, Math.min(8 * SMALL_BITMAP_BITS, SPARSEST_BITMAP * keyCount)), memory.limit() / 8), Math.min(maxBits, 4 * bloomBits));
+        long bitmapLimit = Math.max(
+                Math.min(
+                        Math.max(SMALL_BITMAP_BITS, Math.min(8 * SMALL_BITMAP_BITS, SPARSEST_BITMAP * keyCount)),
+                        memory.limit() / 8),
+                Math.min(maxBits, 4 * bloomBits));
         this.exact = range != null && range.width() <= bitmapLimit ? range : null;
         this.bits = memory.grow(new long[0], Bits.words((int) (exact != null ? exact.width() + 1 : bloomBits)));
         Tester tester = new Tester();

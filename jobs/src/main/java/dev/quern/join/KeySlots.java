@@ -35,14 +35,19 @@ sealed interface KeySlots {
                 && types.get(0).physical() == PhysicalType.LONG
                 && !step.keys().get(0).nullsMatch()) {
             LongRange range = LongRange.of(build, columns.get(0));
-// An array must pay for being cleared: either it is well filled, or many rows will probe it.
-long probes = step.estimatedProbeRows();
-if (range.width() <= Math.min(Math.max(2L * rows, Math.min(1 << 21, probes / 4)), Math.min(1 << 30, memory.limit() / 32))) {
-return new ByOffset(range);
-} else if (range.width() <= Math.min(Math.max(256L * rows, Math.min(1 << 23, probes)), Math.min(1 << 30, memory.limit() / 4))) {
-return ByRank.of(range, build, columns.get(0), memory);
-}
-}
+            // An array must pay for being cleared: either it is well filled, or many rows will probe it.
+            long probes = step.estimatedProbeRows();
+            if (range.width()
+                    <= Math.min(
+                            Math.max(2L * rows, Math.min(1 << 21, probes / 4)),
+                            Math.min(1 << 30, memory.limit() / 32))) {
+                return new ByOffset(range);
+            } else if (range.width()
+                    <= Math.min(
+                            Math.max(256L * rows, Math.min(1 << 23, probes)), Math.min(1 << 30, memory.limit() / 4))) {
+                return ByRank.of(range, build, columns.get(0), memory);
+            }
+        }
         return ByHash.of(step.keys(), columns, types, build, rows, memory);
     }
 
@@ -60,49 +65,49 @@ return ByRank.of(range, build, columns.get(0), memory);
     }
 
     /** Each word holds a bit for each of 32 values and, above those, the number of keys before them. */
-record ByRank(LongRange range, long[] words, int size) implements KeySlots {
-static ByRank of(LongRange range, List<Batch> build, int column, MemoryAccount memory) {
-int width = (int) range.width();
-long[] words = memory.grow(new long[0], (width >>> 5) + 1);
-VectorScratch scratch = new VectorScratch();
-VectorScratch flattened = new VectorScratch();
-for (Batch batch : build) {
-int[] offsets = scratch.codes(batch.rowCount());
-range.offsets((LongVector) flattened.flatten(batch.column(column)), offsets);
-for (int row = 0; row < batch.rowCount(); row++) {
-words[offsets[row] >>> 5] |= 1L << (offsets[row] & 31);
-}
-}
-words[width >>> 5] &= ~(1L << (width & 31));
-long keys = 0;
-for (int i = 0; i < words.length; i++) {
-long bits = words[i];
-words[i] = keys << 32 | bits;
-keys += Long.bitCount(bits);
-}
-return new ByRank(range, words, (int) keys);
-}
+    record ByRank(LongRange range, long[] words, int size) implements KeySlots {
+        static ByRank of(LongRange range, List<Batch> build, int column, MemoryAccount memory) {
+            int width = (int) range.width();
+            long[] words = memory.grow(new long[0], (width >>> 5) + 1);
+            VectorScratch scratch = new VectorScratch();
+            VectorScratch flattened = new VectorScratch();
+            for (Batch batch : build) {
+                int[] offsets = scratch.codes(batch.rowCount());
+                range.offsets((LongVector) flattened.flatten(batch.column(column)), offsets);
+                for (int row = 0; row < batch.rowCount(); row++) {
+                    words[offsets[row] >>> 5] |= 1L << (offsets[row] & 31);
+                }
+            }
+            words[width >>> 5] &= ~(1L << (width & 31));
+            long keys = 0;
+            for (int i = 0; i < words.length; i++) {
+                long bits = words[i];
+                words[i] = keys << 32 | bits;
+                keys += Long.bitCount(bits);
+            }
+            return new ByRank(range, words, (int) keys);
+        }
 
-@Override
-public BiConsumer<Batch, int[]> finder() {
-VectorScratch scratch = new VectorScratch();
-return (keys, slots) -> {
-range.offsets((LongVector) scratch.flatten(keys.column(0)), slots);
-rank(slots, keys.rowCount());
-};
-}
+        @Override
+        public BiConsumer<Batch, int[]> finder() {
+            VectorScratch scratch = new VectorScratch();
+            return (keys, slots) -> {
+                range.offsets((LongVector) scratch.flatten(keys.column(0)), slots);
+                rank(slots, keys.rowCount());
+            };
+        }
 
-private void rank(int[] offsets, int count) {
-for (int row = 0; row < count; row++) {
-int offset = offsets[row];
-long word = words[offset >>> 5];
-int rank = (int) (word >>> 32) + Integer.bitCount((int) word & ~(-1 << offset));
-offsets[row] = size ^ ((size ^ rank) & -(((int) word >>> offset) & 1));
-}
-}
-}
+        private void rank(int[] offsets, int count) {
+            for (int row = 0; row < count; row++) {
+                int offset = offsets[row];
+                long word = words[offset >>> 5];
+                int rank = (int) (word >>> 32) + Integer.bitCount((int) word & ~(-1 << offset));
+                offsets[row] = size ^ ((size ^ rank) & -(((int) word >>> offset) & 1));
+            }
+        }
+    }
 
-record ByHash(KeyTable table) implements KeySlots {
+    record ByHash(KeyTable table) implements KeySlots {
         private static final int MAX_ENTRIES = 1 << 20;
 
         /** Keys with a NULL that matches nothing stay out of the table, so probes need no test for them. */
@@ -110,35 +115,39 @@ record ByHash(KeyTable table) implements KeySlots {
                 List<Step.Join.Key> keys,
                 List<Integer> columns,
                 List<DataType> types,
-                List<Batch> build, int rowCount, MemoryAccount memory) {
-KeyTable table = new KeyTable(types, memory);
-table.makeRoom(Math.min(rowCount, MAX_ENTRIES));
+                List<Batch> build,
+                int rowCount,
+                MemoryAccount memory) {
+            KeyTable table = new KeyTable(types, memory);
+            table.makeRoom(Math.min(rowCount, MAX_ENTRIES));
             KeyTable.Cursor cursor = table.cursor();
             VectorScratch scratch = new VectorScratch();
             BatchScratch flattened = new BatchScratch();
-BatchScratch matchable = new BatchScratch();
+            BatchScratch matchable = new BatchScratch();
             for (Batch batch : build) {
-Batch flat = Batch.of(batch.rowCount(), flattened.flatten(batch.project(columns)));
-Selection rows = canMatch(keys, flat, scratch);
-cursor.findOrAdd(rows.rows() == null ? flat : matchable.take(flat, rows), scratch.codes(rows.count()));
-}
+                Batch flat = Batch.of(batch.rowCount(), flattened.flatten(batch.project(columns)));
+                Selection rows = canMatch(keys, flat, scratch);
+                cursor.findOrAdd(rows.rows() == null ? flat : matchable.take(flat, rows), scratch.codes(rows.count()));
+            }
             return new ByHash(table);
         }
 
-private static Selection canMatch(List<Step.Join.Key> keys, Batch flat, VectorScratch scratch) {
-long[] present = null;
-for (int i = 0; i < keys.size(); i++) {
-long[] validity = ((FlatVector) flat.column(i)).validity();
-if (validity != null && !keys.get(i).nullsMatch()) {
-present = present == null ? validity.clone() : present;
-for (int word = 0; word < Bits.words(flat.rowCount()); word++) {
-present[word] &= validity[word];
-}
-}
-}
-int[] rows = scratch.starts(flat.rowCount());
-return present == null ? Selection.all(flat.rowCount()) : Selection.of(rows, Bits.list(present, flat.rowCount(), rows));
-}
+        private static Selection canMatch(List<Step.Join.Key> keys, Batch flat, VectorScratch scratch) {
+            long[] present = null;
+            for (int i = 0; i < keys.size(); i++) {
+                long[] validity = ((FlatVector) flat.column(i)).validity();
+                if (validity != null && !keys.get(i).nullsMatch()) {
+                    present = present == null ? validity.clone() : present;
+                    for (int word = 0; word < Bits.words(flat.rowCount()); word++) {
+                        present[word] &= validity[word];
+                    }
+                }
+            }
+            int[] rows = scratch.starts(flat.rowCount());
+            return present == null
+                    ? Selection.all(flat.rowCount())
+                    : Selection.of(rows, Bits.list(present, flat.rowCount(), rows));
+        }
 
         @Override
         public int size() {

@@ -44,10 +44,10 @@ record Payload(RowPages entries, int[] entryOfRow) {
                 Arrays.setAll(entryOfRow, row -> row + 1);
             }
             List<Batch> distinct = shared == null ? payloads : List.of(shared);
-long[] bytes = flatBytes(distinct, types.size());
-RowPages entries = Arrays.stream(bytes).sum() < MAX_LARGE_PAGE_BYTES
-? RowPages.withLargePages(types, 1 + (shared == null ? rows : shared.rowCount()), bytes, memory)
-: new RowPages(types, memory);
+            long[] bytes = flatBytes(distinct, types.size());
+            RowPages entries = Arrays.stream(bytes).sum() < MAX_LARGE_PAGE_BYTES
+                    ? RowPages.withLargePages(types, 1 + (shared == null ? rows : shared.rowCount()), bytes, memory)
+                    : new RowPages(types, memory);
             if ((step.kind() == Step.Join.Kind.INNER || step.kind().marks()) && rows > 0) {
                 // Never emitted, and a NULL here would make every column nullable.
                 entries.append(payloads.get(0), Selection.all(1));
@@ -59,20 +59,22 @@ RowPages entries = Arrays.stream(bytes).sum() < MAX_LARGE_PAGE_BYTES
         }
     }
 
-/** For each column, with the first batch counted twice, since one of its rows may stand for no match. */
-private static long[] flatBytes(List<Batch> batches, int width) {
-BatchScratch scratch = new BatchScratch();
-long[] bytes = new long[width];
-for (int i = 0; i < batches.size(); i++) {
-Batch batch = batches.get(i);
-for (int column = 0; column < width; column++) {
-Vector values = batch.column(column);
-long size = values.physical() == PhysicalType.BYTES ? scratch.column(column).flatten(values).byteSize() : 2L * Long.BYTES * values.size();
-bytes[column] += i == 0 ? 2 * size : size;
-}
-}
-return bytes;
-}
+    /** For each column, with the first batch counted twice, since one of its rows may stand for no match. */
+    private static long[] flatBytes(List<Batch> batches, int width) {
+        BatchScratch scratch = new BatchScratch();
+        long[] bytes = new long[width];
+        for (int i = 0; i < batches.size(); i++) {
+            Batch batch = batches.get(i);
+            for (int column = 0; column < width; column++) {
+                Vector values = batch.column(column);
+                long size = values.physical() == PhysicalType.BYTES
+                        ? scratch.column(column).flatten(values).byteSize()
+                        : 2L * Long.BYTES * values.size();
+                bytes[column] += i == 0 ? 2 * size : size;
+            }
+        }
+        return bytes;
+    }
 
     private static Vector singleNull(DataType type) {
         return ConstantVector.of(type.physical(), Value.NULL, 1);
@@ -82,10 +84,10 @@ return bytes;
     private static @Nullable Batch share(
             List<Batch> payloads, List<DataType> types, int[] entryOfRow, MemoryAccount memory) {
         if (types.isEmpty()) {
-Arrays.fill(entryOfRow, 1);
-return Batch.of(1);
-}
-GroupNumbers distinct = new GroupNumbers(types, memory);
+            Arrays.fill(entryOfRow, 1);
+            return Batch.of(1);
+        }
+        GroupNumbers distinct = new GroupNumbers(types, memory);
         VectorScratch scratch = new VectorScratch();
         int first = 0;
         for (Batch batch : payloads) {

@@ -80,30 +80,30 @@ public final class RowPicker {
     }
 
     /** The same, for a table of eight outcomes a byte. */
-int byBitmap(Codes codes, byte[] table, int shift, Selection selection, int[] out) {
-int kept = 0;
-for (int first = 0; first < selection.count(); first += BLOCK) {
-Selection block = selection.slice(first, BLOCK);
-if (block.rows() == null && codes instanceof Codes.Of32 wide) {
-lookUpBits(wide.values(), block.from(), block.count(), table, shift, flags);
-} else {
-codes.gather(block, gathered);
-lookUpBits(gathered, 0, block.count(), table, shift, flags);
-}
-Flags.pack(flags, 0, block.count(), bits);
-kept = append(block, out, kept);
-}
-return kept;
-}
+    int byBitmap(Codes codes, byte[] table, int shift, Selection selection, int[] out) {
+        int kept = 0;
+        for (int first = 0; first < selection.count(); first += BLOCK) {
+            Selection block = selection.slice(first, BLOCK);
+            if (block.rows() == null && codes instanceof Codes.Of32 wide) {
+                lookUpBits(wide.values(), block.from(), block.count(), table, shift, flags);
+            } else {
+                codes.gather(block, gathered);
+                lookUpBits(gathered, 0, block.count(), table, shift, flags);
+            }
+            Flags.pack(flags, 0, block.count(), bits);
+            kept = append(block, out, kept);
+        }
+        return kept;
+    }
 
-private static void lookUpBits(int[] codes, int from, int count, byte[] table, int shift, byte[] flags) {
-for (int i = 0; i < count; i++) {
-int bit = shift + codes[from + i];
-flags[i] = (byte) (table[(bit >>> 3) & (table.length - 1)] >> (bit & 7));
-}
-}
+    private static void lookUpBits(int[] codes, int from, int count, byte[] table, int shift, byte[] flags) {
+        for (int i = 0; i < count; i++) {
+            int bit = shift + codes[from + i];
+            flags[i] = (byte) (table[(bit >>> 3) & (table.length - 1)] >> (bit & 7));
+        }
+    }
 
-/** Keeps the rows whose bit has the wanted value, 0 or 1. */
+    /** Keeps the rows whose bit has the wanted value, 0 or 1. */
     int byBit(long[] rowBits, int wanted, Selection selection, int[] out) {
         int kept = 0;
         for (int first = 0; first < selection.count(); first += BLOCK) {

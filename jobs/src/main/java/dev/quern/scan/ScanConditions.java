@@ -24,8 +24,8 @@ final class ScanConditions {
     private static final int MAX_TABLE_VALUES = 1 << 24;
     private static final int MIN_ROWS_PER_VALUE = 4;
 
-/** A join filter's table takes a bit for each value, and nothing is evaluated to fill it. */
-private static final int KEYS_PER_VALUE = 32;
+    /** A join filter's table takes a bit for each value, and nothing is evaluated to fill it. */
+    private static final int KEYS_PER_VALUE = 32;
 
     private final Input.Scan scan;
     private final ScanWork work;

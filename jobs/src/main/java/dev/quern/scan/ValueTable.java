@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 /** The outcome of a condition for every value in a column's range, worked out by the first thread that needs it. */
 final class ValueTable {
     /** A byte for each of more values would not stay in the processor's own cache. */
-private static final int MAX_UNPACKED_KEYS = 1 << 18;
+    private static final int MAX_UNPACKED_KEYS = 1 << 18;
 
-/** Whether an outcome is a bit rather than a byte. */
-final boolean packed;
+    /** Whether an outcome is a bit rather than a byte. */
+    final boolean packed;
 
-private final LongRange domain;
+    private final LongRange domain;
     private final Predicate<byte[]> filler;
     private final MemoryAccount memory;
     private boolean tried;
@@ -30,7 +30,7 @@ private final LongRange domain;
 
     /** The filler sets the entries that pass to 1, and returns false if the table must not be used. */
     private ValueTable(LongRange domain, boolean packed, Predicate<byte[]> filler, MemoryAccount memory) {
-this.packed = packed;
+        this.packed = packed;
         this.domain = domain;
         this.filler = filler;
         this.memory = memory;
@@ -38,12 +38,15 @@ this.packed = packed;
 
     static ValueTable ofKeys(LongRange domain, KeyFilter keys, MemoryAccount memory) {
         boolean packed = size(domain) > MAX_UNPACKED_KEYS;
-int shift = packed ? 3 : 0;
-return new ValueTable(domain, packed, table -> {
-keys.forEachKey(domain.low(), domain.high(), key -> {
-int offset = (int) (key - domain.low());
-table[offset >>> shift] |= (byte) (1 << (packed ? offset & 7 : 0));
-});
+        int shift = packed ? 3 : 0;
+        return new ValueTable(
+                domain,
+                packed,
+                table -> {
+                    keys.forEachKey(domain.low(), domain.high(), key -> {
+                        int offset = (int) (key - domain.low());
+                        table[offset >>> shift] |= (byte) (1 << (packed ? offset & 7 : 0));
+                    });
                     return true;
                 },
                 memory);
@@ -85,7 +88,8 @@ table[offset >>> shift] |= (byte) (1 << (packed ? offset & 7 : 0));
         }
         if (!tried) {
             tried = true;
-            byte[] table = memory.grow(new byte[0], RowPicker.tableLength(packed ? size(domain) / Byte.SIZE + 1 : size(domain)));
+            byte[] table = memory.grow(
+                    new byte[0], RowPicker.tableLength(packed ? size(domain) / Byte.SIZE + 1 : size(domain)));
             outcomes = filler.test(table) ? table : null;
         }
         return outcomes;

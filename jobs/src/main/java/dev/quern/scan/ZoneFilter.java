@@ -109,7 +109,9 @@ final class ZoneFilter {
             return -1;
         }
         cost = TABLE_COST;
-        int kept = table.packed ? picker.byBitmap(offsets.offsets(), outcomes, table.shift(offsets), selection, out) : picker.byTable(offsets.offsets(), outcomes, table.shift(offsets), selection, out);
+        int kept = table.packed
+                ? picker.byBitmap(offsets.offsets(), outcomes, table.shift(offsets), selection, out)
+                : picker.byTable(offsets.offsets(), outcomes, table.shift(offsets), selection, out);
         return dropNulls(offsets.validity(), out, kept);
     }
 

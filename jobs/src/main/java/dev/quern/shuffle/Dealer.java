@@ -7,7 +7,6 @@ import dev.quern.vector.BatchScratch;
 import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorBuilder;
-import dev.quern.vector.VectorScratch;
 import java.util.Arrays;
 import java.util.List;
 
@@ -20,7 +19,6 @@ public final class Dealer {
     private final VectorBuilder[][] open;
     private final int[] sizes;
     private final BatchScratch flattened = new BatchScratch();
-    
 
     /** Fewer than a batch has, where the rows are wide for the memory allowed. */
     private long fullRows;

@@ -24,7 +24,7 @@ public final class GroupNumbers {
 
     private static final int RUN_SAMPLE = 64;
 
-private final MemoryAccount memory;
+    private final MemoryAccount memory;
     private final KeyTable table;
     private final KeyTable.Cursor cursor;
     private final KeyAxis[] axes;
@@ -62,11 +62,11 @@ private final MemoryAccount memory;
         int count = batch.rowCount();
         Batch keys = new Batch(batch.columns().subList(0, axes.length), count);
         if (axes.length == 1 && keys.column(0) instanceof LongVector longs && comesInRuns(longs)) {
-assignRuns(longs, groups);
-return;
-}
-int[] indexes = indexScratch.codes(count);
-rowsSeen += count;
+            assignRuns(longs, groups);
+            return;
+        }
+        int[] indexes = indexScratch.codes(count);
+        rowsSeen += count;
         if (!dense || !locate(keys, indexes) || !prepareCells()) {
             cursor.findOrAdd(keys, groups);
             return;
@@ -84,39 +84,39 @@ rowsSeen += count;
     }
 
     /** Judged by its first rows. Keys that the array already covers are cheaper still. */
-private boolean comesInRuns(LongVector keys) {
-if (keys.validity() != null || keys.size() < RUN_SAMPLE || (!cellsAreStale && dense)) {
-return false;
-}
-long[] values = keys.values();
-int runs = 0;
-for (int row = 1; row < RUN_SAMPLE; row++) {
-runs += values[row] == values[row - 1] ? 0 : 1;
-}
-return runs < RUN_SAMPLE / 2;
-}
+    private boolean comesInRuns(LongVector keys) {
+        if (keys.validity() != null || keys.size() < RUN_SAMPLE || (!cellsAreStale && dense)) {
+            return false;
+        }
+        long[] values = keys.values();
+        int runs = 0;
+        for (int row = 1; row < RUN_SAMPLE; row++) {
+            runs += values[row] == values[row - 1] ? 0 : 1;
+        }
+        return runs < RUN_SAMPLE / 2;
+    }
 
-/** Looks up one row of each run of equal keys. */
-private void assignRuns(LongVector keys, int[] groups) {
-long[] values = keys.values();
-long[] heads = missScratch.longs(keys.size());
-int last = 0;
-heads[0] = values[0];
-groups[0] = 0;
-for (int row = 1; row < keys.size(); row++) {
-long change = values[row] ^ values[row - 1];
-last += (int) ((change | -change) >>> 63);
-heads[last] = values[row];
-groups[row] = last;
-}
-int[] found = missScratch.codes(last + 1);
-cursor.findOrAdd(Batch.of(last + 1, new LongVector(heads, null, last + 1)), found);
-for (int row = 0; row < keys.size(); row++) {
-groups[row] = found[groups[row]];
-}
-}
+    /** Looks up one row of each run of equal keys. */
+    private void assignRuns(LongVector keys, int[] groups) {
+        long[] values = keys.values();
+        long[] heads = missScratch.longs(keys.size());
+        int last = 0;
+        heads[0] = values[0];
+        groups[0] = 0;
+        for (int row = 1; row < keys.size(); row++) {
+            long change = values[row] ^ values[row - 1];
+            last += (int) ((change | -change) >>> 63);
+            heads[last] = values[row];
+            groups[row] = last;
+        }
+        int[] found = missScratch.codes(last + 1);
+        cursor.findOrAdd(Batch.of(last + 1, new LongVector(heads, null, last + 1)), found);
+        for (int row = 0; row < keys.size(); row++) {
+            groups[row] = found[groups[row]];
+        }
+    }
 
-private boolean locate(Batch keys, int[] indexes) {
+    private boolean locate(Batch keys, int[] indexes) {
         boolean moved;
         do {
             moved = false;

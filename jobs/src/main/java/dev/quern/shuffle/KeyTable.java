@@ -31,7 +31,7 @@ public final class KeyTable {
 
     private static final int PREFETCH_KEYS = 1 << 12;
 
-private final MemoryAccount memory;
+    private final MemoryAccount memory;
     private final VectorBuilder[] builders;
     private final FlatVector[] keys;
     /** The high half of a key's hash above its number plus one, or zero if free. */
@@ -61,7 +61,7 @@ private final MemoryAccount memory;
     }
 
     /** Saves growing step by step, if so many more keys are expected. */
-public void makeRoom(int extra) {
+    public void makeRoom(int extra) {
         long wanted = slots.length;
         // A sparse table saves mispredicted branches, for as long as it costs no cache misses.
         while (wanted < 2L * size + 2L * extra || (wanted < 8L * size && wanted < PREFETCH_SLOTS)) {
@@ -92,7 +92,7 @@ public void makeRoom(int extra) {
     public final class Cursor {
         private final KeyHasher hasher = new KeyHasher();
         private final BatchScratch flattened = new BatchScratch();
-private final VectorScratch candidates = new VectorScratch();
+        private final VectorScratch candidates = new VectorScratch();
         private int[] positions = {};
         private int[] pending = {};
         private int[] added = {};
@@ -238,33 +238,34 @@ private final VectorScratch candidates = new VectorScratch();
                 }
                 return;
             }
-            // Gathering the stored keys first lets their cache misses overlap, which the branches of a comparison would not.
-int[] wanted = added;
-for (int i = 0; i < count; i++) {
-wanted[i] = numbers[pending[i]];
-}
-FlatVector others = candidates.takeFlat(stored, Selection.of(wanted, count));
-if (others instanceof BytesVector text && size > PREFETCH_KEYS) {
-touch(text);
-}
-for (int i = 0; i < count; i++) {
-int row = pending[i];
-if (nullable && (column.isNull(row) || others.isNull(i))) {
+            // Gathering the stored keys first lets their cache misses overlap, which the branches of a comparison would
+            // not.
+            int[] wanted = added;
+            for (int i = 0; i < count; i++) {
+                wanted[i] = numbers[pending[i]];
+            }
+            FlatVector others = candidates.takeFlat(stored, Selection.of(wanted, count));
+            if (others instanceof BytesVector text && size > PREFETCH_KEYS) {
+                touch(text);
+            }
+            for (int i = 0; i < count; i++) {
+                int row = pending[i];
+                if (nullable && (column.isNull(row) || others.isNull(i))) {
                     differs[i] |= column.isNull(row) != others.isNull(i);
                 } else {
                     differs[i] |= !column.matches(row, others, i);
-}
-}
-}
+                }
+            }
+        }
 
-private void touch(BytesVector text) {
-byte[] data = text.data();
-int[] starts = text.starts();
-long touched = 0;
-for (int i = 0; data.length > 0 && i < text.size(); i++) {
-touched += data[Math.min(starts[i], data.length - 1)];
-}
-prefetched = touched;
-}
+        private void touch(BytesVector text) {
+            byte[] data = text.data();
+            int[] starts = text.starts();
+            long touched = 0;
+            for (int i = 0; data.length > 0 && i < text.size(); i++) {
+                touched += data[Math.min(starts[i], data.length - 1)];
+            }
+            prefetched = touched;
+        }
     }
 }

@@ -22,7 +22,7 @@ final class Estimator {
     private static final double UNKNOWN_SHARE = 0.3;
 
     private static final double NULL_SHARE = 0.05;
-private static final double PATTERN_SHARE = 0.1;
+    private static final double PATTERN_SHARE = 0.1;
     private static final double USUAL_SERIES_LENGTH = 1000;
     private static final double USUAL_ROUNDS = 10;
 
@@ -229,8 +229,8 @@ private static final double PATTERN_SHARE = 0.1;
             List<Expr> parts = Conditions.split(test.operand());
             return share(parts.get(parts.size() - 1));
         } else if (condition instanceof Expr.Call call && call.function().endsWith("like")) {
-return PATTERN_SHARE;
-} else if (condition instanceof Expr.IsNull) {
+            return PATTERN_SHARE;
+        } else if (condition instanceof Expr.IsNull) {
             return NULL_SHARE;
         } else if (condition instanceof Expr.In in) {
             return Math.min(1, in.values().size() * domain(in.operand()).equalShare());

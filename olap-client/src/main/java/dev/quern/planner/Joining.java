@@ -34,8 +34,11 @@ final class Joining {
     private final Estimate right;
 
     Joining(StageBuilder builder, Node.Join written, BitSet needed) {
-this.builder = builder;
-this.join = isFarHeavier(written.right(), written.left(), needed, builder.estimator) && written.kind() == Kind.INNER ? written.swapped() : written;
+        this.builder = builder;
+        this.join =
+                isFarHeavier(written.right(), written.left(), needed, builder.estimator) && written.kind() == Kind.INNER
+                        ? written.swapped()
+                        : written;
         this.needed = needed;
         this.left = builder.estimator.estimate(join.left());
         this.right = builder.estimator.estimate(join.right());
@@ -112,16 +115,18 @@ this.join = isFarHeavier(written.right(), written.left(), needed, builder.estima
     }
 
     /** Joins are ordered by rows, but it is bytes that building copies, and only now is it known which columns are needed. */
-private static boolean isFarHeavier(Node side, Node other, BitSet needed, Estimator estimator) {
-double rows = estimator.estimate(side).rows();
-return rows > 2 * FEW_ROWS && rows * heldBytes(side, needed) > 3 * estimator.estimate(other).cautiousRows() * heldBytes(other, needed);
-}
+    private static boolean isFarHeavier(Node side, Node other, BitSet needed, Estimator estimator) {
+        double rows = estimator.estimate(side).rows();
+        return rows > 2 * FEW_ROWS
+                && rows * heldBytes(side, needed)
+                        > 3 * estimator.estimate(other).cautiousRows() * heldBytes(other, needed);
+    }
 
-private static double heldBytes(Node side, BitSet needed) {
-return Long.BYTES + rowBytes(Columns.types(Columns.among(side.columns(), needed)));
-}
+    private static double heldBytes(Node side, BitSet needed) {
+        return Long.BYTES + rowBytes(Columns.types(Columns.among(side.columns(), needed)));
+    }
 
-private static double rowBytes(List<DataType> types) {
+    private static double rowBytes(List<DataType> types) {
         return types.stream()
                 .mapToInt(type -> type.physical() == PhysicalType.BYTES ? USUAL_TEXT_BYTES : Long.BYTES)
                 .sum();
@@ -143,7 +148,11 @@ private static double rowBytes(List<DataType> types) {
     /** The built keys are absent if they are not broadcast. */
     private void passKeys(JoinKey key, KeyFlow probe, KeyFlow build, KeyFlow.@Nullable Source built) {
         List<KeyFlow.Target> inBuild = build.targets(key.build());
-        probe.sources(key.probe()).stream().min(Comparator.comparingDouble(KeyFlow.Source::rows)).ifPresent(source -> inBuild.stream().filter(target -> pays(source, target)).forEach(target -> builder.stages.filter(target, source)));
+        probe.sources(key.probe()).stream()
+                .min(Comparator.comparingDouble(KeyFlow.Source::rows))
+                .ifPresent(source -> inBuild.stream()
+                        .filter(target -> pays(source, target))
+                        .forEach(target -> builder.stages.filter(target, source)));
         if (built != null && (join.kind() == Kind.INNER || join.kind() == Kind.SEMI)) {
             boolean selective = right.rows() < SELECTIVE_SHARE * right.unfilteredRows()
                     || builder.rows(join) < SELECTIVE_SHARE * left.rows();

@@ -191,10 +191,18 @@ sealed interface Node {
         }
 
         Join swapped() {
-return new Join(kind, right, left, keys.stream().map(key -> new JoinKey(key.build(), key.probe(), key.nullsMatch())).toList(), residual, defined);
-}
+            return new Join(
+                    kind,
+                    right,
+                    left,
+                    keys.stream()
+                            .map(key -> new JoinKey(key.build(), key.probe(), key.nullsMatch()))
+                            .toList(),
+                    residual,
+                    defined);
+        }
 
-Join with(Step.Join.Kind other, Node newLeft, Node newRight) {
+        Join with(Step.Join.Kind other, Node newLeft, Node newRight) {
             return new Join(other, newLeft, newRight, keys, residual, defined);
         }
 
