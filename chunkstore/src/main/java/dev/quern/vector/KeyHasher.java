@@ -63,13 +63,26 @@ public final class KeyHasher {
         return result;
     }
 
+    /** Takes sixteen bytes a multiplication. The last sixteen may overlap those before, which saves a loop over the rest. */
     private static long digest(byte[] data, int start, int length) {
-        long hash = length * MULTIPLIER;
-        int at = start;
-        int end = start + length;
-        for (; end - at >= Long.BYTES; at += Long.BYTES) {
-            hash = mix(hash, LittleEndian.longAt(data, at));
+        long hash = (length + 1) * MULTIPLIER;
+        if (length < Long.BYTES) {
+            return hash ^ LittleEndian.shortWord(data, start, length);
         }
-        return hash ^ LittleEndian.shortWord(data, at, end - at);
+        int end = start + length;
+        for (int at = start; at < end - 2 * Long.BYTES; at += 2 * Long.BYTES) {
+            hash = fold(hash, LittleEndian.longAt(data, at), LittleEndian.longAt(data, at + Long.BYTES));
+        }
+        return fold(
+                hash,
+                LittleEndian.longAt(data, Math.max(start, end - 2 * Long.BYTES)),
+                LittleEndian.longAt(data, end - Long.BYTES));
+    }
+
+    /** The words are also added in, so that a factor of zero forgets nothing. */
+    private static long fold(long hash, long first, long second) {
+        long left = first ^ GOLDEN_RATIO;
+        long right = second ^ hash;
+        return (left * right ^ Math.multiplyHigh(left, right)) + left + right;
     }
 }

@@ -17,7 +17,11 @@ final class Regex {
     private final RegexTranslator translation;
     private final Matcher matcher;
     private final boolean global;
-    private String text = "";
+    private final @Nullable Backtracker backtracker;
+private String text = "";
+
+/** The backtracker, for as long as it serves for this text. */
+private @Nullable Backtracker trying;
 
     /** Where the next search starts, which is past the end once there can be no more matches. */
     private int from;
@@ -30,12 +34,13 @@ final class Regex {
     Regex(String pattern, String flags) {
         global = flags.contains("g");
         translation = new RegexTranslator(pattern, flags.replace("g", ""));
+        String regex = translation.translate();
         try {
-            matcher = Pattern.compile(translation.translate(), translation.options())
-                    .matcher(text);
+            matcher = Pattern.compile(regex, translation.options()).matcher(text);
         } catch (PatternSyntaxException invalid) {
             throw translation.invalid(invalid.getDescription());
         }
+        backtracker = translation.backtracker(regex);
     }
 
     boolean isGlobal() {
@@ -52,7 +57,11 @@ final class Regex {
 
     /** Starts on the call's first argument. */
     Regex read(Invocation in, int row) {
-        text = in.textAt(0, row);
+        return read(in.textAt(0, row), in.bytes(0).lengths()[row]);
+    }
+
+    Regex read(String next, int bytes) {
+        text = next;
         if (hasWordBoundaries() && text.codePoints().anyMatch(c -> c > 127 && Character.isLetterOrDigit(c))) {
             throw new QuernException(
                     ErrorCode.NOT_SUPPORTED,
@@ -60,6 +69,7 @@ final class Regex {
                             .formatted(text));
         }
         matcher.reset(text);
+        trying = backtracker != null && backtracker.read(text, text.length() == bytes) ? backtracker : null;
         from = 0;
         return this;
     }
@@ -69,12 +79,18 @@ final class Regex {
         from = beyond ? text.length() + 1 : text.offsetByCodePoints(0, (int) characters);
     }
 
+    /** Whether there is any match, which is quicker to tell than which. */
+    boolean matches() {
+        Backtracker.Outcome outcome = trying == null ? Backtracker.Outcome.GAVE_UP : trying.find(0);
+        return outcome == Backtracker.Outcome.GAVE_UP ? matcher.find(0) : outcome == Backtracker.Outcome.FOUND;
+    }
+
     boolean next() {
-        if (from > text.length() || !matcher.find(from)) {
+        if (from > text.length() || !search()) {
             return false;
         }
-        matchStart = matcher.start();
-        matchEnd = matcher.end();
+        matchStart = trying == null ? matcher.start() : trying.match().start();
+        matchEnd = trying == null ? matcher.end() : trying.match().end();
         groups = null;
         from = matchEnd;
         if (matchStart == from) {
@@ -83,16 +99,39 @@ final class Regex {
         return true;
     }
 
-    /**
-     * RE2/J finds groups by matching again on the text cut one character after the match, where {@code $} can make a longer,
+    private boolean search() {
+if (trying != null) {
+Backtracker.Outcome outcome = trying.find(from);
+if (outcome == Backtracker.Outcome.NONE) {
+return false;
+} else if (outcome == Backtracker.Outcome.FOUND && (translation.wantsFirstFound() || trying.match().end() == text.length())) {
+return true;
+}
+trying = null;
+}
+return matcher.find(from);
+}
+
+/** Where a group starts or ends in the text, or -1 if it took no part in the match. */
+private int edge(int group, boolean end) {
+if (group == 0) {
+return end ? matchEnd : matchStart;
+} else if (trying != null) {
+return end ? trying.match().end(group) : trying.match().start(group);
+}
+return end ? holder(group).end(group) : holder(group).start(group);
+}
+
+/**
+* RE2/J finds groups by matching again on the text cut one character after the match, where {@code $} can make a longer,
      * false match. They are then found with a pattern that leaves the last character out.
      */
     private Matcher holder(int group) {
-        if (groups == null && group > 0) {
+        if (groups == null) {
             boolean intact = matcher.end(group) <= matchEnd && matcher.end() == matchEnd;
             groups = intact ? matcher : exactGroups();
         }
-        return groups == null ? matcher : groups;
+        return groups;
     }
 
     private Matcher exactGroups() {
@@ -106,21 +145,17 @@ final class Regex {
 
     /** False if the group took no part in the match. */
     boolean appendGroup(int group, TextBuffer out) {
-        if (group == 0) {
-            out.append(text.substring(matchStart, matchEnd));
-            return true;
-        }
-        int start = group > groupCount() ? -1 : holder(group).start(group);
+        int start = group > groupCount() ? -1 : edge(group, false);
         if (start >= 0) {
-            out.append(text.substring(start, holder(group).end(group)));
+            out.append(text.substring(start, edge(group, true)));
         }
         return start >= 0;
     }
 
     /** Of a group's first character, or of the one after it; 0 if it took no part in the match. */
     long position(int group, boolean after) {
-        int offset = after ? holder(group).end(group) : holder(group).start(group);
-        return offset < 0 ? 0 : text.codePointCount(0, offset) + 1L;
+        int offset = edge(group, after);
+return offset < 0 ? 0 : text.codePointCount(0, offset) + 1L;
     }
 
     /** Appends the text with one match replaced, counted from 1, or all for 0. */

@@ -25,9 +25,7 @@ final class RegexFunctions {
                                 Compiled<Regex> patterns = patterns(call, 2);
                                 return batch -> batch.eachRow()
                                         .longs((in, row) -> patterns.at(in, row)
-                                                        .read(in, row)
-                                                        .next()
-                                                ? 1
+                                                        .read(in, row).matches() ? 1
                                                 : 0);
                             }),
                     forms(

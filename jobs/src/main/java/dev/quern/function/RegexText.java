@@ -21,6 +21,10 @@ final class RegexText {
 
     boolean ignoreCase;
 
+/** Whether the pattern names a character beyond ASCII. */
+boolean beyondAscii;
+
+
     private final String source;
     private int at;
 
@@ -78,6 +82,7 @@ final class RegexText {
     }
 
     String literal(int character) {
+beyondAscii |= character > 127;
         boolean variant = ignoreCase && character >= FIRST_VARIANT && character <= LAST_VARIANT;
         return "\\x{" + Integer.toHexString(variant ? Character.toUpperCase(character) : character) + "}";
     }
@@ -170,7 +175,7 @@ final class RegexText {
         return new CharacterSet("(?:" + others + (members.isEmpty() ? "" : "|[" + members + "]") + ")", false);
     }
 
-    /** RE2 cannot subtract sets, but its own ASCII shorthands serve for digits and white space. */
+    /** RE2 cannot subtract sets, but the complements within ASCII serve for digits and white space. */
     private String difference(List<String> complements, String members) {
         if (complements.equals(List.of(WORD))) {
             if (members.equals(range('_', '_'))) {
@@ -180,7 +185,7 @@ final class RegexText {
         }
         return "[^"
                 + complements.stream()
-                        .map(set -> set.equals(SPACE) ? "\\S" : set.equals(WORD) ? "\\W" : "\\D")
+                        .map(set -> set.equals(SPACE) ? "\\x00-\\x08\\x0E-\\x1F!-\\x{10FFFF}" : set.equals(WORD) ? "\\W" : "\\D")
                         .collect(Collectors.joining())
                 + members + "]";
     }
@@ -208,7 +213,11 @@ final class RegexText {
             case "punct" -> "\\p{P}\\p{S}";
             case "graph" -> "\\p{L}\\p{M}\\p{N}\\p{P}\\p{S}";
             case "print" -> "\\p{L}\\p{M}\\p{N}\\p{P}\\p{S}\\p{Zs}";
-            case "ascii", "blank", "cntrl", "digit", "xdigit" -> "[:" + name + ":]";
+            case "ascii" -> "\\x00-\\x7F";
+case "blank" -> "\\t ";
+case "cntrl" -> "\\x00-\\x1F\\x7F";
+case "digit" -> "0-9";
+case "xdigit" -> "0-9A-Fa-f";
             default -> throw invalid("there is no class [:" + name + ":]");
         };
     }

@@ -1,6 +1,7 @@
 package dev.quern.function;
 
 import dev.quern.type.TextBuffer;
+import dev.quern.vector.LittleEndian;
 import java.util.function.IntUnaryOperator;
 
 /** Steps through UTF-8 by characters. No method leaves its range, even if the bytes are malformed. */
@@ -12,12 +13,17 @@ final class Utf8 {
     }
 
     static int length(byte[] data, int start, int end) {
-        int count = 0;
-        for (int i = start; i < end; i++) {
-            count += isContinuation(data[i]) ? 0 : 1;
-        }
-        return count;
-    }
+        int count = end - start;
+int at = start;
+for (; at <= end - Long.BYTES; at += Long.BYTES) {
+count -= continuations(LittleEndian.longAt(data, at));
+}
+return count - continuations(LittleEndian.shortWord(data, at, end - at));
+}
+
+private static int continuations(long bytes) {
+return Long.bitCount(bytes & ~(bytes << 1) & 0x8080808080808080L);
+}
 
     /** The position that many characters after {@code start}, or {@code end} if there are fewer. */
     static int forward(byte[] data, int start, int end, long characters) {
