@@ -54,7 +54,21 @@ public final class MemoryAccount implements AutoCloseable {
         return parent == null ? held() : parent.statementHeld();
     }
 
-    /** Call before allocating. Fails the statement if the memory cannot be had, even by evicting the cache. */
+    /** The limit, or less while other statements hold memory too. */
+public long fairShare() {
+return parent != null ? parent.fairShare() : budget == null ? limit : Math.min(limit, budget.limit() / Math.max(1, budget.statements.get()));
+}
+
+/** What may be added before this statement has filled such a part of its limit, or all statements of the budget. */
+public long roomWithin(double part) {
+if (parent != null) {
+return parent.roomWithin(part);
+}
+long own = (long) (limit * part) - held();
+return budget == null ? own : Math.min(own, (long) (budget.limit() * part) - budget.heldByStatements.get());
+}
+
+/** Call before allocating. Fails the statement if the memory cannot be had, even by evicting the cache. */
     public void reserve(long bytes) {
         if (!tryReserve(bytes)) {
             throw new QuernException(
@@ -73,7 +87,7 @@ public final class MemoryAccount implements AutoCloseable {
                         ? parent.tryReserve(bytes)
                         : requireNonNull(budget).reserveReclaiming(bytes));
         if (granted) {
-            held.addAndGet(bytes);
+            count(bytes);
         }
         return granted;
     }
@@ -86,8 +100,16 @@ public final class MemoryAccount implements AutoCloseable {
         } else {
             budget.release(bytes);
         }
-        held.addAndGet(-bytes);
-    }
+        count(-bytes);
+}
+
+private void count(long bytes) {
+long now = held.addAndGet(bytes);
+if (budget != null) {
+budget.heldByStatements.addAndGet(bytes);
+budget.statements.addAndGet(Long.signum(now) - Long.signum(now - bytes));
+}
+}
 
     /** A copy of the array at a greater length, with the growth reserved. So for the other element types. */
     public long[] grow(long[] array, int length) {

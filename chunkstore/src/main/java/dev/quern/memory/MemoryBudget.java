@@ -2,6 +2,7 @@ package dev.quern.memory;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The memory that a process may hold. Statements reserve through an account, and push the cache out. Thread-safe. */
@@ -9,6 +10,11 @@ public final class MemoryBudget {
     private final AtomicLong reserved = new AtomicLong();
     private final List<Reclaimer> reclaimers = new CopyOnWriteArrayList<>();
     private final long limit;
+
+/** What statements hold, and how many of them hold anything. */
+final AtomicLong heldByStatements = new AtomicLong();
+
+final AtomicInteger statements = new AtomicInteger();
 
     /** Holds memory that it can give up on demand. */
     public interface Reclaimer {

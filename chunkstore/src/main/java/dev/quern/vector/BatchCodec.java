@@ -1,113 +1,195 @@
 package dev.quern.vector;
 
 import dev.quern.type.DataType;
+import dev.quern.type.PhysicalType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The one byte form of a batch, for shuffles, broadcasts and spills. Codes stay behind: every column is flat. */
+/**
+ * The one byte form of a batch, for shuffles, broadcasts and spills. Codes stay behind: every column is flat. Of each
+ * long only the bytes are written in which the column's values differ.
+ */
 public final class BatchCodec {
     private static final byte HAS_VALIDITY = 1;
     private static final byte HAS_HIGH_HALF = 2;
 
-    private BatchCodec() {}
+    private final byte[] bytes;
+    private int position;
+
+    /** The leading bytes that some longs share, and how many bytes follow them. */
+    private record Words(long[] values, int count, int width) {
+        static Words of(long[] values, int count) {
+            long first = count == 0 ? 0 : values[0];
+            long differences = 0;
+            for (int i = 0; i < count; i++) {
+                differences |= values[i] ^ first;
+            }
+            return new Words(values, count, Long.BYTES - Long.numberOfLeadingZeros(differences) / Byte.SIZE);
+        }
+
+        long size() {
+            return 1 + Long.BYTES + (long) count * width;
+        }
+    }
+
+    private BatchCodec(byte[] bytes) {
+        this.bytes = bytes;
+    }
 
     public static byte[] encode(Batch batch) {
         FlatVector[] columns = new BatchScratch().flatten(batch);
         int rows = batch.rowCount();
-        long bytes = Integer.BYTES;
+        List<List<Words>> words = new ArrayList<>();
+        // Words are stored and loaded whole, so the last may reach past its own bytes.
+        long size = 2 * Long.BYTES;
         for (FlatVector column : columns) {
-            bytes += 1 + (long) Bits.words(rows) * Long.BYTES + column.byteSize();
+            List<Words> parts = wordsOf(column);
+            words.add(parts);
+            size += 1 + parts.stream().mapToLong(Words::size).sum();
+            size += column instanceof DoubleVector ? column.byteSize() : 0;
+            size += column instanceof BytesVector ? column.byteSize() - 2L * Integer.BYTES * rows : 0;
         }
-        ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(bytes)).order(ByteOrder.LITTLE_ENDIAN);
-        out.putInt(rows);
-        for (FlatVector column : columns) {
-            encode(column, out);
+        BatchCodec out = new BatchCodec(new byte[Math.toIntExact(size)]);
+        out.put(rows);
+        for (int i = 0; i < columns.length; i++) {
+            out.put(columns[i], words.get(i));
         }
-        return Arrays.copyOf(out.array(), out.position());
+        return out.bytes;
     }
 
-    private static void encode(FlatVector column, ByteBuffer out) {
+    private static List<Words> wordsOf(FlatVector column) {
         int rows = column.size();
+        List<Words> parts = new ArrayList<>(3);
         long[] validity = column.validity();
-        long[] high = column instanceof Int128Vector wide ? wide.high() : null;
-        out.put((byte) ((validity == null ? 0 : HAS_VALIDITY) | (high == null ? 0 : HAS_HIGH_HALF)));
         if (validity != null) {
-            putLongs(out, validity, Bits.words(rows));
-        }
-        if (high != null) {
-            putLongs(out, high, rows);
+            parts.add(Words.of(validity, Bits.words(rows)));
         }
         if (column instanceof LongVector longs) {
-            putLongs(out, longs.values(), rows);
+            parts.add(Words.of(longs.values(), rows));
         } else if (column instanceof Int128Vector wide) {
-            putLongs(out, wide.low(), rows);
-        } else if (column instanceof DoubleVector doubles) {
-            out.asDoubleBuffer().put(doubles.values(), 0, rows);
-            skip(out, rows * Double.BYTES);
-        } else if (column instanceof BytesVector bytes) {
-            for (int row = 0; row < rows; row++) {
-                if (!bytes.isNull(row)) {
-                    out.putInt(bytes.lengths()[row]).put(bytes.data(), bytes.starts()[row], bytes.lengths()[row]);
-                }
+            if (wide.high() != null) {
+                parts.add(Words.of(wide.high(), rows));
             }
+            parts.add(Words.of(wide.low(), rows));
+        } else if (column instanceof BytesVector text) {
+            long[] lengths = new long[rows];
+            for (int row = 0; row < rows; row++) {
+                lengths[row] = validity == null || Bits.get(validity, row) ? text.lengths()[row] : 0;
+            }
+            parts.add(Words.of(lengths, rows));
         }
+        return parts;
+    }
+
+    private void put(FlatVector column, List<Words> parts) {
+        boolean high = column instanceof Int128Vector wide && wide.high() != null;
+        bytes[position++] = (byte) ((column.validity() == null ? 0 : HAS_VALIDITY) | (high ? HAS_HIGH_HALF : 0));
+        parts.forEach(this::put);
+        if (column instanceof DoubleVector doubles) {
+            doubles(column.size()).put(doubles.values(), 0, column.size());
+        } else if (column instanceof BytesVector text) {
+            position = text.copyTo(bytes, position);
+        }
+    }
+
+    private void put(Words words) {
+        long[] values = words.values;
+        int width = words.width;
+        bytes[position++] = (byte) width;
+        put(words.count == 0 ? 0 : values[0] & ~mask(width));
+        byte[] out = bytes;
+        int start = position;
+        for (int i = 0; width > 0 && i < words.count; i++) {
+            LittleEndian.putLong(out, start + i * width, values[i]);
+        }
+        position += words.count * width;
+    }
+
+    private void put(long value) {
+        LittleEndian.putLong(bytes, position, value);
+        position += Long.BYTES;
     }
 
     /** Decodes a batch that starts at the beginning of {@code encoded}, into which its text then points. */
     public static Batch decode(byte[] encoded, List<DataType> types) {
-        ByteBuffer in = ByteBuffer.wrap(encoded).order(ByteOrder.LITTLE_ENDIAN);
-        int rows = in.getInt();
+        return decode(encoded, types, new BatchScratch());
+    }
+
+    /** The same, into arrays that are reused. */
+    public static Batch decode(byte[] encoded, List<DataType> types, BatchScratch scratch) {
+        BatchCodec in = new BatchCodec(encoded);
+        int rows = (int) in.take();
         Vector[] columns = new Vector[types.size()];
         for (int i = 0; i < columns.length; i++) {
-            byte flags = in.get();
-            long[] validity = (flags & HAS_VALIDITY) == 0 ? null : takeLongs(in, Bits.words(rows));
-            long[] high = (flags & HAS_HIGH_HALF) == 0 ? null : takeLongs(in, rows);
-            columns[i] = switch (types.get(i).physical()) {
-                case LONG -> new LongVector(takeLongs(in, rows), validity, rows);
-                case INT128 -> new Int128Vector(high, takeLongs(in, rows), validity, rows);
-                case DOUBLE -> new DoubleVector(takeDoubles(in, rows), validity, rows);
-                case BYTES -> takeBytes(in, encoded, validity, rows);
-            };
+            columns[i] = in.take(types.get(i).physical(), rows, scratch.column(i));
         }
         return Batch.of(rows, columns);
     }
 
-    private static void putLongs(ByteBuffer out, long[] values, int count) {
-        out.asLongBuffer().put(values, 0, count);
-        skip(out, count * Long.BYTES);
-    }
-
-    private static long[] takeLongs(ByteBuffer in, int count) {
-        long[] values = new long[count];
-        in.asLongBuffer().get(values);
-        skip(in, count * Long.BYTES);
-        return values;
-    }
-
-    private static double[] takeDoubles(ByteBuffer in, int count) {
-        double[] values = new double[count];
-        in.asDoubleBuffer().get(values);
-        skip(in, count * Double.BYTES);
-        return values;
-    }
-
-    private static BytesVector takeBytes(ByteBuffer in, byte[] data, long @Nullable [] validity, int rows) {
-        int[] starts = new int[rows];
-        int[] lengths = new int[rows];
-        for (int row = 0; row < rows; row++) {
-            if (validity == null || Bits.get(validity, row)) {
-                lengths[row] = in.getInt();
-                starts[row] = in.position();
-                skip(in, lengths[row]);
+    private Vector take(PhysicalType physical, int rows, VectorScratch scratch) {
+        byte flags = bytes[position++];
+        long[] validity = (flags & HAS_VALIDITY) == 0 ? null : take(scratch.validity(rows), Bits.words(rows));
+        long[] high = (flags & HAS_HIGH_HALF) == 0 ? null : take(scratch.highs(rows), rows);
+        return switch (physical) {
+            case LONG -> new LongVector(take(scratch.longs(rows), rows), validity, rows);
+            case INT128 -> new Int128Vector(high, take(scratch.longs(rows), rows), validity, rows);
+            case DOUBLE -> {
+                double[] values = scratch.doubles(rows);
+                doubles(rows).get(values, 0, rows);
+                yield new DoubleVector(values, validity, rows);
             }
-        }
-        return new BytesVector(data, starts, lengths, validity, rows);
+            case BYTES -> takeText(validity, rows, scratch);
+        };
     }
 
-    private static void skip(ByteBuffer buffer, int bytes) {
-        buffer.position(buffer.position() + bytes);
+    private BytesVector takeText(long @Nullable [] validity, int rows, VectorScratch scratch) {
+        long[] sizes = take(scratch.longs(rows), rows);
+        int[] starts = scratch.starts(rows);
+        int[] lengths = scratch.lengths(rows);
+        int at = position;
+        for (int row = 0; row < rows; row++) {
+            starts[row] = at;
+            lengths[row] = (int) sizes[row];
+            at += (int) sizes[row];
+        }
+        position = at;
+        return new BytesVector(bytes, starts, lengths, validity, rows);
+    }
+
+    private long[] take(long[] values, int count) {
+        int width = bytes[position++];
+        long shared = take();
+        long mask = mask(width);
+        byte[] in = bytes;
+        int start = position;
+        if (width == 0) {
+            Arrays.fill(values, 0, count, shared);
+        }
+        for (int i = 0; width > 0 && i < count; i++) {
+            values[i] = shared | (LittleEndian.longAt(in, start + i * width) & mask);
+        }
+        position += count * width;
+        return values;
+    }
+
+    private long take() {
+        position += Long.BYTES;
+        return LittleEndian.longAt(bytes, position - Long.BYTES);
+    }
+
+    private DoubleBuffer doubles(int count) {
+        position += count * Double.BYTES;
+        return ByteBuffer.wrap(bytes, position - count * Double.BYTES, count * Double.BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asDoubleBuffer();
+    }
+
+    private static long mask(int width) {
+        return width == Long.BYTES ? -1 : (1L << (width * Byte.SIZE)) - 1;
     }
 }

@@ -60,38 +60,17 @@ public final class BytesBuilder extends VectorBuilder {
     @Override
     void copy(FlatVector source) {
         BytesVector vector = (BytesVector) source;
-        int[] from = vector.starts();
         int[] sizes = vector.lengths();
         long[] validity = vector.validity();
         ensureBytes(vector.byteSize() - 2L * Integer.BYTES * vector.size());
-        // Values that lie one after another are copied as one run.
-        int runStart = 0;
-        int runEnd = 0;
+        vector.copyTo(data, used);
+        int at = used;
         for (int row = 0; row < vector.size(); row++) {
-            if (validity == null || Bits.get(validity, row)) {
-                if (from[row] != runEnd) {
-                    copyRun(vector.data(), runStart, runEnd - runStart);
-                    runStart = from[row];
-                }
-                starts[size + row] = used + from[row] - runStart;
-                lengths[size + row] = sizes[row];
-                runEnd = from[row] + sizes[row];
-            }
+            starts[size + row] = at;
+            lengths[size + row] = sizes[row];
+            at += validity == null || Bits.get(validity, row) ? sizes[row] : 0;
         }
-        copyRun(vector.data(), runStart, runEnd - runStart);
-    }
-
-    private void copyRun(byte[] source, int start, int length) {
-        // For a short value, two words are quicker than a call.
-        if (length <= 2 * Long.BYTES
-                && start <= source.length - 2 * Long.BYTES
-                && used <= data.length - 2 * Long.BYTES) {
-            LittleEndian.putLong(data, used, LittleEndian.longAt(source, start));
-            LittleEndian.putLong(data, used + Long.BYTES, LittleEndian.longAt(source, start + Long.BYTES));
-        } else {
-            System.arraycopy(source, start, data, used, length);
-        }
-        used += length;
+        used = at;
     }
 
     @Override

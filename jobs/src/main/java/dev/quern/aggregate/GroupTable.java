@@ -47,7 +47,7 @@ final class GroupTable implements AutoCloseable {
         this.context = context;
         this.keyCount = step.keyTypes().size();
         this.memory = context.memory().child();
-        this.groups = step.keyTypes().isEmpty() ? null : new GroupNumbers(step.keyTypes(), memory);
+        this.groups = step.keyTypes().isEmpty() ? null : new GroupNumbers(step.keyTypes(), memory, context.allowance());
         this.calls = step.calls();
         this.owners = new int[calls.size()];
         for (int i = 0; i < owners.length; i++) {

@@ -45,6 +45,6 @@ final class RangeSample {
         }
         RowOrder order = new RowOrder(((Output.Range) stage.output()).keys());
         return BatchCodec.encode(RangePartitioner.sampleSplitters(
-                order, sample, Batch.totalRows(sample), stage.outputTypes(), partitions));
+                order, sample.iterator(), Batch.totalRows(sample), stage.outputTypes(), partitions));
     }
 }

@@ -20,7 +20,7 @@ public sealed interface BuildSide permits JoinTable, SpilledBuild {
         }
         MemoryAccount memory = allowance.child();
         try {
-            return new JoinTable(step, rows, rows.rows(), rows.types(), memory);
+            return new JoinTable(step, rows, rows.rows(), rows.types(), context.withMemory(memory));
         } catch (QuernException failure) {
             if (failure.code() != ErrorCode.OUT_OF_MEMORY) {
                 throw failure;

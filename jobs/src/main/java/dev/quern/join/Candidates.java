@@ -1,6 +1,7 @@
 package dev.quern.join;
 
 import dev.quern.memory.MemoryAccount;
+import dev.quern.operator.OperatorContext;
 import dev.quern.plan.SortKey;
 import dev.quern.plan.Step;
 import dev.quern.shuffle.RowOrder;
@@ -36,8 +37,8 @@ final class Candidates {
             List<Batch> build,
             int[] slotOfRow,
             int[] entryOfRow,
-            int slots,
-            MemoryAccount memory) {
+            int slots, OperatorContext context) {
+MemoryAccount memory = context.memory();
         this.band = band;
         this.starts = memory.grow(new int[0], slots + 3);
         for (int slot : slotOfRow) {
@@ -55,7 +56,7 @@ final class Candidates {
             long[] highOfRow = words(build, band.builtHigh(), slotOfRow.length, Long.MAX_VALUE, workspace);
             int[] order = band.equals(Step.Join.Band.NONE)
                     ? null
-                    : sorted(band.builtLow() < 0 ? highOfRow : lowOfRow, workspace);
+                    : sorted(band.builtLow() < 0 ? highOfRow : lowOfRow, context.withMemory(workspace));
             for (int i = 0; i < slotOfRow.length; i++) {
                 int row = order == null ? i : order[i];
                 if (slotOfRow[row] < slots) {
@@ -95,10 +96,10 @@ final class Candidates {
         return values.isNull(row) ? open : RowOrder.word(ASCENDING, values, row, 0);
     }
 
-    private static int[] sorted(long[] words, MemoryAccount memory) {
-        RowPages rows = new RowPages(List.of(DataType.BIGINT), memory);
+    private static int[] sorted(long[] words, OperatorContext context) {
+        RowPages rows = new RowPages(List.of(DataType.BIGINT), context.memory());
         rows.append(Batch.of(words.length, LongVector.of(words)));
-        return RowSorter.sort(rows, new RowOrder(List.of(ASCENDING)), memory, () -> {});
+        return RowSorter.sort(rows, new RowOrder(List.of(ASCENDING)), context.memory(), context.cancellation()::check);
     }
 
     /** Writes where each row's candidates start and end among the entries. */

@@ -28,8 +28,9 @@ final class JoinTable implements BuildSide {
     /** Absent if the keys are unique. */
     final @Nullable Candidates candidates;
 
-    JoinTable(Step.Join step, List<Batch> build, long rowCount, List<DataType> buildTypes, MemoryAccount memory) {
-        this.step = step;
+    JoinTable(Step.Join step, List<Batch> build, long rowCount, List<DataType> buildTypes, OperatorContext context) {
+MemoryAccount memory = context.memory();
+this.step = step;
         int rows = Math.toIntExact(rowCount);
         Payload payload = Payload.of(step, build, buildTypes, rows, memory);
         this.entries = payload.entries();
@@ -41,9 +42,9 @@ final class JoinTable implements BuildSide {
             this.candidates = null;
         } else {
             this.heads = new Codes.Of8(new byte[0]);
-            this.candidates = new Candidates(step.band(), build, slotOfRow, payload.entryOfRow(), slots.size(), memory);
-        }
-        memory.release(2L * rows * Integer.BYTES);
+            this.candidates = new Candidates(step.band(), build, slotOfRow, payload.entryOfRow(), slots.size(), context);
+}
+memory.release(2L * rows * Integer.BYTES);
     }
 
     @Override

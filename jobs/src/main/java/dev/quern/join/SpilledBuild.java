@@ -8,7 +8,10 @@ import dev.quern.shuffle.Partitions;
 import dev.quern.shuffle.Spool;
 import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
+import dev.quern.vector.BatchScratch;
 import dev.quern.vector.Bits;
+import dev.quern.vector.Selection;
+import dev.quern.vector.VectorScratch;
 import java.util.List;
 
 /**
@@ -30,9 +33,19 @@ final class SpilledBuild implements BuildSide {
         int count = step.keys().isEmpty()
                 ? 1
                 : (int) Math.min(Math.min(MAX_PARTITIONS, rows.size() + 1), wanted + wanted / 4);
-        Partitions dealt = Partitions.byHash(
-                count, step.keys().stream().map(Step.Join.Key::buildColumn).toList(), 1, rows.types(), context);
-        rows.forEach(dealt::add);
+        List<Integer> keys = step.keys().stream().map(Step.Join.Key::buildColumn).toList();
+Partitions dealt = Partitions.byHash(count, keys, 1, rows.types(), context);
+BatchScratch flattened = new BatchScratch();
+BatchScratch matchable = new BatchScratch();
+VectorScratch scratch = new VectorScratch();
+for (Batch batch : rows) {
+// NULL keys would all meet in one partition, whose passes would match nothing.
+Selection kept = step.kind() == Step.Join.Kind.FULL ? Selection.all(batch.rowCount())
+: KeySlots.canMatch(step.keys(), Batch.of(batch.rowCount(), flattened.flatten(batch.project(keys))), scratch);
+if (kept.count() > 0) {
+dealt.add(kept.rows() == null ? batch : matchable.take(batch, kept));
+}
+}
         this.partitions = dealt.seal();
     }
 
@@ -95,7 +108,7 @@ final class SpilledBuild implements BuildSide {
                 JoinOperator operator = new JoinOperator(
                         partial,
                         probe.types().size(),
-                        new JoinTable(partial, part, Batch.totalRows(part), build.types(), memory),
+                        new JoinTable(partial, part, Batch.totalRows(part), build.types(), context.withMemory(memory)),
                         context,
                         next);
                 boolean last = end == build.size();

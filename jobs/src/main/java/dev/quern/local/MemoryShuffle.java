@@ -11,8 +11,10 @@ import dev.quern.task.Sink;
 import dev.quern.task.TaskContext;
 import dev.quern.task.Workers;
 import dev.quern.vector.Batch;
+import dev.quern.vector.BatchScratch;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,9 @@ final class MemoryShuffle implements Sink, AutoCloseable {
     private static final int HASH_PARTITIONS = 64;
     private static final int MAX_RANGE_PARTITIONS = 256;
 
-    private final Output output;
+    private static final int SAMPLED_BATCHES = 1024;
+
+private final Output output;
     private final OperatorContext context;
     private final long partitionRows;
     private final AtomicLong rows = new AtomicLong();
@@ -61,7 +65,7 @@ final class MemoryShuffle implements Sink, AutoCloseable {
         }
         Partitions partitions = partitions();
         new Workers(() -> {}).forEach(undealt.size(), context.options().threads(), index -> {
-            partitions.add(undealt.take(index));
+            partitions.add(undealt.take(index, new BatchScratch()));
             return true;
         });
         undealt.close();
@@ -79,7 +83,8 @@ final class MemoryShuffle implements Sink, AutoCloseable {
 
     private Partitions byRange(RowOrder order) {
         int count = (int) Math.min(MAX_RANGE_PARTITIONS, rows.get() / partitionRows);
-        Batch splitters = RangePartitioner.sampleSplitters(order, undealt, rows.get(), undealt.types(), count);
+        int[] sampled = IntStream.range(0, undealt.size()).filter(page -> page % (1 + undealt.size() / SAMPLED_BATCHES) == 0).toArray();
+Batch splitters = RangePartitioner.sampleSplitters(order, IntStream.of(sampled).mapToObj(undealt::get).iterator(), IntStream.of(sampled).mapToLong(undealt::rows).sum(), undealt.types(), count);
         return new Partitions(count, () -> new RangePartitioner(order, splitters), undealt.types(), context);
     }
 

@@ -22,32 +22,32 @@ public record OperatorContext(
 
     /** What one operator on one thread may hold before it spills. It leaves room to double, and for the operators beside it. */
     public long allowance() {
-        return Math.min(options.spillBytes(), memory.limit() / 10 / options.threads());
+        return Math.min(options.spillBytes(), memory.fairShare() / 10 / options.threads());
     }
 
     /** What the join tables of a stage, which its threads share, may take now. */
     public long lookupAllowance() {
         return Math.min(
                 options.spillBytes(),
-                Math.min(memory.limit() / 5 * 2, memory.limit() / 3 * 2 - memory.statementHeld()));
+                Math.min(memory.fairShare() / 5 * 2, room(2.0 / 3)));
     }
 
     /** Whether rows that only wait for a later stage may stay in memory. */
     public boolean hasRoomFor(long bytes) {
-        return memory.statementHeld() + bytes <= memory.limit() / 3;
-    }
+        return bytes <= room(1.0 / 3);
+}
+
+/** A small statement never spills on account of the large ones beside it. */
+private long room(double part) {
+return Math.max(memory.roomWithin(part), memory.fairShare() / 50 - memory.statementHeld());
+}
 
     public OperatorContext withMemory(MemoryAccount other) {
         return new OperatorContext(query, options, other, cancellation, spillFile, metrics);
     }
 
-    public SpillFile.Extent spill(Batch batch) {
-        byte[] bytes = BatchCodec.encode(batch);
+    public SpillFile.Extent spill(byte[] bytes) {
         metrics.add(Metric.BYTES_SPILLED, bytes.length);
         return spillFile.write(bytes);
-    }
-
-    public Batch readBack(SpillFile.Extent extent, List<DataType> types) {
-        return BatchCodec.decode(spillFile.read(extent), types);
     }
 }

@@ -39,12 +39,18 @@ public final class GroupNumbers {
     private boolean dense = true;
     private long rowsSeen;
 
-    public GroupNumbers(List<DataType> keyTypes, MemoryAccount memory) {
+    /** For an owner that has no allowance of its own. */
+public GroupNumbers(List<DataType> keyTypes, MemoryAccount memory) {
+this(keyTypes, memory, memory.limit() / 16);
+}
+
+/** The dense array takes at most a quarter of the allowance. */
+public GroupNumbers(List<DataType> keyTypes, MemoryAccount memory, long allowance) {
         this.memory = memory;
         this.table = new KeyTable(keyTypes, memory);
         this.cursor = table.cursor();
         this.axes = new KeyAxis[keyTypes.size()];
-        this.maxCells = (int) Math.min(MAX_CELLS, memory.limit() / 256);
+        this.maxCells = (int) Math.min(MAX_CELLS, allowance / 4 / Integer.BYTES);
         Arrays.setAll(axes, i -> new KeyAxis(keyTypes.get(i), maxCells, memory));
     }
 

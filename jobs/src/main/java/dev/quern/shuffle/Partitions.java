@@ -47,7 +47,7 @@ public final class Partitions implements AutoCloseable {
                         context.batchRows() / 2,
                         context.allowance(),
                         buffers,
-                        (partition, rows) -> spools.get(partition).append(rows));
+                        (partition, rows) -> spools.get(partition).appendEncoded(0, rows));
         dealer.deal(batch);
         dealers.addFirst(dealer);
     }

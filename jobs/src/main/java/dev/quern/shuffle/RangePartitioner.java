@@ -8,6 +8,7 @@ import dev.quern.vector.FlatVector;
 import dev.quern.vector.RowPages;
 import dev.quern.vector.Selection;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 
 /** Sends rows to partitions that follow each other in an order. */
@@ -30,11 +31,12 @@ public final class RangePartitioner extends Partitioner {
 
     /** Chooses splitters that cut the batches into partitions of about equal size. */
     public static Batch sampleSplitters(
-            RowOrder order, List<Batch> batches, long rows, List<DataType> types, int partitions) {
+            RowOrder order, Iterator<Batch> batches, long rows, List<DataType> types, int partitions) {
         long stride = Math.max(1, rows / ((long) partitions * SAMPLES_PER_PARTITION));
         RowPages sample = new RowPages(types, MemoryAccount.UNTRACKED);
         long next = 0;
-        for (Batch batch : batches) {
+        while (batches.hasNext()) {
+Batch batch = batches.next();
             for (; next < batch.rowCount(); next += stride) {
                 sample.append(batch, new Selection(null, (int) next, 1));
             }

@@ -18,6 +18,7 @@ public final class RowSorter {
 
     private final RowPages rows;
     private final RowOrder order;
+private final Runnable checkpoint;
     private final int[] numbers;
     private final int[] spareNumbers;
     private final long[] words;
@@ -29,7 +30,8 @@ public final class RowSorter {
     /** Rows that tie on everything before the given word of the given key. */
     private record Run(int from, int to, int key, int word) {}
 
-    private RowSorter(RowPages rows, RowOrder order) {
+    private RowSorter(RowPages rows, RowOrder order, Runnable checkpoint) {
+this.checkpoint = checkpoint;
         this.rows = rows;
         this.order = order;
         this.numbers = new int[rows.size()];
@@ -43,7 +45,7 @@ public final class RowSorter {
     public static int[] sort(RowPages rows, RowOrder order, MemoryAccount memory, Runnable checkpoint) {
         long workspace = (long) rows.size() * (BYTES_PER_ROW - Integer.BYTES);
         memory.reserve(workspace + (long) rows.size() * Integer.BYTES);
-        RowSorter sorter = new RowSorter(rows, order);
+        RowSorter sorter = new RowSorter(rows, order, checkpoint);
         sorter.schedule(0, rows.size(), 0, 0);
         while (!sorter.runs.isEmpty()) {
             checkpoint.run();
@@ -143,7 +145,8 @@ public final class RowSorter {
     }
 
     private void distribute(long[] keys, int[] ids, long[] toKeys, int[] toIds, int from, int to, int shift) {
-        Arrays.fill(counts, 0);
+        checkpoint.run();
+Arrays.fill(counts, 0);
         for (int i = from; i < to; i++) {
             counts[digit(keys[i], shift)]++;
         }

@@ -7,6 +7,8 @@ import dev.quern.operator.OperatorContext;
 import dev.quern.operator.SpillFile;
 import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
+import dev.quern.vector.BatchCodec;
+import dev.quern.vector.BatchScratch;
 import dev.quern.vector.BytesVector;
 import dev.quern.vector.DictionaryVector;
 import dev.quern.vector.FlatVector;
@@ -25,25 +27,32 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Batches that wait to be read: in memory while the statement has room, and otherwise on disk. Any threads may add, and
- * once they have stopped, any may read. A batch that is read stays valid. Closing frees the memory.
+ * once they have stopped, any may read. A batch from {@link #get} stays valid. Closing frees the memory.
  */
 public final class Spool extends AbstractList<Batch> implements RandomAccess, AutoCloseable {
-    private static final Page TAKEN = new Page(0, 0, 0, null, null);
+    private static final Page TAKEN = new Page(0, 0, 0, new Place.Encoded(new byte[0]));
 
     private final List<DataType> types;
     private final OperatorContext context;
     private final MemoryAccount memory;
-
     private final List<Page> pages = new ArrayList<>();
     private final Set<FlatVector> dictionaries = Collections.newSetFromMap(new IdentityHashMap<>());
     private long rows;
     private long bytes;
 
-    private record Page(
-            int unit, int rows, long bytes, @Nullable Batch held, SpillFile.@Nullable Extent extent) {}
+    /** The bytes are those of the batch as it is read. */
+    private record Page(int unit, int rows, long bytes, Place place) {}
+
+    private sealed interface Place {
+        record Held(Batch batch) implements Place {}
+
+        @SuppressWarnings("ArrayRecordComponent") // Never compared.
+        record Encoded(byte[] bytes) implements Place {}
+
+        record Spilled(SpillFile.Extent extent) implements Place {}
+    }
 
     public Spool(List<DataType> types, OperatorContext context) {
-
         this.types = types;
         this.context = context;
         this.memory = context.memory().child();
@@ -57,18 +66,31 @@ public final class Spool extends AbstractList<Batch> implements RandomAccess, Au
     /** The unit is what {@link #orderByUnit} goes by. */
     public void append(int unit, Batch batch) {
         long size = batch.byteSize();
-        Page page;
         if (reserve(batch, size)) {
-            page = new Page(unit, batch.rowCount(), size, batch.retain(), null);
+            add(new Page(unit, batch.rowCount(), size, new Place.Held(batch.retain())));
         } else {
-            SpillFile.Extent extent = context.spill(batch);
-            page = new Page(unit, batch.rowCount(), extent.length(), null, extent);
+            appendEncoded(unit, batch);
         }
-        synchronized (this) {
-            pages.add(page);
-            rows += batch.rowCount();
-            bytes += page.bytes();
-        }
+    }
+
+    /** For rows that will be read once, which are worth holding in a fraction of the space. */
+    void appendEncoded(int unit, Batch batch) {
+        Batch flat = Batch.of(batch.rowCount(), new BatchScratch().flatten(batch));
+        byte[] encoded = BatchCodec.encode(flat);
+        Place place = reserve(encoded.length) ? new Place.Encoded(encoded) : new Place.Spilled(context.spill(encoded));
+        add(new Page(unit, batch.rowCount(), flat.byteSize(), place));
+    }
+
+    private synchronized void add(Page page) {
+        pages.add(page);
+        rows += page.rows();
+        bytes += page.bytes();
+    }
+
+    private boolean reserve(long wanted) {
+        return memory.held() + wanted <= context.options().spillBytes()
+                && context.hasRoomFor(wanted)
+                && memory.tryReserve(wanted);
     }
 
     private synchronized boolean reserve(Batch batch, long size) {
@@ -82,9 +104,7 @@ public final class Spool extends AbstractList<Batch> implements RandomAccess, Au
                         : coded.dictionary().byteSize();
             }
         }
-        if (memory.held() + wanted > context.options().spillBytes()
-                || !context.hasRoomFor(wanted)
-                || !memory.tryReserve(wanted)) {
+        if (!reserve(wanted)) {
             return false;
         }
         dictionaries.addAll(added);
@@ -122,24 +142,35 @@ public final class Spool extends AbstractList<Batch> implements RandomAccess, Au
 
     @Override
     public Batch get(int index) {
+        return read(pages.get(index).place(), new BatchScratch());
+    }
+
+    private Batch read(Place place, BatchScratch scratch) {
         context.cancellation().check();
-        Page page = pages.get(index);
-        return page.held() != null ? page.held() : context.readBack(requireNonNull(page.extent()), types);
-    }
-
-    /** Reads a batch for the last time, and frees it. */
-    public Batch take(int index) {
-        Batch batch = get(index);
-        Page page = pages.set(index, TAKEN);
-        if (page.held() != null) {
-            memory.release(page.bytes());
+        if (place instanceof Place.Held held) {
+            return held.batch();
         }
-        return batch;
+        byte[] encoded = place instanceof Place.Encoded kept
+                ? kept.bytes()
+                : context.spillFile().read(((Place.Spilled) place).extent());
+        return BatchCodec.decode(encoded, types, scratch);
     }
 
-    /** Takes each batch in turn. */
+    /** Reads a batch for the last time, and frees it. It may lie in the scratch space. */
+    public Batch take(int index, BatchScratch scratch) {
+        Page page = pages.set(index, TAKEN);
+        if (page.place() instanceof Place.Held) {
+            memory.release(page.bytes());
+        } else if (page.place() instanceof Place.Encoded kept) {
+            memory.release(kept.bytes().length);
+        }
+        return read(page.place(), scratch);
+    }
+
+    /** Takes each batch in turn, and lends it until the iterator is next used. */
     public Iterator<Batch> drain() {
-        return IntStream.range(0, size()).mapToObj(this::take).iterator();
+        BatchScratch scratch = new BatchScratch();
+        return IntStream.range(0, size()).mapToObj(index -> take(index, scratch)).iterator();
     }
 
     @Override

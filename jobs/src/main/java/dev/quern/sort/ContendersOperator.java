@@ -45,7 +45,7 @@ public final class ContendersOperator extends StreamingOperator {
                 List.of(new SortKey(0, step.key().descending(), step.key().nullsFirst())));
         this.memory = context.memory().child();
         this.groups = new GroupNumbers(
-                step.partition().stream().map(step.types()::get).toList(), memory);
+                step.partition().stream().map(step.types()::get).toList(), memory, context.allowance());
     }
 
     @Override
@@ -57,7 +57,10 @@ public final class ContendersOperator extends StreamingOperator {
         int places = step.places();
         int[] numbers = scratch.codes(count);
         groups.assign(batch.project(step.partition()), numbers);
-        if (best.length < groups.size() * places) {
+        if (groups.size() > MAX_GROUPS || memory.held() + 2L * Long.BYTES * groups.size() * places > context.allowance()) {
+free();
+return next.push(batch);
+} else if (best.length < groups.size() * places) {
             int filled = best.length;
             best = memory.grow(best, 2 * groups.size() * places);
             Arrays.fill(best, filled, best.length, Long.MAX_VALUE);
@@ -77,9 +80,7 @@ public final class ContendersOperator extends StreamingOperator {
         for (int i = 0; i < kept; i++) {
             insert(numbers[rows[i]] * places, places, prefixes[rows[i]]);
         }
-        if (groups.size() > MAX_GROUPS || memory.held() > context.allowance()) {
-            free();
-        }
+        
         return kept == 0 || next.push(output.take(batch, Selection.of(rows, kept)));
     }
 

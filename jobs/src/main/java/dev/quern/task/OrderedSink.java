@@ -4,6 +4,7 @@ import dev.quern.memory.MemoryAccount;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.vector.Batch;
+import dev.quern.vector.BatchScratch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,8 +40,10 @@ public final class OrderedSink implements Sink {
     public boolean accept(int unit, Batch batch) {
         if (!awaitTurnOrRoom(unit)) {
             if (wanted) {
-                memory.reserve(weight(batch));
-                keep(unit, batch.retain());
+                // Flat, since a dictionary may be a join's whole table, which its owner is about to free.
+Batch flat = Batch.of(batch.rowCount(), new BatchScratch().flatten(batch)).retain();
+memory.reserve(weight(flat));
+keep(unit, flat);
             }
         } else {
             flush(unit);

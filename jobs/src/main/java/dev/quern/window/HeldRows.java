@@ -7,6 +7,7 @@ import dev.quern.operator.OperatorContext;
 import dev.quern.operator.SpillFile;
 import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
+import dev.quern.vector.BatchCodec;
 import dev.quern.vector.BatchScratch;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.LongVector;
@@ -86,7 +87,7 @@ final class HeldRows {
 
     private FlatVector[] fetch(long number, SpillFile.Extent extent) {
         FlatVector[] columns =
-                fetched.computeIfAbsent(number, unused -> new BatchScratch().flatten(context.readBack(extent, types)));
+                fetched.computeIfAbsent(number, unused -> new BatchScratch().flatten(BatchCodec.decode(context.spillFile().read(extent), types)));
         if (fetched.size() > FETCHED_PAGES) {
             fetched.remove(fetched.keySet().iterator().next());
         }
@@ -101,7 +102,7 @@ final class HeldRows {
                     new Page(
                             null,
                             full.memory(),
-                            context.spill(Batch.of(1 << pageShift, requireNonNull(full.columns())))));
+                            context.spill(BatchCodec.encode(Batch.of(1 << pageShift, requireNonNull(full.columns()))))));
             full.memory().close();
         }
     }

@@ -84,7 +84,7 @@ final class Joining {
         for (JoinKey key : join.keys()) {
             int column = buildColumns.get(keys.size());
             keys.add(new Step.Join.Key(probeColumns.get(keys.size()), column, key.nullsMatch()));
-            if (!key.nullsMatch() && join.kind() != Kind.FULL) {
+            if (builder.options.joinFilters() && !key.nullsMatch() && join.kind() != Kind.FULL) {
                 passKeys(
                         key,
                         probe.keyFlow(),
@@ -134,8 +134,7 @@ final class Joining {
 
     /** Whether a small left side should be computed first, so that its keys can thin out a large right side. An inner join swaps its sides instead. */
     private boolean holdsLeft(KeyFlow build, KeyFlow probe) {
-        return join.kind() != Kind.INNER
-                && join.kind() != Kind.FULL
+        return builder.options.joinFilters() && join.kind() != Kind.INNER && join.kind() != Kind.FULL
                 && join.keys().stream()
                         .anyMatch(key -> !key.nullsMatch()
                                 && key.probe() instanceof Expr.Column

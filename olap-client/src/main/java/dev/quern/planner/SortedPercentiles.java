@@ -11,6 +11,7 @@ import dev.quern.sql.Relation;
 import dev.quern.sql.Relation.Measure;
 import dev.quern.sql.Relation.WindowUse;
 import dev.quern.type.DataType;
+import dev.quern.type.PhysicalType;
 import dev.quern.type.Value;
 import java.util.List;
 
@@ -20,6 +21,7 @@ import java.util.List;
  */
 final class SortedPercentiles {
     private static final int BYTES_PER_VALUE = 24;
+private static final int BYTES_PER_TEXT = 512;
 
     private final Subplans subplans;
     private final List<Expr> partition;
@@ -34,7 +36,7 @@ final class SortedPercentiles {
     static Node.Aggregate within(double bytes, Node.Aggregate aggregate, Estimator estimator, Subplans subplans) {
         if (!aggregate.sets().isEmpty()
                 || aggregate.measures().stream().noneMatch(SortedPercentiles::suits)
-                || estimator.estimate(aggregate.input()).cautiousRows() * BYTES_PER_VALUE <= bytes) {
+                || estimator.estimate(aggregate.input()).cautiousRows() * bytesPerRow(aggregate) <= bytes) {
             return aggregate;
         }
         SortedPercentiles rewriter = new SortedPercentiles(aggregate, subplans);
@@ -44,14 +46,20 @@ final class SortedPercentiles {
         return new Node.Aggregate(rewriter.input, aggregate.keys(), measures, List.of(), aggregate.columns());
     }
 
-    private static boolean suits(Measure measure) {
+    private static int bytesPerRow(Node.Aggregate aggregate) {
+return aggregate.measures().stream().filter(SortedPercentiles::suits).map(measure -> measure.arguments().get(0)).distinct()
+.mapToInt(value -> value.type().physical() == PhysicalType.BYTES ? BYTES_PER_TEXT : BYTES_PER_VALUE).sum();
+}
+
+private static boolean suits(Measure measure) {
         return !measure.distinct()
                 && (measure.function() == AggregateFunction.PERCENTILE_CONT
                         || measure.function() == AggregateFunction.PERCENTILE_DISC)
                 && !measure.type().equals(DataType.INTERVAL);
     }
 
-    private Measure picked(Measure measure) {
+    /** The rank and the interpolation are those of the accumulator for percentiles, written as expressions. */
+private Measure picked(Measure measure) {
         AggregateCall call = new AggregateCall(measure.function(), measure.parameters(), List.of(), List.of(), false);
         Expr value = measure.arguments().get(0);
         Expr none = new Expr.Literal(Value.NULL, value.type());

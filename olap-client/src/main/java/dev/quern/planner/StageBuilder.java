@@ -125,7 +125,7 @@ final class StageBuilder {
         Pipeline pipeline = new Pipeline(stages, draft, outputs);
         if (!smart) {
             pipeline.filter(Conditions.infallibleFirst(scan.filters()));
-        } else if (options.joinFilters()) {
+        } else {
             for (Expr column : outputs) {
                 pipeline.keyFlow()
                         .addTargets(column, List.of(new KeyFlow.Target(draft, read.position(column), rows(scan))));

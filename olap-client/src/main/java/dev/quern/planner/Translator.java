@@ -81,13 +81,11 @@ final class Translator {
                     Conditions.split(rewrite(join.condition())),
                     List.of());
         } else if (relation instanceof Relation.Summary summary) {
-            return summary(translate(summary.input(), ordered), rewrite(summary.reached()), aggregate(summary.row()));
+            Node input = translate(summary.input(), ordered);
+return inOrderOf(input, ordered, summary(input, rewrite(summary.reached()), aggregate(summary.row())));
         } else if (relation instanceof Relation.Exists exists) {
-            return exists(
-                    translate(exists.input(), ordered),
-                    rewrite(exists.reached()),
-                    translate(exists.subquery(), false),
-                    define(List.of(exists.mark())));
+            Node input = translate(exists.input(), ordered);
+return inOrderOf(input, ordered, exists(input, rewrite(exists.reached()), translate(exists.subquery(), false), define(List.of(exists.mark()))));
         } else if (relation instanceof Relation.Aggregate aggregate) {
             return aggregate(aggregate);
         } else if (relation instanceof Relation.Window window) {
@@ -198,7 +196,13 @@ final class Translator {
         return new Unnesting(outer, subplans).join(kind, right, conjuncts, mark);
     }
 
-    private Node summary(Node input, Expr reached, Node.Aggregate row) {
+    /** A subquery must not disturb sorted rows, but the join that answers it does once it is partitioned or spills. */
+private static Node inOrderOf(Node input, boolean ordered, Node answered) {
+List<Relation.Ordering> order = ordered ? input.sortedBy() : List.of();
+return order.isEmpty() ? answered : new Node.Sort(answered, order);
+}
+
+private Node summary(Node input, Expr reached, Node.Aggregate row) {
         if (isConstant(reached, row)) {
             return new Node.Compute(input, scalars(row), row.columns());
         }

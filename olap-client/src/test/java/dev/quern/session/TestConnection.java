@@ -24,8 +24,13 @@ public final class TestConnection implements AutoCloseable {
     public record Result(List<DataType> types, List<List<String>> rows, List<String> messages, JobMetrics metrics) {}
 
     public TestConnection(Path warehouse, Map<String, String> settings) {
-        engine = Engine.open(warehouse.toString(), settings);
-        connection = engine.connect();
+        this(Engine.open(warehouse.toString(), settings));
+}
+
+/** Closing it closes the engine. */
+TestConnection(Engine engine) {
+this.engine = engine;
+connection = engine.connect();
     }
 
     public Result run(String sql) {
