@@ -8,6 +8,7 @@ import dev.quern.shuffle.Spool;
 import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +23,16 @@ public final class AggregateOperator implements Operator {
     private final OperatorContext context;
     private final Operator next;
     private final int level;
-    private GroupTable table;
+    
+/** How many groups the stage's last partition had, which is about what each has. */
+private final AtomicInteger usualGroups;
+
+private GroupTable table;
+private boolean started;
     private @Nullable Partitions spilled;
 
-    private AggregateOperator(Step.Aggregate step, int level, OperatorContext context, Operator next) {
+    private AggregateOperator(Step.Aggregate step, int level, AtomicInteger usualGroups, OperatorContext context, Operator next) {
+this.usualGroups = usualGroups;
         this.step = step;
         this.level = level;
         this.context = context;
@@ -33,15 +40,20 @@ public final class AggregateOperator implements Operator {
         this.table = new GroupTable(step, context);
     }
 
-    public static Operator of(Step.Aggregate step, OperatorContext context, Operator next) {
+    /** The counter is shared by the copies of one step. */
+public static Operator of(Step.Aggregate step, AtomicInteger usualGroups, OperatorContext context, Operator next) {
         return step.phase() == Step.Aggregate.Phase.PARTIAL
                 ? new PartialAggregateOperator(step, context, next)
-                : new AggregateOperator(step, 2, context, next);
+                : new AggregateOperator(step, 2, usualGroups, context, next);
     }
 
     @Override
     public boolean push(Batch batch) {
-        table.add(batch);
+        if (!started) {
+started = true;
+table.expect(usualGroups.get());
+}
+table.add(batch);
         if (table.bytes() > context.allowance() && table.size() > 1 && level < MAX_LEVEL) {
             spill();
         }
@@ -76,14 +88,15 @@ public final class AggregateOperator implements Operator {
 
     private boolean emit() {
         if (spilled == null) {
-            return table.drain(step.phase(), next::push);
+usualGroups.set(table.bytes() < context.allowance() / 2 ? table.size() + table.size() / 16 : 0);
+return table.drain(step.phase(), next::push);
         }
         try (Partitions partitions = spill()) {
             table.close();
             for (Spool states : partitions.seal()) {
                 if (!states.isEmpty()) {
                     AggregateOperator merge =
-                            new AggregateOperator(step.merging(step.phase()), level + 1, context, next);
+                            new AggregateOperator(step.merging(step.phase()), level + 1, new AtomicInteger(), context, next);
                     states.drain().forEachRemaining(merge::push);
                     if (!merge.emit()) {
                         return false;

@@ -21,8 +21,9 @@ final class DoubleSum implements Accumulator {
     private final MemoryAccount memory;
     private final VectorScratch scratch = new VectorScratch();
     private final DoubleBuilder results = new DoubleBuilder(MemoryAccount.UNTRACKED);
-    private double[] sums = {};
-    private long[] counts = {};
+
+    /** For each group, side by side so that they share a cache line: the sum and the number of values. */
+    private double[] state = {};
 
     DoubleSum(AggregateCall call, MemoryAccount memory) {
         this.average = call.function() == AggregateFunction.AVG;
@@ -31,26 +32,25 @@ final class DoubleSum implements Accumulator {
 
     @Override
     public void grow(int capacity) {
-        sums = memory.grow(sums, capacity);
-        counts = memory.grow(counts, capacity);
+        state = memory.grow(state, 2 * capacity);
     }
 
     @Override
     public void add(int @Nullable [] groups, FlatVector[] arguments, int count) {
         double[] values = ((DoubleVector) arguments[0]).values();
         if (groups == null) {
-            double sum = sums[0];
+            double sum = state[0];
             for (int row = 0; row < count; row++) {
                 sum = plus(sum, values[row]);
             }
-            sums[0] = sum;
-            counts[0] += count;
+            state[0] = sum;
+state[1] += count;
             return;
         }
         for (int row = 0; row < count; row++) {
-            int group = groups[row];
-            sums[group] = plus(sums[group], values[row]);
-            counts[group]++;
+            int at = 2 * groups[row];
+state[at] = plus(state[at], values[row]);
+state[at + 1]++;
         }
     }
 
@@ -59,9 +59,9 @@ final class DoubleSum implements Accumulator {
         double[] partialSums = ((DoubleVector) states[0]).values();
         long[] partialCounts = ((LongVector) states[1]).values();
         for (int row = 0; row < count; row++) {
-            int group = Accumulator.group(groups, row);
-            sums[group] = plus(sums[group], partialSums[row]);
-            counts[group] += partialCounts[row];
+            int at = 2 * Accumulator.group(groups, row);
+state[at] = plus(state[at], partialSums[row]);
+state[at + 1] += (double) partialCounts[row];
         }
     }
 
@@ -75,20 +75,23 @@ final class DoubleSum implements Accumulator {
 
     @Override
     public List<Vector> states(int first, int count) {
-        Selection range = new Selection(null, first, count);
-        return List.of(
-                scratch.take(new DoubleVector(sums, null, sums.length), range),
-                scratch.take(LongVector.of(counts), range));
+        double[] sums = scratch.doubles(count);
+long[] counts = scratch.longs(count);
+for (int i = 0; i < count; i++) {
+sums[i] = state[2 * (first + i)];
+counts[i] = (long) state[2 * (first + i) + 1];
+}
+return List.of(new DoubleVector(sums, null, count), new LongVector(counts, null, count));
     }
 
     @Override
     public Vector results(int first, int count) {
         results.clear();
-        for (int group = first; group < first + count; group++) {
-            if (counts[group] == 0) {
+        for (int at = 2 * first; at < 2 * (first + count); at += 2) {
+if (state[at + 1] == 0) {
                 results.appendNull();
             } else {
-                results.appendDouble(average ? sums[group] / counts[group] : sums[group]);
+                results.appendDouble(average ? state[at] / state[at + 1] : state[at]);
             }
         }
         return results.build();

@@ -14,6 +14,7 @@ import dev.quern.vector.LongBuilder;
 import dev.quern.vector.LongVector;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorBuilder;
+import dev.quern.vector.VectorScratch;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -31,8 +32,7 @@ final class ExactSum implements Accumulator {
     /** Doubles hold every integer up to this. */
     private static final long EXACT_IN_DOUBLE = 1L << 53;
 
-    private static final int LANES = 4;
-    private static final int COUNT_BITS = 13;
+    private static final int MIN_ROWS_PER_GROUP = 2;
 
     private final AggregateCall call;
     private final MemoryAccount memory;
@@ -40,12 +40,19 @@ final class ExactSum implements Accumulator {
     private final LongBuilder countOutput = new LongBuilder(MemoryAccount.UNTRACKED);
     private final LongBuilder topOutput = new LongBuilder(MemoryAccount.UNTRACKED);
     private final VectorBuilder results;
+private final VectorScratch scratch = new VectorScratch();
+private long[] zeros = {};
     /** For each group, side by side so that they share a cache line: the lowest digit and the number of values. */
     private long[] lowAndCount = {};
     /** For each group the middle and top digits, or empty while all are zero. */
     private long[] upper = {};
 
-    private long[] lanes = {};
+    /** For each group, what has been added lately: its sum, above {@code countBits} that count the values. */
+private long[] packed = {};
+
+private int countBits;
+private long packedRows;
+private long rowsSeen;
 
     ExactSum(AggregateCall call, MemoryAccount memory) {
         this.call = call;
@@ -66,7 +73,7 @@ final class ExactSum implements Accumulator {
         long[] values = arguments[0] instanceof Int128Vector wide ? wide.low() : ((LongVector) arguments[0]).values();
         if (groups == null) {
             addToOnlyGroup(values, count);
-        } else if (!addToFewGroups(groups, values, count)) {
+        } else if (!addPacked(groups, values, count)) {
             long[] state = lowAndCount;
             for (int row = 0; row < count; row++) {
                 int at = 2 * groups[row];
@@ -78,31 +85,55 @@ final class ExactSum implements Accumulator {
     }
 
     /**
-     * Where values are small and groups few, one unchecked addition a row keeps both a sum and a count. Neighbouring rows
-     * use different lanes, so that none waits for the one before.
+     * Where values are small and a group gets many, one unchecked addition a row keeps both its sum and its count, in a word
+     * that is emptied before either can overflow.
      */
-    private boolean addToFewGroups(int[] groups, long[] values, int count) {
-        int lanesNeeded = lowAndCount.length / 2 * LANES;
-        if (lanesNeeded > count / 4 || count >= 1 << COUNT_BITS) {
+    private boolean addPacked(int[] groups, long[] values, int count) {
+        int capacity = lowAndCount.length / 2;
+        rowsSeen += count;
+        if (rowsSeen < MIN_ROWS_PER_GROUP * (long) capacity) {
             return false;
-        } else if (lanes.length < lanesNeeded) {
-            lanes = new long[lanesNeeded];
         }
-        long[] sums = lanes;
-        long magnitude = 0;
+        long magnitudes = 0;
         for (int row = 0; row < count; row++) {
-            long value = values[row];
-            magnitude |= value ^ (value >> 63);
-            sums[groups[row] * LANES + (row & (LANES - 1))] += (value << COUNT_BITS) + 1;
+            magnitudes |= values[row] ^ (values[row] << 1);
         }
-        boolean small = magnitude >>> (Long.SIZE - 2 * COUNT_BITS) == 0;
-        for (int lane = 0; small && lane < lanesNeeded; lane++) {
-            addLow(lowAndCount, lane / LANES * 2, sums[lane] >> COUNT_BITS);
-            lowAndCount[lane / LANES * 2 + 1] += sums[lane] & ((1 << COUNT_BITS) - 1);
+        int fitting = Long.numberOfLeadingZeros(magnitudes | 1) / 2;
+        if (fitting < countBits || packedRows + count >= 1L << countBits || packed.length < capacity) {
+            unpack();
+            if (1L << fitting <= Math.max(count, MIN_ROWS_PER_GROUP * (long) capacity)) {
+                return false;
+            }
+            countBits = fitting;
+            if (packed.length < capacity) {
+                packed = memory.grow(packed, Integer.highestOneBit(2 * capacity - 1));
+            }
         }
-        Arrays.fill(sums, 0);
-        return small;
+        packedRows += count;
+        addPacked(groups, values, count, 1L << countBits, packed);
+        return true;
     }
+
+    // The mask changes no index, but proves to the compiler that it needs no bounds check.
+    private static void addPacked(int[] groups, long[] values, int count, long unit, long[] words) {
+        for (int row = 0; row < count; row++) {
+            words[groups[row] & (words.length - 1)] += values[row] * unit + 1;
+        }
+    }
+
+    private void unpack() {
+        for (int group = 0; packedRows > 0 && group < packed.length; group++) {
+            long word = packed[group];
+            if (word != 0) {
+                addLow(lowAndCount, 2 * group, word >> countBits);
+                lowAndCount[2 * group + 1] += word & ((1L << countBits) - 1);
+                packed[group] = 0;
+            }
+        }
+        // Emptying must pay for itself, also where rows are added and read by turns.
+rowsSeen = packedRows > 0 && packedRows < packed.length ? 0 : rowsSeen;
+packedRows = 0;
+}
 
     /** Sums the halves of the values apart, which cannot overflow, so that the loop has no branch. */
     private void addToOnlyGroup(long[] values, int count) {
@@ -179,22 +210,38 @@ final class ExactSum implements Accumulator {
 
     @Override
     public List<Vector> states(int first, int count) {
+unpack();
+        if (upper.length == 0) {
+            return narrowStates(first, count);
+        }
         sumOutput.clear();
         countOutput.clear();
         topOutput.clear();
         for (int at = 2 * first; at < 2 * (first + count); at += 2) {
             long low = lowAndCount[at];
-            long middle = upper.length == 0 ? 0 : upper[at];
+            long middle = upper[at];
             long high = middle + (low >> 63);
             sumOutput.appendInt128(high, low);
             countOutput.appendLong(lowAndCount[at + 1]);
-            topOutput.appendLong((upper.length == 0 ? 0 : upper[at + 1]) - (high > middle ? 1 : 0));
+            topOutput.appendLong(upper[at + 1] - (high > middle ? 1 : 0));
         }
         return List.of(sumOutput.build(), countOutput.build(), topOutput.build());
     }
 
-    @Override
-    public Vector results(int first, int count) {
+    private List<Vector> narrowStates(int first, int count) {
+long[] sums = scratch.longs(count);
+long[] counts = scratch.highs(count);
+for (int i = 0; i < count; i++) {
+sums[i] = lowAndCount[2 * (first + i)];
+counts[i] = lowAndCount[2 * (first + i) + 1];
+}
+zeros = zeros.length < count ? new long[count] : zeros;
+return List.of(new Int128Vector(null, sums, null, count), new LongVector(counts, null, count), new LongVector(zeros, null, count));
+}
+
+@Override
+public Vector results(int first, int count) {
+unpack();
         double unit = Math.pow(10, call.argumentTypes().get(0).scale());
         results.clear();
         for (int at = 2 * first; at < 2 * (first + count); at += 2) {

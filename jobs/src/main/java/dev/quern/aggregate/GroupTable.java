@@ -82,9 +82,10 @@ final class GroupTable implements AutoCloseable {
     }
 
     private void noteOldGroups(int[] numbers, int count, int known) {
-        for (int row = 0; !revisited && row < count; row++) {
-            revisited = numbers[row] < known - context.batchRows();
-        }
+        int recent = known - context.batchRows();
+for (int row = 0; recent > 0 && !revisited && row < count; row++) {
+revisited = numbers[row] < recent;
+}
     }
 
     /** Whether any row has joined a group that was not among the latest. None does while the input is clustered by key. */
@@ -92,7 +93,15 @@ final class GroupTable implements AutoCloseable {
         return revisited;
     }
 
-    private void makeRoom() {
+    /** Saves an empty table from growing step by step to about so many groups. */
+void expect(int count) {
+if (groups != null) {
+groups.expect(count);
+aggregators.values().forEach(aggregator -> aggregator.ensureGroups(count));
+}
+}
+
+private void makeRoom() {
         for (Aggregator aggregator : aggregators.values()) {
             aggregator.ensureGroups(size());
         }

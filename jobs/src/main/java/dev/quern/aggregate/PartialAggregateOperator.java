@@ -6,8 +6,8 @@ import dev.quern.plan.Step;
 import dev.quern.vector.Batch;
 
 /**
- * Groups what one thread sees, and hands the states on whenever its table has grown large. While nearly every row is a
- * group of its own, it skips the table and turns each row into a state.
+ * Groups what one thread sees, and hands the states on whenever its table is full. The table grows large only if it seems
+ * that all the groups will fit. While nearly every row is a group of its own, each row becomes a state without it.
  */
 final class PartialAggregateOperator implements Operator {
     /** A table of more groups costs more in cache misses than the shuffle that it saves. */
@@ -16,10 +16,10 @@ final class PartialAggregateOperator implements Operator {
     /** Enough to tell a million groups, for which a table pays, from several million. */
     private static final int TRIAL_GROUPS = 1 << 17;
 
-    /** Groups that rows do not come back to need not be kept, and a table of this many stays in the cache. */
-    private static final int CLUSTERED_GROUPS = 1 << 14;
+    /** A table of this many stays in the cache, and still catches frequent keys and runs. */
+    private static final int SMALL_GROUPS = 1 << 15;
 
-    private static final double USELESS_GROUPS_PER_ROW = 0.97;
+    private static final double USELESS_GROUPS_PER_ROW = 0.8;
     private static final int ROWS_BETWEEN_TRIALS = 1 << 23;
 
     private final Step.Aggregate step;
@@ -28,6 +28,14 @@ final class PartialAggregateOperator implements Operator {
     private GroupTable table;
     private long rows;
     private long rowsToSkip;
+
+    /** For so many more rows the table is kept small. */
+    private long smallRows;
+
+    // The table when it was last judged, and the share of rows that had made new groups since the time before.
+    private int judgedGroups;
+    private long judgedRows;
+    private double judgedShare;
 
     PartialAggregateOperator(Step.Aggregate step, OperatorContext context, Operator next) {
         this.step = step;
@@ -44,18 +52,32 @@ final class PartialAggregateOperator implements Operator {
         }
         table.add(batch);
         rows += batch.rowCount();
-        boolean useless = table.size() >= TRIAL_GROUPS && table.size() > USELESS_GROUPS_PER_ROW * (double) rows;
-        boolean clustered = table.size() >= CLUSTERED_GROUPS
-                && !table.hasRevisited()
-                && table.size() < USELESS_GROUPS_PER_ROW * (double) rows;
-        if (!useless && !clustered && table.size() < MAX_GROUPS && table.bytes() < context.allowance()) {
+        smallRows -= batch.rowCount();
+        if (table.size() >= SMALL_GROUPS && smallRows > 0) {
+            rowsToSkip = table.size() > USELESS_GROUPS_PER_ROW * (double) rows ? smallRows : 0;
+            smallRows -= rowsToSkip;
+        } else if (table.size() >= Math.max(SMALL_GROUPS, 2L * judgedGroups) && !isWorthGrowing()) {
+            smallRows = ROWS_BETWEEN_TRIALS;
+        } else if (table.size() < MAX_GROUPS && table.bytes() < context.allowance()) {
             return true;
         }
-        rowsToSkip = useless ? ROWS_BETWEEN_TRIALS : 0;
         rows = 0;
+        judgedGroups = 0;
+        judgedRows = 0;
         boolean wanted = table.drain(step.phase(), next::push);
         table = new GroupTable(step, context);
         return wanted;
+    }
+
+    /** As a table fills, ever fewer rows are new. A line through the last two shares tells how many groups there are. */
+    private boolean isWorthGrowing() {
+        int groups = table.size();
+        double share = (groups - judgedGroups) / (double) (rows - judgedRows);
+        double expected = groups * (0.75 + 0.375 * share / Math.max(1e-9, judgedShare - share));
+        judgedGroups = groups;
+        judgedRows = rows;
+        judgedShare = share;
+        return table.hasRevisited() && (groups < TRIAL_GROUPS || share < 0.1 || expected < MAX_GROUPS);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.aggregate.AggregateOperator;
 import dev.quern.operator.Operator;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.mapreduce.Reducer;
@@ -16,6 +17,7 @@ public final class StageCombiner extends Reducer<IntWritable, BytesWritable, Int
         TaskSetup task = new TaskSetup(hadoop);
         Operator merge = AggregateOperator.of(
                 requireNonNull(task.plan.combiner()),
+new AtomicInteger(),
                 task.context.forOperators(task.plan.output()),
                 new TaskOutput.Rows(partition.get(), task));
         task.reportingFailure(() -> {

@@ -11,12 +11,15 @@ import dev.quern.vector.Batch;
 import dev.quern.vector.Bits;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.KeyHasher;
+import dev.quern.vector.LongBuilder;
 import dev.quern.vector.LongRange;
 import dev.quern.vector.LongVector;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,13 +35,18 @@ public final class KeyFilter {
     /** Up to eight times that size, so does one with a key in so many bits. */
     private static final int SPARSEST_BITMAP = 1 << 16;
 
-    private final long keyCount;
+    private static final int FEW_KEYS = 1 << 14;
+
+private final long keyCount;
     /** Absent unless the keys are longs. */
     private final @Nullable LongRange range;
     /** The range again if {@code bits} is a bitmap over it, and absent if it is a Bloom filter. */
     private final @Nullable LongRange exact;
 
     private final long[] bits;
+
+/** A few longs that are too far apart for a bitmap, in order; otherwise absent. */
+private final long @Nullable [] few;
     /** Of keys that are not longs; NULL if there are none. */
     private Value least = Value.NULL;
 
@@ -56,8 +64,9 @@ public final class KeyFilter {
                 Math.min(maxBits, 4 * bloomBits));
         this.exact = range != null && range.width() <= bitmapLimit ? range : null;
         this.bits = memory.grow(new long[0], Bits.words((int) (exact != null ? exact.width() + 1 : bloomBits)));
-        Tester tester = new Tester();
-        for (Batch batch : build) {
+        this.few = range != null && exact == null && rows <= FEW_KEYS ? sortedKeys(build, column) : null;
+Tester tester = new Tester();
+for (Batch batch : build) {
             FlatVector keys = tester.flattened.flatten(batch.column(column));
             tester.add(keys);
             if (range == null) {
@@ -66,7 +75,14 @@ public final class KeyFilter {
         }
     }
 
-    private void widenExtremes(FlatVector keys) {
+    private static long[] sortedKeys(List<Batch> build, int column) {
+LongBuilder keys = new LongBuilder(MemoryAccount.UNTRACKED);
+build.forEach(batch -> keys.append(batch.column(column)));
+LongVector all = (LongVector) keys.build();
+return IntStream.range(0, all.size()).filter(row -> !all.isNull(row)).mapToLong(row -> all.values()[row]).sorted().toArray();
+}
+
+private void widenExtremes(FlatVector keys) {
         int low = -1;
         int high = -1;
         for (int row = 0; row < keys.size(); row++) {
@@ -95,7 +111,11 @@ public final class KeyFilter {
         }
         long low = Math.max(range.low(), bounds.lower() instanceof Value.OfLong v ? v.value() : Long.MIN_VALUE);
         long high = Math.min(range.high(), bounds.upper() instanceof Value.OfLong v ? v.value() : Long.MAX_VALUE);
-        return low <= high && (exact == null || nextKey(low - exact.low()) <= high - exact.low());
+        if (few != null && low <= high) {
+int found = Arrays.binarySearch(few, low);
+return found >= 0 || few[-found - 1] <= high;
+}
+return low <= high && (exact == null || nextKey(low - exact.low()) <= high - exact.low());
     }
 
     private static boolean isAbove(Value left, Value right) {

@@ -137,7 +137,7 @@ sealed interface KeySlots {
                 int rowCount,
                 MemoryAccount memory) {
             KeyTable table = new KeyTable(types, memory);
-            table.makeRoom(Math.min(rowCount, MAX_ENTRIES));
+            table.expect(Math.min(rowCount, MAX_ENTRIES));
             KeyTable.Cursor cursor = table.cursor();
             VectorScratch scratch = new VectorScratch();
             BatchScratch flattened = new BatchScratch();

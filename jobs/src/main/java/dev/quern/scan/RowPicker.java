@@ -42,7 +42,25 @@ public final class RowPicker {
                 : inRange(column.offsets(), (int) (low - column.base()), (int) (high - column.base()), selection, out);
     }
 
-    /** Keeps codes from {@code low} to {@code high}, which both fit the codes' width. */
+    /** For wide values of which few pass, so that a branch is cheaper than a bitmap. */
+static int rarelyInRange(long[] values, LongRange range, Selection selection, int[] out) {
+if (range.low() > range.high()) {
+return 0;
+}
+// Moved so that the range starts at the least long, one comparison tests both of its ends.
+long shift = Long.MIN_VALUE - range.low();
+long limit = range.high() + shift;
+int kept = 0;
+for (int i = 0; i < selection.count(); i++) {
+int row = selection.row(i);
+if (values[row] + shift <= limit) {
+out[kept++] = row;
+}
+}
+return kept;
+}
+
+/** Keeps codes from {@code low} to {@code high}, which both fit the codes' width. */
     public int inRange(Codes codes, int low, int high, Selection selection, int[] out) {
         int kept = 0;
         for (int first = 0; first < selection.count(); first += BLOCK) {
@@ -79,8 +97,8 @@ public final class RowPicker {
         return kept;
     }
 
-    /** The same, for a table of eight outcomes a byte. */
-    int byBitmap(Codes codes, byte[] table, int shift, Selection selection, int[] out) {
+    /** The same, for a table of 32 outcomes an int. */
+    int byBitmap(Codes codes, int[] table, int shift, Selection selection, int[] out) {
         int kept = 0;
         for (int first = 0; first < selection.count(); first += BLOCK) {
             Selection block = selection.slice(first, BLOCK);
@@ -96,10 +114,10 @@ public final class RowPicker {
         return kept;
     }
 
-    private static void lookUpBits(int[] codes, int from, int count, byte[] table, int shift, byte[] flags) {
+    private static void lookUpBits(int[] codes, int from, int count, int[] table, int shift, byte[] flags) {
         for (int i = 0; i < count; i++) {
             int bit = shift + codes[from + i];
-            flags[i] = (byte) (table[(bit >>> 3) & (table.length - 1)] >> (bit & 7));
+            flags[i] = (byte) (table[(bit >>> 5) & (table.length - 1)] >>> bit);
         }
     }
 

@@ -1,13 +1,17 @@
 package dev.quern.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.join.KeyFilter;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.type.PhysicalType;
 import dev.quern.type.Value;
 import dev.quern.vector.Batch;
+import dev.quern.vector.Codes;
 import dev.quern.vector.ConstantVector;
 import dev.quern.vector.LongRange;
 import dev.quern.vector.LongVector;
+import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
 import java.util.Arrays;
 import java.util.function.Predicate;
@@ -19,43 +23,47 @@ final class ValueTable {
     /** A byte for each of more values would not stay in the processor's own cache. */
     private static final int MAX_UNPACKED_KEYS = 1 << 18;
 
-    /** Whether an outcome is a bit rather than a byte. */
-    final boolean packed;
-
     private final LongRange domain;
-    private final Predicate<byte[]> filler;
-    private final MemoryAccount memory;
+    private final Supplier<@Nullable Outcomes> filler;
     private boolean tried;
-    private byte @Nullable [] outcomes;
+    private @Nullable Outcomes outcomes;
 
-    /** The filler sets the entries that pass to 1, and returns false if the table must not be used. */
-    private ValueTable(LongRange domain, boolean packed, Predicate<byte[]> filler, MemoryAccount memory) {
-        this.packed = packed;
+    private interface Outcomes {
+        int pick(RowPicker picker, Codes offsets, int shift, Selection selection, int[] out);
+
+        static Outcomes of(byte[] table) {
+            return (picker, offsets, shift, selection, out) -> picker.byTable(offsets, table, shift, selection, out);
+        }
+    }
+
+    /** The filler returns null if there can be no table. */
+    private ValueTable(LongRange domain, Supplier<@Nullable Outcomes> filler) {
         this.domain = domain;
         this.filler = filler;
-        this.memory = memory;
     }
 
     static ValueTable ofKeys(LongRange domain, KeyFilter keys, MemoryAccount memory) {
-        boolean packed = size(domain) > MAX_UNPACKED_KEYS;
-        int shift = packed ? 3 : 0;
-        return new ValueTable(
-                domain,
-                packed,
-                table -> {
-                    keys.forEachKey(domain.low(), domain.high(), key -> {
-                        int offset = (int) (key - domain.low());
-                        table[offset >>> shift] |= (byte) (1 << (packed ? offset & 7 : 0));
-                    });
-                    return true;
-                },
-                memory);
+        return new ValueTable(domain, () -> {
+            if (size(domain) <= MAX_UNPACKED_KEYS) {
+                byte[] table = memory.grow(new byte[0], RowPicker.tableLength(size(domain)));
+                keys.forEachKey(domain.low(), domain.high(), key -> table[(int) (key - domain.low())] = 1);
+                return Outcomes.of(table);
+            }
+            int[] bits = memory.grow(new int[0], RowPicker.tableLength(size(domain) / Integer.SIZE + 1));
+            keys.forEachKey(domain.low(), domain.high(), key -> {
+                int offset = (int) (key - domain.low());
+                bits[offset >>> 5] |= 1 << offset;
+            });
+            return (picker, offsets, shift, selection, out) -> picker.byBitmap(offsets, bits, shift, selection, out);
+        });
     }
 
     static ValueTable evaluating(
             LongRange domain, Supplier<RowTest> tests, int fieldCount, int field, MemoryAccount memory) {
-        return new ValueTable(
-                domain, false, table -> evaluate(domain, new EntryTest(tests.get(), fieldCount, field), table), memory);
+        return new ValueTable(domain, () -> {
+            byte[] table = memory.grow(new byte[0], RowPicker.tableLength(size(domain)));
+            return evaluate(domain, new EntryTest(tests.get(), fieldCount, field), table) ? Outcomes.of(table) : null;
+        });
     }
 
     private static boolean evaluate(LongRange domain, EntryTest test, byte[] table) {
@@ -79,23 +87,23 @@ final class ValueTable {
         return (int) (domain.high() - domain.low()) + 1;
     }
 
-    /** The table, if it covers every offset of the column. Its entry for an offset lies {@link #shift} further on. */
-    synchronized byte @Nullable [] covering(StoredColumn.Offsets column) {
+    /** Whether there is a table that covers every offset of the column. */
+    synchronized boolean covers(StoredColumn.Offsets column) {
         if (column.base() < domain.low()
                 || column.base() > domain.high()
                 || column.maxOffset() > domain.high() - column.base()) {
-            return null;
+            return false;
         }
         if (!tried) {
             tried = true;
-            byte[] table = memory.grow(
-                    new byte[0], RowPicker.tableLength(packed ? size(domain) / Byte.SIZE + 1 : size(domain)));
-            outcomes = filler.test(table) ? table : null;
+            outcomes = filler.get();
         }
-        return outcomes;
+        return outcomes != null;
     }
 
-    int shift(StoredColumn.Offsets column) {
-        return (int) (column.base() - domain.low());
+    /** For a column that it {@link #covers}. */
+    int pick(RowPicker picker, StoredColumn.Offsets column, Selection selection, int[] out) {
+        return requireNonNull(outcomes)
+                .pick(picker, column.offsets(), (int) (column.base() - domain.low()), selection, out);
     }
 }

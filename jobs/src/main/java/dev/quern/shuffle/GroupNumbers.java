@@ -4,6 +4,7 @@ import dev.quern.memory.MemoryAccount;
 import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
+import dev.quern.vector.DictionaryVector;
 import dev.quern.vector.LongVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.VectorScratch;
@@ -20,7 +21,7 @@ import java.util.List;
 public final class GroupNumbers {
     private static final int MAX_CELLS = 1 << 23;
     /** The array is made only once this many cells would serve one row, so that small inputs stay cheap. */
-    private static final int CELLS_PER_ROW_SEEN = 64;
+    static final int CELLS_PER_ROW_SEEN = 64;
 
     private static final int RUN_SAMPLE = 64;
 
@@ -29,6 +30,7 @@ public final class GroupNumbers {
     private final KeyTable.Cursor cursor;
     private final KeyAxis[] axes;
     private final int maxCells;
+private final CodeCells codeCells;
     private final VectorScratch indexScratch = new VectorScratch();
     private final VectorScratch missScratch = new VectorScratch();
     private final BatchScratch missedKeys = new BatchScratch();
@@ -38,6 +40,8 @@ public final class GroupNumbers {
     private boolean cellsAreStale = true;
     private boolean dense = true;
     private long rowsSeen;
+private boolean ascending = true;
+private long greatest;
 
     /** For an owner that has no allowance of its own. */
 public GroupNumbers(List<DataType> keyTypes, MemoryAccount memory) {
@@ -51,7 +55,8 @@ public GroupNumbers(List<DataType> keyTypes, MemoryAccount memory, long allowanc
         this.cursor = table.cursor();
         this.axes = new KeyAxis[keyTypes.size()];
         this.maxCells = (int) Math.min(MAX_CELLS, allowance / 4 / Integer.BYTES);
-        Arrays.setAll(axes, i -> new KeyAxis(keyTypes.get(i), maxCells, memory));
+        this.codeCells = new CodeCells(maxCells, memory);
+Arrays.setAll(axes, i -> new KeyAxis(keyTypes.get(i), maxCells, memory));
     }
 
     public int size() {
@@ -63,29 +68,41 @@ public GroupNumbers(List<DataType> keyTypes, MemoryAccount memory, long allowanc
         return table.keys();
     }
 
-    /** Writes the group number of each row, whose keys are the first columns of the batch. */
+    public void expect(int groups) {
+table.expect(groups);
+}
+
+/** Writes the group number of each row, whose keys are the first columns of the batch. */
     public void assign(Batch batch, int[] groups) {
         int count = batch.rowCount();
         Batch keys = new Batch(batch.columns().subList(0, axes.length), count);
         if (axes.length == 1 && keys.column(0) instanceof LongVector longs && comesInRuns(longs)) {
-            assignRuns(longs, groups);
-            return;
-        }
-        int[] indexes = indexScratch.codes(count);
-        rowsSeen += count;
-        if (!dense || !locate(keys, indexes) || !prepareCells()) {
-            cursor.findOrAdd(keys, groups);
-            return;
-        }
-        int[] known = cells;
-        int missing = 0;
-        for (int row = 0; row < count; row++) {
+assignRuns(longs, groups);
+return;
+}
+ascending = false;
+rowsSeen += count;
+int[] byCode = codeCells.of(keys);
+int[] indexes = indexScratch.codes(count);
+if (byCode != null) {
+lookUp(keys, byCode, ((DictionaryVector) keys.column(0)).codes(), groups);
+} else if (dense && locate(keys, indexes) && prepareCells()) {
+lookUp(keys, cells, indexes, groups);
+} else {
+cursor.findOrAdd(keys, groups);
+}
+}
+
+private void lookUp(Batch keys, int[] known, int[] indexes, int[] groups) {
+int count = keys.rowCount();
+int missing = 0;
+for (int row = 0; row < count; row++) {
             int group = known[indexes[row]] - 1;
             groups[row] = group;
             missing |= group;
         }
         if (missing < 0) {
-            assignMissing(keys, indexes, groups);
+            assignMissing(keys, known, indexes, groups);
         }
     }
 
@@ -115,12 +132,34 @@ public GroupNumbers(List<DataType> keyTypes, MemoryAccount memory, long allowanc
             heads[last] = values[row];
             groups[row] = last;
         }
-        int[] found = missScratch.codes(last + 1);
-        cursor.findOrAdd(Batch.of(last + 1, new LongVector(heads, null, last + 1)), found);
-        for (int row = 0; row < keys.size(); row++) {
-            groups[row] = found[groups[row]];
-        }
-    }
+        if (appendAscending(heads, last + 1)) {
+int first = table.size() - last - 1;
+for (int row = 0; row < keys.size(); row++) {
+groups[row] += first;
+}
+return;
+}
+int[] found = missScratch.codes(last + 1);
+cursor.findOrAdd(Batch.of(last + 1, new LongVector(heads, null, last + 1)), found);
+for (int row = 0; row < keys.size(); row++) {
+groups[row] = found[groups[row]];
+}
+}
+
+/** While keys only ascend, each is new, except that the first may go on from the batch before. */
+private boolean appendAscending(long[] heads, int count) {
+boolean empty = table.size() == 0;
+ascending &= empty || heads[0] >= greatest;
+for (int i = 1; ascending && i < count; i++) {
+ascending = heads[i] > heads[i - 1];
+}
+if (ascending) {
+int known = !empty && heads[0] == greatest ? 1 : 0;
+table.appendNew(missedKeys.take(Batch.of(count, new LongVector(heads, null, count)), new Selection(null, known, count - known)));
+greatest = heads[count - 1];
+}
+return ascending;
+}
 
     private boolean locate(Batch keys, int[] indexes) {
         boolean moved;
@@ -160,23 +199,23 @@ public GroupNumbers(List<DataType> keyTypes, MemoryAccount memory, long allowanc
     }
 
     /** Looks up one row for each cell that is not yet known. */
-    private void assignMissing(Batch keys, int[] indexes, int[] groups) {
+    private void assignMissing(Batch keys, int[] known, int[] indexes, int[] groups) {
         int count = keys.rowCount();
         int[] rows = missScratch.starts(count);
         int missed = 0;
         for (int row = 0; row < count; row++) {
-            if (groups[row] < 0 && cells[indexes[row]] == 0) {
-                cells[indexes[row]] = -1;
+            if (groups[row] < 0 && known[indexes[row]] == 0) {
+                known[indexes[row]] = -1;
                 rows[missed++] = row;
             }
         }
         int[] found = missScratch.codes(missed);
         cursor.findOrAdd(missedKeys.take(keys, Selection.of(rows, missed)), found);
         for (int i = 0; i < missed; i++) {
-            cells[indexes[rows[i]]] = found[i] + 1;
+            known[indexes[rows[i]]] = found[i] + 1;
         }
         for (int row = 0; row < count; row++) {
-            groups[row] = cells[indexes[row]] - 1;
+            groups[row] = known[indexes[row]] - 1;
         }
     }
 }

@@ -17,6 +17,8 @@ import dev.quern.sort.SortOperator;
 import dev.quern.type.DataType;
 import dev.quern.window.WindowOperator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the chain of operators for a stage's steps, once for each thread or partition. */
@@ -25,12 +27,14 @@ final class Operators {
     private final Lookups lookups;
     private final OperatorContext context;
     private final Cutoff cutoff;
+private final AtomicInteger[] usualGroups;
 
     Operators(Stage stage, Lookups lookups, Cutoff cutoff, OperatorContext context) {
         this.stage = stage;
         this.lookups = lookups;
         this.cutoff = cutoff;
         this.context = context;
+this.usualGroups = Stream.generate(AtomicInteger::new).limit(stage.steps().size()).toArray(AtomicInteger[]::new);
     }
 
     /** The build side is that of the first step, if that joins one partition. */
@@ -59,7 +63,7 @@ final class Operators {
         } else if (step instanceof Step.Window window) {
             return new WindowOperator(window, context, next);
         } else if (step instanceof Step.Aggregate aggregate) {
-            return AggregateOperator.of(aggregate, context, next);
+            return AggregateOperator.of(aggregate, usualGroups[index], context, next);
         } else if (step instanceof Step.Contenders contenders) {
             return new ContendersOperator(contenders, context, next);
         } else if (step instanceof Step.Sort sort) {

@@ -1,5 +1,6 @@
 package dev.quern.planner;
 
+import dev.quern.expression.Fallibility;
 import dev.quern.plan.Expr;
 import java.util.HashMap;
 import java.util.List;
@@ -68,9 +69,12 @@ final class KeyFlow {
         sources.clear();
     }
 
-    /** A scan may or may not apply a join filter, so those of later joins must not decide whether these fail. */
+    /**
+ * A scan may or may not apply a join filter, so those of later joins must not decide whether these fail. Any product of a sum
+ * could overflow by its type, though, and that is no reason to read every row.
+ */
     void evaluates(List<Expr> expressions) {
-        if (!targets.isEmpty() && expressions.stream().anyMatch(Conditions::canFail)) {
+        if (!targets.isEmpty() && expressions.stream().anyMatch(Fallibility::canFailWithinDigits)) {
             dropTargets();
         }
     }

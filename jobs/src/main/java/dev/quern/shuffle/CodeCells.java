@@ -1,0 +1,57 @@
+package dev.quern.shuffle;
+
+import dev.quern.memory.MemoryAccount;
+import dev.quern.vector.Batch;
+import dev.quern.vector.DictionaryVector;
+import dev.quern.vector.FlatVector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cell for each code, where the codes alone settle a key: for one column of a dictionary, or for several that one join
+ * has looked up. The cells are emptied when a dictionary changes.
+ */
+final class CodeCells {
+    private final int maxCells;
+    private final MemoryAccount memory;
+    private final List<FlatVector> dictionaries = new ArrayList<>();
+    private int[] cells = {};
+    private boolean emptied;
+    private long rowsSeen;
+
+    CodeCells(int maxCells, MemoryAccount memory) {
+        this.maxCells = maxCells;
+        this.memory = memory;
+    }
+
+    /** The cells, which the first column's codes index, or null if they do not serve for these keys. */
+    @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
+    int @Nullable [] of(Batch keys) {
+        if (keys.columns().isEmpty() || !(keys.column(0) instanceof DictionaryVector first)) {
+            return null;
+        }
+        boolean same = !dictionaries.isEmpty();
+        for (int i = 0; i < keys.columns().size(); i++) {
+            if (!(keys.column(i) instanceof DictionaryVector coded) || coded.codes() != first.codes()) {
+                return null;
+            }
+            same = same && coded.dictionary() == dictionaries.get(i);
+        }
+        if (!same) {
+            dictionaries.clear();
+            keys.columns().forEach(column -> dictionaries.add(((DictionaryVector) column).dictionary()));
+            emptied = false;
+            rowsSeen = 0;
+        }
+        rowsSeen += keys.rowCount();
+        int entries = first.dictionary().size();
+        if (!emptied && entries <= Math.min(maxCells, GroupNumbers.CELLS_PER_ROW_SEEN * rowsSeen)) {
+            cells = cells.length < entries ? memory.grow(cells, entries) : cells;
+            Arrays.fill(cells, 0, entries, 0);
+            emptied = true;
+        }
+        return emptied ? cells : null;
+    }
+}
