@@ -55,20 +55,22 @@ public final class MemoryAccount implements AutoCloseable {
     }
 
     /** The limit, or less while other statements hold memory too. */
-public long fairShare() {
-return parent != null ? parent.fairShare() : budget == null ? limit : Math.min(limit, budget.limit() / Math.max(1, budget.statements.get()));
-}
+    public long fairShare() {
+        return parent != null
+                ? parent.fairShare()
+                : budget == null ? limit : Math.min(limit, budget.limit() / Math.max(1, budget.statements.get()));
+    }
 
-/** What may be added before this statement has filled such a part of its limit, or all statements of the budget. */
-public long roomWithin(double part) {
-if (parent != null) {
-return parent.roomWithin(part);
-}
-long own = (long) (limit * part) - held();
-return budget == null ? own : Math.min(own, (long) (budget.limit() * part) - budget.heldByStatements.get());
-}
+    /** What may be added before this statement has filled such a part of its limit, or all statements of the budget. */
+    public long roomWithin(double part) {
+        if (parent != null) {
+            return parent.roomWithin(part);
+        }
+        long own = (long) (limit * part) - held();
+        return budget == null ? own : Math.min(own, (long) (budget.limit() * part) - budget.heldByStatements.get());
+    }
 
-/** Call before allocating. Fails the statement if the memory cannot be had, even by evicting the cache. */
+    /** Call before allocating. Fails the statement if the memory cannot be had, even by evicting the cache. */
     public void reserve(long bytes) {
         if (!tryReserve(bytes)) {
             throw new QuernException(
@@ -101,15 +103,15 @@ return budget == null ? own : Math.min(own, (long) (budget.limit() * part) - bud
             budget.release(bytes);
         }
         count(-bytes);
-}
+    }
 
-private void count(long bytes) {
-long now = held.addAndGet(bytes);
-if (budget != null) {
-budget.heldByStatements.addAndGet(bytes);
-budget.statements.addAndGet(Long.signum(now) - Long.signum(now - bytes));
-}
-}
+    private void count(long bytes) {
+        long now = held.addAndGet(bytes);
+        if (budget != null) {
+            budget.heldByStatements.addAndGet(bytes);
+            budget.statements.addAndGet(Long.signum(now) - Long.signum(now - bytes));
+        }
+    }
 
     /** A copy of the array at a greater length, with the growth reserved. So for the other element types. */
     public long[] grow(long[] array, int length) {

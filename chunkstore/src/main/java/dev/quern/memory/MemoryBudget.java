@@ -11,10 +11,10 @@ public final class MemoryBudget {
     private final List<Reclaimer> reclaimers = new CopyOnWriteArrayList<>();
     private final long limit;
 
-/** What statements hold, and how many of them hold anything. */
-final AtomicLong heldByStatements = new AtomicLong();
+    /** What statements hold, and how many of them hold anything. */
+    final AtomicLong heldByStatements = new AtomicLong();
 
-final AtomicInteger statements = new AtomicInteger();
+    final AtomicInteger statements = new AtomicInteger();
 
     /** Holds memory that it can give up on demand. */
     public interface Reclaimer {

@@ -55,36 +55,36 @@ public record BytesVector(byte[] data, int[] starts, int[] lengths, long @Nullab
     }
 
     /** Writes the values one after another, and returns where they end. It may overwrite bytes after that. */
-int copyTo(byte[] target, int start) {
-// Values that already lie one after another are copied as one run.
-int at = start;
-int runStart = 0;
-int runEnd = 0;
-for (int row = 0; row < size; row++) {
-if (validity == null || Bits.get(validity, row)) {
-if (starts[row] != runEnd) {
-at = copyRun(runStart, runEnd - runStart, target, at);
-runStart = starts[row];
-}
-runEnd = starts[row] + lengths[row];
-}
-}
-return copyRun(runStart, runEnd - runStart, target, at);
-}
+    int copyTo(byte[] target, int start) {
+        // Values that already lie one after another are copied as one run.
+        int at = start;
+        int runStart = 0;
+        int runEnd = 0;
+        for (int row = 0; row < size; row++) {
+            if (validity == null || Bits.get(validity, row)) {
+                if (starts[row] != runEnd) {
+                    at = copyRun(runStart, runEnd - runStart, target, at);
+                    runStart = starts[row];
+                }
+                runEnd = starts[row] + lengths[row];
+            }
+        }
+        return copyRun(runStart, runEnd - runStart, target, at);
+    }
 
-private int copyRun(int start, int length, byte[] target, int at) {
-// For a short value, two words are quicker than a call.
-if (length <= 2 * Long.BYTES && start <= data.length - 2 * Long.BYTES && at <= target.length - 2 * Long.BYTES) {
-LittleEndian.putLong(target, at, LittleEndian.longAt(data, start));
-LittleEndian.putLong(target, at + Long.BYTES, LittleEndian.longAt(data, start + Long.BYTES));
-} else {
-System.arraycopy(data, start, target, at, length);
-}
-return at + length;
-}
+    private int copyRun(int start, int length, byte[] target, int at) {
+        // For a short value, two words are quicker than a call.
+        if (length <= 2 * Long.BYTES && start <= data.length - 2 * Long.BYTES && at <= target.length - 2 * Long.BYTES) {
+            LittleEndian.putLong(target, at, LittleEndian.longAt(data, start));
+            LittleEndian.putLong(target, at + Long.BYTES, LittleEndian.longAt(data, start + Long.BYTES));
+        } else {
+            System.arraycopy(data, start, target, at, length);
+        }
+        return at + length;
+    }
 
-@Override
-public long byteSize() {
+    @Override
+    public long byteSize() {
         long bytes = 2L * Integer.BYTES * size;
         for (int row = 0; row < size; row++) {
             bytes += lengths[row];

@@ -23,16 +23,17 @@ public final class AggregateOperator implements Operator {
     private final OperatorContext context;
     private final Operator next;
     private final int level;
-    
-/** How many groups the stage's last partition had, which is about what each has. */
-private final AtomicInteger usualGroups;
 
-private GroupTable table;
-private boolean started;
+    /** How many groups the stage's last partition had, which is about what each has. */
+    private final AtomicInteger usualGroups;
+
+    private GroupTable table;
+    private boolean started;
     private @Nullable Partitions spilled;
 
-    private AggregateOperator(Step.Aggregate step, int level, AtomicInteger usualGroups, OperatorContext context, Operator next) {
-this.usualGroups = usualGroups;
+    private AggregateOperator(
+            Step.Aggregate step, int level, AtomicInteger usualGroups, OperatorContext context, Operator next) {
+        this.usualGroups = usualGroups;
         this.step = step;
         this.level = level;
         this.context = context;
@@ -41,7 +42,7 @@ this.usualGroups = usualGroups;
     }
 
     /** The counter is shared by the copies of one step. */
-public static Operator of(Step.Aggregate step, AtomicInteger usualGroups, OperatorContext context, Operator next) {
+    public static Operator of(Step.Aggregate step, AtomicInteger usualGroups, OperatorContext context, Operator next) {
         return step.phase() == Step.Aggregate.Phase.PARTIAL
                 ? new PartialAggregateOperator(step, context, next)
                 : new AggregateOperator(step, 2, usualGroups, context, next);
@@ -50,10 +51,10 @@ public static Operator of(Step.Aggregate step, AtomicInteger usualGroups, Operat
     @Override
     public boolean push(Batch batch) {
         if (!started) {
-started = true;
-table.expect(usualGroups.get());
-}
-table.add(batch);
+            started = true;
+            table.expect(usualGroups.get());
+        }
+        table.add(batch);
         if (table.bytes() > context.allowance() && table.size() > 1 && level < MAX_LEVEL) {
             spill();
         }
@@ -88,15 +89,15 @@ table.add(batch);
 
     private boolean emit() {
         if (spilled == null) {
-usualGroups.set(table.bytes() < context.allowance() / 2 ? table.size() + table.size() / 16 : 0);
-return table.drain(step.phase(), next::push);
+            usualGroups.set(table.bytes() < context.allowance() / 2 ? table.size() + table.size() / 16 : 0);
+            return table.drain(step.phase(), next::push);
         }
         try (Partitions partitions = spill()) {
             table.close();
             for (Spool states : partitions.seal()) {
                 if (!states.isEmpty()) {
-                    AggregateOperator merge =
-                            new AggregateOperator(step.merging(step.phase()), level + 1, new AtomicInteger(), context, next);
+                    AggregateOperator merge = new AggregateOperator(
+                            step.merging(step.phase()), level + 1, new AtomicInteger(), context, next);
                     states.drain().forEachRemaining(merge::push);
                     if (!merge.emit()) {
                         return false;

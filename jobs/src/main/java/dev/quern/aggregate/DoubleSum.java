@@ -9,7 +9,6 @@ import dev.quern.vector.DoubleBuilder;
 import dev.quern.vector.DoubleVector;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.LongVector;
-import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;
 import java.util.List;
@@ -44,13 +43,13 @@ final class DoubleSum implements Accumulator {
                 sum = plus(sum, values[row]);
             }
             state[0] = sum;
-state[1] += count;
+            state[1] += count;
             return;
         }
         for (int row = 0; row < count; row++) {
             int at = 2 * groups[row];
-state[at] = plus(state[at], values[row]);
-state[at + 1]++;
+            state[at] = plus(state[at], values[row]);
+            state[at + 1]++;
         }
     }
 
@@ -60,8 +59,8 @@ state[at + 1]++;
         long[] partialCounts = ((LongVector) states[1]).values();
         for (int row = 0; row < count; row++) {
             int at = 2 * Accumulator.group(groups, row);
-state[at] = plus(state[at], partialSums[row]);
-state[at + 1] += (double) partialCounts[row];
+            state[at] = plus(state[at], partialSums[row]);
+            state[at + 1] += (double) partialCounts[row];
         }
     }
 
@@ -76,19 +75,19 @@ state[at + 1] += (double) partialCounts[row];
     @Override
     public List<Vector> states(int first, int count) {
         double[] sums = scratch.doubles(count);
-long[] counts = scratch.longs(count);
-for (int i = 0; i < count; i++) {
-sums[i] = state[2 * (first + i)];
-counts[i] = (long) state[2 * (first + i) + 1];
-}
-return List.of(new DoubleVector(sums, null, count), new LongVector(counts, null, count));
+        long[] counts = scratch.longs(count);
+        for (int i = 0; i < count; i++) {
+            sums[i] = state[2 * (first + i)];
+            counts[i] = (long) state[2 * (first + i) + 1];
+        }
+        return List.of(new DoubleVector(sums, null, count), new LongVector(counts, null, count));
     }
 
     @Override
     public Vector results(int first, int count) {
         results.clear();
         for (int at = 2 * first; at < 2 * (first + count); at += 2) {
-if (state[at + 1] == 0) {
+            if (state[at + 1] == 0) {
                 results.appendNull();
             } else {
                 results.appendDouble(average ? state[at] / state[at + 1] : state[at]);

@@ -18,7 +18,6 @@ import dev.quern.vector.VectorScratch;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,31 +31,24 @@ final class ExactSum implements Accumulator {
     /** Doubles hold every integer up to this. */
     private static final long EXACT_IN_DOUBLE = 1L << 53;
 
-    private static final int MIN_ROWS_PER_GROUP = 2;
-
     private final AggregateCall call;
     private final MemoryAccount memory;
     private final Int128Builder sumOutput = new Int128Builder(MemoryAccount.UNTRACKED);
     private final LongBuilder countOutput = new LongBuilder(MemoryAccount.UNTRACKED);
     private final LongBuilder topOutput = new LongBuilder(MemoryAccount.UNTRACKED);
     private final VectorBuilder results;
-private final VectorScratch scratch = new VectorScratch();
-private long[] zeros = {};
+    private final PackedSums recent;
+    private final VectorScratch scratch = new VectorScratch();
+    private long[] zeros = {};
     /** For each group, side by side so that they share a cache line: the lowest digit and the number of values. */
     private long[] lowAndCount = {};
     /** For each group the middle and top digits, or empty while all are zero. */
     private long[] upper = {};
 
-    /** For each group, what has been added lately: its sum, above {@code countBits} that count the values. */
-private long[] packed = {};
-
-private int countBits;
-private long packedRows;
-private long rowsSeen;
-
     ExactSum(AggregateCall call, MemoryAccount memory) {
         this.call = call;
         this.memory = memory;
+        this.recent = new PackedSums(memory, this::addTotal);
         this.results = VectorBuilder.of(call.resultType().physical(), MemoryAccount.UNTRACKED);
     }
 
@@ -73,7 +65,7 @@ private long rowsSeen;
         long[] values = arguments[0] instanceof Int128Vector wide ? wide.low() : ((LongVector) arguments[0]).values();
         if (groups == null) {
             addToOnlyGroup(values, count);
-        } else if (!addPacked(groups, values, count)) {
+        } else if (!recent.add(groups, values, count, lowAndCount.length / 2)) {
             long[] state = lowAndCount;
             for (int row = 0; row < count; row++) {
                 int at = 2 * groups[row];
@@ -83,57 +75,6 @@ private long rowsSeen;
         }
         addHighHalves(groups, arguments[0], count);
     }
-
-    /**
-     * Where values are small and a group gets many, one unchecked addition a row keeps both its sum and its count, in a word
-     * that is emptied before either can overflow.
-     */
-    private boolean addPacked(int[] groups, long[] values, int count) {
-        int capacity = lowAndCount.length / 2;
-        rowsSeen += count;
-        if (rowsSeen < MIN_ROWS_PER_GROUP * (long) capacity) {
-            return false;
-        }
-        long magnitudes = 0;
-        for (int row = 0; row < count; row++) {
-            magnitudes |= values[row] ^ (values[row] << 1);
-        }
-        int fitting = Long.numberOfLeadingZeros(magnitudes | 1) / 2;
-        if (fitting < countBits || packedRows + count >= 1L << countBits || packed.length < capacity) {
-            unpack();
-            if (1L << fitting <= Math.max(count, MIN_ROWS_PER_GROUP * (long) capacity)) {
-                return false;
-            }
-            countBits = fitting;
-            if (packed.length < capacity) {
-                packed = memory.grow(packed, Integer.highestOneBit(2 * capacity - 1));
-            }
-        }
-        packedRows += count;
-        addPacked(groups, values, count, 1L << countBits, packed);
-        return true;
-    }
-
-    // The mask changes no index, but proves to the compiler that it needs no bounds check.
-    private static void addPacked(int[] groups, long[] values, int count, long unit, long[] words) {
-        for (int row = 0; row < count; row++) {
-            words[groups[row] & (words.length - 1)] += values[row] * unit + 1;
-        }
-    }
-
-    private void unpack() {
-        for (int group = 0; packedRows > 0 && group < packed.length; group++) {
-            long word = packed[group];
-            if (word != 0) {
-                addLow(lowAndCount, 2 * group, word >> countBits);
-                lowAndCount[2 * group + 1] += word & ((1L << countBits) - 1);
-                packed[group] = 0;
-            }
-        }
-        // Emptying must pay for itself, also where rows are added and read by turns.
-rowsSeen = packedRows > 0 && packedRows < packed.length ? 0 : rowsSeen;
-packedRows = 0;
-}
 
     /** Sums the halves of the values apart, which cannot overflow, so that the loop has no branch. */
     private void addToOnlyGroup(long[] values, int count) {
@@ -177,6 +118,11 @@ packedRows = 0;
         addHighHalves(groups, states[0], count);
     }
 
+    private void addTotal(int group, long sum, long count) {
+        addLow(lowAndCount, 2 * group, sum);
+        lowAndCount[2 * group + 1] += count;
+    }
+
     private void addLow(long[] state, int at, long value) {
         long before = state[at];
         long sum = before + value;
@@ -210,7 +156,7 @@ packedRows = 0;
 
     @Override
     public List<Vector> states(int first, int count) {
-unpack();
+        recent.empty();
         if (upper.length == 0) {
             return narrowStates(first, count);
         }
@@ -229,19 +175,22 @@ unpack();
     }
 
     private List<Vector> narrowStates(int first, int count) {
-long[] sums = scratch.longs(count);
-long[] counts = scratch.highs(count);
-for (int i = 0; i < count; i++) {
-sums[i] = lowAndCount[2 * (first + i)];
-counts[i] = lowAndCount[2 * (first + i) + 1];
-}
-zeros = zeros.length < count ? new long[count] : zeros;
-return List.of(new Int128Vector(null, sums, null, count), new LongVector(counts, null, count), new LongVector(zeros, null, count));
-}
+        long[] sums = scratch.longs(count);
+        long[] counts = scratch.highs(count);
+        for (int i = 0; i < count; i++) {
+            sums[i] = lowAndCount[2 * (first + i)];
+            counts[i] = lowAndCount[2 * (first + i) + 1];
+        }
+        zeros = zeros.length < count ? new long[count] : zeros;
+        return List.of(
+                new Int128Vector(null, sums, null, count),
+                new LongVector(counts, null, count),
+                new LongVector(zeros, null, count));
+    }
 
-@Override
-public Vector results(int first, int count) {
-unpack();
+    @Override
+    public Vector results(int first, int count) {
+        recent.empty();
         double unit = Math.pow(10, call.argumentTypes().get(0).scale());
         results.clear();
         for (int at = 2 * first; at < 2 * (first + count); at += 2) {

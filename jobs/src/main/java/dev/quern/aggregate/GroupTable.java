@@ -83,9 +83,9 @@ final class GroupTable implements AutoCloseable {
 
     private void noteOldGroups(int[] numbers, int count, int known) {
         int recent = known - context.batchRows();
-for (int row = 0; recent > 0 && !revisited && row < count; row++) {
-revisited = numbers[row] < recent;
-}
+        for (int row = 0; recent > 0 && !revisited && row < count; row++) {
+            revisited = numbers[row] < recent;
+        }
     }
 
     /** Whether any row has joined a group that was not among the latest. None does while the input is clustered by key. */
@@ -94,14 +94,14 @@ revisited = numbers[row] < recent;
     }
 
     /** Saves an empty table from growing step by step to about so many groups. */
-void expect(int count) {
-if (groups != null) {
-groups.expect(count);
-aggregators.values().forEach(aggregator -> aggregator.ensureGroups(count));
-}
-}
+    void expect(int count) {
+        if (groups != null) {
+            groups.expect(count);
+            aggregators.values().forEach(aggregator -> aggregator.ensureGroups(count));
+        }
+    }
 
-private void makeRoom() {
+    private void makeRoom() {
         for (Aggregator aggregator : aggregators.values()) {
             aggregator.ensureGroups(size());
         }

@@ -12,18 +12,20 @@ public final class Fallibility {
 
     /** False only if no values of its columns can make the expression throw. */
     public static boolean canFail(Expr expr) {
-return canFail(expr, true);
-}
+        return canFail(expr, true);
+    }
 
-/** The same, but for arithmetic that could only pass a decimal's 38 digits. */
-public static boolean canFailWithinDigits(Expr expr) {
-return canFail(expr, false);
-}
+    /** The same, but for arithmetic that could only pass a decimal's 38 digits. */
+    public static boolean canFailWithinDigits(Expr expr) {
+        return canFail(expr, false);
+    }
 
-private static boolean canFail(Expr expr, boolean byDigits) {
-if (expr instanceof Expr.TrueOrFails) {
-return false;
-} else if ((expr instanceof Expr.Call call && (byDigits || !isDecimalArithmetic(call)) && Functions.of(call).canFail(call))
+    private static boolean canFail(Expr expr, boolean byDigits) {
+        if (expr instanceof Expr.TrueOrFails) {
+            return false;
+        } else if ((expr instanceof Expr.Call call
+                        && (byDigits || !isDecimalArithmetic(call))
+                        && Functions.of(call).canFail(call))
                 || (expr instanceof Expr.Cast cast
                         && Casts.canFail(cast.operand().type(), cast.type()))) {
             return true;
@@ -37,10 +39,11 @@ return false;
     }
 
     private static boolean isDecimalArithmetic(Expr.Call call) {
-return call.type().kind() == DataType.Kind.DECIMAL && Set.of("+", "-", "*").contains(call.function());
-}
+        return call.type().kind() == DataType.Kind.DECIMAL
+                && Set.of("+", "-", "*").contains(call.function());
+    }
 
-/** Whether some part catches failures, which are slow enough that it too should see only the rows that reach it. */
+    /** Whether some part catches failures, which are slow enough that it too should see only the rows that reach it. */
     static boolean catchesFailures(Expr expr) {
         return expr instanceof Expr.TrueOrFails || expr.children().stream().anyMatch(Fallibility::catchesFailures);
     }

@@ -14,8 +14,8 @@ final class Backtracker {
     private final MeteredText text = new MeteredText();
     private final Matcher matcher;
 
-/** Beyond ASCII, the JDK's letters and cases are those of another edition of Unicode than RE2/J's. */
-private final boolean asciiOnly;
+    /** Beyond ASCII, the JDK's letters and cases are those of another edition of Unicode than RE2/J's. */
+    private final boolean asciiOnly;
 
     enum Outcome {
         FOUND,
@@ -28,14 +28,14 @@ private final boolean asciiOnly;
                 | (ignoreCase ? Pattern.CASE_INSENSITIVE : 0)
                 | (stopsAtNewline ? 0 : Pattern.DOTALL);
         matcher = Pattern.compile(regex, flags).matcher(text);
-asciiOnly = ignoreCase || regex.contains("\\p");
+        asciiOnly = ignoreCase || regex.contains("\\p");
     }
 
     /** Returns false for a text that it cannot take. */
-boolean read(String next, boolean ascii) {
+    boolean read(String next, boolean ascii) {
         text.characters = next;
         text.readsLeft = READS_PER_CHARACTER * (next.length() + 8L);
-return ascii || !asciiOnly;
+        return ascii || !asciiOnly;
     }
 
     Outcome find(int from) {

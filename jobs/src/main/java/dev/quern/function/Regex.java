@@ -18,10 +18,10 @@ final class Regex {
     private final Matcher matcher;
     private final boolean global;
     private final @Nullable Backtracker backtracker;
-private String text = "";
+    private String text = "";
 
-/** The backtracker, for as long as it serves for this text. */
-private @Nullable Backtracker trying;
+    /** The backtracker, for as long as it serves for this text. */
+    private @Nullable Backtracker trying;
 
     /** Where the next search starts, which is past the end once there can be no more matches. */
     private int from;
@@ -100,30 +100,31 @@ private @Nullable Backtracker trying;
     }
 
     private boolean search() {
-if (trying != null) {
-Backtracker.Outcome outcome = trying.find(from);
-if (outcome == Backtracker.Outcome.NONE) {
-return false;
-} else if (outcome == Backtracker.Outcome.FOUND && (translation.wantsFirstFound() || trying.match().end() == text.length())) {
-return true;
-}
-trying = null;
-}
-return matcher.find(from);
-}
+        if (trying != null) {
+            Backtracker.Outcome outcome = trying.find(from);
+            if (outcome == Backtracker.Outcome.NONE) {
+                return false;
+            } else if (outcome == Backtracker.Outcome.FOUND
+                    && (translation.wantsFirstFound() || trying.match().end() == text.length())) {
+                return true;
+            }
+            trying = null;
+        }
+        return matcher.find(from);
+    }
 
-/** Where a group starts or ends in the text, or -1 if it took no part in the match. */
-private int edge(int group, boolean end) {
-if (group == 0) {
-return end ? matchEnd : matchStart;
-} else if (trying != null) {
-return end ? trying.match().end(group) : trying.match().start(group);
-}
-return end ? holder(group).end(group) : holder(group).start(group);
-}
+    /** Where a group starts or ends in the text, or -1 if it took no part in the match. */
+    private int edge(int group, boolean end) {
+        if (group == 0) {
+            return end ? matchEnd : matchStart;
+        } else if (trying != null) {
+            return end ? trying.match().end(group) : trying.match().start(group);
+        }
+        return end ? holder(group).end(group) : holder(group).start(group);
+    }
 
-/**
-* RE2/J finds groups by matching again on the text cut one character after the match, where {@code $} can make a longer,
+    /**
+     * RE2/J finds groups by matching again on the text cut one character after the match, where {@code $} can make a longer,
      * false match. They are then found with a pattern that leaves the last character out.
      */
     private Matcher holder(int group) {
@@ -155,7 +156,7 @@ return end ? holder(group).end(group) : holder(group).start(group);
     /** Of a group's first character, or of the one after it; 0 if it took no part in the match. */
     long position(int group, boolean after) {
         int offset = edge(group, after);
-return offset < 0 ? 0 : text.codePointCount(0, offset) + 1L;
+        return offset < 0 ? 0 : text.codePointCount(0, offset) + 1L;
     }
 
     /** Appends the text with one match replaced, counted from 1, or all for 0. */

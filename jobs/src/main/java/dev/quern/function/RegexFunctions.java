@@ -25,7 +25,9 @@ final class RegexFunctions {
                                 Compiled<Regex> patterns = patterns(call, 2);
                                 return batch -> batch.eachRow()
                                         .longs((in, row) -> patterns.at(in, row)
-                                                        .read(in, row).matches() ? 1
+                                                        .read(in, row)
+                                                        .matches()
+                                                ? 1
                                                 : 0);
                             }),
                     forms(

@@ -21,9 +21,8 @@ final class RegexText {
 
     boolean ignoreCase;
 
-/** Whether the pattern names a character beyond ASCII. */
-boolean beyondAscii;
-
+    /** Whether the pattern names a character beyond ASCII. */
+    boolean beyondAscii;
 
     private final String source;
     private int at;
@@ -82,7 +81,7 @@ boolean beyondAscii;
     }
 
     String literal(int character) {
-beyondAscii |= character > 127;
+        beyondAscii |= character > 127;
         boolean variant = ignoreCase && character >= FIRST_VARIANT && character <= LAST_VARIANT;
         return "\\x{" + Integer.toHexString(variant ? Character.toUpperCase(character) : character) + "}";
     }
@@ -185,7 +184,9 @@ beyondAscii |= character > 127;
         }
         return "[^"
                 + complements.stream()
-                        .map(set -> set.equals(SPACE) ? "\\x00-\\x08\\x0E-\\x1F!-\\x{10FFFF}" : set.equals(WORD) ? "\\W" : "\\D")
+                        .map(set -> set.equals(SPACE)
+                                ? "\\x00-\\x08\\x0E-\\x1F!-\\x{10FFFF}"
+                                : set.equals(WORD) ? "\\W" : "\\D")
                         .collect(Collectors.joining())
                 + members + "]";
     }
@@ -214,10 +215,10 @@ beyondAscii |= character > 127;
             case "graph" -> "\\p{L}\\p{M}\\p{N}\\p{P}\\p{S}";
             case "print" -> "\\p{L}\\p{M}\\p{N}\\p{P}\\p{S}\\p{Zs}";
             case "ascii" -> "\\x00-\\x7F";
-case "blank" -> "\\t ";
-case "cntrl" -> "\\x00-\\x1F\\x7F";
-case "digit" -> "0-9";
-case "xdigit" -> "0-9A-Fa-f";
+            case "blank" -> "\\t ";
+            case "cntrl" -> "\\x00-\\x1F\\x7F";
+            case "digit" -> "0-9";
+            case "xdigit" -> "0-9A-Fa-f";
             default -> throw invalid("there is no class [:" + name + ":]");
         };
     }

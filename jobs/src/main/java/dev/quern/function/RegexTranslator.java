@@ -27,7 +27,8 @@ final class RegexTranslator {
      *
      * @param startsWord whether every match of it that is not empty starts with a word's character
      */
-    private record Part(String regex, long size, Length length, boolean mayBeEmpty, boolean startsWord, boolean endsWord) {
+    private record Part(
+            String regex, long size, Length length, boolean mayBeEmpty, boolean startsWord, boolean endsWord) {
         static Part one(String regex, boolean word) {
             return new Part(regex, 1, Length.FIXED, false, word, word);
         }
@@ -38,12 +39,15 @@ final class RegexTranslator {
     }
 
     /** How the matches of a part that start at one place differ. */
-private enum Length { FIXED, 
-/** A backtracking matcher finds the longest first. */
-LONGEST_FIRST, UNKNOWN }
+    private enum Length {
+        FIXED,
+        /** A backtracking matcher finds the longest first. */
+        LONGEST_FIRST,
+        UNKNOWN
+    }
 
-private static final Part TEXT_END = Part.anchor("\\z");
-private static final Part WORD_START = Part.anchor("(?:\\b)");
+    private static final Part TEXT_END = Part.anchor("\\z");
+    private static final Part WORD_START = Part.anchor("(?:\\b)");
     private static final Part WORD_END = Part.anchor("(?:\\b){1}");
 
     private final RegexText text;
@@ -54,8 +58,8 @@ private static final Part WORD_START = Part.anchor("(?:\\b)");
     private boolean quoted;
     private boolean wordBoundaries;
     private boolean backtracks = true;
-private boolean longestFirst;
-private @Nullable Boolean longest;
+    private boolean longestFirst;
+    private @Nullable Boolean longest;
 
     RegexTranslator(String pattern, String flags) {
         text = new RegexText(pattern);
@@ -89,12 +93,13 @@ private @Nullable Boolean longest;
     /** Call it once, before the methods that describe the result. */
     String translate() {
         Part whole = alternatives(0);
-longestFirst = whole.length != Length.UNKNOWN;
+        longestFirst = whole.length != Length.UNKNOWN;
         if (!text.atEnd()) {
             throw invalid("its parentheses are not balanced");
         }
-        boolean shortest = Boolean.FALSE.equals(longest) && !whole.regex.endsWith("$") && !whole.regex.endsWith(TEXT_END.regex);
-return whole.regex.replace(GREEDY, shortest ? "?" : "");
+        boolean shortest =
+                Boolean.FALSE.equals(longest) && !whole.regex.endsWith("$") && !whole.regex.endsWith(TEXT_END.regex);
+        return whole.regex.replace(GREEDY, shortest ? "?" : "");
     }
 
     int options() {
@@ -109,19 +114,22 @@ return whole.regex.replace(GREEDY, shortest ? "?" : "");
     }
 
     /**
- * Null where the JDK would differ from RE2/J in groups or anchors, could recurse for each character, or could try ever more
- * ways without reading one.
- */
-@Nullable Backtracker backtracker(String regex) {
-return backtracks && !anchorsLines && !(text.ignoreCase && text.beyondAscii) ? new Backtracker(regex, text.ignoreCase, stopsAtNewline) : null;
-}
+     * Null where the JDK would differ from RE2/J in groups or anchors, could recurse for each character, or could try ever more
+     * ways without reading one.
+     */
+    @Nullable
+    Backtracker backtracker(String regex) {
+        return backtracks && !anchorsLines && !(text.ignoreCase && text.beyondAscii)
+                ? new Backtracker(regex, text.ignoreCase, stopsAtNewline)
+                : null;
+    }
 
-/** Whether the first match that backtracking finds is the one wanted. */
-boolean wantsFirstFound() {
-return longestFirst || Boolean.FALSE.equals(longest);
-}
+    /** Whether the first match that backtracking finds is the one wanted. */
+    boolean wantsFirstFound() {
+        return longestFirst || Boolean.FALSE.equals(longest);
+    }
 
-private Part alternatives(int depth) {
+    private Part alternatives(int depth) {
         boolean undecided = longest == null;
         List<Part> parts = new ArrayList<>();
         do {
@@ -131,7 +139,10 @@ private Part alternatives(int depth) {
             longest = true;
         }
         backtracks &= parts.size() == 1 || parts.stream().noneMatch(Part::mayBeEmpty);
-return new Part(join(parts, "|"), size(parts), parts.size() == 1 ? parts.get(0).length : Length.UNKNOWN,
+        return new Part(
+                join(parts, "|"),
+                size(parts),
+                parts.size() == 1 ? parts.get(0).length : Length.UNKNOWN,
                 parts.stream().anyMatch(Part::mayBeEmpty),
                 parts.stream().allMatch(Part::startsWord),
                 parts.stream().allMatch(Part::endsWord));
@@ -153,22 +164,26 @@ return new Part(join(parts, "|"), size(parts), parts.size() == 1 ? parts.get(0).
             }
         }
         return new Part(
-                join(parts, ""), size, lengthOf(parts),
+                join(parts, ""),
+                size,
+                lengthOf(parts),
                 parts.stream().allMatch(Part::mayBeEmpty),
                 reachesWord(parts, 0, 1, true),
                 reachesWord(parts, parts.size() - 1, -1, true));
     }
 
     private static Length lengthOf(List<Part> sequence) {
-if (sequence.isEmpty()) { return Length.FIXED; }
-Part last = sequence.get(sequence.size() - 1);
-if (sequence.subList(0, sequence.size() - 1).stream().allMatch(part -> part.length == Length.FIXED)) {
-return last.length;
-}
-return last.equals(TEXT_END) ? Length.LONGEST_FIRST : Length.UNKNOWN;
-}
+        if (sequence.isEmpty()) {
+            return Length.FIXED;
+        }
+        Part last = sequence.get(sequence.size() - 1);
+        if (sequence.subList(0, sequence.size() - 1).stream().allMatch(part -> part.length == Length.FIXED)) {
+            return last.length;
+        }
+        return last.equals(TEXT_END) ? Length.LONGEST_FIRST : Length.UNKNOWN;
+    }
 
-/** Whether the first character that the parts match in a direction is a word's. */
+    /** Whether the first character that the parts match in a direction is a word's. */
     private static boolean reachesWord(List<Part> parts, int first, int step, boolean ifEmpty) {
         for (int i = first; i >= 0 && i < parts.size(); i += step) {
             Part part = parts.get(i);
@@ -241,12 +256,12 @@ return last.equals(TEXT_END) ? Length.LONGEST_FIRST : Length.UNKNOWN;
             longest = !lazy;
         }
         backtracks &= !atom.mayBeEmpty && (symbol == '?' || !atom.regex.startsWith("("));
-String quantifier =
+        String quantifier =
                 symbol == '{' ? "{" + least + "," + (most < 0 ? "" : most) + "}" : Character.toString(symbol);
         return new Part(
                 atom.regex + quantifier + (lazy ? "?" : GREEDY),
                 atom.size * Math.max(1, Math.max(least, most)),
-lazy || atom.length != Length.FIXED ? Length.UNKNOWN : range ? Length.LONGEST_FIRST : Length.FIXED,
+                lazy || atom.length != Length.FIXED ? Length.UNKNOWN : range ? Length.LONGEST_FIRST : Length.FIXED,
                 least == 0 || atom.mayBeEmpty,
                 atom.startsWord,
                 atom.endsWord);
@@ -270,7 +285,7 @@ lazy || atom.length != Length.FIXED ? Length.UNKNOWN : range ? Length.LONGEST_FI
         } else if (text.accept("\\A")) {
             return Part.anchor("\\A");
         } else if (text.accept("\\Z") || (!anchorsLines && text.accept("$"))) {
-return TEXT_END;
+            return TEXT_END;
         } else if (text.peek(0) == '^' || text.peek(0) == '$') {
             return Part.anchor(Character.toString(text.take()));
         } else if (text.accept(".")) {
@@ -287,7 +302,7 @@ return TEXT_END;
 
     private Part boundary(Part part) {
         wordBoundaries = true;
-backtracks = false;
+        backtracks = false;
         return part;
     }
 
@@ -303,6 +318,12 @@ backtracks = false;
         if (!text.accept(")")) {
             throw invalid("its parentheses are not balanced");
         }
-        return new Part(opening + inner.regex + ")", inner.size, inner.length, inner.mayBeEmpty, inner.startsWord, inner.endsWord);
+        return new Part(
+                opening + inner.regex + ")",
+                inner.size,
+                inner.length,
+                inner.mayBeEmpty,
+                inner.startsWord,
+                inner.endsWord);
     }
 }

@@ -14,16 +14,16 @@ final class Utf8 {
 
     static int length(byte[] data, int start, int end) {
         int count = end - start;
-int at = start;
-for (; at <= end - Long.BYTES; at += Long.BYTES) {
-count -= continuations(LittleEndian.longAt(data, at));
-}
-return count - continuations(LittleEndian.shortWord(data, at, end - at));
-}
+        int at = start;
+        for (; at <= end - Long.BYTES; at += Long.BYTES) {
+            count -= continuations(LittleEndian.longAt(data, at));
+        }
+        return count - continuations(LittleEndian.shortWord(data, at, end - at));
+    }
 
-private static int continuations(long bytes) {
-return Long.bitCount(bytes & ~(bytes << 1) & 0x8080808080808080L);
-}
+    private static int continuations(long bytes) {
+        return Long.bitCount(bytes & ~(bytes << 1) & 0x8080808080808080L);
+    }
 
     /** The position that many characters after {@code start}, or {@code end} if there are fewer. */
     static int forward(byte[] data, int start, int end, long characters) {

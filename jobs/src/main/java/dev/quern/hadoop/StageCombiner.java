@@ -17,7 +17,7 @@ public final class StageCombiner extends Reducer<IntWritable, BytesWritable, Int
         TaskSetup task = new TaskSetup(hadoop);
         Operator merge = AggregateOperator.of(
                 requireNonNull(task.plan.combiner()),
-new AtomicInteger(),
+                new AtomicInteger(),
                 task.context.forOperators(task.plan.output()),
                 new TaskOutput.Rows(partition.get(), task));
         task.reportingFailure(() -> {

@@ -37,8 +37,9 @@ final class Candidates {
             List<Batch> build,
             int[] slotOfRow,
             int[] entryOfRow,
-            int slots, OperatorContext context) {
-MemoryAccount memory = context.memory();
+            int slots,
+            OperatorContext context) {
+        MemoryAccount memory = context.memory();
         this.band = band;
         this.starts = memory.grow(new int[0], slots + 3);
         for (int slot : slotOfRow) {

@@ -29,8 +29,8 @@ final class JoinTable implements BuildSide {
     final @Nullable Candidates candidates;
 
     JoinTable(Step.Join step, List<Batch> build, long rowCount, List<DataType> buildTypes, OperatorContext context) {
-MemoryAccount memory = context.memory();
-this.step = step;
+        MemoryAccount memory = context.memory();
+        this.step = step;
         int rows = Math.toIntExact(rowCount);
         Payload payload = Payload.of(step, build, buildTypes, rows, memory);
         this.entries = payload.entries();
@@ -42,9 +42,10 @@ this.step = step;
             this.candidates = null;
         } else {
             this.heads = new Codes.Of8(new byte[0]);
-            this.candidates = new Candidates(step.band(), build, slotOfRow, payload.entryOfRow(), slots.size(), context);
-}
-memory.release(2L * rows * Integer.BYTES);
+            this.candidates =
+                    new Candidates(step.band(), build, slotOfRow, payload.entryOfRow(), slots.size(), context);
+        }
+        memory.release(2L * rows * Integer.BYTES);
     }
 
     @Override

@@ -37,7 +37,7 @@ public final class KeyFilter {
 
     private static final int FEW_KEYS = 1 << 14;
 
-private final long keyCount;
+    private final long keyCount;
     /** Absent unless the keys are longs. */
     private final @Nullable LongRange range;
     /** The range again if {@code bits} is a bitmap over it, and absent if it is a Bloom filter. */
@@ -45,8 +45,8 @@ private final long keyCount;
 
     private final long[] bits;
 
-/** A few longs that are too far apart for a bitmap, in order; otherwise absent. */
-private final long @Nullable [] few;
+    /** A few longs that are too far apart for a bitmap, in order; otherwise absent. */
+    private final long @Nullable [] few;
     /** Of keys that are not longs; NULL if there are none. */
     private Value least = Value.NULL;
 
@@ -65,8 +65,8 @@ private final long @Nullable [] few;
         this.exact = range != null && range.width() <= bitmapLimit ? range : null;
         this.bits = memory.grow(new long[0], Bits.words((int) (exact != null ? exact.width() + 1 : bloomBits)));
         this.few = range != null && exact == null && rows <= FEW_KEYS ? sortedKeys(build, column) : null;
-Tester tester = new Tester();
-for (Batch batch : build) {
+        Tester tester = new Tester();
+        for (Batch batch : build) {
             FlatVector keys = tester.flattened.flatten(batch.column(column));
             tester.add(keys);
             if (range == null) {
@@ -76,13 +76,17 @@ for (Batch batch : build) {
     }
 
     private static long[] sortedKeys(List<Batch> build, int column) {
-LongBuilder keys = new LongBuilder(MemoryAccount.UNTRACKED);
-build.forEach(batch -> keys.append(batch.column(column)));
-LongVector all = (LongVector) keys.build();
-return IntStream.range(0, all.size()).filter(row -> !all.isNull(row)).mapToLong(row -> all.values()[row]).sorted().toArray();
-}
+        LongBuilder keys = new LongBuilder(MemoryAccount.UNTRACKED);
+        build.forEach(batch -> keys.append(batch.column(column)));
+        LongVector all = (LongVector) keys.build();
+        return IntStream.range(0, all.size())
+                .filter(row -> !all.isNull(row))
+                .mapToLong(row -> all.values()[row])
+                .sorted()
+                .toArray();
+    }
 
-private void widenExtremes(FlatVector keys) {
+    private void widenExtremes(FlatVector keys) {
         int low = -1;
         int high = -1;
         for (int row = 0; row < keys.size(); row++) {
@@ -112,10 +116,10 @@ private void widenExtremes(FlatVector keys) {
         long low = Math.max(range.low(), bounds.lower() instanceof Value.OfLong v ? v.value() : Long.MIN_VALUE);
         long high = Math.min(range.high(), bounds.upper() instanceof Value.OfLong v ? v.value() : Long.MAX_VALUE);
         if (few != null && low <= high) {
-int found = Arrays.binarySearch(few, low);
-return found >= 0 || few[-found - 1] <= high;
-}
-return low <= high && (exact == null || nextKey(low - exact.low()) <= high - exact.low());
+            int found = Arrays.binarySearch(few, low);
+            return found >= 0 || few[-found - 1] <= high;
+        }
+        return low <= high && (exact == null || nextKey(low - exact.low()) <= high - exact.low());
     }
 
     private static boolean isAbove(Value left, Value right) {

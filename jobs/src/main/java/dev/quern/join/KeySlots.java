@@ -51,23 +51,23 @@ sealed interface KeySlots {
         return ByHash.of(step.keys(), columns, types, build, rows, memory);
     }
 
-/** The rows of flat key columns that have no NULL where it matches nothing. */
-        static Selection canMatch(List<Step.Join.Key> keys, Batch flat, VectorScratch scratch) {
-            long[] present = null;
-            for (int i = 0; i < keys.size(); i++) {
-                long[] validity = ((FlatVector) flat.column(i)).validity();
-                if (validity != null && !keys.get(i).nullsMatch()) {
-                    present = present == null ? validity.clone() : present;
-                    for (int word = 0; word < Bits.words(flat.rowCount()); word++) {
-                        present[word] &= validity[word];
-                    }
+    /** The rows of flat key columns that have no NULL where it matches nothing. */
+    static Selection canMatch(List<Step.Join.Key> keys, Batch flat, VectorScratch scratch) {
+        long[] present = null;
+        for (int i = 0; i < keys.size(); i++) {
+            long[] validity = ((FlatVector) flat.column(i)).validity();
+            if (validity != null && !keys.get(i).nullsMatch()) {
+                present = present == null ? validity.clone() : present;
+                for (int word = 0; word < Bits.words(flat.rowCount()); word++) {
+                    present[word] &= validity[word];
                 }
             }
-            int[] rows = scratch.starts(flat.rowCount());
-            return present == null
-                    ? Selection.all(flat.rowCount())
-                    : Selection.of(rows, Bits.list(present, flat.rowCount(), rows));
         }
+        int[] rows = scratch.starts(flat.rowCount());
+        return present == null
+                ? Selection.all(flat.rowCount())
+                : Selection.of(rows, Bits.list(present, flat.rowCount(), rows));
+    }
 
     record ByOffset(LongRange range) implements KeySlots {
         @Override

@@ -33,19 +33,22 @@ final class SpilledBuild implements BuildSide {
         int count = step.keys().isEmpty()
                 ? 1
                 : (int) Math.min(Math.min(MAX_PARTITIONS, rows.size() + 1), wanted + wanted / 4);
-        List<Integer> keys = step.keys().stream().map(Step.Join.Key::buildColumn).toList();
-Partitions dealt = Partitions.byHash(count, keys, 1, rows.types(), context);
-BatchScratch flattened = new BatchScratch();
-BatchScratch matchable = new BatchScratch();
-VectorScratch scratch = new VectorScratch();
-for (Batch batch : rows) {
-// NULL keys would all meet in one partition, whose passes would match nothing.
-Selection kept = step.kind() == Step.Join.Kind.FULL ? Selection.all(batch.rowCount())
-: KeySlots.canMatch(step.keys(), Batch.of(batch.rowCount(), flattened.flatten(batch.project(keys))), scratch);
-if (kept.count() > 0) {
-dealt.add(kept.rows() == null ? batch : matchable.take(batch, kept));
-}
-}
+        List<Integer> keys =
+                step.keys().stream().map(Step.Join.Key::buildColumn).toList();
+        Partitions dealt = Partitions.byHash(count, keys, 1, rows.types(), context);
+        BatchScratch flattened = new BatchScratch();
+        BatchScratch matchable = new BatchScratch();
+        VectorScratch scratch = new VectorScratch();
+        for (Batch batch : rows) {
+            // NULL keys would all meet in one partition, whose passes would match nothing.
+            Selection kept = step.kind() == Step.Join.Kind.FULL
+                    ? Selection.all(batch.rowCount())
+                    : KeySlots.canMatch(
+                            step.keys(), Batch.of(batch.rowCount(), flattened.flatten(batch.project(keys))), scratch);
+            if (kept.count() > 0) {
+                dealt.add(kept.rows() == null ? batch : matchable.take(batch, kept));
+            }
+        }
         this.partitions = dealt.seal();
     }
 

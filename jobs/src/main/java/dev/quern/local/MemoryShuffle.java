@@ -28,7 +28,7 @@ final class MemoryShuffle implements Sink, AutoCloseable {
 
     private static final int SAMPLED_BATCHES = 1024;
 
-private final Output output;
+    private final Output output;
     private final OperatorContext context;
     private final long partitionRows;
     private final AtomicLong rows = new AtomicLong();
@@ -83,8 +83,15 @@ private final Output output;
 
     private Partitions byRange(RowOrder order) {
         int count = (int) Math.min(MAX_RANGE_PARTITIONS, rows.get() / partitionRows);
-        int[] sampled = IntStream.range(0, undealt.size()).filter(page -> page % (1 + undealt.size() / SAMPLED_BATCHES) == 0).toArray();
-Batch splitters = RangePartitioner.sampleSplitters(order, IntStream.of(sampled).mapToObj(undealt::get).iterator(), IntStream.of(sampled).mapToLong(undealt::rows).sum(), undealt.types(), count);
+        int[] sampled = IntStream.range(0, undealt.size())
+                .filter(page -> page % (1 + undealt.size() / SAMPLED_BATCHES) == 0)
+                .toArray();
+        Batch splitters = RangePartitioner.sampleSplitters(
+                order,
+                IntStream.of(sampled).mapToObj(undealt::get).iterator(),
+                IntStream.of(sampled).mapToLong(undealt::rows).sum(),
+                undealt.types(),
+                count);
         return new Partitions(count, () -> new RangePartitioner(order, splitters), undealt.types(), context);
     }
 

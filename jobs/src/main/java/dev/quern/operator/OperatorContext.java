@@ -3,10 +3,6 @@ package dev.quern.operator;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.plan.ExecutionOptions;
 import dev.quern.plan.QueryContext;
-import dev.quern.type.DataType;
-import dev.quern.vector.Batch;
-import dev.quern.vector.BatchCodec;
-import java.util.List;
 
 /** What every operator of a stage is given. It also says how the statement's memory is shared out. */
 public record OperatorContext(
@@ -27,20 +23,18 @@ public record OperatorContext(
 
     /** What the join tables of a stage, which its threads share, may take now. */
     public long lookupAllowance() {
-        return Math.min(
-                options.spillBytes(),
-                Math.min(memory.fairShare() / 5 * 2, room(2.0 / 3)));
+        return Math.min(options.spillBytes(), Math.min(memory.fairShare() / 5 * 2, room(2.0 / 3)));
     }
 
     /** Whether rows that only wait for a later stage may stay in memory. */
     public boolean hasRoomFor(long bytes) {
         return bytes <= room(1.0 / 3);
-}
+    }
 
-/** A small statement never spills on account of the large ones beside it. */
-private long room(double part) {
-return Math.max(memory.roomWithin(part), memory.fairShare() / 50 - memory.statementHeld());
-}
+    /** A small statement never spills on account of the large ones beside it. */
+    private long room(double part) {
+        return Math.max(memory.roomWithin(part), memory.fairShare() / 50 - memory.statementHeld());
+    }
 
     public OperatorContext withMemory(MemoryAccount other) {
         return new OperatorContext(query, options, other, cancellation, spillFile, metrics);

@@ -43,24 +43,24 @@ public final class RowPicker {
     }
 
     /** For wide values of which few pass, so that a branch is cheaper than a bitmap. */
-static int rarelyInRange(long[] values, LongRange range, Selection selection, int[] out) {
-if (range.low() > range.high()) {
-return 0;
-}
-// Moved so that the range starts at the least long, one comparison tests both of its ends.
-long shift = Long.MIN_VALUE - range.low();
-long limit = range.high() + shift;
-int kept = 0;
-for (int i = 0; i < selection.count(); i++) {
-int row = selection.row(i);
-if (values[row] + shift <= limit) {
-out[kept++] = row;
-}
-}
-return kept;
-}
+    static int rarelyInRange(long[] values, LongRange range, Selection selection, int[] out) {
+        if (range.low() > range.high()) {
+            return 0;
+        }
+        // Moved so that the range starts at the least long, one comparison tests both of its ends.
+        long shift = Long.MIN_VALUE - range.low();
+        long limit = range.high() + shift;
+        int kept = 0;
+        for (int i = 0; i < selection.count(); i++) {
+            int row = selection.row(i);
+            if (values[row] + shift <= limit) {
+                out[kept++] = row;
+            }
+        }
+        return kept;
+    }
 
-/** Keeps codes from {@code low} to {@code high}, which both fit the codes' width. */
+    /** Keeps codes from {@code low} to {@code high}, which both fit the codes' width. */
     public int inRange(Codes codes, int low, int high, Selection selection, int[] out) {
         int kept = 0;
         for (int first = 0; first < selection.count(); first += BLOCK) {

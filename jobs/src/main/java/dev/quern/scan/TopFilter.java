@@ -44,14 +44,14 @@ final class TopFilter {
             return picker.inRange(narrow, wanted, selection, out);
         }
         if (column instanceof StoredColumn.Coded coded && coded.dictionary().size() <= selection.count()) {
-FlatVector[] entries = {coded.dictionary()};
-byte[] passes = new byte[RowPicker.tableLength(entries[0].size())];
-for (int entry = 0; entry < entries[0].size(); entry++) {
-passes[entry] = (byte) (order.prefix(entries, entry) <= last ? 1 : 0);
-}
-return picker.byTable(coded.codes(), passes, 0, selection, out);
-}
-int kept = 0;
+            FlatVector[] entries = {coded.dictionary()};
+            byte[] passes = new byte[RowPicker.tableLength(entries[0].size())];
+            for (int entry = 0; entry < entries[0].size(); entry++) {
+                passes[entry] = (byte) (order.prefix(entries, entry) <= last ? 1 : 0);
+            }
+            return picker.byTable(coded.codes(), passes, 0, selection, out);
+        }
+        int kept = 0;
         for (int first = 0; first < selection.count(); first += Batch.DEFAULT_ROWS) {
             Selection slice = selection.slice(first, Batch.DEFAULT_ROWS);
             FlatVector[] values = {flattened.flatten(column.take(slice, taken))};

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Applies one condition to zones in the cheapest way that each zone's column allows, and tracks its pass rate. */
 final class ZoneFilter {
     private static final double USELESS_PASS_RATE = 0.8;
-private static final double RARE_PASS_RATE = 0.02;
+    private static final double RARE_PASS_RATE = 0.02;
     private static final int ZONES_BETWEEN_RETRIES = 32;
     /** Old zones fade from the pass rate once this many rows have been seen. */
     private static final double ROWS_REMEMBERED = 1 << 17;
@@ -98,23 +98,26 @@ private static final double RARE_PASS_RATE = 0.02;
             return outcomes == null ? -1 : picker.byTable(coded.codes(), outcomes, 0, selection, out);
         }
         LongRange range = condition.range();
-if (range != null && rowsOut < RARE_PASS_RATE * rowsIn && column instanceof StoredColumn.Plain plain && plain.values() instanceof LongVector longs) {
-cost = TABLE_COST;
-return dropNulls(longs.validity(), out, RowPicker.rarelyInRange(longs.values(), range, selection, out));
-}
-if (!(column instanceof StoredColumn.Offsets offsets)) {
-return -1;
-}
+        if (range != null
+                && rowsOut < RARE_PASS_RATE * rowsIn
+                && column instanceof StoredColumn.Plain plain
+                && plain.values() instanceof LongVector longs) {
+            cost = TABLE_COST;
+            return dropNulls(longs.validity(), out, RowPicker.rarelyInRange(longs.values(), range, selection, out));
+        }
+        if (!(column instanceof StoredColumn.Offsets offsets)) {
+            return -1;
+        }
         if (range != null) {
             cost = RANGE_COST;
             return dropNulls(offsets.validity(), out, picker.inRange(offsets, range, selection, out));
         }
         ValueTable table = condition.table();
         if (table == null || !table.covers(offsets)) {
-return -1;
-}
-cost = TABLE_COST;
-return dropNulls(offsets.validity(), out, table.pick(picker, offsets, selection, out));
+            return -1;
+        }
+        cost = TABLE_COST;
+        return dropNulls(offsets.validity(), out, table.pick(picker, offsets, selection, out));
     }
 
     private int dropNulls(long @Nullable [] validity, int[] rows, int count) {

@@ -14,14 +14,14 @@ import java.util.List;
 public final class Dealer {
     private static final long KEPT_BYTES = 1 << 14;
 
-private final Partitioner partitioner;
+    private final Partitioner partitioner;
     private final int batchRows;
     private final long bytesPerPartition;
     private final Receiver receiver;
     private final VectorBuilder[][] open;
     private final int[] sizes;
-private final List<DataType> types;
-private final MemoryAccount[] memories;
+    private final List<DataType> types;
+    private final MemoryAccount[] memories;
     private final BatchScratch flattened = new BatchScratch();
 
     /** Fewer than a batch has, where the rows are wide for the memory allowed. */
@@ -46,17 +46,17 @@ private final MemoryAccount[] memories;
         this.sizes = new int[partitioner.partitions()];
         this.open = new VectorBuilder[partitioner.partitions()][types.size()];
         this.types = types;
-this.memories = new MemoryAccount[open.length];
-for (int partition = 0; partition < open.length; partition++) {
-memories[partition] = memory.child();
-startEmpty(partition);
-}
-}
+        this.memories = new MemoryAccount[open.length];
+        for (int partition = 0; partition < open.length; partition++) {
+            memories[partition] = memory.child();
+            startEmpty(partition);
+        }
+    }
 
-private void startEmpty(int partition) {
-memories[partition].close();
-Arrays.setAll(open[partition], i -> VectorBuilder.of(types.get(i).physical(), memories[partition]));
-}
+    private void startEmpty(int partition) {
+        memories[partition].close();
+        Arrays.setAll(open[partition], i -> VectorBuilder.of(types.get(i).physical(), memories[partition]));
+    }
 
     public void deal(Batch batch) {
         Batch flat = Batch.of(batch.rowCount(), flattened.flatten(batch));
@@ -92,10 +92,10 @@ Arrays.setAll(open[partition], i -> VectorBuilder.of(types.get(i).physical(), me
         sizes[partition] = 0;
         for (VectorBuilder builder : builders) {
             builder.clear();
-}
-// One large row must not leave its room behind in every partition.
-if (memories[partition].held() > Math.max(KEPT_BYTES, 4 * bytesPerPartition)) {
-startEmpty(partition);
-}
+        }
+        // One large row must not leave its room behind in every partition.
+        if (memories[partition].held() > Math.max(KEPT_BYTES, 4 * bytesPerPartition)) {
+            startEmpty(partition);
+        }
     }
 }

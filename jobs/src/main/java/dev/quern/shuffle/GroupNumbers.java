@@ -30,7 +30,7 @@ public final class GroupNumbers {
     private final KeyTable.Cursor cursor;
     private final KeyAxis[] axes;
     private final int maxCells;
-private final CodeCells codeCells;
+    private final CodeCells codeCells;
     private final VectorScratch indexScratch = new VectorScratch();
     private final VectorScratch missScratch = new VectorScratch();
     private final BatchScratch missedKeys = new BatchScratch();
@@ -40,23 +40,23 @@ private final CodeCells codeCells;
     private boolean cellsAreStale = true;
     private boolean dense = true;
     private long rowsSeen;
-private boolean ascending = true;
-private long greatest;
+    private boolean ascending = true;
+    private long greatest;
 
     /** For an owner that has no allowance of its own. */
-public GroupNumbers(List<DataType> keyTypes, MemoryAccount memory) {
-this(keyTypes, memory, memory.limit() / 16);
-}
+    public GroupNumbers(List<DataType> keyTypes, MemoryAccount memory) {
+        this(keyTypes, memory, memory.limit() / 16);
+    }
 
-/** The dense array takes at most a quarter of the allowance. */
-public GroupNumbers(List<DataType> keyTypes, MemoryAccount memory, long allowance) {
+    /** The dense array takes at most a quarter of the allowance. */
+    public GroupNumbers(List<DataType> keyTypes, MemoryAccount memory, long allowance) {
         this.memory = memory;
         this.table = new KeyTable(keyTypes, memory);
         this.cursor = table.cursor();
         this.axes = new KeyAxis[keyTypes.size()];
         this.maxCells = (int) Math.min(MAX_CELLS, allowance / 4 / Integer.BYTES);
         this.codeCells = new CodeCells(maxCells, memory);
-Arrays.setAll(axes, i -> new KeyAxis(keyTypes.get(i), maxCells, memory));
+        Arrays.setAll(axes, i -> new KeyAxis(keyTypes.get(i), maxCells, memory));
     }
 
     public int size() {
@@ -69,34 +69,34 @@ Arrays.setAll(axes, i -> new KeyAxis(keyTypes.get(i), maxCells, memory));
     }
 
     public void expect(int groups) {
-table.expect(groups);
-}
+        table.expect(groups);
+    }
 
-/** Writes the group number of each row, whose keys are the first columns of the batch. */
+    /** Writes the group number of each row, whose keys are the first columns of the batch. */
     public void assign(Batch batch, int[] groups) {
         int count = batch.rowCount();
         Batch keys = new Batch(batch.columns().subList(0, axes.length), count);
         if (axes.length == 1 && keys.column(0) instanceof LongVector longs && comesInRuns(longs)) {
-assignRuns(longs, groups);
-return;
-}
-ascending = false;
-rowsSeen += count;
-int[] byCode = codeCells.of(keys);
-int[] indexes = indexScratch.codes(count);
-if (byCode != null) {
-lookUp(keys, byCode, ((DictionaryVector) keys.column(0)).codes(), groups);
-} else if (dense && locate(keys, indexes) && prepareCells()) {
-lookUp(keys, cells, indexes, groups);
-} else {
-cursor.findOrAdd(keys, groups);
-}
-}
+            assignRuns(longs, groups);
+            return;
+        }
+        ascending = false;
+        rowsSeen += count;
+        int[] byCode = codeCells.of(keys);
+        int[] indexes = indexScratch.codes(count);
+        if (byCode != null) {
+            lookUp(keys, byCode, ((DictionaryVector) keys.column(0)).codes(), groups);
+        } else if (dense && locate(keys, indexes) && prepareCells()) {
+            lookUp(keys, cells, indexes, groups);
+        } else {
+            cursor.findOrAdd(keys, groups);
+        }
+    }
 
-private void lookUp(Batch keys, int[] known, int[] indexes, int[] groups) {
-int count = keys.rowCount();
-int missing = 0;
-for (int row = 0; row < count; row++) {
+    private void lookUp(Batch keys, int[] known, int[] indexes, int[] groups) {
+        int count = keys.rowCount();
+        int missing = 0;
+        for (int row = 0; row < count; row++) {
             int group = known[indexes[row]] - 1;
             groups[row] = group;
             missing |= group;
@@ -133,33 +133,34 @@ for (int row = 0; row < count; row++) {
             groups[row] = last;
         }
         if (appendAscending(heads, last + 1)) {
-int first = table.size() - last - 1;
-for (int row = 0; row < keys.size(); row++) {
-groups[row] += first;
-}
-return;
-}
-int[] found = missScratch.codes(last + 1);
-cursor.findOrAdd(Batch.of(last + 1, new LongVector(heads, null, last + 1)), found);
-for (int row = 0; row < keys.size(); row++) {
-groups[row] = found[groups[row]];
-}
-}
+            int first = table.size() - last - 1;
+            for (int row = 0; row < keys.size(); row++) {
+                groups[row] += first;
+            }
+            return;
+        }
+        int[] found = missScratch.codes(last + 1);
+        cursor.findOrAdd(Batch.of(last + 1, new LongVector(heads, null, last + 1)), found);
+        for (int row = 0; row < keys.size(); row++) {
+            groups[row] = found[groups[row]];
+        }
+    }
 
-/** While keys only ascend, each is new, except that the first may go on from the batch before. */
-private boolean appendAscending(long[] heads, int count) {
-boolean empty = table.size() == 0;
-ascending &= empty || heads[0] >= greatest;
-for (int i = 1; ascending && i < count; i++) {
-ascending = heads[i] > heads[i - 1];
-}
-if (ascending) {
-int known = !empty && heads[0] == greatest ? 1 : 0;
-table.appendNew(missedKeys.take(Batch.of(count, new LongVector(heads, null, count)), new Selection(null, known, count - known)));
-greatest = heads[count - 1];
-}
-return ascending;
-}
+    /** While keys only ascend, each is new, except that the first may go on from the batch before. */
+    private boolean appendAscending(long[] heads, int count) {
+        boolean empty = table.size() == 0;
+        ascending &= empty || heads[0] >= greatest;
+        for (int i = 1; ascending && i < count; i++) {
+            ascending = heads[i] > heads[i - 1];
+        }
+        if (ascending) {
+            int known = !empty && heads[0] == greatest ? 1 : 0;
+            table.appendNew(missedKeys.take(
+                    Batch.of(count, new LongVector(heads, null, count)), new Selection(null, known, count - known)));
+            greatest = heads[count - 1];
+        }
+        return ascending;
+    }
 
     private boolean locate(Batch keys, int[] indexes) {
         boolean moved;

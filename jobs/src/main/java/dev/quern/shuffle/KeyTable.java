@@ -39,8 +39,8 @@ public final class KeyTable {
 
     private int size;
 
-/** So many of the last keys have no slot yet. */
-private int unhashed;
+    /** So many of the last keys have no slot yet. */
+    private int unhashed;
 
     public KeyTable(List<DataType> types, MemoryAccount memory) {
         this.memory = memory;
@@ -64,47 +64,48 @@ private int unhashed;
     }
 
     /** Saves growing step by step, if so many more keys are expected. */
-public void expect(int extra) {
-makeRoom(extra);
-for (VectorBuilder builder : builders) {
-builder.expect(extra, 0);
-}
-}
+    public void expect(int extra) {
+        makeRoom(extra);
+        for (VectorBuilder builder : builders) {
+            builder.expect(extra, 0);
+        }
+    }
 
-/** Adds keys that are known to be new and to differ. They are hashed only if some key is added in the usual way later. */
-void appendNew(Batch batch) {
-for (int i = 0; i < builders.length; i++) {
-builders[i].append(batch.column(i));
-keys[i] = builders[i].build();
-}
-size += batch.rowCount();
-unhashed += batch.rowCount();
-}
+    /** Adds keys that are known to be new and to differ. They are hashed only if some key is added in the usual way later. */
+    void appendNew(Batch batch) {
+        for (int i = 0; i < builders.length; i++) {
+            builders[i].append(batch.column(i));
+            keys[i] = builders[i].build();
+        }
+        size += batch.rowCount();
+        unhashed += batch.rowCount();
+    }
 
-private void hashAppended() {
-KeyHasher hasher = new KeyHasher();
-BatchScratch scratch = new BatchScratch();
-while (unhashed > 0) {
-int first = size - unhashed;
-int count = Math.min(unhashed, Batch.DEFAULT_ROWS);
-long[] hashes = hasher.hash(scratch.flatten(scratch.take(keys(), new Selection(null, first, count))), count);
-for (int i = 0; i < count; i++) {
-insert(hashes[i] >>> 32 << 32 | (first + i + 1), slots);
-}
-unhashed -= count;
-}
-}
+    private void hashAppended() {
+        KeyHasher hasher = new KeyHasher();
+        BatchScratch scratch = new BatchScratch();
+        while (unhashed > 0) {
+            int first = size - unhashed;
+            int count = Math.min(unhashed, Batch.DEFAULT_ROWS);
+            long[] hashes =
+                    hasher.hash(scratch.flatten(scratch.take(keys(), new Selection(null, first, count))), count);
+            for (int i = 0; i < count; i++) {
+                insert(hashes[i] >>> 32 << 32 | (first + i + 1), slots);
+            }
+            unhashed -= count;
+        }
+    }
 
-private static void insert(long slot, long[] table) {
-int mask = table.length - 1;
-int position = (int) (slot >>> 32) & mask;
-while (table[position] != 0) {
-position = (position + 1) & mask;
-}
-table[position] = slot;
-}
+    private static void insert(long slot, long[] table) {
+        int mask = table.length - 1;
+        int position = (int) (slot >>> 32) & mask;
+        while (table[position] != 0) {
+            position = (position + 1) & mask;
+        }
+        table[position] = slot;
+    }
 
-private void makeRoom(int extra) {
+    private void makeRoom(int extra) {
         long wanted = slots.length;
         // A sparse table saves mispredicted branches, for as long as it costs no cache misses.
         while (wanted < 2L * size + 2L * extra || (wanted < 8L * size && wanted < PREFETCH_SLOTS)) {
@@ -118,16 +119,16 @@ private void makeRoom(int extra) {
         memory.reserve(wanted * Long.BYTES);
         long[] grown = new long[(int) wanted];
         // Packed first, so that whether a slot is free decides no branch.
-long[] old = slots;
-int used = 0;
-for (int i = 0; i < old.length; i++) {
-long slot = old[i];
-old[used] = slot;
-used += (int) ((slot | -slot) >>> 63);
-}
-for (int i = 0; i < used; i++) {
-insert(old[i], grown);
-}
+        long[] old = slots;
+        int used = 0;
+        for (int i = 0; i < old.length; i++) {
+            long slot = old[i];
+            old[used] = slot;
+            used += (int) ((slot | -slot) >>> 63);
+        }
+        for (int i = 0; i < used; i++) {
+            insert(old[i], grown);
+        }
         memory.release((long) slots.length * Long.BYTES);
         slots = grown;
     }
@@ -155,9 +156,9 @@ insert(old[i], grown);
         /** Writes each row's key number, adding the keys that are new. */
         public void findOrAdd(Batch batch, int[] numbers) {
             makeRoom(batch.rowCount());
-if (unhashed > 0) {
-hashAppended();
-}
+            if (unhashed > 0) {
+                hashAppended();
+            }
             resolve(batch, numbers, true);
         }
 

@@ -36,7 +36,7 @@ public final class RangePartitioner extends Partitioner {
         RowPages sample = new RowPages(types, MemoryAccount.UNTRACKED);
         long next = 0;
         while (batches.hasNext()) {
-Batch batch = batches.next();
+            Batch batch = batches.next();
             for (; next < batch.rowCount(); next += stride) {
                 sample.append(batch, new Selection(null, (int) next, 1));
             }

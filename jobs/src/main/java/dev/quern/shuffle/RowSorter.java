@@ -18,7 +18,7 @@ public final class RowSorter {
 
     private final RowPages rows;
     private final RowOrder order;
-private final Runnable checkpoint;
+    private final Runnable checkpoint;
     private final int[] numbers;
     private final int[] spareNumbers;
     private final long[] words;
@@ -31,7 +31,7 @@ private final Runnable checkpoint;
     private record Run(int from, int to, int key, int word) {}
 
     private RowSorter(RowPages rows, RowOrder order, Runnable checkpoint) {
-this.checkpoint = checkpoint;
+        this.checkpoint = checkpoint;
         this.rows = rows;
         this.order = order;
         this.numbers = new int[rows.size()];
@@ -146,7 +146,7 @@ this.checkpoint = checkpoint;
 
     private void distribute(long[] keys, int[] ids, long[] toKeys, int[] toIds, int from, int to, int shift) {
         checkpoint.run();
-Arrays.fill(counts, 0);
+        Arrays.fill(counts, 0);
         for (int i = from; i < to; i++) {
             counts[digit(keys[i], shift)]++;
         }

@@ -1,7 +1,5 @@
 package dev.quern.shuffle;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.OperatorContext;
 import dev.quern.operator.SpillFile;
@@ -23,7 +21,6 @@ import java.util.List;
 import java.util.RandomAccess;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Batches that wait to be read: in memory while the statement has room, and otherwise on disk. Any threads may add, and
@@ -170,7 +167,9 @@ public final class Spool extends AbstractList<Batch> implements RandomAccess, Au
     /** Takes each batch in turn, and lends it until the iterator is next used. */
     public Iterator<Batch> drain() {
         BatchScratch scratch = new BatchScratch();
-        return IntStream.range(0, size()).mapToObj(index -> take(index, scratch)).iterator();
+        return IntStream.range(0, size())
+                .mapToObj(index -> take(index, scratch))
+                .iterator();
     }
 
     @Override

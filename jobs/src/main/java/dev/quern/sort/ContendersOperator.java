@@ -57,10 +57,11 @@ public final class ContendersOperator extends StreamingOperator {
         int places = step.places();
         int[] numbers = scratch.codes(count);
         groups.assign(batch.project(step.partition()), numbers);
-        if (groups.size() > MAX_GROUPS || memory.held() + 2L * Long.BYTES * groups.size() * places > context.allowance()) {
-free();
-return next.push(batch);
-} else if (best.length < groups.size() * places) {
+        if (groups.size() > MAX_GROUPS
+                || memory.held() + 2L * Long.BYTES * groups.size() * places > context.allowance()) {
+            free();
+            return next.push(batch);
+        } else if (best.length < groups.size() * places) {
             int filled = best.length;
             best = memory.grow(best, 2 * groups.size() * places);
             Arrays.fill(best, filled, best.length, Long.MAX_VALUE);
@@ -80,7 +81,7 @@ return next.push(batch);
         for (int i = 0; i < kept; i++) {
             insert(numbers[rows[i]] * places, places, prefixes[rows[i]]);
         }
-        
+
         return kept == 0 || next.push(output.take(batch, Selection.of(rows, kept)));
     }
 

@@ -27,14 +27,15 @@ final class Operators {
     private final Lookups lookups;
     private final OperatorContext context;
     private final Cutoff cutoff;
-private final AtomicInteger[] usualGroups;
+    private final AtomicInteger[] usualGroups;
 
     Operators(Stage stage, Lookups lookups, Cutoff cutoff, OperatorContext context) {
         this.stage = stage;
         this.lookups = lookups;
         this.cutoff = cutoff;
         this.context = context;
-this.usualGroups = Stream.generate(AtomicInteger::new).limit(stage.steps().size()).toArray(AtomicInteger[]::new);
+        this.usualGroups =
+                Stream.generate(AtomicInteger::new).limit(stage.steps().size()).toArray(AtomicInteger[]::new);
     }
 
     /** The build side is that of the first step, if that joins one partition. */

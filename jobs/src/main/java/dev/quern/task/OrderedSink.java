@@ -41,9 +41,10 @@ public final class OrderedSink implements Sink {
         if (!awaitTurnOrRoom(unit)) {
             if (wanted) {
                 // Flat, since a dictionary may be a join's whole table, which its owner is about to free.
-Batch flat = Batch.of(batch.rowCount(), new BatchScratch().flatten(batch)).retain();
-memory.reserve(weight(flat));
-keep(unit, flat);
+                Batch flat = Batch.of(batch.rowCount(), new BatchScratch().flatten(batch))
+                        .retain();
+                memory.reserve(weight(flat));
+                keep(unit, flat);
             }
         } else {
             flush(unit);

@@ -86,8 +86,10 @@ final class HeldRows {
     }
 
     private FlatVector[] fetch(long number, SpillFile.Extent extent) {
-        FlatVector[] columns =
-                fetched.computeIfAbsent(number, unused -> new BatchScratch().flatten(BatchCodec.decode(context.spillFile().read(extent), types)));
+        FlatVector[] columns = fetched.computeIfAbsent(
+                number,
+                unused -> new BatchScratch()
+                        .flatten(BatchCodec.decode(context.spillFile().read(extent), types)));
         if (fetched.size() > FETCHED_PAGES) {
             fetched.remove(fetched.keySet().iterator().next());
         }
@@ -102,7 +104,8 @@ final class HeldRows {
                     new Page(
                             null,
                             full.memory(),
-                            context.spill(BatchCodec.encode(Batch.of(1 << pageShift, requireNonNull(full.columns()))))));
+                            context.spill(
+                                    BatchCodec.encode(Batch.of(1 << pageShift, requireNonNull(full.columns()))))));
             full.memory().close();
         }
     }

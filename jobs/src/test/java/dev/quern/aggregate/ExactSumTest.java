@@ -11,8 +11,11 @@ import dev.quern.type.PhysicalType;
 import dev.quern.type.QuernException;
 import dev.quern.type.Value;
 import dev.quern.vector.FlatVector;
+import dev.quern.vector.Int128Vector;
+import dev.quern.vector.Vector;
 import dev.quern.vector.VectorBuilder;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -55,6 +58,39 @@ class ExactSumTest {
             assertThatThrownBy(() -> sum.results(0, 1))
                     .isInstanceOf(QuernException.class)
                     .hasMessageContaining("out of range for DECIMAL(38,0)");
+        }
+    }
+
+    @Test
+    void smallValuesStayExactWhenLargerOnesFollowAndGroupsAreAdded() {
+        for (int seed = 0; seed < 20; seed++) {
+            Random random = new Random(seed);
+            Accumulator sums = accumulator();
+            BigInteger[] expected = new BigInteger[4096];
+            Arrays.fill(expected, BigInteger.ZERO);
+            int capacity = 1;
+            for (int round = 0; round < 64; round++) {
+                capacity = Math.min(expected.length, random.nextInt(6) == 0 ? 3 * capacity : capacity);
+                sums.grow(capacity);
+                int count = random.nextInt(1, 9000);
+                long reach = 1L << Math.min(62, round + seed % 3);
+                long[] values = seed % 2 == 0
+                        ? random.longs(count, -reach, reach).toArray()
+                        : random.longs(count, reach / 2, reach).toArray();
+                int[] groups = random.ints(count, 0, capacity).toArray();
+                sums.add(groups, new FlatVector[] {new Int128Vector(null, values, null, count)}, count);
+                for (int row = 0; row < count; row++) {
+                    expected[groups[row]] = expected[groups[row]].add(BigInteger.valueOf(values[row]));
+                }
+                if (round % 21 == 0) {
+                    Vector results = sums.results(0, capacity);
+                    for (int group : groups) {
+                        assertThat(results.value(group))
+                                .as("seed %d", seed)
+                                .isEqualTo(Value.OfInt128.of(expected[group]));
+                    }
+                }
+            }
         }
     }
 

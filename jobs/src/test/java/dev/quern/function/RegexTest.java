@@ -15,7 +15,22 @@ import org.junit.jupiter.api.Test;
 /** The backtracker may only ever change the speed. */
 class RegexTest {
     private static final List<String> ATOMS = List.of(
-            "a", "b", "c", "B", ".", "[ab]", "[^a]", "\\w", "\\s", "[^\\S]", "\\d", "é", "[[:blank:]]", "^", "$", "\\n");
+            "a",
+            "b",
+            "c",
+            "B",
+            ".",
+            "[ab]",
+            "[^a]",
+            "\\w",
+            "\\s",
+            "[^\\S]",
+            "\\d",
+            "é",
+            "[[:blank:]]",
+            "^",
+            "$",
+            "\\n");
     private static final List<String> QUANTIFIERS =
             List.of("", "", "", "", "?", "*", "+", "??", "*?", "{2}", "{1,2}", "{2,}");
     private static final List<String> CHARACTERS = List.of("a", "a", "b", "b", "c", "A", "1", " ", "\n", "é", "😀");
@@ -40,10 +55,13 @@ class RegexTest {
                 String text = Stream.generate(() -> CHARACTERS.get(random.nextInt(CHARACTERS.size())))
                         .limit(random.nextInt(9))
                         .collect(Collectors.joining());
-                Matcher reference = Pattern.compile(translated, translation.options()).matcher(text);
-                assertThat(read(regex, text).matches()).as("%s in %s", pattern, text).isEqualTo(reference.find());
+                Matcher reference =
+                        Pattern.compile(translated, translation.options()).matcher(text);
+                assertThat(read(regex, text).matches())
+                        .as("%s in %s", pattern, text)
+                        .isEqualTo(reference.find());
                 // The wrapping would hide a last anchor, which makes a lazy pattern take the longest match.
-if (!pattern.endsWith("$") || (!pattern.contains("??") && !pattern.contains("*?"))) {
+                if (!pattern.endsWith("$") || (!pattern.contains("??") && !pattern.contains("*?"))) {
                     assertThat(positions(read(regex, text)))
                             .as("%s with '%s' in %s", pattern, flags, text)
                             .isEqualTo(positions(read(plain, text)));
@@ -57,7 +75,8 @@ if (!pattern.endsWith("$") || (!pattern.contains("??") && !pattern.contains("*?"
     void aPatternThatBacktracksWithoutEndStillAnswers() {
         Regex regex = new Regex("a?".repeat(60) + "a".repeat(60) + "$", "");
         assertThat(positions(read(regex, "a".repeat(60)))).containsExactly(1L, 61L);
-        assertThat(read(new Regex(".*.*.*.*.*.*b", ""), "a".repeat(20_000)).matches()).isFalse();
+        assertThat(read(new Regex(".*.*.*.*.*.*b", ""), "a".repeat(20_000)).matches())
+                .isFalse();
     }
 
     private static Regex read(Regex regex, String text) {

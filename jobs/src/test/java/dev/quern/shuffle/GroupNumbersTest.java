@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -49,6 +51,35 @@ class GroupNumbersTest {
             }
             assertThat(numbers.size()).isEqualTo(known.size());
         }
+    }
+
+    @Test
+    void keysThatCameInOrderAreFoundWhenTheyComeAgain() {
+        GroupNumbers numbers = new GroupNumbers(List.of(DataType.BIGINT), MemoryAccount.UNTRACKED);
+        int[] groups = new int[1000];
+        for (int first : new int[] {0, 1000, 2000, 500, 3000, 0}) {
+            long[] keys = LongStream.range(first, first + 1000)
+                    .map(row -> row / 3 << 40)
+                    .toArray();
+            numbers.assign(Batch.of(1000, LongVector.of(keys)), groups);
+            assertThat(groups)
+                    .isEqualTo(IntStream.range(first, first + 1000)
+                            .map(row -> row / 3)
+                            .toArray());
+        }
+        assertThat(numbers.size()).isEqualTo(1334);
+    }
+
+    @Test
+    void theSameCodesOfAnotherDictionaryAreOtherKeys() {
+        GroupNumbers numbers = new GroupNumbers(List.of(DataType.BIGINT, DataType.BIGINT), MemoryAccount.UNTRACKED);
+        int[] codes = {0, 1, 2, 0};
+        int[] groups = new int[4];
+        Vector first = new DictionaryVector(codes, LongVector.of(7, 7, 8), 4);
+        numbers.assign(Batch.of(4, first, new DictionaryVector(codes, LongVector.of(1, 1, 1), 4)), groups);
+        assertThat(groups).containsExactly(0, 0, 1, 0);
+        numbers.assign(Batch.of(4, first, new DictionaryVector(codes, LongVector.of(2, 1, 1), 4)), groups);
+        assertThat(groups).containsExactly(2, 0, 1, 2);
     }
 
     @Test

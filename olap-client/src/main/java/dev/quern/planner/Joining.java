@@ -134,7 +134,9 @@ final class Joining {
 
     /** Whether a small left side should be computed first, so that its keys can thin out a large right side. An inner join swaps its sides instead. */
     private boolean holdsLeft(KeyFlow build, KeyFlow probe) {
-        return builder.options.joinFilters() && join.kind() != Kind.INNER && join.kind() != Kind.FULL
+        return builder.options.joinFilters()
+                && join.kind() != Kind.INNER
+                && join.kind() != Kind.FULL
                 && join.keys().stream()
                         .anyMatch(key -> !key.nullsMatch()
                                 && key.probe() instanceof Expr.Column

@@ -70,9 +70,9 @@ final class KeyFlow {
     }
 
     /**
- * A scan may or may not apply a join filter, so those of later joins must not decide whether these fail. Any product of a sum
- * could overflow by its type, though, and that is no reason to read every row.
- */
+     * A scan may or may not apply a join filter, so those of later joins must not decide whether these fail. Any product of a sum
+     * could overflow by its type, though, and that is no reason to read every row.
+     */
     void evaluates(List<Expr> expressions) {
         if (!targets.isEmpty() && expressions.stream().anyMatch(Fallibility::canFailWithinDigits)) {
             dropTargets();

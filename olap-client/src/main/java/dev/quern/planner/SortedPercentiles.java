@@ -21,7 +21,7 @@ import java.util.List;
  */
 final class SortedPercentiles {
     private static final int BYTES_PER_VALUE = 24;
-private static final int BYTES_PER_TEXT = 512;
+    private static final int BYTES_PER_TEXT = 512;
 
     private final Subplans subplans;
     private final List<Expr> partition;
@@ -47,11 +47,15 @@ private static final int BYTES_PER_TEXT = 512;
     }
 
     private static int bytesPerRow(Node.Aggregate aggregate) {
-return aggregate.measures().stream().filter(SortedPercentiles::suits).map(measure -> measure.arguments().get(0)).distinct()
-.mapToInt(value -> value.type().physical() == PhysicalType.BYTES ? BYTES_PER_TEXT : BYTES_PER_VALUE).sum();
-}
+        return aggregate.measures().stream()
+                .filter(SortedPercentiles::suits)
+                .map(measure -> measure.arguments().get(0))
+                .distinct()
+                .mapToInt(value -> value.type().physical() == PhysicalType.BYTES ? BYTES_PER_TEXT : BYTES_PER_VALUE)
+                .sum();
+    }
 
-private static boolean suits(Measure measure) {
+    private static boolean suits(Measure measure) {
         return !measure.distinct()
                 && (measure.function() == AggregateFunction.PERCENTILE_CONT
                         || measure.function() == AggregateFunction.PERCENTILE_DISC)
@@ -59,7 +63,7 @@ private static boolean suits(Measure measure) {
     }
 
     /** The rank and the interpolation are those of the accumulator for percentiles, written as expressions. */
-private Measure picked(Measure measure) {
+    private Measure picked(Measure measure) {
         AggregateCall call = new AggregateCall(measure.function(), measure.parameters(), List.of(), List.of(), false);
         Expr value = measure.arguments().get(0);
         Expr none = new Expr.Literal(Value.NULL, value.type());

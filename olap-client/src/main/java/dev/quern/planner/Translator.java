@@ -82,10 +82,17 @@ final class Translator {
                     List.of());
         } else if (relation instanceof Relation.Summary summary) {
             Node input = translate(summary.input(), ordered);
-return inOrderOf(input, ordered, summary(input, rewrite(summary.reached()), aggregate(summary.row())));
+            return inOrderOf(input, ordered, summary(input, rewrite(summary.reached()), aggregate(summary.row())));
         } else if (relation instanceof Relation.Exists exists) {
             Node input = translate(exists.input(), ordered);
-return inOrderOf(input, ordered, exists(input, rewrite(exists.reached()), translate(exists.subquery(), false), define(List.of(exists.mark()))));
+            return inOrderOf(
+                    input,
+                    ordered,
+                    exists(
+                            input,
+                            rewrite(exists.reached()),
+                            translate(exists.subquery(), false),
+                            define(List.of(exists.mark()))));
         } else if (relation instanceof Relation.Aggregate aggregate) {
             return aggregate(aggregate);
         } else if (relation instanceof Relation.Window window) {
@@ -197,12 +204,12 @@ return inOrderOf(input, ordered, exists(input, rewrite(exists.reached()), transl
     }
 
     /** A subquery must not disturb sorted rows, but the join that answers it does once it is partitioned or spills. */
-private static Node inOrderOf(Node input, boolean ordered, Node answered) {
-List<Relation.Ordering> order = ordered ? input.sortedBy() : List.of();
-return order.isEmpty() ? answered : new Node.Sort(answered, order);
-}
+    private static Node inOrderOf(Node input, boolean ordered, Node answered) {
+        List<Relation.Ordering> order = ordered ? input.sortedBy() : List.of();
+        return order.isEmpty() ? answered : new Node.Sort(answered, order);
+    }
 
-private Node summary(Node input, Expr reached, Node.Aggregate row) {
+    private Node summary(Node input, Expr reached, Node.Aggregate row) {
         if (isConstant(reached, row)) {
             return new Node.Compute(input, scalars(row), row.columns());
         }

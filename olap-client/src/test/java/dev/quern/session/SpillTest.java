@@ -43,28 +43,28 @@ class SpillTest {
     void reset() throws IOException {
         session.run("RESET ALL");
         assertThat(spillFolder).isEmptyDirectory();
-// On Unix the file has no name, and holds its space for as long as it is open.
-assertThat(openFiles()).noneMatch(file -> file.startsWith(spillFolder));
+        // On Unix the file has no name, and holds its space for as long as it is open.
+        assertThat(openFiles()).noneMatch(file -> file.startsWith(spillFolder));
     }
 
     private static List<Path> openFiles() throws IOException {
-Path descriptors = Path.of("/proc/self/fd");
-List<Path> files = new ArrayList<>();
-if (Files.isDirectory(descriptors)) {
-try (Stream<Path> links = Files.list(descriptors)) {
-for (Path link : links.toList()) {
-try {
-files.add(Files.readSymbolicLink(link));
-} catch (NoSuchFileException closedMeanwhile) {
-// Another thread's.
-}
-}
-}
-}
-return files;
-}
+        Path descriptors = Path.of("/proc/self/fd");
+        List<Path> files = new ArrayList<>();
+        if (Files.isDirectory(descriptors)) {
+            try (Stream<Path> links = Files.list(descriptors)) {
+                for (Path link : links.toList()) {
+                    try {
+                        files.add(Files.readSymbolicLink(link));
+                    } catch (NoSuchFileException closedMeanwhile) {
+                        // Another thread's.
+                    }
+                }
+            }
+        }
+        return files;
+    }
 
-@AfterAll
+    @AfterAll
     static void close() {
         session.close();
     }
@@ -97,7 +97,7 @@ return files;
     }
 
     @ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             SELECT i, (SELECT max(b.s) FROM t b WHERE b.k = x.i) FROM (SELECT i FROM t ORDER BY i DESC) x LIMIT 1 OFFSET 1 | 999999,row 999999
             SELECT count(*) FROM (SELECT row_number() OVER (PARTITION BY i ORDER BY s) AS r FROM t) x WHERE r <= 128       | 1000000
             SELECT count(*), count(b.s) FROM t a LEFT JOIN t b ON nullif(a.k, 0) = nullif(b.k, 0)                          | 1000000,500000
@@ -105,30 +105,32 @@ return files;
             SELECT count(*), sum(length(x)) FROM (SELECT string_agg(s, '') AS x FROM t GROUP BY (i - 1) / 20000) g         | 50,9888896
             SELECT count(x) FROM (SELECT string_agg(s, ',') AS x, max(s) AS m FROM (SELECT * FROM t WHERE i > 100000 AND i < 400000 ORDER BY i DESC) o GROUP BY i % 100000) g WHERE starts_with(x, m) | 100000
             """)
-void littleMemoryChangesNoAnswer(String sql, String answer) {
-for (String broadcast : List.of("1", "1000GB")) {
-session.runScript("SET memory_limit = '16MB'; SET broadcast_bytes = '" + broadcast + "'");
-assertThat(session.run(sql).rows()).containsExactly(List.of(answer.split(",", -1)));
-}
-}
+    void littleMemoryChangesNoAnswer(String sql, String answer) {
+        for (String broadcast : List.of("1", "1000GB")) {
+            session.runScript("SET memory_limit = '16MB'; SET broadcast_bytes = '" + broadcast + "'");
+            assertThat(session.run(sql).rows()).containsExactly(List.of(answer.split(",", -1)));
+        }
+    }
 
-@Test
-void statementsThatShareTheMemorySpillRatherThanFail(@TempDir Path folder) throws Exception {
-try (Engine engine = Engine.open(folder.toString(), Map.of("memory_limit", "48MB", "parallel_degree_limit", "2"))) {
-ExecutorService users = Executors.newCachedThreadPool();
-List<Future<List<String>>> answers = new ArrayList<>();
-for (int user = 0; user < 5; user++) {
-answers.add(users.submit(() -> new TestConnection(engine).column("SELECT 'row ' || i FROM generate_series(1, 1000000) g (i) ORDER BY 1 OFFSET 999999")));
-}
-users.shutdown();
-for (Future<List<String>> answer : answers) {
-assertThat(answer.get()).containsExactly("row 999999");
-}
-}
-}
+    @Test
+    void statementsThatShareTheMemorySpillRatherThanFail(@TempDir Path folder) throws Exception {
+        try (Engine engine =
+                Engine.open(folder.toString(), Map.of("memory_limit", "48MB", "parallel_degree_limit", "2"))) {
+            ExecutorService users = Executors.newCachedThreadPool();
+            List<Future<List<String>>> answers = new ArrayList<>();
+            for (int user = 0; user < 5; user++) {
+                answers.add(users.submit(() -> new TestConnection(engine)
+                        .column("SELECT 'row ' || i FROM generate_series(1, 1000000) g (i) ORDER BY 1 OFFSET 999999")));
+            }
+            users.shutdown();
+            for (Future<List<String>> answer : answers) {
+                assertThat(answer.get()).containsExactly("row 999999");
+            }
+        }
+    }
 
-@Test
-void aFolderThatCannotBeWrittenIsNamed() {
+    @Test
+    void aFolderThatCannotBeWrittenIsNamed() {
         session.runScript("SET memory_limit = '24MB'; SET spill_folder = '" + spillFolder.resolve("missing") + "'");
 
         assertThatThrownBy(() -> session.run("SELECT s FROM t ORDER BY s"))

@@ -25,12 +25,12 @@ public final class TestConnection implements AutoCloseable {
 
     public TestConnection(Path warehouse, Map<String, String> settings) {
         this(Engine.open(warehouse.toString(), settings));
-}
+    }
 
-/** Closing it closes the engine. */
-TestConnection(Engine engine) {
-this.engine = engine;
-connection = engine.connect();
+    /** Closing it closes the engine. */
+    TestConnection(Engine engine) {
+        this.engine = engine;
+        connection = engine.connect();
     }
 
     public Result run(String sql) {
