@@ -59,7 +59,7 @@ class GroupNumbersTest {
         int[] groups = new int[1000];
         for (int first : new int[] {0, 1000, 2000, 500, 3000, 0}) {
             long[] keys = LongStream.range(first, first + 1000)
-                    .map(row -> row / 3 << 40)
+                    .map(row -> (row / 3) << 40)
                     .toArray();
             numbers.assign(Batch.of(1000, LongVector.of(keys)), groups);
             assertThat(groups)

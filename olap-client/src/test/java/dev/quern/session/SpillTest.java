@@ -87,7 +87,7 @@ class SpillTest {
             """)
     void givesTheSameAnswerFromDisk(String sql, String answer) {
         for (String broadcast : List.of("0", "1000GB")) {
-            session.runScript("SET memory_limit = '24MB'; SET broadcast_bytes = '" + broadcast + "'");
+            session.runScript("SET memory_limit = '16MB'; SET broadcast_bytes = '" + broadcast + "'");
 
             TestConnection.Result result = session.run(sql);
 
