@@ -71,7 +71,7 @@ class SpillTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            SELECT count(*), max(n) FROM (SELECT k, count(*) AS n, min(s) FROM t GROUP BY k) g                | 500001,500000
+            SELECT count(m), max(n) FROM (SELECT k, count(*) AS n, min(s) AS m FROM t GROUP BY k) g           | 500001,500000
             SELECT count(DISTINCT s), count(DISTINCT k) FROM t                                                | 1000000,500001
             SELECT s FROM t ORDER BY k DESC, i OFFSET 999999                                                  | row 1000000
             SELECT i FROM t ORDER BY s LIMIT 1 OFFSET 999999                                                  | 999999
