@@ -3,10 +3,12 @@ package dev.quern.vector;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.PhysicalType;
 import dev.quern.type.QuernException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that an operator holds, numbered from 0 and kept by column in pages, so that no array grows huge.
@@ -84,7 +86,12 @@ public final class RowPages {
         return pages.get(row >>> pageShift);
     }
 
-    /** Where a row lies in its page. */
+    /** The columns, if all the rows are in one page. */
+public FlatVector @Nullable [] onlyPage() {
+return pages.size() == 1 ? pages.get(0) : null;
+}
+
+/** Where a row lies in its page. */
     public int offset(int row) {
         return row & ((1 << pageShift) - 1);
     }
@@ -97,7 +104,9 @@ public final class RowPages {
     public final class Reader {
         private final VectorBuilder[] buffers = new VectorBuilder[types.size()];
 
-        private Reader() {
+        private final BatchScratch scratch = new BatchScratch();
+
+private Reader() {
             Arrays.setAll(buffers, i -> VectorBuilder.of(types.get(i).physical(), MemoryAccount.UNTRACKED));
         }
 
@@ -106,7 +115,10 @@ public final class RowPages {
             if (pages.size() == 1) {
                 return new DictionaryVector(rows, pages.get(0)[column], count);
             }
-            VectorBuilder buffer = buffers[column];
+            if (types.get(column).physical() == PhysicalType.LONG && pages.stream().allMatch(page -> page[column].validity() == null)) {
+return longs(column, rows, count);
+}
+VectorBuilder buffer = buffers[column];
             buffer.clear();
             for (int i = 0; i < count; i++) {
                 buffer.appendRow(page(rows[i])[column], offset(rows[i]));
@@ -114,7 +126,17 @@ public final class RowPages {
             return buffer.build();
         }
 
-        public Batch batch(int[] rows, int count) {
+        /** A loop without calls, so that the cache misses overlap. */
+private Vector longs(int column, int[] rows, int count) {
+long[][] values = pages.stream().map(page -> ((LongVector) page[column]).values()).toArray(long[][]::new);
+long[] taken = scratch.column(column).longs(count);
+for (int i = 0; i < count; i++) {
+taken[i] = values[rows[i] >>> pageShift][offset(rows[i])];
+}
+return new LongVector(taken, null, count);
+}
+
+public Batch batch(int[] rows, int count) {
             Vector[] columns = new Vector[buffers.length];
             Arrays.setAll(columns, i -> column(i, rows, count));
             return Batch.of(count, columns);

@@ -7,6 +7,7 @@ import dev.quern.shuffle.Partitions;
 import dev.quern.shuffle.Spool;
 import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
+import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -38,14 +39,15 @@ public final class AggregateOperator implements Operator {
         this.level = level;
         this.context = context;
         this.next = next;
-        this.table = new GroupTable(step, context);
+        this.table = new GroupTable(step, new BitSet(), context);
     }
 
     /** The counter is shared by the copies of one step. */
     public static Operator of(Step.Aggregate step, AtomicInteger usualGroups, OperatorContext context, Operator next) {
-        return step.phase() == Step.Aggregate.Phase.PARTIAL
-                ? new PartialAggregateOperator(step, context, next)
-                : new AggregateOperator(step, 2, usualGroups, context, next);
+        if (step.phase() != Step.Aggregate.Phase.PARTIAL) {
+return new AggregateOperator(step, 2, usualGroups, context, next);
+}
+return step.keyTypes().isEmpty() ? new PartialAggregateOperator(step, new BitSet(), context::allowance, context, next) : new BlankColumnRouter(step, context, next);
     }
 
     @Override
@@ -77,7 +79,7 @@ public final class AggregateOperator implements Operator {
             partitions.add(states);
             return true;
         });
-        table = new GroupTable(step, context);
+        table = new GroupTable(step, new BitSet(), context);
         return partitions;
     }
 

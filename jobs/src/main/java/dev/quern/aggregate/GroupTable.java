@@ -18,16 +18,19 @@ import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The groups seen so far, and every aggregate's state for each. Closing it frees its memory. */
 final class GroupTable implements AutoCloseable {
     private final OperatorContext context;
-    private final int keyCount;
+    private final List<DataType> keyTypes;
+private final List<Integer> liveKeys;
     private final MemoryAccount memory;
     /** Absent without keys, when there is always exactly one group. */
     private final @Nullable GroupNumbers groups;
@@ -43,17 +46,20 @@ final class GroupTable implements AutoCloseable {
 
     private boolean revisited;
 
-    GroupTable(Step.Aggregate step, OperatorContext context) {
+    /** The blank columns are NULL in every row, which only a partial grouping may say. They take no room. */
+GroupTable(Step.Aggregate step, BitSet blank, OperatorContext context) {
         this.context = context;
-        this.keyCount = step.keyTypes().size();
+        this.keyTypes = step.keyTypes();
+this.liveKeys = IntStream.range(0, keyTypes.size()).filter(i -> !blank.get(i)).boxed().toList();
         this.memory = context.memory().child();
-        this.groups = step.keyTypes().isEmpty() ? null : new GroupNumbers(step.keyTypes(), memory, context.allowance());
+        this.groups = liveKeys.isEmpty() ? null : new GroupNumbers(liveKeys.stream().map(keyTypes::get).toList(), memory, context.allowance());
         this.calls = step.calls();
         this.owners = new int[calls.size()];
         for (int i = 0; i < owners.length; i++) {
             owners[i] = AggregateCall.stateOwner(calls, i);
-            if (owners[i] == i) {
-                aggregators.put(i, new Aggregator(calls.get(i), memory, context.cancellation()));
+            List<Integer> inputs = calls.get(i).inputs();
+if (owners[i] == i && (inputs.isEmpty() || !blank.get(inputs.get(0)))) {
+aggregators.put(i, new Aggregator(calls.get(i), memory, context.cancellation()));
             }
         }
         makeRoom();
@@ -72,7 +78,7 @@ final class GroupTable implements AutoCloseable {
         if (groups != null) {
             numbers = numberScratch.codes(batch.rowCount());
             int before = groups.size();
-            groups.assign(batch, numbers);
+            groups.assign(batch.project(liveKeys), numbers);
             noteOldGroups(numbers, batch.rowCount(), before);
             makeRoom();
         }
@@ -133,31 +139,39 @@ final class GroupTable implements AutoCloseable {
             aggregator.ensureGroups(count);
             aggregator.add(numbers, batch);
         }
-        boolean wanted = next.push(read(batch.columns().subList(0, keyCount), 0, count, Step.Aggregate.Phase.PARTIAL));
+        boolean wanted = next.push(read(batch.project(liveKeys).columns(), 0, count, Step.Aggregate.Phase.PARTIAL));
         aggregators.values().forEach(Aggregator::reset);
         return wanted;
     }
 
-    /** The keys of some groups, and then their results or states, as the phase demands. */
+    /** The keys of some groups, of which the live ones are given, and then their results or states, as the phase demands. */
     private Batch read(List<Vector> keys, int first, int count, Step.Aggregate.Phase phase) {
-        List<Vector> columns = new ArrayList<>(keys);
-        for (int i = 0; i < owners.length; i++) {
-            Aggregator owner = requireNonNull(aggregators.get(owners[i]));
-            if (phase == Step.Aggregate.Phase.FINAL) {
+        List<Vector> columns = new ArrayList<>();
+for (int i = 0, live = 0; i < keyTypes.size(); i++) {
+columns.add(live < liveKeys.size() && liveKeys.get(live) == i ? keys.get(live++) : nulls(keyTypes.get(i), count));
+}
+for (int i = 0; i < owners.length; i++) {
+Aggregator own = aggregators.get(i);
+if (phase == Step.Aggregate.Phase.FINAL) {
+Aggregator owner = requireNonNull(aggregators.get(owners[i]));
                 columns.add(owners[i] == i ? owner.results(first, count) : owner.results(calls.get(i), first, count));
-            } else if (owners[i] == i) {
-                columns.addAll(owner.states(first, count).columns());
+            } else if (own != null) {
+columns.addAll(own.states(first, count).columns());
             } else {
                 for (DataType type : calls.get(i).stateTypes()) {
-                    columns.add(ConstantVector.of(type.physical(), Value.NULL, count));
+                    columns.add(nulls(type, count));
                 }
             }
         }
         return new Batch(columns, count);
     }
 
-    @Override
-    public void close() {
+    private static Vector nulls(DataType type, int count) {
+return ConstantVector.of(type.physical(), Value.NULL, count);
+}
+
+@Override
+public void close() {
         memory.close();
     }
 }

@@ -4,6 +4,8 @@ import dev.quern.operator.Operator;
 import dev.quern.operator.OperatorContext;
 import dev.quern.plan.Step;
 import dev.quern.vector.Batch;
+import java.util.BitSet;
+import java.util.function.LongSupplier;
 
 /**
  * Groups what one thread sees, and hands the states on whenever its table is full. The table grows large only if it seems
@@ -25,6 +27,8 @@ final class PartialAggregateOperator implements Operator {
     private final Step.Aggregate step;
     private final OperatorContext context;
     private final Operator next;
+private final BitSet blank;
+private final LongSupplier allowance;
     private GroupTable table;
     private long rows;
     private long rowsToSkip;
@@ -37,11 +41,14 @@ final class PartialAggregateOperator implements Operator {
     private long judgedRows;
     private double judgedShare;
 
-    PartialAggregateOperator(Step.Aggregate step, OperatorContext context, Operator next) {
+    /** The blank columns are NULL in every row. */
+PartialAggregateOperator(Step.Aggregate step, BitSet blank, LongSupplier allowance, OperatorContext context, Operator next) {
+this.blank = blank;
+this.allowance = allowance;
         this.step = step;
         this.context = context;
         this.next = next;
-        this.table = new GroupTable(step, context);
+        this.table = new GroupTable(step, blank, context);
     }
 
     @Override
@@ -58,14 +65,14 @@ final class PartialAggregateOperator implements Operator {
             smallRows -= rowsToSkip;
         } else if (table.size() >= Math.max(SMALL_GROUPS, 2L * judgedGroups) && !isWorthGrowing()) {
             smallRows = ROWS_BETWEEN_TRIALS;
-        } else if (table.size() < MAX_GROUPS && table.bytes() < context.allowance()) {
+        } else if (table.size() < MAX_GROUPS && table.bytes() < allowance.getAsLong()) {
             return true;
         }
         rows = 0;
         judgedGroups = 0;
         judgedRows = 0;
         boolean wanted = table.drain(step.phase(), next::push);
-        table = new GroupTable(step, context);
+        table = new GroupTable(step, blank, context);
         return wanted;
     }
 
@@ -80,9 +87,14 @@ final class PartialAggregateOperator implements Operator {
         return table.hasRevisited() && (groups < TRIAL_GROUPS || share < 0.1 || expected < MAX_GROUPS);
     }
 
-    @Override
-    public void finish() {
-        table.drain(step.phase(), next::push);
+    /** Ends the input, but not that of the next operator. */
+void drain() {
+table.drain(step.phase(), next::push);
+}
+
+@Override
+public void finish() {
+drain();
         next.finish();
     }
 }

@@ -19,8 +19,8 @@ import dev.quern.vector.VectorScratch;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** Gives each key of a join's build side a slot: its offset in a narrow range, its rank in a sparse one, or else its number in a hash table. */
-sealed interface KeySlots {
+/** Gives each key of a join's build side a slot: its offset in a narrow range, its rank in a sparse one, or else its place or number in a hash table. */
+sealed interface KeySlots permits KeySlots.ByOffset, KeySlots.ByRank, KeySlots.ByHash, WordSlots {
     /** The number of slots, which is also the slot of every key that matches nothing. */
     int size();
 
@@ -31,10 +31,12 @@ sealed interface KeySlots {
         List<Integer> columns =
                 step.keys().stream().map(Step.Join.Key::buildColumn).toList();
         List<DataType> types = columns.stream().map(buildTypes::get).toList();
-        if (types.size() == 1
-                && types.get(0).physical() == PhysicalType.LONG
-                && !step.keys().get(0).nullsMatch()) {
-            LongRange range = LongRange.of(build, columns.get(0));
+        if (types.isEmpty() || types.stream().anyMatch(type -> type.physical() != PhysicalType.LONG) || step.keys().stream().anyMatch(Step.Join.Key::nullsMatch)) {
+return ByHash.of(step.keys(), columns, types, build, rows, memory);
+}
+List<LongRange> ranges = columns.stream().map(column -> LongRange.of(build, column)).toList();
+if (ranges.size() == 1) {
+LongRange range = ranges.get(0);
             // An array must pay for being cleared: either it is well filled, or many rows will probe it.
             long probes = step.estimatedProbeRows();
             if (range.width()
@@ -48,10 +50,11 @@ sealed interface KeySlots {
                 return ByRank.of(range, build, columns.get(0), memory);
             }
         }
-        return ByHash.of(step.keys(), columns, types, build, rows, memory);
-    }
+KeySlots words = WordSlots.of(ranges, Batch.project(build, columns), rows, memory);
+return words != null ? words : ByHash.of(step.keys(), columns, types, build, rows, memory);
+}
 
-    /** The rows of flat key columns that have no NULL where it matches nothing. */
+/** The rows of flat key columns that have no NULL where it matches nothing. */
     static Selection canMatch(List<Step.Join.Key> keys, Batch flat, VectorScratch scratch) {
         long[] present = null;
         for (int i = 0; i < keys.size(); i++) {

@@ -183,7 +183,10 @@ public sealed interface Step {
     /** May leave out any row that so many others of its partition come before, by the first key of their order. */
     record Contenders(List<Integer> partition, SortKey key, int places, List<DataType> types) implements Step {}
 
-    /** Emits the first {@code limit} rows in order; {@link Long#MAX_VALUE} means all. */
+    /** May leave out a row that equals an earlier one, and every row after so many different ones. */
+record FirstKeys(long count, List<DataType> types) implements Step {}
+
+/** Emits the first {@code limit} rows in order; {@link Long#MAX_VALUE} means all. */
     record Sort(List<SortKey> keys, long limit, List<DataType> types) implements Step {}
 
     /** Skips {@code offset} rows, passes {@code count}, and then ends its input early. */

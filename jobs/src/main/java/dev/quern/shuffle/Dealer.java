@@ -4,6 +4,7 @@ import dev.quern.memory.MemoryAccount;
 import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
+import dev.quern.vector.ConstantVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorBuilder;
@@ -59,7 +60,9 @@ public final class Dealer {
     }
 
     public void deal(Batch batch) {
-        Batch flat = Batch.of(batch.rowCount(), flattened.flatten(batch));
+        Vector[] columns = new Vector[types.size()];
+Arrays.setAll(columns, i -> batch.column(i) instanceof ConstantVector constant && constant.single().isNull(0) ? constant : flattened.column(i).flatten(batch.column(i)));
+Batch flat = Batch.of(batch.rowCount(), columns);
         fullRows = Math.min(batchRows, bytesPerPartition * flat.rowCount() / Math.max(1, flat.byteSize()));
         partitioner.deal(flat, this::append);
     }

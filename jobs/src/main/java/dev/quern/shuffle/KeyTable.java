@@ -6,6 +6,7 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
+import dev.quern.vector.Bits;
 import dev.quern.vector.BytesVector;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.KeyHasher;
@@ -286,7 +287,11 @@ public final class KeyTable {
                 }
                 return;
             }
-            // Gathering the stored keys first lets their cache misses overlap, which the branches of a comparison would
+            if (column instanceof LongVector longs) {
+markDifferentWithNulls(longs, (LongVector) stored, count, numbers);
+return;
+}
+// Gathering the stored keys first lets their cache misses overlap, which the branches of a comparison would
             // not.
             int[] wanted = added;
             for (int i = 0; i < count; i++) {
@@ -306,7 +311,19 @@ public final class KeyTable {
             }
         }
 
-        private void touch(BytesVector text) {
+        private void markDifferentWithNulls(LongVector column, LongVector stored, int count, int[] numbers) {
+long[] validity = column.validity();
+long[] storedValidity = stored.validity();
+for (int i = 0; i < count; i++) {
+int row = pending[i];
+int key = numbers[row];
+long present = validity == null ? 1 : Bits.bit(validity, row);
+long storedPresent = storedValidity == null ? 1 : Bits.bit(storedValidity, key);
+differs[i] |= ((present ^ storedPresent) | ((column.values()[row] ^ stored.values()[key]) & -present)) != 0;
+}
+}
+
+private void touch(BytesVector text) {
             byte[] data = text.data();
             int[] starts = text.starts();
             long touched = 0;

@@ -7,6 +7,7 @@ import dev.quern.vector.BatchScratch;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.RowPages;
 import dev.quern.vector.Selection;
+import dev.quern.vector.VectorScratch;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -17,7 +18,14 @@ public final class RangePartitioner extends Partitioner {
 
     private final RowOrder order;
     private final FlatVector[] splitters;
-    private final long[] prefixes;
+    
+/** Padded with the greatest long to a power of two. */
+private final long[] prefixes;
+
+/** For each splitter, the first after it with another prefix. */
+private final int[] tiesEnd;
+
+private final VectorScratch scratch = new VectorScratch();
     private final BatchScratch flattened = new BatchScratch();
 
     /** Each of the splitter rows, which are in order, is the last that its partition may hold. */
@@ -25,8 +33,14 @@ public final class RangePartitioner extends Partitioner {
         super(splitters.rowCount() + 1);
         this.order = order;
         this.splitters = new BatchScratch().flatten(splitters);
-        this.prefixes = new long[splitters.rowCount()];
-        Arrays.setAll(prefixes, row -> order.prefix(this.splitters, row));
+        int count = splitters.rowCount();
+this.prefixes = new long[Integer.highestOneBit(2 * count + 1)];
+Arrays.setAll(prefixes, row -> row < count ? order.prefix(this.splitters, row) : Long.MAX_VALUE);
+this.tiesEnd = new int[count + 1];
+tiesEnd[count] = count;
+for (int i = count - 1; i >= 0; i--) {
+tiesEnd[i] = prefixes[i] == prefixes[i + 1] ? tiesEnd[i + 1] : i + 1;
+}
     }
 
     /** Chooses splitters that cut the batches into partitions of about equal size. */
@@ -51,20 +65,38 @@ public final class RangePartitioner extends Partitioner {
     @Override
     void assign(Batch batch, int[] partitions) {
         FlatVector[] columns = flattened.flatten(batch);
-        for (int row = 0; row < batch.rowCount(); row++) {
-            long prefix = order.prefix(columns, row);
-            int low = 0;
-            int high = prefixes.length;
-            while (low < high) {
-                int middle = (low + high) >>> 1;
-                if (prefix > prefixes[middle]
-                        || (prefix == prefixes[middle] && order.compare(columns, row, splitters, middle, 0) > 0)) {
-                    low = middle + 1;
-                } else {
-                    high = middle;
-                }
-            }
-            partitions[row] = low;
+        int count = batch.rowCount();
+        long[] own = scratch.longs(count);
+        for (int row = 0; row < count; row++) {
+            own[row] = order.prefix(columns, row);
         }
+        // All rows take each step of the search together, without branches.
+        Arrays.fill(partitions, 0, count, 0);
+        for (int step = prefixes.length / 2; step > 0; step /= 2) {
+            for (int row = 0; row < count; row++) {
+                long splitter = prefixes[partitions[row] + step - 1];
+                long difference = splitter - own[row];
+                partitions[row] += step & (int) ((difference ^ ((splitter ^ own[row]) & (difference ^ splitter))) >> 63);
+            }
+        }
+        for (int row = 0; row < count; row++) {
+            if (prefixes[partitions[row]] == own[row]) {
+                partitions[row] = amongTies(columns, row, partitions[row]);
+            }
+        }
+    }
+
+    private int amongTies(FlatVector[] columns, int row, int first) {
+        int low = first;
+        int high = tiesEnd[first];
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (order.compare(columns, row, splitters, middle, 0) > 0) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
     }
 }

@@ -7,6 +7,7 @@ import dev.quern.vector.RowPages;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /** A stable sort of row numbers: a radix sort on one normalised word, and then again within each run of ties. */
 public final class RowSorter {
@@ -14,16 +15,18 @@ public final class RowSorter {
     public static final int BYTES_PER_ROW = 2 * (Integer.BYTES + Long.BYTES);
 
     private static final int INSERTION_ROWS = 24;
-    private static final int DIGITS = 256;
+    private static final int MAX_DIGIT_BITS = 12;
+private static final int CHECKED_ROWS = 1 << 12;
 
     private final RowPages rows;
     private final RowOrder order;
     private final Runnable checkpoint;
-    private final int[] numbers;
+    private final FlatVector @Nullable [] onlyPage;
+private final int[] numbers;
     private final int[] spareNumbers;
     private final long[] words;
     private final long[] spareWords;
-    private final int[] counts = new int[DIGITS];
+    private final int[] counts;
     /** Not the call stack, which long texts with a common prefix would overflow. */
     private final Deque<Run> runs = new ArrayDeque<>();
 
@@ -34,9 +37,11 @@ public final class RowSorter {
         this.checkpoint = checkpoint;
         this.rows = rows;
         this.order = order;
+this.onlyPage = rows.onlyPage();
         this.numbers = new int[rows.size()];
         this.spareNumbers = new int[rows.size()];
-        this.words = new long[rows.size()];
+        this.counts = new int[1 << digitBits(rows.size())];
+this.words = new long[rows.size()];
         this.spareWords = new long[rows.size()];
         Arrays.setAll(numbers, row -> row);
     }
@@ -47,8 +52,10 @@ public final class RowSorter {
         memory.reserve(workspace + (long) rows.size() * Integer.BYTES);
         RowSorter sorter = new RowSorter(rows, order, checkpoint);
         sorter.schedule(0, rows.size(), 0, 0);
-        while (!sorter.runs.isEmpty()) {
-            checkpoint.run();
+        for (int done = 0; !sorter.runs.isEmpty(); done++) {
+if (done % CHECKED_ROWS == 0) {
+checkpoint.run();
+}
             sorter.sort(sorter.runs.pop());
         }
         memory.release(workspace);
@@ -56,30 +63,21 @@ public final class RowSorter {
     }
 
     private void schedule(int from, int to, int key, int word) {
-        if (key == order.keyCount()) {
-            return;
-        } else if (to - from > INSERTION_ROWS) {
+        if (key < order.keyCount() && to - from > 1) {
             runs.push(new Run(from, to, key, word));
-            return;
         }
-        for (int i = from + 1; i < to; i++) {
-            int row = numbers[i];
-            int place = i;
-            for (; place > from && compare(numbers[place - 1], row, key) > 0; place--) {
-                numbers[place] = numbers[place - 1];
-            }
-            numbers[place] = row;
-        }
-    }
-
-    private int compare(int left, int right, int key) {
-        return order.compare(rows.page(left), rows.offset(left), rows.page(right), rows.offset(right), key);
     }
 
     private void sort(Run run) {
         SortKey key = order.key(run.key);
-        int from = run.from;
-        int to = from;
+        if (onlyPage != null && onlyPage[key.column()].validity() == null) {
+RowOrder.words(key, onlyPage[key.column()], numbers, run.from, run.to, run.word, words);
+sortByWords(run.from, run.to);
+scheduleTies(run.from, run.to, run);
+return;
+}
+int from = run.from;
+int to = from;
         int nulls = 0;
         for (int i = from; i < run.to; i++) {
             int row = numbers[i];
@@ -122,48 +120,83 @@ public final class RowSorter {
         }
     }
 
+    /** Deals the rows by the leading bits in which their words differ, and then sorts each pile. */
     private void sortByWords(int from, int to) {
+        if (to - from <= INSERTION_ROWS) {
+            insert(from, to);
+            return;
+        } else if (to - from > CHECKED_ROWS) {
+            checkpoint.run();
+        }
         long varying = 0;
-        for (int i = from; i < to; i++) {
+        boolean ascending = true;
+        for (int i = from + 1; i < to; i++) {
             varying |= words[i] ^ words[from];
+            ascending &= words[i] >= words[i - 1];
         }
-        boolean inSpare = false;
-        for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
-            if ((varying >>> shift) % DIGITS == 0) {
-                continue;
-            } else if (inSpare) {
-                distribute(spareWords, spareNumbers, words, numbers, from, to, shift);
-            } else {
-                distribute(words, numbers, spareWords, spareNumbers, from, to, shift);
+        if (ascending) {
+            return;
+        }
+        int top = Long.SIZE - Long.numberOfLeadingZeros(varying);
+        int bits = Math.min(digitBits(to - from), top);
+        int shift = top - bits;
+        boolean largePiles = distribute(from, to, shift, 1 << bits) > INSERTION_ROWS;
+        for (int start = from; shift > 0 && largePiles && start < to; ) {
+            int end = start + 1;
+            while (end < to && words[end] >> shift == words[start] >> shift) {
+                end++;
             }
-            inSpare = !inSpare;
+            sortByWords(start, end);
+            start = end;
         }
-        if (inSpare) {
-            System.arraycopy(spareWords, from, words, from, to - from);
-            System.arraycopy(spareNumbers, from, numbers, from, to - from);
+        if (shift > 0 && !largePiles) {
+            insert(from, to);
         }
     }
 
-    private void distribute(long[] keys, int[] ids, long[] toKeys, int[] toIds, int from, int to, int shift) {
-        checkpoint.run();
-        Arrays.fill(counts, 0);
+    private static int digitBits(int rows) {
+        return Math.min(MAX_DIGIT_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(rows));
+    }
+
+    private void insert(int from, int to) {
+        for (int i = from + 1; i < to; i++) {
+            long word = words[i];
+            int row = numbers[i];
+            int place = i;
+            for (; place > from && words[place - 1] > word; place--) {
+                words[place] = words[place - 1];
+                numbers[place] = numbers[place - 1];
+            }
+            words[place] = word;
+            numbers[place] = row;
+        }
+    }
+
+    /** Returns the size of the largest pile. */
+    private int distribute(int from, int to, int shift, int digits) {
+        Arrays.fill(counts, 0, digits, 0);
         for (int i = from; i < to; i++) {
-            counts[digit(keys[i], shift)]++;
+            counts[digit(words[i], shift, digits)]++;
         }
         int start = from;
-        for (int digit = 0; digit < DIGITS; digit++) {
+        int largest = 0;
+        for (int digit = 0; digit < digits; digit++) {
             int count = counts[digit];
             counts[digit] = start;
             start += count;
+            largest = Math.max(largest, count);
         }
         for (int i = from; i < to; i++) {
-            int place = counts[digit(keys[i], shift)]++;
-            toKeys[place] = keys[i];
-            toIds[place] = ids[i];
+            int place = counts[digit(words[i], shift, digits)]++;
+            spareWords[place] = words[i];
+            spareNumbers[place] = numbers[i];
         }
+        System.arraycopy(spareWords, from, words, from, to - from);
+        System.arraycopy(spareNumbers, from, numbers, from, to - from);
+        return largest;
     }
 
-    private static int digit(long word, int shift) {
-        return (int) ((word ^ Long.MIN_VALUE) >>> shift) & (DIGITS - 1);
+    private static int digit(long word, int shift, int digits) {
+        return (int) ((word ^ Long.MIN_VALUE) >>> shift) & (digits - 1);
     }
 }

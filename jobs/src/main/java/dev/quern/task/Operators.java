@@ -1,6 +1,7 @@
 package dev.quern.task;
 
 import dev.quern.aggregate.AggregateOperator;
+import dev.quern.aggregate.FirstKeysOperator;
 import dev.quern.join.BuildSide;
 import dev.quern.operator.Cutoff;
 import dev.quern.operator.FilterOperator;
@@ -67,7 +68,9 @@ final class Operators {
             return AggregateOperator.of(aggregate, usualGroups[index], context, next);
         } else if (step instanceof Step.Contenders contenders) {
             return new ContendersOperator(contenders, context, next);
-        } else if (step instanceof Step.Sort sort) {
+        } else if (step instanceof Step.FirstKeys first) {
+return new FirstKeysOperator(first, context, next);
+} else if (step instanceof Step.Sort sort) {
             return new SortOperator(sort, cutoff, context, next);
         }
         return new LimitOperator((Step.Limit) step, next);

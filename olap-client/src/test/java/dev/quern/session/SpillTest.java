@@ -145,7 +145,29 @@ class SpillTest {
     }
 
     @Test
-    void aTopNReadsOnlyTheZonesThatCanHoldItsRows() {
+void aFewDistinctValuesStopTheScan() {
+TestConnection.Result result = session.run("SELECT DISTINCT k FROM t LIMIT 5 OFFSET 2");
+assertThat(result.rows()).hasSize(5).doesNotHaveDuplicates();
+assertThat(result.metrics().total(Metric.ROWS_SCANNED)).isLessThan(500_000);
+assertThat(session.column("SELECT DISTINCT i / 400000 FROM t LIMIT 5")).containsExactlyInAnyOrder("0", "1", "2");
+}
+
+@Test
+void totalsOverLargePartitionsNeedNoSort() {
+session.run("CREATE TABLE shares AS SELECT i, nullif(i % 3, 0) AS g FROM generate_series(1, 1200000) s (i)");
+String sql = "SELECT * FROM (SELECT i, sum(i) OVER (PARTITION BY g), count(g) OVER () FROM shares) w WHERE i IN (3, 4) ORDER BY i";
+assertThat(session.run(sql).rows()).containsExactly(List.of("3", "240000600000", "800000"), List.of("4", "239999800000", "800000"));
+assertThat(session.column("EXPLAIN " + sql)).noneMatch(line -> line.contains("Window"));
+}
+
+@Test
+void plainMeasuresBesideManyDistinctValuesCountEachRowOnce() {
+assertThat(session.run("SELECT nullif(i % 2, 0), count(DISTINCT k), count(*), sum(i), max(k) FROM t GROUP BY 1 ORDER BY 1").rows())
+.containsExactly(List.of("1", "500000", "500000", "250000000000", "999999"), List.of("NULL", "1", "500000", "250000500000", "0"));
+}
+
+@Test
+void aTopNReadsOnlyTheZonesThatCanHoldItsRows() {
         TestConnection.Result result = session.run("SELECT s FROM t ORDER BY i DESC LIMIT 1");
 
         assertThat(result.rows()).containsExactly(List.of("row 1000000"));
