@@ -75,7 +75,8 @@ public final class MemoryAccount implements AutoCloseable {
         if (!tryReserve(bytes)) {
             throw new QuernException(
                     ErrorCode.OUT_OF_MEMORY,
-                    "the statement needs more than memory_limit (%d MB) allows".formatted(limit >> 20));
+                    "the statement needs more than memory_limit (%d MB) allows for what it cannot spill; raise that and the heap, or lower parallel_degree_limit"
+                            .formatted(limit >> 20));
         }
     }
 

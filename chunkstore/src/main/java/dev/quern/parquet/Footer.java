@@ -127,6 +127,12 @@ public final class Footer {
         return column < 0 ? 0 : chunks[group][column].length();
     }
 
+    /** The same once decompressed. */
+    public long rawBytes(int group, Field field) {
+        int column = columnOf(field);
+        return column < 0 ? 0 : chunks[group][column].rawBytes();
+    }
+
     public ColumnBounds bounds(int group, Field field) {
         int column = columnOf(field);
         if (column < 0) {

@@ -53,6 +53,13 @@ record ChunkRows(ChunkHandle handle) implements Split {
         }
 
         @Override
+        public long decodedBytes(List<Field> fields) {
+            return fields.stream()
+                    .mapToLong(field -> footer.rawBytes(group, field) + (long) Long.BYTES * rowCount())
+                    .sum();
+        }
+
+        @Override
         public ColumnBounds bounds(Field field) {
             return footer.bounds(group, field);
         }

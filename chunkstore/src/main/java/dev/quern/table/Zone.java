@@ -5,6 +5,7 @@ import dev.quern.vector.Batch;
 import dev.quern.vector.Bits;
 import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The unit of pruning, caching and work for one thread: in a chunk, a Parquet row group. */
@@ -20,6 +21,11 @@ public interface Zone extends Bounded {
 
     /** The share of its split's stored bytes. */
     long storedBytes();
+
+    /** About what a thread holds while it reads these fields, or 0 if that is not known. */
+    default long decodedBytes(List<Field> fields) {
+        return 0;
+    }
 
     /** A {@link Bits} bitmap of this zone's ghost rows, or null if it has none. */
     default long @Nullable [] deleted() {

@@ -87,11 +87,11 @@ public final class RowPages {
     }
 
     /** The columns, if all the rows are in one page. */
-public FlatVector @Nullable [] onlyPage() {
-return pages.size() == 1 ? pages.get(0) : null;
-}
+    public FlatVector @Nullable [] onlyPage() {
+        return pages.size() == 1 ? pages.get(0) : null;
+    }
 
-/** Where a row lies in its page. */
+    /** Where a row lies in its page. */
     public int offset(int row) {
         return row & ((1 << pageShift) - 1);
     }
@@ -106,7 +106,7 @@ return pages.size() == 1 ? pages.get(0) : null;
 
         private final BatchScratch scratch = new BatchScratch();
 
-private Reader() {
+        private Reader() {
             Arrays.setAll(buffers, i -> VectorBuilder.of(types.get(i).physical(), MemoryAccount.UNTRACKED));
         }
 
@@ -115,10 +115,11 @@ private Reader() {
             if (pages.size() == 1) {
                 return new DictionaryVector(rows, pages.get(0)[column], count);
             }
-            if (types.get(column).physical() == PhysicalType.LONG && pages.stream().allMatch(page -> page[column].validity() == null)) {
-return longs(column, rows, count);
-}
-VectorBuilder buffer = buffers[column];
+            if (types.get(column).physical() == PhysicalType.LONG
+                    && pages.stream().allMatch(page -> page[column].validity() == null)) {
+                return longs(column, rows, count);
+            }
+            VectorBuilder buffer = buffers[column];
             buffer.clear();
             for (int i = 0; i < count; i++) {
                 buffer.appendRow(page(rows[i])[column], offset(rows[i]));
@@ -127,16 +128,18 @@ VectorBuilder buffer = buffers[column];
         }
 
         /** A loop without calls, so that the cache misses overlap. */
-private Vector longs(int column, int[] rows, int count) {
-long[][] values = pages.stream().map(page -> ((LongVector) page[column]).values()).toArray(long[][]::new);
-long[] taken = scratch.column(column).longs(count);
-for (int i = 0; i < count; i++) {
-taken[i] = values[rows[i] >>> pageShift][offset(rows[i])];
-}
-return new LongVector(taken, null, count);
-}
+        private Vector longs(int column, int[] rows, int count) {
+            long[][] values = pages.stream()
+                    .map(page -> ((LongVector) page[column]).values())
+                    .toArray(long[][]::new);
+            long[] taken = scratch.column(column).longs(count);
+            for (int i = 0; i < count; i++) {
+                taken[i] = values[rows[i] >>> pageShift][offset(rows[i])];
+            }
+            return new LongVector(taken, null, count);
+        }
 
-public Batch batch(int[] rows, int count) {
+        public Batch batch(int[] rows, int count) {
             Vector[] columns = new Vector[buffers.length];
             Arrays.setAll(columns, i -> column(i, rows, count));
             return Batch.of(count, columns);

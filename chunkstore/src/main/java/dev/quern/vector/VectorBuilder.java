@@ -87,29 +87,29 @@ public abstract sealed class VectorBuilder permits LongBuilder, DoubleBuilder, I
             for (int index = 0; index < Bits.words(count); index++) {
                 for (long nulls = ~valid[index]; nulls != 0; nulls &= nulls - 1) {
                     int row = index * Long.SIZE + Long.numberOfTrailingZeros(nulls);
-if (row < count) {
-blank(size + row);
-markNull(size + row);
-}
-}
+                    if (row < count) {
+                        blank(size + row);
+                        markNull(size + row);
+                    }
+                }
             }
         }
         size += count;
     }
 
     private void appendNulls(int count) {
-ensureRoom(count);
-for (int end = size + count; size < end; size++) {
-blank(size);
-markNull(size);
-}
-}
+        ensureRoom(count);
+        for (int end = size + count; size < end; size++) {
+            blank(size);
+            markNull(size);
+        }
+    }
 
-public final void append(Vector source, Selection selection) {
-if (source instanceof ConstantVector constant && constant.single().isNull(0)) {
-appendNulls(selection.count());
-return;
-}
+    public final void append(Vector source, Selection selection) {
+        if (source instanceof ConstantVector constant && constant.single().isNull(0)) {
+            appendNulls(selection.count());
+            return;
+        }
         if (source instanceof FlatVector flat && flat.validity() == null) {
             ensureRoom(selection.count());
             if (gather(flat, selection)) {

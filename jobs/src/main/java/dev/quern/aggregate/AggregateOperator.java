@@ -45,9 +45,11 @@ public final class AggregateOperator implements Operator {
     /** The counter is shared by the copies of one step. */
     public static Operator of(Step.Aggregate step, AtomicInteger usualGroups, OperatorContext context, Operator next) {
         if (step.phase() != Step.Aggregate.Phase.PARTIAL) {
-return new AggregateOperator(step, 2, usualGroups, context, next);
-}
-return step.keyTypes().isEmpty() ? new PartialAggregateOperator(step, new BitSet(), context::allowance, context, next) : new BlankColumnRouter(step, context, next);
+            return new AggregateOperator(step, 2, usualGroups, context, next);
+        }
+        return step.keyTypes().isEmpty()
+                ? new PartialAggregateOperator(step, new BitSet(), context::allowance, context, next)
+                : new BlankColumnRouter(step, context, next);
     }
 
     @Override

@@ -29,11 +29,18 @@ final class BlankColumnRouter implements Operator {
 
     @Override
     public boolean push(Batch batch) {
+        if (batch.rowCount() == 0) {
+            return true;
+        }
         BitSet blank = new BitSet();
         for (int i = 0; i < batch.columns().size(); i++) {
-            blank.set(i, batch.column(i) instanceof ConstantVector constant && constant.single().isNull(0));
+            blank.set(
+                    i,
+                    batch.column(i) instanceof ConstantVector constant
+                            && constant.single().isNull(0));
         }
-        return route(routes.size() < MAX_ROUTES || routes.containsKey(blank) ? blank : new BitSet()).push(batch);
+        return route(routes.size() < MAX_ROUTES || routes.containsKey(blank) ? blank : new BitSet())
+                .push(batch);
     }
 
     private PartialAggregateOperator route(BitSet blank) {

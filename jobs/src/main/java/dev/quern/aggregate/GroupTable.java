@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class GroupTable implements AutoCloseable {
     private final OperatorContext context;
     private final List<DataType> keyTypes;
-private final List<Integer> liveKeys;
+    private final List<Integer> liveKeys;
     private final MemoryAccount memory;
     /** Absent without keys, when there is always exactly one group. */
     private final @Nullable GroupNumbers groups;
@@ -47,19 +47,24 @@ private final List<Integer> liveKeys;
     private boolean revisited;
 
     /** The blank columns are NULL in every row, which only a partial grouping may say. They take no room. */
-GroupTable(Step.Aggregate step, BitSet blank, OperatorContext context) {
+    GroupTable(Step.Aggregate step, BitSet blank, OperatorContext context) {
         this.context = context;
         this.keyTypes = step.keyTypes();
-this.liveKeys = IntStream.range(0, keyTypes.size()).filter(i -> !blank.get(i)).boxed().toList();
+        this.liveKeys = IntStream.range(0, keyTypes.size())
+                .filter(i -> !blank.get(i))
+                .boxed()
+                .toList();
         this.memory = context.memory().child();
-        this.groups = liveKeys.isEmpty() ? null : new GroupNumbers(liveKeys.stream().map(keyTypes::get).toList(), memory, context.allowance());
+        this.groups = liveKeys.isEmpty()
+                ? null
+                : new GroupNumbers(liveKeys.stream().map(keyTypes::get).toList(), memory, context.allowance());
         this.calls = step.calls();
         this.owners = new int[calls.size()];
         for (int i = 0; i < owners.length; i++) {
             owners[i] = AggregateCall.stateOwner(calls, i);
             List<Integer> inputs = calls.get(i).inputs();
-if (owners[i] == i && (inputs.isEmpty() || !blank.get(inputs.get(0)))) {
-aggregators.put(i, new Aggregator(calls.get(i), memory, context.cancellation()));
+            if (owners[i] == i && (inputs.isEmpty() || !blank.get(inputs.get(0)))) {
+                aggregators.put(i, new Aggregator(calls.get(i), memory, context.cancellation()));
             }
         }
         makeRoom();
@@ -147,16 +152,19 @@ aggregators.put(i, new Aggregator(calls.get(i), memory, context.cancellation()))
     /** The keys of some groups, of which the live ones are given, and then their results or states, as the phase demands. */
     private Batch read(List<Vector> keys, int first, int count, Step.Aggregate.Phase phase) {
         List<Vector> columns = new ArrayList<>();
-for (int i = 0, live = 0; i < keyTypes.size(); i++) {
-columns.add(live < liveKeys.size() && liveKeys.get(live) == i ? keys.get(live++) : nulls(keyTypes.get(i), count));
-}
-for (int i = 0; i < owners.length; i++) {
-Aggregator own = aggregators.get(i);
-if (phase == Step.Aggregate.Phase.FINAL) {
-Aggregator owner = requireNonNull(aggregators.get(owners[i]));
+        for (int i = 0, live = 0; i < keyTypes.size(); i++) {
+            columns.add(
+                    live < liveKeys.size() && liveKeys.get(live) == i
+                            ? keys.get(live++)
+                            : nulls(keyTypes.get(i), count));
+        }
+        for (int i = 0; i < owners.length; i++) {
+            Aggregator own = aggregators.get(i);
+            if (phase == Step.Aggregate.Phase.FINAL) {
+                Aggregator owner = requireNonNull(aggregators.get(owners[i]));
                 columns.add(owners[i] == i ? owner.results(first, count) : owner.results(calls.get(i), first, count));
             } else if (own != null) {
-columns.addAll(own.states(first, count).columns());
+                columns.addAll(own.states(first, count).columns());
             } else {
                 for (DataType type : calls.get(i).stateTypes()) {
                     columns.add(nulls(type, count));
@@ -167,11 +175,11 @@ columns.addAll(own.states(first, count).columns());
     }
 
     private static Vector nulls(DataType type, int count) {
-return ConstantVector.of(type.physical(), Value.NULL, count);
-}
+        return ConstantVector.of(type.physical(), Value.NULL, count);
+    }
 
-@Override
-public void close() {
+    @Override
+    public void close() {
         memory.close();
     }
 }

@@ -27,8 +27,8 @@ final class PartialAggregateOperator implements Operator {
     private final Step.Aggregate step;
     private final OperatorContext context;
     private final Operator next;
-private final BitSet blank;
-private final LongSupplier allowance;
+    private final BitSet blank;
+    private final LongSupplier allowance;
     private GroupTable table;
     private long rows;
     private long rowsToSkip;
@@ -42,9 +42,10 @@ private final LongSupplier allowance;
     private double judgedShare;
 
     /** The blank columns are NULL in every row. */
-PartialAggregateOperator(Step.Aggregate step, BitSet blank, LongSupplier allowance, OperatorContext context, Operator next) {
-this.blank = blank;
-this.allowance = allowance;
+    PartialAggregateOperator(
+            Step.Aggregate step, BitSet blank, LongSupplier allowance, OperatorContext context, Operator next) {
+        this.blank = blank;
+        this.allowance = allowance;
         this.step = step;
         this.context = context;
         this.next = next;
@@ -88,13 +89,13 @@ this.allowance = allowance;
     }
 
     /** Ends the input, but not that of the next operator. */
-void drain() {
-table.drain(step.phase(), next::push);
-}
+    void drain() {
+        table.drain(step.phase(), next::push);
+    }
 
-@Override
-public void finish() {
-drain();
+    @Override
+    public void finish() {
+        drain();
         next.finish();
     }
 }

@@ -31,12 +31,15 @@ sealed interface KeySlots permits KeySlots.ByOffset, KeySlots.ByRank, KeySlots.B
         List<Integer> columns =
                 step.keys().stream().map(Step.Join.Key::buildColumn).toList();
         List<DataType> types = columns.stream().map(buildTypes::get).toList();
-        if (types.isEmpty() || types.stream().anyMatch(type -> type.physical() != PhysicalType.LONG) || step.keys().stream().anyMatch(Step.Join.Key::nullsMatch)) {
-return ByHash.of(step.keys(), columns, types, build, rows, memory);
-}
-List<LongRange> ranges = columns.stream().map(column -> LongRange.of(build, column)).toList();
-if (ranges.size() == 1) {
-LongRange range = ranges.get(0);
+        if (types.isEmpty()
+                || types.stream().anyMatch(type -> type.physical() != PhysicalType.LONG)
+                || step.keys().stream().anyMatch(Step.Join.Key::nullsMatch)) {
+            return ByHash.of(step.keys(), columns, types, build, rows, memory);
+        }
+        List<LongRange> ranges =
+                columns.stream().map(column -> LongRange.of(build, column)).toList();
+        if (ranges.size() == 1) {
+            LongRange range = ranges.get(0);
             // An array must pay for being cleared: either it is well filled, or many rows will probe it.
             long probes = step.estimatedProbeRows();
             if (range.width()
@@ -50,11 +53,11 @@ LongRange range = ranges.get(0);
                 return ByRank.of(range, build, columns.get(0), memory);
             }
         }
-KeySlots words = WordSlots.of(ranges, Batch.project(build, columns), rows, memory);
-return words != null ? words : ByHash.of(step.keys(), columns, types, build, rows, memory);
-}
+        KeySlots words = WordSlots.of(ranges, Batch.project(build, columns), rows, memory);
+        return words != null ? words : ByHash.of(step.keys(), columns, types, build, rows, memory);
+    }
 
-/** The rows of flat key columns that have no NULL where it matches nothing. */
+    /** The rows of flat key columns that have no NULL where it matches nothing. */
     static Selection canMatch(List<Step.Join.Key> keys, Batch flat, VectorScratch scratch) {
         long[] present = null;
         for (int i = 0; i < keys.size(); i++) {

@@ -21,6 +21,11 @@ public record OperatorContext(
         return Math.min(options.spillBytes(), memory.fairShare() / 10 / options.threads());
     }
 
+    /** The text that one batch should hold at most. */
+    public long batchBytes() {
+        return Math.max(1 << 16, Math.min(1 << 21, allowance() / 8));
+    }
+
     /** What the join tables of a stage, which its threads share, may take now. */
     public long lookupAllowance() {
         return Math.min(options.spillBytes(), Math.min(memory.fairShare() / 5 * 2, room(2.0 / 3)));

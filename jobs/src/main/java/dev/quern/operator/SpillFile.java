@@ -42,7 +42,7 @@ public final class SpillFile implements AutoCloseable {
         } catch (IOException e) {
             throw new QuernException(
                     ErrorCode.IO_ERROR,
-                    "the statement outgrew memory_limit, and cannot spill to %s after %,d MB: %s; make room there, or set spill_folder"
+                    "the statement outgrew memory_limit, and cannot spill to %s after %,d MB: %s; mend that, or set spill_folder"
                             .formatted(folder, start >> 20, Reasons.of(e)),
                     e);
         }
@@ -75,6 +75,9 @@ public final class SpillFile implements AutoCloseable {
 
     private synchronized FileChannel channel() throws IOException {
         if (channel == null) {
+            if (!Files.isDirectory(Path.of(folder))) {
+                throw new IOException("there is no such folder");
+            }
             channel = FileChannel.open(
                     Files.createTempFile(Path.of(folder), "quern-", ".spill"),
                     StandardOpenOption.READ,

@@ -184,9 +184,9 @@ public sealed interface Step {
     record Contenders(List<Integer> partition, SortKey key, int places, List<DataType> types) implements Step {}
 
     /** May leave out a row that equals an earlier one, and every row after so many different ones. */
-record FirstKeys(long count, List<DataType> types) implements Step {}
+    record FirstKeys(long count, List<DataType> types) implements Step {}
 
-/** Emits the first {@code limit} rows in order; {@link Long#MAX_VALUE} means all. */
+    /** Emits the first {@code limit} rows in order; {@link Long#MAX_VALUE} means all. */
     record Sort(List<SortKey> keys, long limit, List<DataType> types) implements Step {}
 
     /** Skips {@code offset} rows, passes {@code count}, and then ends its input early. */

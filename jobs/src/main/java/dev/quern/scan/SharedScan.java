@@ -35,6 +35,8 @@ public final class SharedScan implements AutoCloseable {
     private final MemoryAccount memory;
     private @Nullable OpenSplit current;
     private int claimed;
+    private int readers;
+    private long zoneBytes;
 
     private record OpenSplit(Split split, ZoneStream zones) {}
 
@@ -53,6 +55,17 @@ public final class SharedScan implements AutoCloseable {
         this.pruner = new ScanPruner(scan, keyFilters, context.options());
         this.storedFields = scan.storedFields();
         this.splits = scan.top().isEmpty() ? work.splits().iterator() : bestFirst(work.splits());
+    }
+
+    /** A thread's first claim, or null if there is no room for one more thread to decode zones as large as those so far. */
+    synchronized @Nullable Claim firstClaim(ReadContext reads) {
+        if (readers > 0 && (readers + 1) * zoneBytes > context.memory().fairShare() / 4) {
+            return null;
+        }
+        Claim claim = claim(reads);
+        readers++;
+        zoneBytes = Math.max(zoneBytes, claim == null ? 0 : claim.zone().decodedBytes(storedFields));
+        return claim;
     }
 
     /** The next zone that its bounds do not rule out, or null after the last. */

@@ -31,6 +31,7 @@ public final class ZoneScanner implements AutoCloseable {
     private final VectorScratch survivors = new VectorScratch();
     private final BatchScratch outputs = new BatchScratch();
     private final @Nullable TopFilter top;
+    private boolean started;
 
     public ZoneScanner(SharedScan shared, ChunkStore store) {
         this.shared = shared;
@@ -45,7 +46,9 @@ public final class ZoneScanner implements AutoCloseable {
 
     /** The next zone for this thread, or null if there is none. */
     public SharedScan.@Nullable Claim claim() {
-        return shared.claim(reads);
+        boolean first = !started;
+        started = true;
+        return first ? shared.firstClaim(reads) : shared.claim(reads);
     }
 
     /** Returns false if the operator wants no more. */

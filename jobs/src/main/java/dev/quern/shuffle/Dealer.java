@@ -61,8 +61,13 @@ public final class Dealer {
 
     public void deal(Batch batch) {
         Vector[] columns = new Vector[types.size()];
-Arrays.setAll(columns, i -> batch.column(i) instanceof ConstantVector constant && constant.single().isNull(0) ? constant : flattened.column(i).flatten(batch.column(i)));
-Batch flat = Batch.of(batch.rowCount(), columns);
+        Arrays.setAll(
+                columns,
+                i -> batch.column(i) instanceof ConstantVector constant
+                                && constant.single().isNull(0)
+                        ? constant
+                        : flattened.column(i).flatten(batch.column(i)));
+        Batch flat = Batch.of(batch.rowCount(), columns);
         fullRows = Math.min(batchRows, bytesPerPartition * flat.rowCount() / Math.max(1, flat.byteSize()));
         partitioner.deal(flat, this::append);
     }

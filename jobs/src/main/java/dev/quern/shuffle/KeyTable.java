@@ -288,10 +288,10 @@ public final class KeyTable {
                 return;
             }
             if (column instanceof LongVector longs) {
-markDifferentWithNulls(longs, (LongVector) stored, count, numbers);
-return;
-}
-// Gathering the stored keys first lets their cache misses overlap, which the branches of a comparison would
+                markDifferentWithNulls(longs, (LongVector) stored, count, numbers);
+                return;
+            }
+            // Gathering the stored keys first lets their cache misses overlap, which the branches of a comparison would
             // not.
             int[] wanted = added;
             for (int i = 0; i < count; i++) {
@@ -312,18 +312,19 @@ return;
         }
 
         private void markDifferentWithNulls(LongVector column, LongVector stored, int count, int[] numbers) {
-long[] validity = column.validity();
-long[] storedValidity = stored.validity();
-for (int i = 0; i < count; i++) {
-int row = pending[i];
-int key = numbers[row];
-long present = validity == null ? 1 : Bits.bit(validity, row);
-long storedPresent = storedValidity == null ? 1 : Bits.bit(storedValidity, key);
-differs[i] |= ((present ^ storedPresent) | ((column.values()[row] ^ stored.values()[key]) & -present)) != 0;
-}
-}
+            long[] validity = column.validity();
+            long[] storedValidity = stored.validity();
+            for (int i = 0; i < count; i++) {
+                int row = pending[i];
+                int key = numbers[row];
+                long present = validity == null ? 1 : Bits.bit(validity, row);
+                long storedPresent = storedValidity == null ? 1 : Bits.bit(storedValidity, key);
+                differs[i] |=
+                        ((present ^ storedPresent) | ((column.values()[row] ^ stored.values()[key]) & -present)) != 0;
+            }
+        }
 
-private void touch(BytesVector text) {
+        private void touch(BytesVector text) {
             byte[] data = text.data();
             int[] starts = text.starts();
             long touched = 0;

@@ -18,14 +18,14 @@ public final class RangePartitioner extends Partitioner {
 
     private final RowOrder order;
     private final FlatVector[] splitters;
-    
-/** Padded with the greatest long to a power of two. */
-private final long[] prefixes;
 
-/** For each splitter, the first after it with another prefix. */
-private final int[] tiesEnd;
+    /** Padded with the greatest long to a power of two. */
+    private final long[] prefixes;
 
-private final VectorScratch scratch = new VectorScratch();
+    /** For each splitter, the first after it with another prefix. */
+    private final int[] tiesEnd;
+
+    private final VectorScratch scratch = new VectorScratch();
     private final BatchScratch flattened = new BatchScratch();
 
     /** Each of the splitter rows, which are in order, is the last that its partition may hold. */
@@ -34,13 +34,13 @@ private final VectorScratch scratch = new VectorScratch();
         this.order = order;
         this.splitters = new BatchScratch().flatten(splitters);
         int count = splitters.rowCount();
-this.prefixes = new long[Integer.highestOneBit(2 * count + 1)];
-Arrays.setAll(prefixes, row -> row < count ? order.prefix(this.splitters, row) : Long.MAX_VALUE);
-this.tiesEnd = new int[count + 1];
-tiesEnd[count] = count;
-for (int i = count - 1; i >= 0; i--) {
-tiesEnd[i] = prefixes[i] == prefixes[i + 1] ? tiesEnd[i + 1] : i + 1;
-}
+        this.prefixes = new long[Integer.highestOneBit(2 * count + 1)];
+        Arrays.setAll(prefixes, row -> row < count ? order.prefix(this.splitters, row) : Long.MAX_VALUE);
+        this.tiesEnd = new int[count + 1];
+        tiesEnd[count] = count;
+        for (int i = count - 1; i >= 0; i--) {
+            tiesEnd[i] = prefixes[i] == prefixes[i + 1] ? tiesEnd[i + 1] : i + 1;
+        }
     }
 
     /** Chooses splitters that cut the batches into partitions of about equal size. */
@@ -76,7 +76,8 @@ tiesEnd[i] = prefixes[i] == prefixes[i + 1] ? tiesEnd[i + 1] : i + 1;
             for (int row = 0; row < count; row++) {
                 long splitter = prefixes[partitions[row] + step - 1];
                 long difference = splitter - own[row];
-                partitions[row] += step & (int) ((difference ^ ((splitter ^ own[row]) & (difference ^ splitter))) >> 63);
+                partitions[row] +=
+                        step & (int) ((difference ^ ((splitter ^ own[row]) & (difference ^ splitter))) >> 63);
             }
         }
         for (int row = 0; row < count; row++) {

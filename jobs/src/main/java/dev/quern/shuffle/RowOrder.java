@@ -72,21 +72,21 @@ public final class RowOrder {
     }
 
     /** The words of the rows that lie between two places of an array, for the same places of another. */
-static void words(SortKey key, FlatVector column, int[] rows, int from, int to, int index, long[] words) {
-long flip = key.descending() ? -1 : 0;
-if (column instanceof LongVector longs) {
-long[] values = longs.values();
-for (int i = from; i < to; i++) {
-words[i] = values[rows[i]] ^ flip;
-}
-} else {
-for (int i = from; i < to; i++) {
-words[i] = word(key, column, rows[i], index);
-}
-}
-}
+    static void words(SortKey key, FlatVector column, int[] rows, int from, int to, int index, long[] words) {
+        long flip = key.descending() ? -1 : 0;
+        if (column instanceof LongVector longs) {
+            long[] values = longs.values();
+            for (int i = from; i < to; i++) {
+                words[i] = values[rows[i]] ^ flip;
+            }
+        } else {
+            for (int i = from; i < to; i++) {
+                words[i] = word(key, column, rows[i], index);
+            }
+        }
+    }
 
-/** Whether a value goes on after the given word. Values that agree up to that word agree on this too. */
+    /** Whether a value goes on after the given word. Values that agree up to that word agree on this too. */
     public static boolean continues(FlatVector column, int row, int index) {
         if (column instanceof BytesVector bytes) {
             return bytes.lengths()[row] > (index + 1L) * TEXT_BYTES_PER_WORD;

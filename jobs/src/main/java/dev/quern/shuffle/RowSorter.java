@@ -16,13 +16,13 @@ public final class RowSorter {
 
     private static final int INSERTION_ROWS = 24;
     private static final int MAX_DIGIT_BITS = 12;
-private static final int CHECKED_ROWS = 1 << 12;
+    private static final int CHECKED_ROWS = 1 << 12;
 
     private final RowPages rows;
     private final RowOrder order;
     private final Runnable checkpoint;
     private final FlatVector @Nullable [] onlyPage;
-private final int[] numbers;
+    private final int[] numbers;
     private final int[] spareNumbers;
     private final long[] words;
     private final long[] spareWords;
@@ -37,11 +37,11 @@ private final int[] numbers;
         this.checkpoint = checkpoint;
         this.rows = rows;
         this.order = order;
-this.onlyPage = rows.onlyPage();
+        this.onlyPage = rows.onlyPage();
         this.numbers = new int[rows.size()];
         this.spareNumbers = new int[rows.size()];
         this.counts = new int[1 << digitBits(rows.size())];
-this.words = new long[rows.size()];
+        this.words = new long[rows.size()];
         this.spareWords = new long[rows.size()];
         Arrays.setAll(numbers, row -> row);
     }
@@ -53,9 +53,9 @@ this.words = new long[rows.size()];
         RowSorter sorter = new RowSorter(rows, order, checkpoint);
         sorter.schedule(0, rows.size(), 0, 0);
         for (int done = 0; !sorter.runs.isEmpty(); done++) {
-if (done % CHECKED_ROWS == 0) {
-checkpoint.run();
-}
+            if (done % CHECKED_ROWS == 0) {
+                checkpoint.run();
+            }
             sorter.sort(sorter.runs.pop());
         }
         memory.release(workspace);
@@ -71,13 +71,13 @@ checkpoint.run();
     private void sort(Run run) {
         SortKey key = order.key(run.key);
         if (onlyPage != null && onlyPage[key.column()].validity() == null) {
-RowOrder.words(key, onlyPage[key.column()], numbers, run.from, run.to, run.word, words);
-sortByWords(run.from, run.to);
-scheduleTies(run.from, run.to, run);
-return;
-}
-int from = run.from;
-int to = from;
+            RowOrder.words(key, onlyPage[key.column()], numbers, run.from, run.to, run.word, words);
+            sortByWords(run.from, run.to);
+            scheduleTies(run.from, run.to, run);
+            return;
+        }
+        int from = run.from;
+        int to = from;
         int nulls = 0;
         for (int i = from; i < run.to; i++) {
             int row = numbers[i];

@@ -47,7 +47,8 @@ public final class SortOperator implements Operator {
         held.rows.append(batch, trimmed ? rowsBeforeLastKept(batch) : Selection.all(batch.rowCount()));
         if ((held.rows.size() - context.batchRows() / 4) / 2 >= step.limit()) {
             trim();
-        } else if (held.bytes() > context.allowance() && held.rows.size() > context.batchRows()) {
+        } else if (held.bytes() > context.allowance()
+                && (held.rows.size() > context.batchRows() || held.bytes() > 4 * context.batchBytes())) {
             startAgain().drain(step.limit(), runs.add());
         }
         return true;

@@ -1,6 +1,7 @@
 package dev.quern.sort;
 
 import dev.quern.operator.OperatorContext;
+import dev.quern.operator.WidthLimiter;
 import dev.quern.shuffle.RowOrder;
 import dev.quern.shuffle.Spool;
 import dev.quern.type.DataType;
@@ -65,10 +66,11 @@ final class SortedRuns {
     Predicate<Batch> add() {
         Spool run = new Spool(types, context);
         runs.add(run);
-        return batch -> {
-            run.append(batch);
+        BatchScratch slices = new BatchScratch();
+        return batch -> WidthLimiter.slice(batch, context, slices, slice -> {
+            run.append(slice);
             return true;
-        };
+        });
     }
 
     /** Hands over all rows in order, for as long as they are wanted. */

@@ -11,6 +11,7 @@ import dev.quern.operator.OperatorContext;
 import dev.quern.operator.ProjectOperator;
 import dev.quern.operator.RandomOperator;
 import dev.quern.operator.SeriesOperator;
+import dev.quern.operator.WidthLimiter;
 import dev.quern.plan.Stage;
 import dev.quern.plan.Step;
 import dev.quern.sort.ContendersOperator;
@@ -43,9 +44,12 @@ final class Operators {
     Operator before(Operator last, @Nullable BuildSide partition) {
         Operator next = last;
         for (int i = stage.steps().size() - 1; i >= 0; i--) {
-            next = operator(i, i == 0 ? partition : null, next);
+            next = operator(
+                    i,
+                    i == 0 ? partition : null,
+                    WidthLimiter.before(next, stage.steps().get(i).types(), context));
         }
-        return next;
+        return WidthLimiter.before(next, stage.input().types(), context);
     }
 
     private Operator operator(int index, @Nullable BuildSide partition, Operator next) {
@@ -69,8 +73,8 @@ final class Operators {
         } else if (step instanceof Step.Contenders contenders) {
             return new ContendersOperator(contenders, context, next);
         } else if (step instanceof Step.FirstKeys first) {
-return new FirstKeysOperator(first, context, next);
-} else if (step instanceof Step.Sort sort) {
+            return new FirstKeysOperator(first, context, next);
+        } else if (step instanceof Step.Sort sort) {
             return new SortOperator(sort, cutoff, context, next);
         }
         return new LimitOperator((Step.Limit) step, next);

@@ -28,7 +28,7 @@ import java.util.function.IntPredicate;
 final class Grouping {
     private static final double MANY_GROUPS = 100_000;
 
-private final StageBuilder builder;
+    private final StageBuilder builder;
     private final Node.Aggregate node;
     private final List<Measure> measures = new ArrayList<>();
     private final List<Expr> columns;
@@ -55,18 +55,21 @@ private final StageBuilder builder;
     }
 
     /** Emits at least {@code enough} of the groups, which may be fewer than all only if there are no measures. */
-Pipeline build(long enough) {
+    Pipeline build(long enough) {
         if (columns.isEmpty()) {
             return builder.literalRows(new Node.Rows(List.of(List.of()), List.of()), new BitSet());
         }
-        
+
         List<Expr> keys = new ArrayList<>(node.keys());
         distinctArguments.forEach(keys::addAll);
         // Few groups would each have their plain states split over very many distinct values.
-boolean plainApart = !distinctArguments.isEmpty() && measures.stream().anyMatch(measure -> !measure.distinct()) && node.sets().isEmpty()
-&& Math.min(builder.estimator.groups(keys), builder.rows(node.input())) > Math.max(MANY_GROUPS, 16 * builder.rows(node));
-boolean expands = plainApart || distinctArguments.size() > 1;
-List<Measure> plain = measures.stream()
+        boolean plainApart = !distinctArguments.isEmpty()
+                && measures.stream().anyMatch(measure -> !measure.distinct())
+                && node.sets().isEmpty()
+                && Math.min(builder.estimator.groups(keys), builder.rows(node.input()))
+                        > Math.max(MANY_GROUPS, 16 * builder.rows(node));
+        boolean expands = plainApart || distinctArguments.size() > 1;
+        List<Measure> plain = measures.stream()
                 .filter(measure -> !measure.distinct())
                 .map(measure ->
                         expands && measure.arguments().isEmpty() ? measure.over(List.of(Expr.Literal.TRUE)) : measure)
@@ -94,9 +97,9 @@ List<Measure> plain = measures.stream()
         pipeline.keepKeys(node.keys(), node.sets().isEmpty() ? node.keyColumns() : List.of());
         if (expands) {
             pipeline.add(forEachDistinctList(pipeline.types(), keys.size(), plainApart));
-} else if (enough != Long.MAX_VALUE) {
-pipeline.add(new Step.FirstKeys(enough, pipeline.types()));
-}
+        } else if (enough != Long.MAX_VALUE) {
+            pipeline.add(new Step.FirstKeys(enough, pipeline.types()));
+        }
         if (!node.sets().isEmpty()) {
             calls = forEachSet(pipeline, Columns.types(keys), calls);
         }
@@ -123,10 +126,10 @@ pipeline.add(new Step.FirstKeys(enough, pipeline.types()));
 
     /** One copy of each row for each list of distinct arguments. The plain measures see only the first, or one of their own. */
     private Step.Expand forEachDistinctList(List<DataType> types, int plainStart, boolean plainApart) {
-List<Step.Project> projections = new ArrayList<>();
-if (plainApart) {
-projections.add(new Step.Project(keeping(types, i -> i < node.keys().size() || i >= plainStart)));
-}
+        List<Step.Project> projections = new ArrayList<>();
+        if (plainApart) {
+            projections.add(new Step.Project(keeping(types, i -> i < node.keys().size() || i >= plainStart)));
+        }
         for (List<Expr> arguments : distinctArguments) {
             int start = startOf(arguments);
             boolean first = projections.isEmpty();

@@ -42,13 +42,15 @@ final class PartitionTotals {
                 || !rows.sortedBy().isEmpty()
                 || !Subplans.outerIds(rows).isEmpty()
                 || !subplans.isCheaperToCopy(rows)
-                || estimator.groups(use.partition()) * MIN_ROWS_PER_PARTITION > estimator.estimate(rows).rows()) {
+                || estimator.groups(use.partition()) * MIN_ROWS_PER_PARTITION
+                        > estimator.estimate(rows).rows()) {
             return null;
         }
-        List<Column> originals = rows.columns().stream().filter(own -> read.get(own.index())).toList();
+        List<Column> originals =
+                rows.columns().stream().filter(own -> read.get(own.index())).toList();
         Subplans.Reading copy = subplans.copy(rows, originals);
-        Relation.WindowUse copied = use.map(value ->
-                value.rewrite(part -> part instanceof Column own ? copy.columns().get(originals.indexOf(own)) : part));
+        Relation.WindowUse copied = use.map(value -> value.rewrite(
+                part -> part instanceof Column own ? copy.columns().get(originals.indexOf(own)) : part));
         List<Column> keys = subplans.newColumns(copied.partition());
         Node groups = new Node.Aggregate(
                 copy.node(),
@@ -62,7 +64,9 @@ final class PartitionTotals {
                 groups,
                 IntStream.range(0, keys.size())
                         .<Expr>mapToObj(i -> new Expr.Compare(
-                                Expr.Compare.Operator.NOT_DISTINCT, use.partition().get(i), keys.get(i)))
+                                Expr.Compare.Operator.NOT_DISTINCT,
+                                use.partition().get(i),
+                                keys.get(i)))
                         .toList());
         plainRows.put(joined, rows);
         return joined;

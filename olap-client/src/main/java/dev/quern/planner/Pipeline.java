@@ -54,7 +54,9 @@ final class Pipeline {
     void add(Step step) {
         drafts.forEach(draft -> draft.add(step));
         keyFlow.evaluates(step.expressions());
-        if (step instanceof Step.Limit || step instanceof Step.FirstKeys || (step instanceof Step.Sort sort && sort.limit() != Long.MAX_VALUE)) {
+        if (step instanceof Step.Limit
+                || step instanceof Step.FirstKeys
+                || (step instanceof Step.Sort sort && sort.limit() != Long.MAX_VALUE)) {
             keyFlow.dropTargets();
         }
     }

@@ -13,7 +13,10 @@ import dev.quern.sql.Relation.WindowUse;
 import dev.quern.type.DataType;
 import dev.quern.type.PhysicalType;
 import dev.quern.type.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A percentile holds its group's values, and one group cannot be spilled. Where that might not fit, the rows are sorted
@@ -21,7 +24,7 @@ import java.util.List;
  */
 final class SortedPercentiles {
     private static final int BYTES_PER_VALUE = 24;
-    private static final int BYTES_PER_TEXT = 512;
+    private static final int BYTES_PER_TEXT = 200;
 
     private final Subplans subplans;
     private final List<Expr> partition;
@@ -34,25 +37,28 @@ final class SortedPercentiles {
     }
 
     static Node.Aggregate within(double bytes, Node.Aggregate aggregate, Estimator estimator, Subplans subplans) {
-        if (!aggregate.sets().isEmpty()
-                || aggregate.measures().stream().noneMatch(SortedPercentiles::suits)
-                || estimator.estimate(aggregate.input()).cautiousRows() * bytesPerRow(aggregate) <= bytes) {
+        if (!aggregate.sets().isEmpty() || aggregate.measures().stream().noneMatch(SortedPercentiles::suits)) {
             return aggregate;
         }
+        double roomPerRow = bytes / estimator.estimate(aggregate.input()).cautiousRows();
+        Set<Expr> held = new HashSet<>();
         SortedPercentiles rewriter = new SortedPercentiles(aggregate, subplans);
-        List<Measure> measures = aggregate.measures().stream()
-                .map(measure -> suits(measure) ? rewriter.picked(measure) : measure)
-                .toList();
-        return new Node.Aggregate(rewriter.input, aggregate.keys(), measures, List.of(), aggregate.columns());
+        List<Measure> measures = new ArrayList<>();
+        for (Measure measure : aggregate.measures()) {
+            Expr value = suits(measure) ? measure.arguments().get(0) : null;
+            if (value != null && !held.contains(value) && bytesOf(value) <= roomPerRow) {
+                roomPerRow -= bytesOf(value);
+                held.add(value);
+            }
+            measures.add(value == null || held.contains(value) ? measure : rewriter.picked(measure));
+        }
+        return measures.equals(aggregate.measures())
+                ? aggregate
+                : new Node.Aggregate(rewriter.input, aggregate.keys(), measures, List.of(), aggregate.columns());
     }
 
-    private static int bytesPerRow(Node.Aggregate aggregate) {
-        return aggregate.measures().stream()
-                .filter(SortedPercentiles::suits)
-                .map(measure -> measure.arguments().get(0))
-                .distinct()
-                .mapToInt(value -> value.type().physical() == PhysicalType.BYTES ? BYTES_PER_TEXT : BYTES_PER_VALUE)
-                .sum();
+    private static int bytesOf(Expr value) {
+        return value.type().physical() == PhysicalType.BYTES ? BYTES_PER_TEXT : BYTES_PER_VALUE;
     }
 
     private static boolean suits(Measure measure) {

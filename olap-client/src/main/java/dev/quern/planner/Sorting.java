@@ -22,9 +22,9 @@ final class Sorting {
     private static final int MAX_PLACES = 128;
 
     /** Each thread holds up to this many keys, and cannot spill them. */
-private static final int MAX_FIRST_KEYS = 10_000;
+    private static final int MAX_FIRST_KEYS = 10_000;
 
-private final StageBuilder builder;
+    private final StageBuilder builder;
     private final BitSet needed;
 
     Sorting(StageBuilder builder, BitSet needed) {
@@ -57,12 +57,12 @@ private final StageBuilder builder;
         Step step = new Step.Sort(keys, limit, pipeline.types());
         if (!pipeline.runsOnce()) {
             double few = (double) FEW_BATCHES * builder.options.execution().batchRows();
-// Sorting on both sides of the exchange pays only if the first drops most rows.
-if (limit != Long.MAX_VALUE && (double) limit <= Math.max(few, builder.rows(input) / 16)) {
-pipeline.offerTop(order.get(0));
-pipeline.add(step);
-}
-boolean many = (double) limit > few && new RowLimits(builder.estimator).maxRows(input) > few;
+            // Sorting on both sides of the exchange pays only if the first drops most rows.
+            if (limit != Long.MAX_VALUE && (double) limit <= Math.max(few, builder.rows(input) / 16)) {
+                pipeline.offerTop(order.get(0));
+                pipeline.add(step);
+            }
+            boolean many = (double) limit > few && new RowLimits(builder.estimator).maxRows(input) > few;
             pipeline.exchange(
                     many ? new Output.Range(keys) : new Output.Gather(), Math.min(builder.rows(input), (double) limit));
         }
@@ -72,9 +72,13 @@ boolean many = (double) limit > few && new RowLimits(builder.estimator).maxRows(
     private Pipeline limit(Node.Limit limit) {
         Pipeline pipeline = limit.input() instanceof Node.Sort sort
                 ? sort(sort, limit.end())
-                : limit.input() instanceof Node.Aggregate groups && groups.measures().isEmpty() && groups.sets().isEmpty() && limit.end() <= MAX_FIRST_KEYS
-? new Grouping(builder, groups, needed).build(limit.end()) : builder.build(limit.input(), needed);
-if (!pipeline.runsOnce()) {
+                : limit.input() instanceof Node.Aggregate groups
+                                && groups.measures().isEmpty()
+                                && groups.sets().isEmpty()
+                                && limit.end() <= MAX_FIRST_KEYS
+                        ? new Grouping(builder, groups, needed).build(limit.end())
+                        : builder.build(limit.input(), needed);
+        if (!pipeline.runsOnce()) {
             pipeline.retain(needed, List.of());
             if (limit.end() != Long.MAX_VALUE) {
                 pipeline.add(new Step.Limit(0, limit.end(), pipeline.types()));
@@ -100,8 +104,10 @@ if (!pipeline.runsOnce()) {
         List<Expr> partition = window.partition();
         pipeline.keepKeys(partition, partition);
         long places = places(uses, defined, conjuncts);
-        List<Ordering> within = window.order().stream().filter(key -> !partition.contains(key.value())).toList();
-if (places <= MAX_PLACES && !within.isEmpty()) {
+        List<Ordering> within = window.order().stream()
+                .filter(key -> !partition.contains(key.value()))
+                .toList();
+        if (places <= MAX_PLACES && !within.isEmpty()) {
             pipeline.add(new Step.Contenders(
                     layout.positions(partition),
                     layout.sortKeys(within).get(0),
@@ -116,7 +122,8 @@ if (places <= MAX_PLACES && !within.isEmpty()) {
             List<Ordering> order = Columns.concat(
                     partition.stream()
                             .map(key -> new Ordering(key, false, false))
-                            .toList(), within);
+                            .toList(),
+                    within);
             pipeline.add(new Step.Sort(layout.sortKeys(order), Long.MAX_VALUE, pipeline.types()));
         }
         List<Expr> columns = Columns.concat(layout.expressions(), defined);

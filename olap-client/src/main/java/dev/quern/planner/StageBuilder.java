@@ -74,8 +74,9 @@ final class StageBuilder {
             return new Grouping(
                             this,
                             SortedPercentiles.within((double) options.groupBytes(), aggregate, estimator, subplans),
-                            needed).build(Long.MAX_VALUE);
-} else if (node instanceof Node.Recursion recursion) {
+                            needed)
+                    .build(Long.MAX_VALUE);
+        } else if (node instanceof Node.Recursion recursion) {
             return recursion(recursion);
         } else if (node instanceof Node.Union union) {
             return union(union, needed);

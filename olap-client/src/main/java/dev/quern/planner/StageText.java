@@ -135,9 +135,9 @@ final class StageText {
             add("Keep what may be in the first " + best.places() + " by " + order(List.of(best.key()))
                     + (best.partition().isEmpty() ? "" : " for each " + list(pick(names, best.partition()))));
         } else if (step instanceof Step.FirstKeys first) {
-add("Stop after " + first.count() + " different rows");
-} else if (step instanceof Step.Sort sort) {
-add((sort.limit() == Long.MAX_VALUE ? "Sort" : "Top " + sort.limit()) + " by " + order(sort.keys()));
+            add("Stop after " + first.count() + " different rows");
+        } else if (step instanceof Step.Sort sort) {
+            add((sort.limit() == Long.MAX_VALUE ? "Sort" : "Top " + sort.limit()) + " by " + order(sort.keys()));
         } else if (step instanceof Step.Limit limit) {
             add("Limit " + (limit.count() == Long.MAX_VALUE ? "all" : String.valueOf(limit.count()))
                     + (limit.offset() == 0 ? "" : " offset " + limit.offset()));

@@ -44,13 +44,13 @@ final class Translator {
     private final QueryContext context;
     private final Estimator estimator;
     private final Subplans subplans;
-private final PartitionTotals totals;
+    private final PartitionTotals totals;
 
     Translator(QueryContext context, Estimator estimator, Subplans subplans) {
         this.context = context;
         this.estimator = estimator;
         this.subplans = subplans;
-this.totals = new PartitionTotals(estimator, subplans);
+        this.totals = new PartitionTotals(estimator, subplans);
     }
 
     /** Sorts are dropped unless {@code ordered} says that something depends on the order of the rows. */
@@ -98,11 +98,13 @@ this.totals = new PartitionTotals(estimator, subplans);
         } else if (relation instanceof Relation.Aggregate aggregate) {
             return aggregate(aggregate);
         } else if (relation instanceof Relation.Window window) {
-            Node input = translate(window.input(), window.use().order().isEmpty() && window.use().partition().isEmpty());
-Relation.WindowUse use = window.use().map(this::rewrite);
-List<Column> column = define(window.added());
-Node totalled = totals.tryAdd(input, use, column.get(0));
-return totalled != null ? totalled : window(input, use, column);
+            Node input = translate(
+                    window.input(),
+                    window.use().order().isEmpty() && window.use().partition().isEmpty());
+            Relation.WindowUse use = window.use().map(this::rewrite);
+            List<Column> column = define(window.added());
+            Node totalled = totals.tryAdd(input, use, column.get(0));
+            return totalled != null ? totalled : window(input, use, column);
         } else if (relation instanceof Relation.Generate generate) {
             return new Node.Generate(
                     translate(generate.input(), ordered),

@@ -134,7 +134,7 @@ class SpillTest {
         session.runScript("SET memory_limit = '24MB'; SET spill_folder = '" + spillFolder.resolve("missing") + "'");
 
         assertThatThrownBy(() -> session.run("SELECT s FROM t ORDER BY s"))
-                .hasMessageContainingAll("cannot spill to", "missing", "set spill_folder");
+                .hasMessageContainingAll("cannot spill to", "missing", "no such folder", "set spill_folder");
         assertThat(session.column("SELECT count(*) FROM t")).containsExactly("1000000");
     }
 
@@ -145,29 +145,48 @@ class SpillTest {
     }
 
     @Test
-void aFewDistinctValuesStopTheScan() {
-TestConnection.Result result = session.run("SELECT DISTINCT k FROM t LIMIT 5 OFFSET 2");
-assertThat(result.rows()).hasSize(5).doesNotHaveDuplicates();
-assertThat(result.metrics().total(Metric.ROWS_SCANNED)).isLessThan(500_000);
-assertThat(session.column("SELECT DISTINCT i / 400000 FROM t LIMIT 5")).containsExactlyInAnyOrder("0", "1", "2");
-}
+    void aFewDistinctValuesStopTheScan() {
+        TestConnection.Result result = session.run("SELECT DISTINCT k FROM t LIMIT 5 OFFSET 2");
+        assertThat(result.rows()).hasSize(5).doesNotHaveDuplicates();
+        assertThat(result.metrics().total(Metric.ROWS_SCANNED)).isLessThan(500_000);
+        assertThat(session.column("SELECT DISTINCT i / 400000 FROM t LIMIT 5"))
+                .containsExactlyInAnyOrder("0", "1", "2");
+    }
 
-@Test
-void totalsOverLargePartitionsNeedNoSort() {
-session.run("CREATE TABLE shares AS SELECT i, nullif(i % 3, 0) AS g FROM generate_series(1, 1200000) s (i)");
-String sql = "SELECT * FROM (SELECT i, sum(i) OVER (PARTITION BY g), count(g) OVER () FROM shares) w WHERE i IN (3, 4) ORDER BY i";
-assertThat(session.run(sql).rows()).containsExactly(List.of("3", "240000600000", "800000"), List.of("4", "239999800000", "800000"));
-assertThat(session.column("EXPLAIN " + sql)).noneMatch(line -> line.contains("Window"));
-}
+    @Test
+    void totalsOverLargePartitionsNeedNoSort() {
+        session.run("CREATE TABLE shares AS SELECT i, nullif(i % 3, 0) AS g FROM generate_series(1, 1200000) s (i)");
+        String sql =
+                "SELECT * FROM (SELECT i, sum(i) OVER (PARTITION BY g), count(g) OVER () FROM shares) w WHERE i IN (3, 4) ORDER BY i";
+        assertThat(session.run(sql).rows())
+                .containsExactly(List.of("3", "240000600000", "800000"), List.of("4", "239999800000", "800000"));
+        assertThat(session.column("EXPLAIN " + sql)).noneMatch(line -> line.contains("Window"));
+    }
 
-@Test
-void plainMeasuresBesideManyDistinctValuesCountEachRowOnce() {
-assertThat(session.run("SELECT nullif(i % 2, 0), count(DISTINCT k), count(*), sum(i), max(k) FROM t GROUP BY 1 ORDER BY 1").rows())
-.containsExactly(List.of("1", "500000", "500000", "250000000000", "999999"), List.of("NULL", "1", "500000", "250000500000", "0"));
-}
+    @Test
+    void plainMeasuresBesideManyDistinctValuesCountEachRowOnce() {
+        assertThat(session.run(
+                                "SELECT nullif(i % 2, 0), count(DISTINCT k), count(*), sum(i), max(k) FROM t GROUP BY 1 ORDER BY 1")
+                        .rows())
+                .containsExactly(
+                        List.of("1", "500000", "500000", "250000000000", "999999"),
+                        List.of("NULL", "1", "500000", "250000500000", "0"));
+    }
 
-@Test
-void aTopNReadsOnlyTheZonesThatCanHoldItsRows() {
+    @Test
+    void wideRowsTakeFewerThreadsAndSmallerBatches() {
+        session.run(
+                "CREATE TABLE wide AS SELECT i, repeat(md5(i::text), 128) AS body FROM generate_series(1, 40000) g (i)");
+        session.runScript(
+                "SET memory_limit = '100MB'; SET parallel_degree_limit = 8; SET parallel_degree_policy = manual; SET parallel_degree = 8");
+        assertThat(session.run(
+                                "SELECT max(r), sum(length(body)) FROM (SELECT body, row_number() OVER (ORDER BY body) AS r FROM wide) x")
+                        .rows())
+                .containsExactly(List.of("40000", "163840000"));
+    }
+
+    @Test
+    void aTopNReadsOnlyTheZonesThatCanHoldItsRows() {
         TestConnection.Result result = session.run("SELECT s FROM t ORDER BY i DESC LIMIT 1");
 
         assertThat(result.rows()).containsExactly(List.of("row 1000000"));
