@@ -4,14 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import dev.quern.file.Folders;
 import dev.quern.table.StagedWrite;
+import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
 import dev.quern.table.WriteTarget;
 import dev.quern.table.WrittenChunk;
 import dev.quern.type.Field;
+import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.iceberg.DataFile;
 
@@ -24,6 +29,8 @@ abstract class Staging implements StagedWrite {
     final TableName name;
     final String scratch;
     String label = "";
+    TableLayout layout = TableLayout.NONE;
+    final Set<String> inferred = new HashSet<>();
     private final List<Field> fields;
     private final int replicas;
     private final String filePrefix = UUID.randomUUID().toString();
@@ -54,6 +61,26 @@ abstract class Staging implements StagedWrite {
     @Override
     public final void label(String label) {
         this.label = label;
+    }
+
+    @Override
+    public final TableLayout layout() {
+        return layout;
+    }
+
+    @Override
+    public void arrange(TableLayout asked) {
+        layout = asked;
+    }
+
+    @Override
+    public final void markInferred(Collection<String> names) {
+        names.forEach(column -> inferred.add(Names.fold(column)));
+    }
+
+    @Override
+    public boolean needsRewrite() {
+        return false;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.quern.table;
 
 import dev.quern.type.Field;
+import java.util.Collection;
 import java.util.List;
 
 /** A write to one table that nobody sees until it is committed. Always close it. One thread at a time. */
@@ -10,6 +11,24 @@ public interface StagedWrite extends AutoCloseable {
 
     /** Gives the commit a note on where its rows came from, which its snapshot will show. */
     void label(String label);
+
+    /** How the rows must be arranged: as the table says, or as {@link #arrange} did. */
+    TableLayout layout();
+
+    /**
+     * Gives the table this layout from this commit on. An empty part of it leaves that part as it is. Call it before
+     * {@link #target}. Fails if it does not fit the fields, or if it would partition rows that stay in another way.
+     */
+    void arrange(TableLayout layout);
+
+    /** Notes that the types of these columns were not declared. Columns that stay keep their mark without it. */
+    void markInferred(Collection<String> names);
+
+    /**
+     * Whether old chunks cannot be read with the new types. The caller then writes the snapshot's rows again, before
+     * any new ones, and the commit fails with WRITE_CONFLICT if another came between.
+     */
+    boolean needsRewrite();
 
     /** Where tasks write the chunks. */
     WriteTarget target(long maxChunkBytes, int zoneRows);

@@ -1,5 +1,10 @@
 package dev.quern.table;
 
+import dev.quern.type.ErrorCode;
+import dev.quern.type.Field;
+import dev.quern.type.QuernException;
+import java.util.List;
+
 /** A table as it was when its {@link Warehouse} found it. Find it again to see later commits. Thread-safe. */
 public interface Table {
     /** As it was spelled when the table was created. */
@@ -23,4 +28,46 @@ public interface Table {
      * @return false if the file system keeps one copy whatever the table says
      */
     boolean replicate(int replicas, Runnable checkpoint);
+
+    /** What every write to it follows. */
+    default TableLayout layout() {
+        return TableLayout.NONE;
+    }
+
+    /** Whether a load chose the column's type, so that a later load may widen it. */
+    default boolean isInferred(Field field) {
+        return false;
+    }
+
+    /** Whether no row has a value for the column. */
+    default boolean isAllNull(Field field) {
+        return !snapshot().bounds(field).mayHaveValues();
+    }
+
+    /**
+     * As {@link #append}, with other types for some columns, and perhaps more columns at the end. Write the rows with
+     * the fields of the result, and see {@link StagedWrite#needsRewrite}.
+     *
+     * @param wider the snapshot's fields, in their order and with their ids, and then any new ones
+     */
+    default StagedWrite widen(List<Field> wider) {
+        throw unchangeable();
+    }
+
+    /**
+     * As {@link #append}, but the rows take the place of the partitions that they fall in. The commit also fails with
+     * WRITE_CONFLICT if another write changed one of those partitions meanwhile.
+     */
+    default StagedWrite replacePartitions() {
+        return replacePartitions(snapshot().fields());
+    }
+
+    /** As {@link #replacePartitions()}, with fields as for {@link #widen}. The caller never writes old rows again. */
+    default StagedWrite replacePartitions(List<Field> wider) {
+        throw unchangeable();
+    }
+
+    private QuernException unchangeable() {
+        return new QuernException(ErrorCode.NOT_SUPPORTED, "table \"%s\" is read-only".formatted(name()));
+    }
 }

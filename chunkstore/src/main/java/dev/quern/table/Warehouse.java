@@ -42,6 +42,26 @@ public interface Warehouse {
     /** As {@link #create}, but a table of that name has its columns and rows replaced at the commit. */
     StagedWrite createOrReplace(TableName name, List<Field> fields);
 
+    /** With {@link StagedWrite#arrange}. */
+    default StagedWrite create(TableName name, List<Field> fields, TableLayout layout) {
+        return arranged(create(name, fields), layout);
+    }
+
+    /** With {@link StagedWrite#arrange}. */
+    default StagedWrite createOrReplace(TableName name, List<Field> fields, TableLayout layout) {
+        return arranged(createOrReplace(name, fields), layout);
+    }
+
+    private static StagedWrite arranged(StagedWrite write, TableLayout layout) {
+        try {
+            write.arrange(layout);
+            return write;
+        } catch (RuntimeException e) {
+            write.close();
+            throw e;
+        }
+    }
+
     /** Fails as {@link #table} does. */
     void dropTable(TableName name);
 
