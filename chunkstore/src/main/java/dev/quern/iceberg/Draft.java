@@ -11,9 +11,9 @@ import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.relocated.com.google.common.util.concurrent.MoreExecutors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The next version of a table, in the making. Iceberg's operations commit to it in memory, any number of them, and
@@ -26,9 +26,17 @@ final class Draft implements TableOperations {
     private final TableFileIO io;
     private TableMetadata metadata;
 
+    /** The head of the {@link SourceLedger}, which each snapshot hands on. */
+    private @Nullable String sources;
+
     Draft(TableMetadata start, TableFileIO io) {
         this.metadata = start;
         this.io = io;
+        this.sources = SourceLedger.head(start);
+    }
+
+    void sources(String head) {
+        sources = head;
     }
 
     void append(List<DataFile> files, String label) {
@@ -47,15 +55,24 @@ final class Draft implements TableOperations {
         return new BaseTable(this, metadata.location(), report -> {});
     }
 
-    private static void run(SnapshotUpdate<?> update, String label) {
+    private void run(SnapshotUpdate<?> update, String label) {
         if (!label.isEmpty()) {
             update.set(LABEL, label);
+        }
+        String head = sources;
+        if (head != null) {
+            update.set(SourceLedger.HEAD, head);
         }
         // Not Iceberg's worker pool, which it polls every 10 ms and waits for when the process ends.
         ExecutorService caller = MoreExecutors.newDirectExecutorService();
         update.scanManifestsWith(caller);
         update.writeManifestsWith(caller, 1);
         update.commit();
+        if (head != null) {
+            metadata = TableMetadata.buildFrom(metadata)
+                    .setProperties(SourceLedger.properties(head, metadata.currentSnapshot()))
+                    .build();
+        }
     }
 
     @Override
@@ -74,7 +91,7 @@ final class Draft implements TableOperations {
     }
 
     @Override
-    public FileIO io() {
+    public TableFileIO io() {
         return io;
     }
 

@@ -1,5 +1,6 @@
 package dev.quern.iceberg;
 
+import dev.quern.table.SourceRecord;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
@@ -8,6 +9,7 @@ import dev.quern.type.Field;
 import dev.quern.type.QuernException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -51,6 +53,13 @@ record IcebergTable(Storage storage, TableName name, String location, Version ve
     public boolean replicate(int replicas, Runnable checkpoint) {
         new ReplicaChange(this, checkpoint).run(replicas);
         return storage.folders().replicates();
+    }
+
+    @Override
+    public Map<String, SourceRecord> sources() {
+        TableFileIO io = new TableFileIO(storage.chunks().io(), location, null);
+        return Storage.attempt(
+                "read the sources of table \"" + name + "\"", () -> SourceLedger.read(version.metadata(), io));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.quern.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.file.Folders;
+import dev.quern.table.SourceRecord;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
@@ -29,6 +30,7 @@ abstract class Staging implements StagedWrite {
     final TableName name;
     final String scratch;
     String label = "";
+    List<SourceRecord> sources = List.of();
     TableLayout layout = TableLayout.NONE;
     final Set<String> inferred = new HashSet<>();
     private final List<Field> fields;
@@ -81,6 +83,11 @@ abstract class Staging implements StagedWrite {
     @Override
     public boolean needsRewrite() {
         return false;
+    }
+
+    @Override
+    public final void record(List<SourceRecord> sources) {
+        this.sources = List.copyOf(sources);
     }
 
     @Override

@@ -45,7 +45,8 @@ final class TableCreation extends Staging {
         TableMetadata empty = TableMetadata.newTableMetadata(
                 Schemas.toIceberg(fields()), PartitionSpec.unpartitioned(), SortOrder.unsorted(), location, PROPERTIES);
         Draft draft = new Draft(empty, new TableFileIO(storage.chunks().io(), built, built + TableFileIO.METADATA));
-        if (!files.isEmpty()) {
+        SourceLedger.add(sources, draft, name);
+        if (!files.isEmpty() || !sources.isEmpty()) {
             draft.append(files, label);
         }
         Optional<TableSketches> sketches = TableSketches.of(chunks);

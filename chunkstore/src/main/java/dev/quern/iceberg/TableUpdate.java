@@ -40,7 +40,7 @@ final class TableUpdate extends Staging {
     void publish(List<WrittenChunk> chunks) throws IOException {
         List<DataFile> files = dataFiles(chunks, table.location());
         Version base = refresh(table.version());
-        if (files.isEmpty() && kind == Kind.APPEND) {
+        if (files.isEmpty() && sources.isEmpty() && kind == Kind.APPEND) {
             return;
         }
         Optional<TableSketches> sketches = TableSketches.of(chunks);
@@ -88,6 +88,7 @@ final class TableUpdate extends Staging {
         }
         TableFileIO io = new TableFileIO(storage.chunks().io(), table.location(), scratch);
         Draft draft = new Draft(start.build(), io);
+        SourceLedger.add(sources, draft, name);
         if (kind == Kind.APPEND) {
             draft.append(files, label);
         } else {

@@ -12,6 +12,12 @@ public interface StagedWrite extends AutoCloseable {
     /** Gives the commit a note on where its rows came from, which its snapshot will show. */
     void label(String label);
 
+    /**
+     * Has the commit record these sources, even if it has no rows. It fails with WRITE_CONFLICT unless each is then the
+     * next revision of what {@link Table#sources} has under its name. So of two writes of one source only one commits.
+     */
+    void record(List<SourceRecord> sources);
+
     /** How the rows must be arranged: as the table says, or as {@link #arrange} did. */
     TableLayout layout();
 

@@ -4,6 +4,7 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;
 import java.util.List;
+import java.util.Map;
 
 /** A table as it was when its {@link Warehouse} found it. Find it again to see later commits. Thread-safe. */
 public interface Table {
@@ -28,6 +29,11 @@ public interface Table {
      * @return false if the file system keeps one copy whatever the table says
      */
     boolean replicate(int replicas, Runnable checkpoint);
+
+    /** The files that its commits have recorded, by name. Writes that replace its rows keep them. Reads the record. */
+    default Map<String, SourceRecord> sources() {
+        return Map.of();
+    }
 
     /** What every write to it follows. */
     default TableLayout layout() {
