@@ -11,20 +11,41 @@ import org.jspecify.annotations.Nullable;
 /** Finds one type for a column of a new table, from the types that files state and from the text of the others. */
 final class ColumnType {
     private final String name;
+    private final @Nullable DataType declared;
+    private final @Nullable DataType current;
     private final TextProfile texts;
     private @Nullable DataType type;
     private String origin = "";
 
     ColumnType(String name) {
+        this(name, null, null);
+    }
+
+    ColumnType(String name, @Nullable DataType declared, @Nullable DataType current) {
         this.name = name;
+        this.declared = declared;
+        this.current = current;
         this.texts = new TextProfile(name);
+    }
+
+    /** The type that the table or the user has fixed. Values must fit it, and the profile is not asked for one. */
+    @Nullable
+    DataType declared() {
+        return declared;
+    }
+
+    /** The type that earlier loads inferred for the table's column, which may widen. Null if it holds no value yet. */
+    @Nullable
+    DataType current() {
+        return current;
     }
 
     TextProfile texts() {
         return texts;
     }
 
-    void add(DataType other, String location) {
+    /** Takes a type that a file states, or that its values other than texts need. */
+    synchronized void add(DataType other, String location) {
         DataType common = type == null ? other : common(type, other);
         if (common == null) {
             throw new QuernException(

@@ -1,23 +1,60 @@
 package dev.quern.format;
 
 import dev.quern.table.TableSource;
+import dev.quern.table.Zone;
 import dev.quern.type.Field;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
 
-/** One file of a load. */
-sealed interface InputFile permits CsvFile, InputFile.Typed {
+/** One file of a load. {@link #profile} is called once, before {@link #columns} and {@link #rows}, on an append too. */
+interface InputFile {
     String location();
 
+    /** As stored. */
     long bytes();
+
+    /** Whether {@link #profile} reads all of it. */
+    default boolean isUntyped() {
+        return true;
+    }
+
+    /**
+     * Shows each column's stated type, or else all of its values, to the {@link ColumnType} of that name. Files take
+     * turns, so only this file's threads use those meanwhile. Ask for every column, in order, even if it has no value.
+     *
+     * @param bytesRead hears of each further stretch of decompressed bytes, from any thread, and throws to cancel
+     */
+    void profile(Function<String, ColumnType> typeOf, LongConsumer bytesRead);
 
     /** The names of its columns, in order. */
     List<String> columns();
 
-    /** Its rows. A format without types of its own takes those of the wanted fields, which parallel its columns. */
+    /** How it is read, for a dry run: such as "CSV, separated by semicolons, with decimal commas". */
+    String describe();
+
+    /**
+     * Its rows. A format without types of its own takes those of the wanted fields, which parallel its columns. A row
+     * that {@link Rejects} took is absent from its zone, or is marked in {@link Zone#deleted}.
+     */
     TableSource rows(List<Field> wanted, ZoneBuffers buffers);
 
     /** A file that states its types. */
-    record Typed(String location, long bytes, TableSource source) implements InputFile {
+    record Typed(String location, long bytes, TableSource source, String describe) implements InputFile {
+        Typed(String location, long bytes, TableSource source) {
+            this(location, bytes, source, "typed rows");
+        }
+
+        @Override
+        public boolean isUntyped() {
+            return false;
+        }
+
+        @Override
+        public void profile(Function<String, ColumnType> typeOf, LongConsumer bytesRead) {
+            source.fields().forEach(field -> typeOf.apply(field.name()).add(field.type(), location));
+        }
+
         @Override
         public List<String> columns() {
             return source.fields().stream().map(Field::name).toList();
