@@ -38,7 +38,7 @@ public final class ParquetInput implements TableSource {
         fields = List.copyOf(footer.fields());
     }
 
-    /** Reads the footer, and refuses a file with nested columns. The fields have the ids 1 to n, and are nullable. */
+    /** Reads the footer. The fields have the ids 1 to n, and are nullable. */
     public static TableSource open(ChunkStore store, String location) {
         return new ParquetInput(store, location);
     }

@@ -26,7 +26,7 @@ public final class ChunkSchema {
 
     public ChunkSchema(List<Field> fields) {
         elements = SchemaWriter.write(fields);
-        columns = SchemaReader.read(elements, "a chunk");
+        columns = new FileSchema(elements, "a chunk").columns;
         emptyFooterBytes = footer(List.of()).length;
     }
 

@@ -50,8 +50,13 @@ final class ColumnReader {
 
     /** The rows left in the current page, after moving to the next one if there were none. */
     int available() throws IOException {
-        while (leftInPage == 0) {
-            require(pages.hasNext(), "its pages hold fewer rows than its row group");
+        require(hasMore(), "its pages hold fewer rows than its row group");
+        return leftInPage;
+    }
+
+    /** Moves on to a page that has rows left, if there is one. */
+    boolean hasMore() throws IOException {
+        while (leftInPage == 0 && pages.hasNext()) {
             header = pages.next();
             page = null;
             if (header.getType() == PageType.DICTIONARY_PAGE) {
@@ -63,7 +68,7 @@ final class ColumnReader {
                 startDataPage();
             }
         }
-        return leftInPage;
+        return leftInPage > 0;
     }
 
     private void startDataPage() {

@@ -1,6 +1,7 @@
 package dev.quern.parquet;
 
 import static dev.quern.parquet.MalformedParquetException.require;
+import static java.util.Objects.requireNonNull;
 
 import dev.quern.vector.Codes;
 import dev.quern.vector.Selection;
@@ -19,6 +20,7 @@ final class DataPage {
     private final Encoding encoding;
     private final int rows;
     private final ByteCursor values;
+    private final @Nullable HybridDecoder repetitions;
     private final @Nullable HybridDecoder levels;
 
     // A page of NULLs may have no bytes for these to start on.
@@ -37,21 +39,31 @@ final class DataPage {
         int size = header.getUncompressed_page_size();
         if (header.isSetData_page_header_v2()) {
             DataPageHeaderV2 parts = header.getData_page_header_v2();
-            body.skip(parts.getRepetition_levels_byte_length());
+            ByteCursor repeats = body.slice(parts.getRepetition_levels_byte_length());
             ByteCursor marks = body.slice(parts.getDefinition_levels_byte_length());
             size -= parts.getRepetition_levels_byte_length() + parts.getDefinition_levels_byte_length();
-            levels = column.optional() ? new HybridDecoder(marks, 1) : null;
+            repetitions = column.repetition() > 0 ? new HybridDecoder(repeats, width(column.repetition())) : null;
+            levels = column.optional() ? new HybridDecoder(marks, width(column.definition())) : null;
             values = parts.isIs_compressed() ? pages.decompress(body, size) : body;
             return;
         }
         values = pages.decompress(body, size);
-        if (!column.optional()) {
-            levels = null;
-        } else if (header.getData_page_header().getDefinition_level_encoding() == Encoding.BIT_PACKED) {
-            levels = HybridDecoder.ofBits(RareEncodings.reverseBits(values.slice((rows + 7) / 8)));
-        } else {
-            levels = new HybridDecoder(values.slice(values.readInt()), 1);
+        repetitions = levels(column.repetition(), header.getData_page_header().getRepetition_level_encoding());
+        levels = levels(column.definition(), header.getData_page_header().getDefinition_level_encoding());
+    }
+
+    /** The next levels at the start of a page of the first version, or null if they can only be 0. */
+    private @Nullable HybridDecoder levels(int highest, Encoding levelEncoding) {
+        if (highest == 0) {
+            return null;
+        } else if (levelEncoding == Encoding.BIT_PACKED) {
+            return RareEncodings.packedLevels(values, rows, width(highest));
         }
+        return new HybridDecoder(values.slice(values.readInt()), width(highest));
+    }
+
+    private static int width(int highestLevel) {
+        return Integer.SIZE - Integer.numberOfLeadingZeros(highestLevel);
     }
 
     static int rows(PageHeader header) {
@@ -82,7 +94,7 @@ final class DataPage {
         }
     }
 
-    private void readPresent(ColumnBuffer target, int at, int count) throws IOException {
+    void readPresent(ColumnBuffer target, int at, int count) throws IOException {
         if (usesDictionary(encoding) || column.stored() == Type.BOOLEAN) {
             dictionary.expand(checkedCodes(count), count, target, at);
         } else if (encoding == Encoding.PLAIN) {
@@ -134,15 +146,31 @@ final class DataPage {
 
     /** Returns how many of the next rows are not NULL. If some are, the buffers' levels say which. */
     private int readLevels(int count) {
-        if (levels == null || levels.skipOnes(count)) {
+        if (levels == null || levels.skipRepeats(column.definition(), count)) {
             return count;
         }
         byte[] marks = buffers.levels(count);
         levels.read(new Codes.Of8(marks), 0, count, null);
+        if (column.definition() > 1) {
+            for (int i = 0; i < count; i++) {
+                marks[i] = (byte) (marks[i] == column.definition() ? 1 : 0);
+            }
+        }
         return Nulls.countPresent(marks, count);
     }
 
-    private int[] checkedCodes(int count) {
+    /** Reads both levels of the next entries of a column in a list or map, and returns how many have a value. */
+    int readLevels(byte[] repetitionLevels, byte[] definitionLevels, int count) {
+        requireNonNull(repetitions).read(new Codes.Of8(repetitionLevels), 0, count, null);
+        requireNonNull(levels).read(new Codes.Of8(definitionLevels), 0, count, null);
+        int present = 0;
+        for (int i = 0; i < count; i++) {
+            present += definitionLevels[i] == column.definition() ? 1 : 0;
+        }
+        return present;
+    }
+
+    int[] checkedCodes(int count) {
         int[] decoded = buffers.codes(count);
         codes().read(new Codes.Of32(decoded), 0, count, null);
         dictionary.checkCodes(decoded, count);
@@ -157,7 +185,7 @@ final class DataPage {
                 codes = new HybridDecoder(values.slice(values.readInt()), 1);
             } else {
                 require(encoding == Encoding.PLAIN, "booleans have an impossible encoding");
-                codes = HybridDecoder.ofBits(values);
+                codes = HybridDecoder.ofBits(values, 1);
             }
         }
         return codes;

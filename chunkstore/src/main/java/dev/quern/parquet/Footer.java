@@ -23,36 +23,65 @@ public final class Footer {
     private final List<ParquetColumn> columns;
     private final Map<Integer, Integer> columnByFieldId = new HashMap<>();
     private final ColumnChunk[][] chunks;
+    private final List<Shape> shapes;
+
+    /** The columns as they are stored. A list or map is read from several. */
+    private final List<ParquetColumn> leaves;
+
+    private final ColumnChunk[][] leafChunks;
     private final long[] firstRows;
     private final long[] storedBytes;
 
     private Footer(FileMetaData metadata, String location, long fileBytes) {
-        columns = SchemaReader.read(metadata.getSchema(), location);
+        FileSchema schema = new FileSchema(metadata.getSchema(), location);
+        columns = schema.columns;
+        shapes = schema.shapes;
+        leaves = schema.leaves;
         for (int column = 0; column < columns.size(); column++) {
             columnByFieldId.put(columns.get(column).fieldId(), column);
         }
         boolean own = FooterCodec.isOwn(metadata);
         int groups = metadata.getRow_groupsSize();
         chunks = new ColumnChunk[groups][columns.size()];
+        leafChunks = leaves.equals(columns) ? chunks : new ColumnChunk[groups][leaves.size()];
         firstRows = new long[groups + 1];
         storedBytes = new long[groups];
         for (int group = 0; group < groups; group++) {
             RowGroup rows = metadata.getRow_groups().get(group);
             MalformedParquetException.require(rows.getNum_rows() >= 0, "a row count is negative");
             firstRows[group + 1] = firstRows[group] + rows.getNum_rows();
-            for (int column = 0; column < columns.size(); column++) {
+            for (int column = 0; column < leaves.size(); column++) {
                 org.apache.parquet.format.ColumnChunk chunk = rows.getColumns().get(column);
                 if (chunk.isSetCrypto_metadata()) {
                     throw FooterCodec.encrypted(location);
                 }
-                chunks[group][column] = compact(columns.get(column), chunk.getMeta_data(), own);
-                long length = chunks[group][column].length();
-                long offset = chunks[group][column].offset();
+                leafChunks[group][column] = compact(leaves.get(column), chunk.getMeta_data(), own);
+                long length = leafChunks[group][column].length();
+                long offset = leafChunks[group][column].offset();
                 MalformedParquetException.require(
                         offset >= 0 && length >= 0 && length <= fileBytes - offset, "a column lies outside the file");
                 storedBytes[group] += length;
             }
+            for (int column = 0; column < columns.size(); column++) {
+                chunks[group][column] = gather(shapes.get(column), leafChunks[group]);
+            }
         }
+    }
+
+    /** For a list or map, one that only adds up the sizes of its leaves. */
+    private static ColumnChunk gather(Shape shape, ColumnChunk[] stored) {
+        ColumnChunk first = stored[shape.firstLeaf()];
+        if (shape.kind() == Shape.Kind.LEAF) {
+            return first;
+        }
+        long length = 0;
+        long rawBytes = 0;
+        for (int leaf = shape.firstLeaf(); leaf < shape.endLeaf(); leaf++) {
+            length += stored[leaf].length();
+            rawBytes += stored[leaf].rawBytes();
+        }
+        return new ColumnChunk(
+                first.offset(), length, rawBytes, first.codec(), Layout.FOREIGN, Encoding.PLAIN, 0, ColumnBounds.UNKNOWN);
     }
 
     public static Footer read(ParquetFile file) {
@@ -189,6 +218,18 @@ public final class Footer {
 
     ParquetColumn column(int column) {
         return columns.get(column);
+    }
+
+    Shape shape(int column) {
+        return shapes.get(column);
+    }
+
+    ParquetColumn leaf(int leaf) {
+        return leaves.get(leaf);
+    }
+
+    ColumnChunk leafChunk(int group, int leaf) {
+        return leafChunks[group][leaf];
     }
 
     ColumnChunk chunk(int group, int column) {

@@ -28,9 +28,9 @@ final class HybridDecoder {
         this.unpacker = Unpacker.of(width);
     }
 
-    /** PLAIN booleans, which are one bit-packed run with no header. */
-    static HybridDecoder ofBits(ByteCursor page) {
-        HybridDecoder decoder = new HybridDecoder(page, 1);
+    /** One bit-packed run with no header, as PLAIN booleans are. */
+    static HybridDecoder ofBits(ByteCursor page, int width) {
+        HybridDecoder decoder = new HybridDecoder(page, width);
         decoder.startPackedRun(page.remaining());
         return decoder;
     }
@@ -56,14 +56,14 @@ final class HybridDecoder {
         }
     }
 
-    /** Skips the next values if all of them are 1, as the levels of rows that are not NULL are. */
-    boolean skipOnes(int count) {
+    /** Skips the next values if all of them are the given one, as the levels of rows that are not NULL are. */
+    boolean skipRepeats(int value, int count) {
         while (consumed == runLength) {
             startRun();
         }
-        boolean ones = packed < 0 && repeated == 1 && count <= runLength - consumed;
-        consumed += ones ? count : 0;
-        return ones;
+        boolean same = packed < 0 && repeated == value && count <= runLength - consumed;
+        consumed += same ? count : 0;
+        return same;
     }
 
     private void startRun() {

@@ -5,12 +5,14 @@ import dev.quern.type.PhysicalType;
 import org.apache.parquet.format.Type;
 
 /**
- * How one flat column is stored, and the type that it is read as.
+ * How one column is stored, and the type that it is read as.
  *
+ * @param definition the definition level of a value that is present: the optional and repeated fields on its path
+ * @param repetition the repeated fields on its path
  * @param width the bytes of a PLAIN value; 0 for booleans and for values that carry their length
  */
 record ParquetColumn(
-        String name, int fieldId, boolean optional, Type stored, int width, Conversion conversion, DataType type) {
+        String name, int fieldId, int definition, int repetition, Type stored, int width, Conversion conversion, DataType type) {
     /** What a stored value needs to become one of its type. */
     enum Conversion {
         NONE,
@@ -22,7 +24,15 @@ record ParquetColumn(
     }
 
     ParquetColumn readAs(DataType wider) {
-        return new ParquetColumn(name, fieldId, optional, stored, width, conversion, wider);
+        return new ParquetColumn(name, fieldId, definition, repetition, stored, width, conversion, wider);
+    }
+
+    ParquetColumn named(String other) {
+        return new ParquetColumn(other, fieldId, definition, repetition, stored, width, conversion, type);
+    }
+
+    boolean optional() {
+        return definition > 0;
     }
 
     boolean isInteger() {

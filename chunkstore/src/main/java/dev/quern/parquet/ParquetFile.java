@@ -5,6 +5,7 @@ import dev.quern.file.ReadableFile;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.Reasons;
+import dev.quern.vector.NestedText;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -85,6 +86,9 @@ public final class ParquetFile implements AutoCloseable {
     QuernException failure(String place, Exception cause) {
         if (cause instanceof QuernException known) {
             return known;
+        } else if (cause instanceof NestedText.TooLongException) {
+            return new QuernException(
+                    ErrorCode.LIMIT_EXCEEDED, "%s, %s: %s".formatted(location, place, cause.getMessage()), cause);
         }
         String reason = cause instanceof MalformedParquetException ? cause.getMessage() : "its bytes cannot be decoded";
         return origin == Origin.CHUNK

@@ -50,13 +50,14 @@ final class RareEncodings {
         return new ByteCursor(plain.room(0), 0, plain.size());
     }
 
-    /** The deprecated BIT_PACKED levels, whose first bit is the highest of each byte, as PLAIN booleans. */
-    static ByteCursor reverseBits(ByteCursor packed) {
-        int length = packed.remaining();
-        byte[] reversed = new byte[length + LittleEndian.PADDING];
-        for (int i = 0; i < length; i++) {
-            reversed[i] = (byte) (Integer.reverse(packed.readByte()) >>> 24);
+    /** Consumes deprecated BIT_PACKED levels, whose bits start at the highest of each byte. */
+    static HybridDecoder packedLevels(ByteCursor page, int count, int width) {
+        int start = page.skip(((long) count * width + 7) / 8);
+        byte[] levels = new byte[count + LittleEndian.PADDING];
+        for (long bit = 0; bit < (long) count * width; bit++) {
+            int level = (int) (bit / width);
+            levels[level] = (byte) ((levels[level] << 1) | ((page.data[start + (int) (bit / 8)] >> (7 - bit % 8)) & 1));
         }
-        return new ByteCursor(reversed, 0, length);
+        return HybridDecoder.ofBits(new ByteCursor(levels, 0, count), Byte.SIZE);
     }
 }

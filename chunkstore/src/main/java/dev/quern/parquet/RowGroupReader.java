@@ -23,8 +23,16 @@ public final class RowGroupReader implements AutoCloseable {
 
     private final ParquetFile file;
     private final MemoryAccount memory;
-    private final List<ColumnReader> readers = new ArrayList<>();
+    private final List<Column> readers = new ArrayList<>();
     private long rowsLeft;
+
+    private sealed interface Column {
+        ParquetColumn column();
+    }
+
+    private record Flat(ParquetColumn column, ColumnReader reader) implements Column {}
+
+    private record Nested(ParquetColumn column, NestedReader reader) implements Column {}
 
     /** Takes over the file. The fields are some of {@link Footer#fields}. */
     public RowGroupReader(ParquetFile file, Footer footer, int group, List<Field> fields, MemoryAccount parent) {
@@ -32,17 +40,31 @@ public final class RowGroupReader implements AutoCloseable {
         this.memory = parent.child();
         this.rowsLeft = footer.rowCount(group);
         // Some writers make pages of 100 MB. Streaming those is slower, so it is left for when memory is short.
-        long largestPage = parent.limit() / PAGES_PER_ACCOUNT / Math.max(1, fields.size());
+        int stored = fields.stream()
+                .map(field -> footer.shape(field.id() - 1))
+                .mapToInt(shape -> shape.endLeaf() - shape.firstLeaf())
+                .sum();
+        long largestPage = parent.limit() / PAGES_PER_ACCOUNT / Math.max(1, stored);
         for (Field field : fields) {
             int index = field.id() - 1;
-            readers.add(new ColumnReader(
-                    file,
-                    footer.column(index),
-                    footer.chunk(group, index),
-                    rowsLeft,
-                    new PageBuffers(memory, READ_AHEAD, largestPage),
-                    new Dictionary(memory)));
+            ParquetColumn column = footer.column(index);
+            Shape shape = footer.shape(index);
+            if (shape.kind() == Shape.Kind.LEAF) {
+                readers.add(new Flat(column, open(column, footer.chunk(group, index), rowsLeft, largestPage)));
+                continue;
+            }
+            List<LeafCursor> leaves = new ArrayList<>();
+            for (int leaf = shape.firstLeaf(); leaf < shape.endLeaf(); leaf++) {
+                ColumnReader entries = open(footer.leaf(leaf), footer.leafChunk(group, leaf), Long.MAX_VALUE, largestPage);
+                leaves.add(new LeafCursor(entries, memory));
+            }
+            readers.add(new Nested(column, new NestedReader(shape, leaves, memory)));
         }
+    }
+
+    private ColumnReader open(ParquetColumn column, ColumnChunk chunk, long entries, long largestPage) {
+        return new ColumnReader(
+                file, column, chunk, entries, new PageBuffers(memory, READ_AHEAD, largestPage), new Dictionary(memory));
     }
 
     /** The next rows, in arrays of their own, or null after the last. */
@@ -52,9 +74,9 @@ public final class RowGroupReader implements AutoCloseable {
         }
         int rows = batchRows();
         List<Vector> columns = new ArrayList<>();
-        for (ColumnReader reader : readers) {
+        for (Column reader : readers) {
             try {
-                columns.add(read(reader, rows));
+                columns.add(reader instanceof Flat flat ? read(flat.reader, rows) : ((Nested) reader).reader.take(rows));
             } catch (IOException | RuntimeException e) {
                 throw file.failure(reader.column(), e);
             }
@@ -67,15 +89,17 @@ public final class RowGroupReader implements AutoCloseable {
     private int batchRows() {
         long rows = Math.min(rowsLeft, MAX_BATCH_ROWS);
         long rowBytes = 1;
-        for (ColumnReader reader : readers) {
+        for (Column reader : readers) {
             rowBytes += Long.BYTES;
-            if (reader.column().type().physical() == PhysicalType.BYTES) {
-                try {
-                    rows = Math.min(rows, reader.available());
-                    rowBytes += reader.bytesPerRow();
-                } catch (IOException | RuntimeException e) {
-                    throw file.failure(reader.column(), e);
+            try {
+                if (reader instanceof Nested nested) {
+                    rows = Math.min(rows, nested.reader.available((int) rows));
+                } else if (reader instanceof Flat flat && flat.column.type().physical() == PhysicalType.BYTES) {
+                    rows = Math.min(rows, flat.reader.available());
+                    rowBytes += flat.reader.bytesPerRow();
                 }
+            } catch (IOException | RuntimeException e) {
+                throw file.failure(reader.column(), e);
             }
         }
         return (int) Math.max(1, Math.min(rows, BATCH_BYTES / rowBytes));

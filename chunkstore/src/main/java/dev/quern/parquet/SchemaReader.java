@@ -6,43 +6,38 @@ import dev.quern.parquet.ParquetColumn.Conversion;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.parquet.format.ConvertedType;
-import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.Type;
 
-/** Finds the type of each column of a file, from its logical type or else from the older converted type. */
+/** Finds the type of a stored column, from its logical type or else from the older converted type. */
 final class SchemaReader {
     private static final DataType UNSIGNED_64 = DataType.decimal(20, 0);
 
     private final SchemaElement element;
     private final LogicalType logical;
+    private final String name;
+    private final int definition;
+    private final int repetition;
     private final String location;
 
-    private SchemaReader(SchemaElement element, String location) {
+    private SchemaReader(SchemaElement element, String name, int definition, int repetition, String location) {
         this.element = element;
         this.logical = element.isSetLogicalType() ? element.getLogicalType() : new LogicalType();
+        this.name = name;
+        this.definition = definition;
+        this.repetition = repetition;
         this.location = location;
     }
 
-    static List<ParquetColumn> read(List<SchemaElement> schema, String location) {
-        List<ParquetColumn> columns = new ArrayList<>();
-        for (SchemaElement element : schema.subList(1, schema.size())) {
-            columns.add(new SchemaReader(element, location).read());
-        }
-        return columns;
+    static ParquetColumn read(SchemaElement element, String name, int definition, int repetition, String location) {
+        return new SchemaReader(element, name, definition, repetition, location).read();
     }
 
     private ParquetColumn read() {
-        if (!element.isSetType()
-                || element.getNum_children() > 0
-                || element.getRepetition_type() == FieldRepetitionType.REPEATED) {
-            throw unsupported("nested (a list, map or struct)", "flatten it or leave it out");
-        } else if (logical.isSetDECIMAL()) {
+        if (logical.isSetDECIMAL()) {
             return decimal(
                     logical.getDECIMAL().getPrecision(), logical.getDECIMAL().getScale());
         } else if (is(ConvertedType.DECIMAL)) {
@@ -129,15 +124,18 @@ final class SchemaReader {
     }
 
     private ParquetColumn column(DataType type, Conversion conversion) {
-        boolean optional = element.getRepetition_type() == FieldRepetitionType.OPTIONAL;
         return new ParquetColumn(
-                element.getName(), element.getField_id(), optional, element.getType(), width(), conversion, type);
+                name, element.getField_id(), definition, repetition, element.getType(), width(), conversion, type);
     }
 
     private QuernException unsupported(String what, String remedy) {
+        return unsupported(name, location, what, remedy);
+    }
+
+    static QuernException unsupported(String name, String location, String what, String remedy) {
         return new QuernException(
                 ErrorCode.NOT_SUPPORTED,
                 "column \"%s\" of %s is %s, which is not supported; %s"
-                        .formatted(element.getName(), location, what, remedy));
+                        .formatted(name, location, what, remedy));
     }
 }
