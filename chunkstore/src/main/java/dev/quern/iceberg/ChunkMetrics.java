@@ -18,11 +18,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Metrics;
-import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class ChunkMetrics {
     private ChunkMetrics() {}
 
-    static DataFile toDataFile(WrittenChunk chunk, String location, List<Field> fields) {
+    static DataFile toDataFile(WrittenChunk chunk, String location, List<Field> fields, TableMetadata table) {
         Map<Integer, Field> fieldsById = new HashMap<>();
         fields.forEach(field -> fieldsById.put(field.id(), field));
         Map<Integer, Long> sizes = new HashMap<>();
@@ -62,8 +63,11 @@ final class ChunkMetrics {
                 uppers.put(id, encode(field, column.upper(), 0.0));
             }
         }
-        return DataFiles.builder(PartitionSpec.unpartitioned())
-                .withPath(location)
+        DataFiles.Builder file = DataFiles.builder(table.spec()).withSortOrder(table.sortOrder());
+        if (table.spec().isPartitioned()) {
+            file.withPartition(Layouts.partition(chunk, table.spec(), fields));
+        }
+        return file.withPath(location)
                 .withFormat(FileFormat.PARQUET)
                 .withFileSizeInBytes(chunk.bytes())
                 .withMetrics(new Metrics(chunk.rowCount(), sizes, values, nulls, nans, lowers, uppers))
@@ -76,28 +80,35 @@ final class ChunkMetrics {
             return ByteBuffer.wrap(bytes.value());
         }
         Object boxed;
-        if (bound instanceof Value.OfInt128 wide) {
-            boxed = new BigDecimal(wide.toBigInteger(), field.type().scale());
-        } else if (bound instanceof Value.OfDouble real) {
+        if (bound instanceof Value.OfDouble real) {
             double value = real.value() == 0 ? zero : real.value();
             boxed = field.type().equals(DataType.REAL) ? (Object) (float) value : (Object) value;
         } else {
-            long value = ((Value.OfLong) bound).value();
-            boxed = switch (field.type().kind()) {
-                case BOOLEAN -> value != 0;
-                case INTEGER, DATE -> Math.toIntExact(value);
-                case DECIMAL -> BigDecimal.valueOf(value, field.type().scale());
-                default -> value;
-            };
+            boxed = exact(field.type(), bound);
         }
         return Conversions.toByteBuffer(Schemas.typeOf(field), boxed);
     }
 
-    static PackedBounds bounds(DataFile file, List<Field> fields) {
+    /** A value that is held in 64 or 128 bits, as Iceberg's object. */
+    static Object exact(DataType type, Value value) {
+        if (value instanceof Value.OfInt128 wide) {
+            return new BigDecimal(wide.toBigInteger(), type.scale());
+        }
+        long number = ((Value.OfLong) value).value();
+        return switch (type.kind()) {
+            case BOOLEAN -> number != 0;
+            case INTEGER, DATE -> Math.toIntExact(number);
+            case DECIMAL -> BigDecimal.valueOf(number, type.scale());
+            default -> number;
+        };
+    }
+
+    /** The predicate says whether a field that has no counts was added to the table after the file. */
+    static PackedBounds bounds(DataFile file, List<Field> fields, Predicate<Field> addedLater) {
         List<ColumnBounds> columns = new ArrayList<>(fields.size());
         for (Field field : fields) {
             Long nulls = find(file.nullValueCounts(), field);
-            if (nulls != null && nulls == file.recordCount()) {
+            if (nulls == null ? addedLater.test(field) : nulls == file.recordCount()) {
                 columns.add(ColumnBounds.ALL_NULL);
                 continue;
             }

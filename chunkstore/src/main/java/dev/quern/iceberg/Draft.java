@@ -7,6 +7,8 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.ReplacePartitions;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -49,6 +51,16 @@ final class Draft implements TableOperations {
         OverwriteFiles overwrite = table().newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());
         files.forEach(overwrite::addFile);
         run(overwrite, label);
+    }
+
+    /** Fails with Iceberg's ValidationException if those partitions have changed since the snapshot, or ever if there is none. */
+    void replacePartitions(List<DataFile> files, @Nullable Snapshot since, String label) {
+        ReplacePartitions replace = table().newReplacePartitions().validateNoConflictingData().validateNoConflictingDeletes();
+        if (since != null) {
+            replace.validateFromSnapshot(since.snapshotId());
+        }
+        files.forEach(replace::addFile);
+        run(replace, label);
     }
 
     private BaseTable table() {

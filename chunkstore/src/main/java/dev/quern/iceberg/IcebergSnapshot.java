@@ -16,17 +16,22 @@ import java.io.InterruptedIOException;
 import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.util.PartitionSet;
 import org.jspecify.annotations.Nullable;
 
 /** The current snapshot of one version. Its manifests are read when first needed, which for an append is never. */
@@ -36,6 +41,7 @@ final class IcebergSnapshot implements TableSnapshot {
     private final TableFileIO io;
     private final Storage storage;
     private final String dataFolder;
+    private final Map<Long, Schema> schemaBySequence = new HashMap<>();
 
     /** Until {@link #splits} is set, the index of an earlier snapshot, whose manifests need not be read again. */
     private MasterIndex index;
@@ -117,19 +123,22 @@ final class IcebergSnapshot implements TableSnapshot {
     }
 
     private List<ChunkEntry> read(ManifestFile manifest) {
-        String location = io.locate(manifest.path());
-        List<ChunkEntry> chunks = reading(location, () -> {
-            List<ChunkEntry> entries = new ArrayList<>();
+        List<ChunkEntry> chunks = files(manifest, this::entry);
+        long rows = chunks.stream().mapToLong(ChunkEntry::rowCount).sum();
+        checkRows(io.locate(manifest.path()), rows, manifest.addedRowsCount() + manifest.existingRowsCount());
+        return chunks;
+    }
+
+    private <T> List<T> files(ManifestFile manifest, Function<DataFile, T> describe) {
+        return reading(io.locate(manifest.path()), () -> {
+            List<T> described = new ArrayList<>();
             try (ManifestReader<DataFile> files = ManifestFiles.read(manifest, io, metadata.specsById())) {
                 for (DataFile file : files) {
-                    entries.add(entry(file));
+                    described.add(describe.apply(file));
                 }
             }
-            return entries;
+            return described;
         });
-        long rows = chunks.stream().mapToLong(ChunkEntry::rowCount).sum();
-        checkRows(location, rows, manifest.addedRowsCount() + manifest.existingRowsCount());
-        return chunks;
     }
 
     private ChunkEntry entry(DataFile file) {
@@ -142,7 +151,42 @@ final class IcebergSnapshot implements TableSnapshot {
                 file.fileSizeInBytes(),
                 file.recordCount(),
                 file.firstRowId(),
-                ChunkMetrics.bounds(file, fields));
+                ChunkMetrics.bounds(file, fields, field -> isOlderThan(field, file)));
+    }
+
+    /** False if that is unknown, because the commit that added the file has been forgotten. */
+    private synchronized boolean isOlderThan(Field field, DataFile file) {
+        if (schemaBySequence.isEmpty()) {
+            for (Snapshot snapshot : metadata.snapshots()) {
+                if (snapshot.schemaId() != null) {
+                    schemaBySequence.put(snapshot.sequenceNumber(), metadata.schemasById().get(snapshot.schemaId()));
+                }
+            }
+        }
+        Schema schema = schemaBySequence.get(file.fileSequenceNumber());
+        return schema != null && schema.findField(field.id()) == null;
+    }
+
+    /** Fails unless every chunk is in a partition of the current spec, as each that Quern wrote is. */
+    void checkPartitioned() {
+        if (manifests().values().stream().anyMatch(manifest -> manifest.partitionSpecId() != metadata.defaultSpecId())) {
+            throw new QuernException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "some chunks in %s are partitioned in an earlier way; run ALTER TABLE ... SET PARTITION BY first"
+                            .formatted(dataFolder));
+        }
+    }
+
+    /** Without the chunks of these partitions. */
+    TableSnapshot without(PartitionSet partitions) {
+        Set<String> dropped = new HashSet<>();
+        for (ManifestFile manifest : manifests().values()) {
+            dropped.addAll(files(
+                    manifest,
+                    file -> partitions.contains(file.specId(), file.partition()) ? io.locate(file.location()) : ""));
+        }
+        return new SomeChunks(
+                this, splits().stream().filter(chunk -> !dropped.contains(chunk.handle().location())).toList());
     }
 
     /** Avro reads a file that was cut short without complaint. */

@@ -3,11 +3,13 @@ package dev.quern.iceberg;
 import dev.quern.table.SourceRecord;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
+import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
@@ -63,21 +65,67 @@ record IcebergTable(Storage storage, TableName name, String location, Version ve
     }
 
     @Override
+    public TableLayout layout() {
+        return Layouts.of(version.metadata());
+    }
+
+    @Override
+    public boolean isInferred(Field field) {
+        return InferredColumns.has(version.metadata(), field.id());
+    }
+
+    @Override
     public StagedWrite append() {
-        return new TableUpdate(this, snapshot.fields(), TableUpdate.Kind.APPEND);
+        return update(ColumnChange.none(snapshot.fields()), TableUpdate.Kind.APPEND);
     }
 
     @Override
     public StagedWrite overwrite() {
-        return new TableUpdate(this, snapshot.fields(), TableUpdate.Kind.OVERWRITE);
+        return update(ColumnChange.none(snapshot.fields()), TableUpdate.Kind.OVERWRITE);
+    }
+
+    @Override
+    public StagedWrite widen(List<Field> wider) {
+        return update(widening(wider), TableUpdate.Kind.APPEND);
+    }
+
+    @Override
+    public StagedWrite replacePartitions(List<Field> wider) {
+        snapshot.checkPartitioned();
+        return update(widening(wider), TableUpdate.Kind.REPLACE_PARTITIONS);
+    }
+
+    private ColumnChange widening(List<Field> wider) {
+        List<Field> known = snapshot.fields();
+        List<Field> wanted = new ArrayList<>();
+        for (Field field : wider) {
+            int id = wanted.size() < known.size() ? known.get(wanted.size()).id() : 0;
+            wanted.add(new Field(id, field.name(), field.type(), field.nullable()));
+        }
+        return ColumnChange.of(this, wanted);
+    }
+
+    @Override
+    public StagedWrite alter(List<Field> fields, TableLayout layout) {
+        ColumnChange change = ColumnChange.of(this, fields);
+        TableLayout fitted = layout.fittedTo(change.fields());
+        boolean repartitions = !Layouts.samePartitions(fitted, change.fields(), layout(), snapshot.fields());
+        StagedWrite write = new TableUpdate(this, change, fitted, TableUpdate.Kind.APPEND);
+        if (repartitions) {
+            write.rewrite();
+        }
+        return write;
     }
 
     /** As {@link #overwrite}, with other columns. They get new ids, so that no old chunk can be read as theirs. */
     StagedWrite replace(List<Field> fields) {
-        if (Schemas.number(fields, 0).equals(Schemas.number(snapshot.fields(), 0))) {
-            return overwrite();
-        }
-        return new TableUpdate(
-                this, Schemas.number(fields, version.metadata().lastColumnId()), TableUpdate.Kind.OVERWRITE);
+        boolean same = Schemas.number(fields, 0).equals(Schemas.number(snapshot.fields(), 0));
+        return update(
+                ColumnChange.afresh(same ? snapshot.fields() : Schemas.number(fields, version.metadata().lastColumnId())),
+                TableUpdate.Kind.OVERWRITE);
+    }
+
+    private StagedWrite update(ColumnChange change, TableUpdate.Kind kind) {
+        return new TableUpdate(this, change, layout(), kind);
     }
 }

@@ -38,6 +38,16 @@ final class Schemas {
         return List.copyOf(numbered);
     }
 
+    /** Of the field with that id, or -1. */
+    static int position(int id, List<Field> fields) {
+        for (int position = 0; position < fields.size(); position++) {
+            if (fields.get(position).id() == id) {
+                return position;
+            }
+        }
+        return -1;
+    }
+
     static Schema toIceberg(List<Field> fields) {
         List<Types.NestedField> columns = new ArrayList<>();
         for (Field field : fields) {

@@ -3,6 +3,7 @@ package dev.quern.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.file.Folders;
+import dev.quern.table.OldRows;
 import dev.quern.table.SourceRecord;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.TableLayout;
@@ -15,11 +16,15 @@ import dev.quern.type.QuernException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.TableMetadata;
 
 /**
  * What every write shares. Its files are made in a scratch folder of its own, and only those that the commit names are
@@ -32,7 +37,10 @@ abstract class Staging implements StagedWrite {
     String label = "";
     List<SourceRecord> sources = List.of();
     TableLayout layout = TableLayout.NONE;
-    final Set<String> inferred = new HashSet<>();
+
+    /** Whether a column is inferred, by its folded name, where this write says. */
+    private final Map<String, Boolean> marks = new HashMap<>();
+
     private final List<Field> fields;
     private final int replicas;
     private final String filePrefix = UUID.randomUUID().toString();
@@ -66,19 +74,35 @@ abstract class Staging implements StagedWrite {
     }
 
     @Override
-    public final TableLayout layout() {
+    public TableLayout layout() {
         return layout;
     }
 
     @Override
     public void arrange(TableLayout asked) {
-        layout = asked;
+        layout = asked.fittedTo(fields).or(layout);
     }
 
     @Override
     public final void markInferred(Collection<String> names) {
-        names.forEach(column -> inferred.add(Names.fold(column)));
+        names.forEach(column -> marks.put(Names.fold(column), true));
     }
+
+    @Override
+    public final void markDeclared(Collection<String> names) {
+        names.forEach(column -> marks.put(Names.fold(column), false));
+    }
+
+    /** The ids of the inferred columns, given whether the field at a position was one. */
+    final List<Integer> inferred(IntPredicate was) {
+        return IntStream.range(0, fields.size())
+                .filter(i -> marks.getOrDefault(Names.fold(fields.get(i).name()), was.test(i)))
+                .mapToObj(i -> fields.get(i).id())
+                .toList();
+    }
+
+    @Override
+    public void rewrite() {}
 
     @Override
     public boolean needsRewrite() {
@@ -86,13 +110,16 @@ abstract class Staging implements StagedWrite {
     }
 
     @Override
-    public final void record(List<SourceRecord> sources) {
-        this.sources = List.copyOf(sources);
+    public Optional<OldRows> oldRows(List<WrittenChunk> added) {
+        return Optional.empty();
     }
 
     @Override
     public final WriteTarget target(long maxChunkBytes, int zoneRows) {
-        return new WriteTarget(chunkFolder(), filePrefix, fields, maxChunkBytes, zoneRows, replicas);
+        List<WriteTarget.PartitionKey> keys = layout().partitionBy().stream()
+                .map(key -> new WriteTarget.PartitionKey(TableLayout.position(key.column(), fields), key.transform()))
+                .toList();
+        return new WriteTarget(chunkFolder(), filePrefix, fields, maxChunkBytes, zoneRows, replicas, keys);
     }
 
     @Override
@@ -102,6 +129,7 @@ abstract class Staging implements StagedWrite {
         }
         used = true;
         try {
+            WriteTarget.checkPartitions(chunks.stream().map(WrittenChunk::partition).distinct().count());
             publish(chunks);
         } catch (IOException e) {
             outcomeUnknown = e instanceof Folders.UnknownOutcome;
@@ -119,10 +147,10 @@ abstract class Staging implements StagedWrite {
         }
     }
 
-    /** The manifest entries of the chunks, once they lie in the table at {@code location}. */
-    final List<DataFile> dataFiles(List<WrittenChunk> chunks, String location) {
+    /** The manifest entries of the chunks, once they lie in the table. */
+    final List<DataFile> dataFiles(List<WrittenChunk> chunks, TableMetadata table) {
         return chunks.stream()
-                .map(chunk -> ChunkMetrics.toDataFile(chunk, placeOf(chunk, location), fields))
+                .map(chunk -> ChunkMetrics.toDataFile(chunk, placeOf(chunk, table.location()), fields, table))
                 .toList();
     }
 

@@ -15,8 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 
@@ -37,13 +36,16 @@ final class TableCreation extends Staging {
     @Override
     void publish(List<WrittenChunk> chunks) throws IOException {
         Folders folders = storage.folders();
-        List<DataFile> files = dataFiles(chunks, location);
+        Schema schema = Schemas.toIceberg(fields());
+        TableMetadata empty = InferredColumns.set(
+                TableMetadata.newTableMetadata(
+                        schema, Layouts.spec(layout, schema, null), Layouts.sortOrder(layout, schema), location, PROPERTIES),
+                inferred(position -> false));
+        List<DataFile> files = dataFiles(chunks, empty);
         String built = scratch + "/table";
         folders.create(built);
         folders.create(built + TableFileIO.METADATA);
         moveChunks(chunks, built);
-        TableMetadata empty = TableMetadata.newTableMetadata(
-                Schemas.toIceberg(fields()), PartitionSpec.unpartitioned(), SortOrder.unsorted(), location, PROPERTIES);
         Draft draft = new Draft(empty, new TableFileIO(storage.chunks().io(), built, built + TableFileIO.METADATA));
         SourceLedger.add(sources, draft, name);
         if (!files.isEmpty() || !sources.isEmpty()) {

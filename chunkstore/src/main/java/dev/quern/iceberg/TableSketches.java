@@ -1,6 +1,7 @@
 package dev.quern.iceberg;
 
 import dev.quern.table.WrittenChunk;
+import dev.quern.type.Field;
 import dev.quern.vector.DistinctSketch;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -10,9 +11,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -81,13 +84,15 @@ final class TableSketches {
     }
 
     /**
-     * Of these rows and those of a version with the same fields. Empty if its file is damaged or gone. It is gone as
-     * soon as another commit follows that version, but then this one loses its race anyway.
+     * Of the rows of a version and of some more chunks, for the fields that those have. Empty if the version's file is
+     * damaged or gone. It is gone as soon as another commit follows that version, but then this one loses its race anyway.
      */
-    Optional<TableSketches> plus(TableMetadata base, String table, Storage storage) throws IOException {
+    static Optional<TableSketches> after(
+            TableMetadata base, List<WrittenChunk> chunks, List<Field> fields, String table, Storage storage) throws IOException {
+        Optional<TableSketches> added = of(chunks);
         Snapshot snapshot = base.currentSnapshot();
-        if (snapshot == null || "0".equals(snapshot.summary().get("total-records"))) {
-            return Optional.of(this);
+        if (snapshot == null || "0".equals(snapshot.summary().get("total-records")) || (added.isEmpty() && !chunks.isEmpty())) {
+            return added;
         }
         Optional<String> file = file(base, table);
         byte[] bytes = applies(base) && file.isPresent() ? storage.readBytes(file.get()) : null;
@@ -95,17 +100,35 @@ final class TableSketches {
             return Optional.empty();
         }
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
-        List<DistinctSketch> merged = new ArrayList<>();
-        for (DistinctSketch added : columns) {
+        Map<Integer, DistinctSketch> byId = new HashMap<>();
+        for (Field old : Schemas.fromIceberg(base.schema())) {
             if (in.available() == 0) {
                 // Another engine has added a column.
                 return Optional.empty();
             }
-            DistinctSketch sketch = DistinctSketch.of(in.readNBytes(in.readInt()));
-            sketch.add(added);
+            byId.put(old.id(), DistinctSketch.of(in.readNBytes(in.readInt())));
+        }
+        if (in.available() > 0) {
+            // Or dropped one.
+            return Optional.empty();
+        }
+        List<DistinctSketch> merged = new ArrayList<>();
+        for (Field field : fields) {
+            DistinctSketch sketch = byId.computeIfAbsent(field.id(), id -> new DistinctSketch());
+            added.ifPresent(more -> sketch.add(more.columns.get(merged.size())));
             merged.add(sketch);
         }
         return Optional.of(new TableSketches(merged));
+    }
+
+    /** Leaves the draft with no estimates, which might otherwise be taken for those of other columns. */
+    static void removeFrom(Draft draft) {
+        TableMetadata drafted = draft.current();
+        if (drafted.properties().containsKey(SNAPSHOT)) {
+            draft.commit(
+                    drafted,
+                    TableMetadata.buildFrom(drafted).removeProperties(Set.of(SNAPSHOT, FILE, CHECKSUM, ESTIMATES)).build());
+        }
     }
 
     /** Writes the file among the draft's, and makes these the sketches of its current snapshot. */

@@ -8,6 +8,7 @@ import dev.quern.parquet.ParquetWriter;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.Reasons;
+import dev.quern.type.Value;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The files of one write. Each takes zones until the next would make it too large. One thread at a time. */
+/** The files of one write. Each takes zones until the next would make it too large, or is of another partition. One thread at a time. */
 final class ChunkFiles {
     /** Columns times zones. Without a limit, rows that compress to nothing would make a footer too large to hold. */
     private static final int MAX_FOOTER_ENTRIES = 1 << 14;
@@ -33,7 +34,7 @@ final class ChunkFiles {
     private @Nullable OpenChunk open;
     private long openBytes;
 
-    private record OpenChunk(String location, OutputStream stream, ParquetWriter writer) {}
+    private record OpenChunk(String location, OutputStream stream, ParquetWriter writer, List<Value> partition) {}
 
     ChunkFiles(DurableFileIO io, WriteTarget target, ChunkSchema schema) {
         this.io = io;
@@ -41,15 +42,15 @@ final class ChunkFiles {
         this.schema = schema;
     }
 
-    void append(EncodedZone zone) {
+    void append(EncodedZone zone, List<Value> partition) {
         long added = schema.addedBytes(zone);
         if (open != null
-                && (openBytes + added > target.maxChunkBytes()
+                && (!partition.equals(open.partition) || openBytes + added > target.maxChunkBytes()
                         || open.writer.zoneCount() * Math.max(1, target.fields().size()) >= MAX_FOOTER_ENTRIES)) {
             finishChunk(open);
         }
         if (open == null) {
-            open = startChunk();
+            open = startChunk(partition);
         }
         try {
             open.writer.append(zone);
@@ -66,14 +67,14 @@ final class ChunkFiles {
         return List.copyOf(complete);
     }
 
-    private OpenChunk startChunk() {
+    private OpenChunk startChunk(List<Value> partition) {
         String location =
                 target.folder() + "/" + target.filePrefix() + "-" + writerId + "-" + created.size() + ".parquet";
         // Noted first, since a creation that fails may still leave the file.
         created.add(location);
         OutputStream stream = io.createChunk(location, target.replicas());
         openBytes = schema.emptyFileBytes();
-        return new OpenChunk(location, stream, new ParquetWriter(schema, stream));
+        return new OpenChunk(location, stream, new ParquetWriter(schema, stream), partition);
     }
 
     private void finishChunk(OpenChunk chunk) {
@@ -91,7 +92,7 @@ final class ChunkFiles {
         try {
             long bytes = writer.finish();
             chunk.stream.close();
-            complete.add(new WrittenChunk(chunk.location, bytes, writer.rowCount(), writer.zoneOffsets(), columns));
+            complete.add(new WrittenChunk(chunk.location, bytes, writer.rowCount(), writer.zoneOffsets(), columns, chunk.partition));
             open = null;
         } catch (IOException e) {
             throw unwritable(chunk, e);

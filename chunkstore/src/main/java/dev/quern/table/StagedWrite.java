@@ -3,6 +3,7 @@ package dev.quern.table;
 import dev.quern.type.Field;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /** A write to one table that nobody sees until it is committed. Always close it. One thread at a time. */
 public interface StagedWrite extends AutoCloseable {
@@ -30,11 +31,20 @@ public interface StagedWrite extends AutoCloseable {
     /** Notes that the types of these columns were not declared. Columns that stay keep their mark without it. */
     void markInferred(Collection<String> names);
 
+    /** Takes that mark from these columns. */
+    void markDeclared(Collection<String> names);
+
+    /** Makes the write store the table's rows again, in its own layout. */
+    void rewrite();
+
     /**
-     * Whether old chunks cannot be read with the new types. The caller then writes the snapshot's rows again, before
-     * any new ones, and the commit fails with WRITE_CONFLICT if another came between.
+     * Whether old rows must be stored again, as when their chunks cannot be read with the new types. The commit then
+     * fails with WRITE_CONFLICT if another came between.
      */
     boolean needsRewrite();
+
+    /** The rows that must be stored again beside these chunks of new rows. The commit names the chunks of both. */
+    Optional<OldRows> oldRows(List<WrittenChunk> added);
 
     /** Where tasks write the chunks. */
     WriteTarget target(long maxChunkBytes, int zoneRows);

@@ -52,7 +52,7 @@ public interface Table {
 
     /**
      * As {@link #append}, with other types for some columns, and perhaps more columns at the end. Write the rows with
-     * the fields of the result, and see {@link StagedWrite#needsRewrite}.
+     * the fields of the result, and see {@link StagedWrite#oldRows}.
      *
      * @param wider the snapshot's fields, in their order and with their ids, and then any new ones
      */
@@ -68,8 +68,16 @@ public interface Table {
         return replacePartitions(snapshot().fields());
     }
 
-    /** As {@link #replacePartitions()}, with fields as for {@link #widen}. The caller never writes old rows again. */
+    /** As {@link #replacePartitions()}, with fields as for {@link #widen}. */
     default StagedWrite replacePartitions(List<Field> wider) {
+        throw unchangeable();
+    }
+
+    /**
+     * As {@link #widen}, for any change of columns and of layout. A field whose id the table lacks is a new column, and
+     * a column that no field has the id of is dropped.
+     */
+    default StagedWrite alter(List<Field> fields, TableLayout layout) {
         throw unchangeable();
     }
 

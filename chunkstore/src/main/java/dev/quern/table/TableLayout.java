@@ -1,15 +1,22 @@
 package dev.quern.table;
 
+import dev.quern.type.DataType;
+import dev.quern.type.Dates;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Field;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
+import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * How the rows of each write are arranged, as plain data. Columns are named without regard to case.
@@ -53,6 +60,29 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
 
         public String word() {
             return name().toLowerCase(Locale.ROOT);
+        }
+
+        /** How many years, months, days or hours a DATE or a timestamp is after the start of 1970, rounded down. */
+        public long period(DataType type, long value) {
+            if (this == HOUR) {
+                return Math.floorDiv(value, Dates.MICROS_PER_HOUR);
+            }
+            long day = type.kind() == DataType.Kind.DATE ? value : Dates.dayOf(value);
+            if (this == DAY) {
+                return day;
+            }
+            LocalDate date = LocalDate.ofEpochDay(day);
+            long years = date.getYear() - 1970L;
+            return this == YEAR ? years : 12 * years + date.getMonthValue() - 1;
+        }
+
+        public boolean accepts(DataType type) {
+            return switch (type.kind()) {
+                case TIMESTAMP, TIMESTAMPTZ -> true;
+                case DATE -> this != HOUR;
+                case REAL, DOUBLE, BYTEA -> false;
+                default -> this == IDENTITY;
+            };
         }
 
         /** Of a function's name, in the singular or the plural. */
@@ -115,6 +145,65 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
 
     private static String quoted(String name) {
         return name.matches("[\\p{L}_][\\p{L}\\d_]*") ? name : '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** The same layout with the columns as these fields spell them. Fails unless it suits them. */
+    public TableLayout fittedTo(List<Field> fields) {
+        Set<Field> sorted = new HashSet<>();
+        List<SortColumn> sorts = new ArrayList<>();
+        for (SortColumn key : sortBy) {
+            Field field = find(key.column, fields, "sort");
+            if (!sorted.add(field)) {
+                throw new QuernException(
+                        ErrorCode.DUPLICATE_COLUMN, "cannot sort by \"%s\" twice.".formatted(field.name()));
+            }
+            sorts.add(new SortColumn(field.name(), key.descending, key.nullsFirst));
+        }
+        Set<Field> partitioned = new HashSet<>();
+        List<PartitionColumn> partitions = new ArrayList<>();
+        for (PartitionColumn key : partitionBy) {
+            Field field = find(key.column, fields, "partition");
+            if (!key.transform.accepts(field.type())) {
+                String remedy = key.transform == Transform.IDENTITY
+                        ? "Sort by it instead."
+                        : key.transform == Transform.HOUR ? "It needs a timestamp." : "It needs a DATE or a timestamp.";
+                throw new QuernException(
+                        ErrorCode.TYPE_MISMATCH,
+                        "cannot partition by %s, because \"%s\" is %s. %s".formatted(key, field.name(), field.type(), remedy));
+            } else if (!partitioned.add(field)) {
+                throw new QuernException(
+                        ErrorCode.DUPLICATE_COLUMN,
+                        "cannot partition by \"%s\" twice. Keep the finer of the two: a month includes its year, and a day its month."
+                                .formatted(field.name()));
+            }
+            partitions.add(new PartitionColumn(field.name(), key.transform));
+        }
+        return new TableLayout(sorts, partitions);
+    }
+
+    private static Field find(String column, List<Field> fields, String verb) {
+        int position = position(column, fields);
+        if (position < 0) {
+            throw new QuernException(
+                    ErrorCode.UNKNOWN_COLUMN,
+                    "there is no column \"%s\" to %s by.%s"
+                            .formatted(column, verb, Names.suggestion(column, fields.stream().map(Field::name).toList())));
+        }
+        return fields.get(position);
+    }
+
+    /** Of the field with that name, or -1. */
+    public static int position(String column, List<Field> fields) {
+        return IntStream.range(0, fields.size())
+                .filter(position -> Names.same(fields.get(position).name(), column))
+                .findFirst()
+                .orElse(-1);
+    }
+
+    /** This layout, with each empty part taken from the other. */
+    public TableLayout or(TableLayout other) {
+        return new TableLayout(
+                sortBy.isEmpty() ? other.sortBy : sortBy, partitionBy.isEmpty() ? other.partitionBy : partitionBy);
     }
 
     public boolean isEmpty() {

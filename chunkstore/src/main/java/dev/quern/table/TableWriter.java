@@ -6,6 +6,7 @@ import dev.quern.parquet.EncodedZone;
 import dev.quern.parquet.ZoneEncoder;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
+import dev.quern.type.Value;
 import dev.quern.vector.Batch;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.Selection;
@@ -41,6 +42,9 @@ public final class TableWriter implements AutoCloseable {
     private final ZoneEncoder encoder;
     private final ChunkFiles files;
     private final ExecutorService executor;
+    private final PartitionRuns runs;
+    private List<Value> partition = List.of();
+    private int partitions;
     private ZoneBuffer filling;
     private ZoneBuffer spare;
     private CompletableFuture<?> encoding = CompletableFuture.completedFuture(null);
@@ -55,6 +59,7 @@ public final class TableWriter implements AutoCloseable {
         schema = new ChunkSchema(target.fields());
         chunkLimit = target.maxChunkBytes() < MIN_CHUNK_BYTES ? WriteTarget.MAX_CHUNK_BYTES : target.maxChunkBytes();
         encoder = new ZoneEncoder(schema, this.memory, workers);
+        runs = new PartitionRuns(target);
         files = new ChunkFiles(store.io(), target, schema);
         filling = new ZoneBuffer(target.fields(), target.zoneRows(), zoneBytes, this.memory);
         spare = new ZoneBuffer(target.fields(), target.zoneRows(), zoneBytes, this.memory);
@@ -67,12 +72,26 @@ public final class TableWriter implements AutoCloseable {
 
     /** Copies the rows, whose columns are the target's fields. May throw what an earlier zone met. */
     public void append(Batch batch) {
+        runs.start(batch);
         for (int row = 0; row < batch.rowCount(); ) {
-            int count = filling.append(batch, row);
-            if (count == 0) {
+            enter(runs.partitionOf(row));
+            for (int end = runs.end(row, batch.rowCount()); row < end; ) {
+                int count = filling.append(batch, row, end);
+                if (count == 0) {
+                    flush();
+                }
+                row += count;
+            }
+        }
+    }
+
+    private void enter(List<Value> next) {
+        if (!next.equals(partition)) {
+            WriteTarget.checkPartitions(++partitions);
+            if (filling.rowCount() > 0) {
                 flush();
             }
-            row += count;
+            partition = next;
         }
     }
 
@@ -101,7 +120,8 @@ public final class TableWriter implements AutoCloseable {
         CompletableFuture<List<EncodedZone>> zones = encode(full.vectors(), full.rowCount());
         encoding = zones;
         writingBefore = writing;
-        writing = zones.thenAcceptBothAsync(writing, (encoded, earlier) -> write(encoded), executor);
+        List<Value> ofZones = partition;
+        writing = zones.thenAcceptBothAsync(writing, (encoded, earlier) -> write(encoded, ofZones), executor);
     }
 
     /** One zone, or several if it would not fit a chunk. */
@@ -133,9 +153,9 @@ public final class TableWriter implements AutoCloseable {
                 rows);
     }
 
-    private void write(List<EncodedZone> zones) {
+    private void write(List<EncodedZone> zones, List<Value> ofZones) {
         for (EncodedZone zone : zones) {
-            files.append(zone);
+            files.append(zone, ofZones);
             memory.release(zone.bytes());
         }
     }

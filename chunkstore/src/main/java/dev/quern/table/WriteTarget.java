@@ -1,7 +1,9 @@
 package dev.quern.table;
 
 import dev.quern.file.Replicas;
+import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
+import dev.quern.type.QuernException;
 import java.util.List;
 
 /**
@@ -10,13 +12,30 @@ import java.util.List;
  * @param folder the location of the table's data folder
  * @param filePrefix starts the name of every file of this write, so that those of a failed write can be found
  * @param replicas the copies that HDFS keeps of each chunk
+ * @param partitionBy rows that differ in any of these never share a chunk, and should come sorted by them
  */
 public record WriteTarget(
-        String folder, String filePrefix, List<Field> fields, long maxChunkBytes, int zoneRows, int replicas) {
+        String folder, String filePrefix, List<Field> fields, long maxChunkBytes, int zoneRows, int replicas, List<PartitionKey> partitionBy) {
     public static final long MAX_CHUNK_BYTES = 64_000_000;
 
-    /** With the default number of replicas. */
+    /** Each partition of a write takes at least one file. */
+    public static final int MAX_PARTITIONS = 4000;
+
+    /** The column is a position in the fields. */
+    public record PartitionKey(int column, TableLayout.Transform transform) {}
+
+    /** With the default number of replicas, and no partitions. */
     public WriteTarget(String folder, String filePrefix, List<Field> fields, long maxChunkBytes, int zoneRows) {
-        this(folder, filePrefix, fields, maxChunkBytes, zoneRows, Replicas.DEFAULT_COUNT);
+        this(folder, filePrefix, fields, maxChunkBytes, zoneRows, Replicas.DEFAULT_COUNT, List.of());
+    }
+
+    /** Fails if one write has too many. */
+    public static void checkPartitions(long count) {
+        if (count > MAX_PARTITIONS) {
+            throw new QuernException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "the rows fall in more than %d partitions, the most that one write may have. Partition by something coarser, such as a month, and sort by the rest; or write the rows in parts."
+                            .formatted(MAX_PARTITIONS));
+        }
     }
 }

@@ -38,9 +38,9 @@ final class ZoneBuffer {
         return rows;
     }
 
-    /** Copies rows of the batch from {@code first} on, and returns how many: none only if the zone is full. */
-    int append(Batch batch, int first) {
-        int count = Math.min(Batch.DEFAULT_ROWS, Math.min(batch.rowCount() - first, maxRows - rows));
+    /** Copies rows of the batch from {@code first} up to {@code end}, and returns how many: none only if the zone is full. */
+    int append(Batch batch, int first, int end) {
+        int count = Math.min(Batch.DEFAULT_ROWS, Math.min(end - first, maxRows - rows));
         for (; count > 0; count /= 2) {
             Selection slice = new Selection(null, first, count);
             long added = bytesOf(batch, slice);

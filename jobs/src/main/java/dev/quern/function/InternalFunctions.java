@@ -3,6 +3,7 @@ package dev.quern.function;
 import static dev.quern.function.Definition.define;
 
 import dev.quern.plan.Expr;
+import dev.quern.table.TableLayout;
 import dev.quern.type.DataType;
 import dev.quern.type.Dates;
 import dev.quern.type.Decimals;
@@ -13,6 +14,7 @@ import dev.quern.type.QuernException;
 import dev.quern.type.Value;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.Int128Vector;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Checks and conversions that the binder writes into queries. SQL cannot name them. */
@@ -22,7 +24,7 @@ final class InternalFunctions {
     /** 2000-01-01, away from which PostgreSQL rounds a half. */
     private static final long MILLENNIUM = 10_957 * Dates.MICROS_PER_DAY;
 
-    static final List<ScalarFunction> FUNCTIONS = List.of(
+    static final List<ScalarFunction> FUNCTIONS = withPeriods(
             define(
                             "interval_span(INTERVAL): BIGINT",
                             "Its microseconds at 30 days a month, by which intervals compare.")
@@ -68,6 +70,21 @@ final class InternalFunctions {
                     }));
 
     private InternalFunctions() {}
+
+    /** Adds {@code partition_month} and its like, by which a write sorts its rows. */
+    private static List<ScalarFunction> withPeriods(ScalarFunction... others) {
+        List<ScalarFunction> all = new ArrayList<>(List.of(others));
+        for (TableLayout.Transform transform : TableLayout.Transform.values()) {
+            for (DataType type : List.of(DataType.DATE, DataType.TIMESTAMP, DataType.TIMESTAMPTZ)) {
+                if (transform != TableLayout.Transform.IDENTITY && transform.accepts(type)) {
+                    all.add(define("partition_" + transform.word() + "(" + type + "): BIGINT", "The number of its partition.")
+                            .neverFails()
+                            .longs((in, row) -> transform.period(type, in.longAt(0, row))));
+                }
+            }
+        }
+        return List.copyOf(all);
+    }
 
     private static DataType comparableType(List<Expr> arguments) {
         if (arguments.get(1) instanceof Expr.Literal literal
