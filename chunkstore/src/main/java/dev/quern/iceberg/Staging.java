@@ -119,7 +119,11 @@ abstract class Staging implements StagedWrite {
         List<WriteTarget.PartitionKey> keys = layout().partitionBy().stream()
                 .map(key -> new WriteTarget.PartitionKey(TableLayout.position(key.column(), fields), key.transform()))
                 .toList();
-        return new WriteTarget(chunkFolder(), filePrefix, fields, maxChunkBytes, zoneRows, replicas, keys);
+        return new WriteTarget(chunkFolder(), filePrefix, fields, maxChunkBytes, zoneRows, replicas, keys, maxPartitions());
+    }
+
+    int maxPartitions() {
+        return WriteTarget.MAX_PARTITIONS;
     }
 
     @Override
@@ -129,7 +133,7 @@ abstract class Staging implements StagedWrite {
         }
         used = true;
         try {
-            WriteTarget.checkPartitions(chunks.stream().map(WrittenChunk::partition).distinct().count());
+            WriteTarget.checkPartitions(chunks.stream().map(WrittenChunk::partition).distinct().count(), maxPartitions());
             publish(chunks);
         } catch (IOException e) {
             outcomeUnknown = e instanceof Folders.UnknownOutcome;

@@ -119,6 +119,12 @@ final class TableUpdate extends Staging {
         return Optional.of(new OldRows(kept, sources));
     }
 
+    /** A table may have gathered more partitions than one write could add, and must still be able to change. */
+    @Override
+    int maxPartitions() {
+        return super.maxPartitions() + (rewrittenRows < 0 ? 0 : table.snapshot().splits().size());
+    }
+
     /** As the old chunks name them. */
     private PartitionSet partitionsOf(List<WrittenChunk> chunks) {
         List<Field> old = table.snapshot().fields();

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -37,7 +38,11 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
     public record SortColumn(String column, boolean descending, boolean nullsFirst) {
         @Override
         public String toString() {
-            return quoted(column)
+            return text(TableLayout::quoted);
+        }
+
+        public String text(UnaryOperator<String> spell) {
+            return spell.apply(column)
                     + (descending ? " DESC" : "")
                     + (nullsFirst == descending ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
         }
@@ -46,7 +51,11 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
     public record PartitionColumn(String column, Transform transform) {
         @Override
         public String toString() {
-            return transform == Transform.IDENTITY ? quoted(column) : transform.word() + "(" + quoted(column) + ")";
+            return text(TableLayout::quoted);
+        }
+
+        public String text(UnaryOperator<String> spell) {
+            return transform == Transform.IDENTITY ? spell.apply(column) : transform.word() + "(" + spell.apply(column) + ")";
         }
     }
 

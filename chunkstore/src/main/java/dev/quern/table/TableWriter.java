@@ -43,6 +43,7 @@ public final class TableWriter implements AutoCloseable {
     private final ChunkFiles files;
     private final ExecutorService executor;
     private final PartitionRuns runs;
+    private final int maxPartitions;
     private List<Value> partition = List.of();
     private int partitions;
     private ZoneBuffer filling;
@@ -59,6 +60,7 @@ public final class TableWriter implements AutoCloseable {
         schema = new ChunkSchema(target.fields());
         chunkLimit = target.maxChunkBytes() < MIN_CHUNK_BYTES ? WriteTarget.MAX_CHUNK_BYTES : target.maxChunkBytes();
         encoder = new ZoneEncoder(schema, this.memory, workers);
+        maxPartitions = target.maxPartitions();
         runs = new PartitionRuns(target);
         files = new ChunkFiles(store.io(), target, schema);
         filling = new ZoneBuffer(target.fields(), target.zoneRows(), zoneBytes, this.memory);
@@ -87,7 +89,7 @@ public final class TableWriter implements AutoCloseable {
 
     private void enter(List<Value> next) {
         if (!next.equals(partition)) {
-            WriteTarget.checkPartitions(++partitions);
+            WriteTarget.checkPartitions(++partitions, maxPartitions);
             if (filling.rowCount() > 0) {
                 flush();
             }

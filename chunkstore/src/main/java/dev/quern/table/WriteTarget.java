@@ -15,7 +15,7 @@ import java.util.List;
  * @param partitionBy rows that differ in any of these never share a chunk, and should come sorted by them
  */
 public record WriteTarget(
-        String folder, String filePrefix, List<Field> fields, long maxChunkBytes, int zoneRows, int replicas, List<PartitionKey> partitionBy) {
+        String folder, String filePrefix, List<Field> fields, long maxChunkBytes, int zoneRows, int replicas, List<PartitionKey> partitionBy, int maxPartitions) {
     public static final long MAX_CHUNK_BYTES = 64_000_000;
 
     /** Each partition of a write takes at least one file. */
@@ -26,16 +26,16 @@ public record WriteTarget(
 
     /** With the default number of replicas, and no partitions. */
     public WriteTarget(String folder, String filePrefix, List<Field> fields, long maxChunkBytes, int zoneRows) {
-        this(folder, filePrefix, fields, maxChunkBytes, zoneRows, Replicas.DEFAULT_COUNT, List.of());
+        this(folder, filePrefix, fields, maxChunkBytes, zoneRows, Replicas.DEFAULT_COUNT, List.of(), MAX_PARTITIONS);
     }
 
     /** Fails if one write has too many. */
-    public static void checkPartitions(long count) {
-        if (count > MAX_PARTITIONS) {
+    public static void checkPartitions(long count, int limit) {
+        if (count > limit) {
             throw new QuernException(
                     ErrorCode.LIMIT_EXCEEDED,
                     "the rows fall in more than %d partitions, the most that one write may have. Partition by something coarser, such as a month, and sort by the rest; or write the rows in parts."
-                            .formatted(MAX_PARTITIONS));
+                            .formatted(limit));
         }
     }
 }

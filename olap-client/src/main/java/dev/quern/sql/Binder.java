@@ -9,6 +9,7 @@ import dev.quern.plan.Expr;
 import dev.quern.plan.QueryContext;
 import dev.quern.sql.Statement.Located;
 import dev.quern.table.Table;
+import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
 import dev.quern.table.View;
 import dev.quern.type.DataType;
@@ -110,6 +111,13 @@ final class Binder {
             fields.add(new Field(fields.size() + 1, view.get().columns().get(fields.size()), column.type(), true));
         }
         return fields;
+    }
+
+    /** None for a view or a system table. */
+    TableLayout layout(SqlIdentifier name) {
+        return SystemSchema.isNamed(qualified(name).schema()) || findView(name).isPresent()
+                ? TableLayout.NONE
+                : table(name).layout();
     }
 
     /** A table that is to be changed. */

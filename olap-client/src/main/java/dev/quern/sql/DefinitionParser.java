@@ -2,22 +2,29 @@ package dev.quern.sql;
 
 import dev.quern.file.Replicas;
 import dev.quern.plan.Expr;
+import dev.quern.table.Table;
+import dev.quern.table.TableLayout;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
+import dev.quern.type.QuernException.Position;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
 /** Parses what follows CREATE, ALTER TABLE and DROP. */
 final class DefinitionParser {
-    private static final Set<String> TABLE_OPTIONS = Keywords.words("with partition inherits using tablespace of");
+    private static final Set<String> TABLE_OPTIONS = Keywords.words("with inherits using tablespace of");
 
     private final QueryParser parser;
     private final Cursor cursor;
+
+    record Column(SqlIdentifier name, DataType type, boolean nullable) {}
 
     DefinitionParser(QueryParser parser) {
         this.parser = parser;
@@ -66,19 +73,32 @@ final class DefinitionParser {
     }
 
     Parsed alterTable() throws ParseException {
-        if (cursor.sees("if", "exists")) {
-            throw Errors.unsupported(cursor.peek(1).position(), "ALTER TABLE IF EXISTS");
-        }
-        SqlIdentifier table = parser.CompoundIdentifier();
-        Lexeme action = cursor.peek(1);
-        if (!cursor.accept("set", "replica")) {
-            if (!action.isWord()) {
-                throw new Cursor.Mismatch("SET REPLICA");
+        boolean ifExists = cursor.accept("if", "exists");
+        SqlIdentifier name = parser.CompoundIdentifier();
+        Function<Table, Statement> change = tableChange(Errors.position(name));
+        return binder -> {
+            try {
+                return change.apply(binder.table(name));
+            } catch (QuernException failure) {
+                if (ifExists && (failure.code() == ErrorCode.UNKNOWN_TABLE || failure.code() == ErrorCode.UNKNOWN_SCHEMA)) {
+                    return new Statement.Skipped(String.valueOf(failure.getMessage()));
+                }
+                throw failure;
             }
-            throw Errors.unsupported(action.position(), "ALTER TABLE with anything but SET REPLICA");
+        };
+    }
+
+    private Function<Table, Statement> tableChange(Position place) throws ParseException {
+        if (cursor.accept("set", "replica")) {
+            int replicas = replicas();
+            return table -> new Statement.SetReplicas(table, replicas);
         }
-        int replicas = replicas();
-        return binder -> new Statement.SetReplicas(binder.table(table), replicas);
+        List<Consumer<Alteration>> actions = new AlterParser(parser).actions();
+        return table -> {
+            Alteration alteration = new Alteration(table, place);
+            actions.forEach(action -> action.accept(alteration));
+            return alteration.statement();
+        };
     }
 
     private int replicas() throws ParseException {
@@ -113,22 +133,26 @@ final class DefinitionParser {
         refuseTableOptions();
         boolean namesOnly =
                 cursor.sees("(") && cursor.peek(2).isName() && Set.of(",", ")").contains(cursor.peek(3).keyword);
-        if (namesOnly || cursor.sees("as")) {
-            return createTableAs(table, StatementParser.columnList(parser), ifNotExists);
+        List<SqlNode> names = namesOnly ? StatementParser.columnList(parser) : List.of();
+        LayoutParser.Written early = new LayoutParser(parser).clauses();
+        if (namesOnly || cursor.sees("as") || !early.layout().isEmpty()) {
+            return createTableAs(table, names, early, ifNotExists);
         }
         cursor.expectAny("(", "as");
         TableColumns columns = new TableColumns();
         do {
-            column(columns);
+            Column column = column();
+            columns.add(column.name, column.name.getSimple(), column.type, column.nullable);
         } while (cursor.accept(","));
         if (!cursor.accept(")")) {
             throw new Cursor.Mismatch("\",\" or \")\"");
         }
+        LayoutParser.Written layout = new LayoutParser(parser).clauses();
         refuseTableOptions();
-        return binder -> new Statement.CreateTable(binder.tableName(table), columns.fields(), ifNotExists);
+        return binder -> new Statement.CreateTable(binder.tableName(table), columns.fields(), layout.fittedTo(columns.fields()), ifNotExists);
     }
 
-    private void column(TableColumns columns) throws ParseException {
+    Column column() throws ParseException {
         if (Set.of("key", "(").contains(constraintFollower()) || cursor.sees("constraint") || cursor.sees("like")) {
             refuseConstraint();
         }
@@ -137,7 +161,7 @@ final class DefinitionParser {
         boolean nullable = cursor.accept("null") || !cursor.accept("not", "null");
         refuseConstraint();
         cursor.refuse("generated", "GENERATED");
-        columns.add(name, name.getSimple(), type, nullable);
+        return new Column(name, type, nullable);
     }
 
     /** Tells {@code PRIMARY KEY (a)} from a column that needs quotes, such as {@code primary BOOLEAN}. */
@@ -159,7 +183,7 @@ final class DefinitionParser {
         }
     }
 
-    private Parsed createTableAs(SqlIdentifier table, List<SqlNode> names, boolean ifNotExists) throws ParseException {
+    private Parsed createTableAs(SqlIdentifier table, List<SqlNode> names, LayoutParser.Written written, boolean ifNotExists) throws ParseException {
         if (!cursor.accept("as")) {
             throw new Cursor.Mismatch("a type after each column, or AS and a query");
         }
@@ -173,10 +197,11 @@ final class DefinitionParser {
                 columns.add(
                         rows.places().get(i), rows.names().get(i), values.get(i).type(), true);
             }
+            TableLayout layout = written.fittedTo(columns.fields());
             return empty
-                    ? new Statement.CreateTable(binder.tableName(table), columns.fields(), ifNotExists)
+                    ? new Statement.CreateTable(binder.tableName(table), columns.fields(), layout, ifNotExists)
                     : new Statement.CreateTableAs(
-                            binder.tableName(table), columns.fields(), ifNotExists, rows.relation());
+                            binder.tableName(table), columns.fields(), layout, ifNotExists, rows.relation());
         };
     }
 }

@@ -1,11 +1,13 @@
 package dev.quern.sql;
 
 import dev.quern.table.Table;
+import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
 import dev.quern.table.View;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException.Position;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +24,10 @@ public sealed interface Statement {
     /** The rows have exactly the types of the table's fields, in their order. NOT NULL is left to the writer. */
     record Insert(Table table, Relation rows) implements Statement {}
 
-    record CreateTable(Located<TableName> table, List<Field> fields, boolean ifNotExists) implements Statement {}
+    record CreateTable(Located<TableName> table, List<Field> fields, TableLayout layout, boolean ifNotExists) implements Statement {}
 
     /** The rows have exactly the types of the fields. */
-    record CreateTableAs(Located<TableName> table, List<Field> fields, boolean ifNotExists, Relation rows)
+    record CreateTableAs(Located<TableName> table, List<Field> fields, TableLayout layout, boolean ifNotExists, Relation rows)
             implements Statement {}
 
     record DropTable(List<Located<TableName>> tables, boolean ifExists, boolean cascade) implements Statement {}
@@ -38,6 +40,20 @@ public sealed interface Statement {
     /** ALTER TABLE ... SET REPLICA. The number is in range. */
     record SetReplicas(Table table, int replicas) implements Statement {}
 
+    /**
+     * Any other ALTER TABLE, as what the table will be.
+     *
+     * @param fields with the ids that they have in the table, or 0 if they are new
+     * @param arranges whether the old rows are to be put in the layout again
+     * @param declared the ids of the columns that it gives a type
+     * @param cascading the ids of the columns that are dropped with the views that read them
+     * @param skipped why each action that IF EXISTS or IF NOT EXISTS excuses was left out
+     */
+    record AlterTable(Table table, Position position, List<Field> fields, TableLayout layout, boolean arranges, Set<Integer> declared, Set<Integer> cascading, List<String> skipped) implements Statement {}
+
+    /** ALTER TABLE IF EXISTS, of a table that does not. */
+    record Skipped(String reason) implements Statement {}
+
     record CreateSchema(Located<String> schema, boolean ifNotExists) implements Statement {}
 
     record DropSchema(List<Located<String>> schemas, boolean ifExists, boolean cascade) implements Statement {}
@@ -48,11 +64,11 @@ public sealed interface Statement {
     /** The schema is as in {@link ShowTables}. */
     record ShowViews(@Nullable String schema) implements Statement {}
 
-    record ShowCreateView(String definition) implements Statement {}
+    record ShowCreate(String definition) implements Statement {}
 
     record ShowSchemas() implements Statement {}
 
-    record Describe(List<Field> fields) implements Statement {}
+    record Describe(List<Field> fields, TableLayout layout) implements Statement {}
 
     /**
      * SET or RESET. The name is in lower case unless it has a dot, and TIME ZONE is {@code timezone}.

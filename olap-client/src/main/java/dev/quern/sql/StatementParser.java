@@ -58,7 +58,7 @@ final class StatementParser {
         } else if (cursor.acceptAny("describe", "desc")) {
             cursor.accept("table");
             SqlIdentifier table = parser.CompoundIdentifier();
-            return binder -> new Statement.Describe(binder.fields(table));
+            return binder -> new Statement.Describe(binder.fields(table), binder.layout(table));
         }
         return explainable();
     }
@@ -166,10 +166,11 @@ final class StatementParser {
         if (cursor.accept("schemas")) {
             return binder -> new Statement.ShowSchemas();
         } else if (cursor.accept("create")) {
-            cursor.refuse("table", "SHOW CREATE TABLE");
-            cursor.expect("view");
-            SqlIdentifier view = parser.CompoundIdentifier();
-            return binder -> new Statement.ShowCreateView(Views.definition(binder.view(view)));
+            cursor.expectAny("table", "view");
+            boolean view = cursor.peek(0).keyword.equals("view");
+            SqlIdentifier name = parser.CompoundIdentifier();
+            return binder -> new Statement.ShowCreate(
+                    view ? Views.definition(binder.view(name)) : LayoutParser.definition(binder.table(name)));
         } else if (!cursor.acceptAny("tables", "views")) {
             return new SettingParser(cursor).show();
         }

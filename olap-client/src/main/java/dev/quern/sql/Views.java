@@ -167,7 +167,7 @@ final class Views {
                         view.sql());
     }
 
-    private static String spell(String name) {
+    static String spell(String name) {
         return name.matches("[A-Za-z_]\\w*")
                         && Keywords.wordKind("", Names.fold(name), "(") == QueryParserConstants.IDENTIFIER
                 ? name

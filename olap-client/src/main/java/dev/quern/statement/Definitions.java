@@ -3,6 +3,7 @@ package dev.quern.statement;
 import dev.quern.sql.Statement;
 import dev.quern.sql.Statement.Located;
 import dev.quern.table.StagedWrite;
+import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
 import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
@@ -39,7 +40,7 @@ final class Definitions {
             return created ? "schema \"%s\" created".formatted(schema.name()) : "";
         } else if (statement instanceof Statement.CreateTable create) {
             boolean created = createTable(
-                    create.table(), create.fields(), create.ifNotExists(), write -> write.commit(List.of()));
+                    create.table(), create.fields(), create.layout(), create.ifNotExists(), write -> write.commit(List.of()));
             return created ? "table \"%s\" created".formatted(create.table().name()) : "";
         } else if (statement instanceof Statement.CreateView create) {
             return createView(create)
@@ -113,8 +114,8 @@ final class Definitions {
     }
 
     /** Stages the table and has it filled and committed. Returns false if it was left alone because it exists. */
-    boolean createTable(Located<TableName> table, List<Field> fields, boolean ifNotExists, Consumer<StagedWrite> fill) {
-        try (StagedWrite write = stage(table, fields)) {
+    boolean createTable(Located<TableName> table, List<Field> fields, TableLayout layout, boolean ifNotExists, Consumer<StagedWrite> fill) {
+        try (StagedWrite write = stage(table, fields, layout)) {
             fill.accept(write);
             return true;
         } catch (QuernException failure) {
@@ -125,9 +126,9 @@ final class Definitions {
         }
     }
 
-    private StagedWrite stage(Located<TableName> table, List<Field> fields) {
+    private StagedWrite stage(Located<TableName> table, List<Field> fields, TableLayout layout) {
         try {
-            return warehouse.create(table.name(), fields);
+            return warehouse.create(table.name(), fields, layout);
         } catch (QuernException failure) {
             throw failure.at(table.position());
         }
@@ -186,7 +187,7 @@ final class Definitions {
         }
     }
 
-    private static String listed(Collection<TableName> names) {
+    static String listed(Collection<TableName> names) {
         return names.stream().map(name -> "\"" + name + "\"").sorted().collect(Collectors.joining(", "));
     }
 

@@ -4,6 +4,7 @@ import dev.quern.table.TableName;
 import dev.quern.table.View;
 import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -46,6 +47,18 @@ final class Dependents {
             }
         }
         return List.copyOf(found);
+    }
+
+    /** The views that themselves read a column of a table. */
+    static List<TableName> ofColumn(TableName table, String column, Warehouse warehouse) {
+        return warehouse.schemas().stream()
+                .flatMap(schema -> readableViews(schema, warehouse).stream())
+                .filter(view -> view.reads().stream()
+                        .filter(read -> read.source().isSame(table))
+                        .flatMap(read -> read.columns().stream())
+                        .anyMatch(name -> Names.same(name, column)))
+                .map(View::name)
+                .toList();
     }
 
     /** Neither a damaged view nor a schema that another process has just dropped stands in the way of a drop. */

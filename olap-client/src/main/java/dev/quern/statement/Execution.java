@@ -14,6 +14,7 @@ import dev.quern.table.WrittenChunk;
 import dev.quern.task.Job;
 import dev.quern.task.Runner;
 import dev.quern.vector.Batch;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -34,24 +35,38 @@ public record Execution(
         JobMetrics metrics) {
 
     /**
-     * Runs the rows, which have exactly the types of the write's fields, into new chunks and commits them. The caller
-     * closes the write.
+     * Runs the rows, which have exactly the types of the write's fields, into new chunks in the write's layout, and
+     * commits them, with any old rows that the write must store again. The caller closes the write.
      *
-     * @return the chunks that were committed
+     * @return the chunks of the new rows
      */
     public List<WrittenChunk> write(Relation rows, StagedWrite write) {
         return write(planWrite(rows, write), write);
     }
 
+    /** The same, with a last step before the commit, which may throw to prevent it. */
+    public List<WrittenChunk> write(Relation rows, StagedWrite write, Consumer<StagedWrite> beforeCommit) {
+        return commit(runner.write(job(planWrite(rows, write))), write, beforeCommit);
+    }
+
     PlannedJob planWrite(Relation rows, StagedWrite write) {
-        return Planner.plan(rows, new Output.Write(write.target(chunkBytes, zoneRows)), options);
+        return Planner.plan(WrittenRows.arranged(rows, write), new Output.Write(write.target(chunkBytes, zoneRows)), options);
     }
 
     List<WrittenChunk> write(PlannedJob planned, StagedWrite write) {
-        List<WrittenChunk> chunks = runner.write(job(planned));
+        return commit(runner.write(job(planned)), write, unused -> {});
+    }
+
+    /** Finishes a write whose new rows are in these chunks, and returns them. */
+    List<WrittenChunk> commit(List<WrittenChunk> added, StagedWrite write, Consumer<StagedWrite> beforeCommit) {
+        List<WrittenChunk> chunks = new ArrayList<>();
+        write.oldRows(added)
+                .ifPresent(old -> chunks.addAll(runner.write(job(planWrite(WrittenRows.of(old, write.fields()), write)))));
+        chunks.addAll(added);
+        beforeCommit.accept(write);
         cancellation.check();
         write.commit(chunks);
-        return chunks;
+        return added;
     }
 
     PlannedJob planQuery(Relation rows) {

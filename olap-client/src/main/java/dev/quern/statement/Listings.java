@@ -1,12 +1,15 @@
 package dev.quern.statement;
 
 import dev.quern.catalog.SystemSchema;
+import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
 import dev.quern.table.Warehouse;
 import dev.quern.type.DataType;
 import dev.quern.type.Field;
 import dev.quern.type.Names;
 import dev.quern.type.Value;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -54,13 +57,33 @@ final class Listings {
         return listing;
     }
 
-    static Listing columns(List<Field> fields) {
+    /** A table that has a layout gets one more column, with each column's part in it. */
+    static Listing columns(List<Field> fields, TableLayout layout) {
+        int width = layout.isEmpty() ? 3 : 4;
         Listing listing = new Listing(
-                List.of("column", "type", "nullable"), List.of(DataType.VARCHAR, DataType.VARCHAR, DataType.BOOLEAN));
+                List.of("column", "type", "nullable", "layout").subList(0, width),
+                List.of(DataType.VARCHAR, DataType.VARCHAR, DataType.BOOLEAN, DataType.VARCHAR).subList(0, width));
         for (Field field : fields) {
-            listing.add(
-                    Value.of(field.name()), Value.of(field.type().toString()), Value.of(field.nullable() ? 1L : 0L));
+            Value[] row = {
+                Value.of(field.name()), Value.of(field.type().toString()), Value.of(field.nullable() ? 1L : 0L), partIn(layout, field)
+            };
+            listing.add(Arrays.copyOf(row, width));
         }
         return listing;
+    }
+
+    private static Value partIn(TableLayout layout, Field field) {
+        List<String> parts = new ArrayList<>();
+        for (TableLayout.PartitionColumn key : layout.partitionBy()) {
+            if (key.column().equals(field.name())) {
+                parts.add(key.transform() == TableLayout.Transform.IDENTITY ? "partition" : "partition by " + key.transform().word());
+            }
+        }
+        for (TableLayout.SortColumn key : layout.sortBy()) {
+            if (key.column().equals(field.name())) {
+                parts.add(key.text(name -> "sort key " + (layout.sortBy().indexOf(key) + 1)));
+            }
+        }
+        return parts.isEmpty() ? Value.NULL : Value.of(String.join(", ", parts));
     }
 }

@@ -38,6 +38,11 @@ public final class StatementRunner {
             return createTableAs(create);
         } else if (statement instanceof Statement.SetReplicas change) {
             return setReplicas(change);
+        } else if (statement instanceof Statement.AlterTable alter) {
+            return outcome(0, new Alterations(warehouse, execution, sink).run(alter));
+        } else if (statement instanceof Statement.Skipped skipped) {
+            sink.notice("skipped: " + skipped.reason());
+            return outcome(0, "");
         } else if (statement instanceof Statement.Explain explain) {
             return send(explain(explain));
         } else if (statement instanceof Statement.ShowSchemas) {
@@ -46,10 +51,10 @@ public final class StatementRunner {
             return send(Listings.tables(warehouse, show.schema()));
         } else if (statement instanceof Statement.ShowViews show) {
             return send(Listings.views(warehouse, show.schema()));
-        } else if (statement instanceof Statement.ShowCreateView show) {
+        } else if (statement instanceof Statement.ShowCreate show) {
             return send(Listings.definition(show.definition()));
         } else if (statement instanceof Statement.Describe describe) {
-            return send(Listings.columns(describe.fields()));
+            return send(Listings.columns(describe.fields(), describe.layout()));
         }
         return outcome(0, new Definitions(warehouse, sink).run(statement));
     }
@@ -67,6 +72,7 @@ public final class StatementRunner {
                 .createTable(
                         table,
                         create.fields(),
+ create.layout(),
                         create.ifNotExists(),
                         write -> rows.set(rowCount(execution.write(create.rows(), write))));
         return outcome(
@@ -95,6 +101,7 @@ public final class StatementRunner {
                     .createTable(
                             create.table(),
                             create.fields(),
+ create.layout(),
                             create.ifNotExists(),
                             write -> lines.addAll(explainWrite(create.rows(), write, explain.analyze())));
         } else {

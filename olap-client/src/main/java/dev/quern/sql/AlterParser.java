@@ -1,0 +1,86 @@
+package dev.quern.sql;
+
+import dev.quern.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.calcite.sql.SqlIdentifier;
+
+/** Parses the actions of an ALTER TABLE that changes columns or the layout. */
+final class AlterParser {
+    private static final String ACTIONS = "ADD, DROP, RENAME, ALTER, SET or RESET";
+
+    private final QueryParser parser;
+    private final Cursor cursor;
+    private final DefinitionParser definitions;
+
+    AlterParser(QueryParser parser) {
+        this.parser = parser;
+        cursor = parser.cursor;
+        definitions = new DefinitionParser(parser);
+    }
+
+    List<Consumer<Alteration>> actions() throws ParseException {
+        List<Consumer<Alteration>> actions = new ArrayList<>();
+        do {
+            actions.add(action());
+        } while (cursor.accept(","));
+        return actions;
+    }
+
+    private Consumer<Alteration> action() throws ParseException {
+        Lexeme verb = cursor.peek(1);
+        if (cursor.accept("add")) {
+            cursor.accept("column");
+            boolean ifNotExists = cursor.accept("if", "not", "exists");
+            DefinitionParser.Column column = definitions.column();
+            return table -> table.add(column, ifNotExists);
+        } else if (cursor.accept("drop")) {
+            cursor.refuse("constraint", "DROP CONSTRAINT");
+            cursor.accept("column");
+            boolean ifExists = cursor.accept("if", "exists");
+            SqlIdentifier column = parser.SimpleIdentifier();
+            boolean cascade = !cursor.accept("restrict") && cursor.accept("cascade");
+            return table -> table.drop(column, ifExists, cascade);
+        } else if (cursor.accept("rename")) {
+            cursor.refuse("to", "renaming a table");
+            cursor.accept("column");
+            SqlIdentifier column = parser.SimpleIdentifier();
+            cursor.expect("to");
+            SqlIdentifier name = parser.SimpleIdentifier();
+            return table -> table.rename(column, name);
+        } else if (cursor.accept("alter")) {
+            cursor.accept("column");
+            return alterColumn(parser.SimpleIdentifier());
+        } else if (cursor.accept("set")) {
+            LayoutParser.Written written = new LayoutParser(parser).clauses();
+            if (!written.layout().isEmpty()) {
+                return table -> table.arrange(written);
+            }
+        } else if (cursor.accept("reset")) {
+            if (new LayoutParser(parser).acceptSortBy()) {
+                return Alteration::unsort;
+            } else if (new LayoutParser(parser).acceptPartitionBy()) {
+                return Alteration::unpartition;
+            }
+        } else if (!verb.isWord()) {
+            throw new Cursor.Mismatch(ACTIONS);
+        }
+        throw Errors.unsupported(verb.position(), "ALTER TABLE of anything but columns, SORT BY, PARTITION BY or, by itself, REPLICA");
+    }
+
+    private Consumer<Alteration> alterColumn(SqlIdentifier column) throws ParseException {
+        if (cursor.accept("set", "not", "null")) {
+            return table -> table.allowNulls(column, false);
+        } else if (cursor.accept("drop", "not", "null")) {
+            return table -> table.allowNulls(column, true);
+        } else if (cursor.sees("set", "default") || cursor.sees("drop", "default")) {
+            throw Errors.unsupported(cursor.peek(2).position(), "DEFAULT");
+        } else if (!cursor.accept("type") && !cursor.accept("set", "data", "type")) {
+            throw new Cursor.Mismatch("TYPE, SET NOT NULL or DROP NOT NULL");
+        }
+        DataType type = new TypeParser(cursor).type().type();
+        cursor.refuse("using", "ALTER COLUMN ... USING");
+        return table -> table.retype(column, type);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.quern.statement;
+
+import dev.quern.sql.Statement;
+import dev.quern.table.StagedWrite;
+import dev.quern.table.Table;
+import dev.quern.table.TableName;
+import dev.quern.table.Warehouse;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.Field;
+import dev.quern.type.Names;
+import dev.quern.type.Plural;
+import dev.quern.type.QuernException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Changes a table's columns and layout in one commit, without breaking a view or changing what it means. */
+final class Alterations {
+    private final Warehouse warehouse;
+    private final Execution execution;
+    private final ResultSink sink;
+
+    Alterations(Warehouse warehouse, Execution execution, ResultSink sink) {
+        this.warehouse = warehouse;
+        this.execution = execution;
+        this.sink = sink;
+    }
+
+    /** Returns what was done, in words. */
+    String run(Statement.AlterTable alter) {
+        Table table = alter.table();
+        try (StagedWrite write = table.alter(alter.fields(), alter.layout())) {
+            List<TableName> doomed = viewsToDrop(alter);
+            write.markDeclared(alter.fields().stream()
+                    .filter(field -> alter.declared().contains(field.id()))
+                    .map(Field::name)
+                    .toList());
+            if (alter.arranges()) {
+                write.rewrite();
+            }
+            execution.commit(List.of(), write, unused -> {});
+            alter.skipped().forEach(reason -> sink.notice("skipped: " + reason));
+            for (TableName view : doomed) {
+                warehouse.dropView(view);
+                sink.notice("view \"%s\" dropped with what it reads".formatted(view));
+            }
+            return "table \"%s\" altered".formatted(table.name())
+                    + (write.needsRewrite() ? "; " + Plural.count(table.snapshot().rowCount(), "row") + " rewritten" : "");
+        } catch (QuernException failure) {
+            throw failure.at(alter.position());
+        }
+    }
+
+    /** A view finds its columns by name, so it stands in the way of a rename too. */
+    private List<TableName> viewsToDrop(Statement.AlterTable alter) {
+        Set<TableName> broken = new LinkedHashSet<>();
+        for (Field old : alter.table().snapshot().fields()) {
+            Optional<Field> now = alter.fields().stream().filter(field -> field.id() == old.id()).findFirst();
+            if (now.isPresent() && Names.same(now.get().name(), old.name())) {
+                continue;
+            }
+            List<TableName> readers = Dependents.ofColumn(alter.table().name(), old.name(), warehouse);
+            if (!readers.isEmpty() && !alter.cascading().contains(old.id())) {
+                String them = readers.size() == 1 ? "it" : "them";
+                throw new QuernException(
+                        ErrorCode.HAS_DEPENDENTS,
+                        "cannot %s column \"%s\" without breaking %s: %s; %s"
+                                .formatted(
+                                        now.isPresent() ? "rename" : "drop",
+                                        old.name(),
+                                        Plural.count(readers.size(), "view"),
+                                        Definitions.listed(readers),
+                                        now.isPresent()
+                                                ? "drop %s first, and then create %1$s with the new name".formatted(them)
+                                                : "add CASCADE to drop %s too".formatted(them)));
+            }
+            broken.addAll(readers);
+        }
+        return Stream.concat(Dependents.of(broken, warehouse).stream(), broken.stream()).toList();
+    }
+}
