@@ -9,9 +9,11 @@ import org.jspecify.annotations.Nullable;
  * How the user wants input to be read, as plain data. What is null is left to be found from the input.
  *
  * @param encoding the name of a character set
+ * @param quote the character around a quoted field, or empty if no field is quoted
  * @param nullText the one text that means NULL
  * @param skipRows lines above the header
  * @param header whether the first row names the columns
+ * @param unitsRow whether the row below the header holds units, and not data
  * @param footerRows rows at the end of each file that are not data
  * @param types by the name of the column, in any letter case
  * @param maxErrors how many bad rows may be left out
@@ -21,9 +23,11 @@ public record ReadOptions(
         @Nullable Format format,
         @Nullable String encoding,
         @Nullable String separator,
+        @Nullable String quote,
         @Nullable String nullText,
         @Nullable Integer skipRows,
         @Nullable Boolean header,
+        @Nullable Boolean unitsRow,
         @Nullable String decimalMark,
         @Nullable DateOrder dateOrder,
         @Nullable Integer footerRows,
@@ -31,7 +35,7 @@ public record ReadOptions(
         long maxErrors,
         @Nullable String rejectsPath) {
     public static final ReadOptions DEFAULT =
-            new ReadOptions(null, null, null, null, null, null, null, null, null, Map.of(), 0, null);
+            new ReadOptions(null, null, null, null, null, null, null, null, null, null, null, Map.of(), 0, null);
 
     /** JSON stands for both JSON Lines and one array of objects. */
     public enum Format {

@@ -31,6 +31,10 @@ final class ReadOptionsMixin {
     @Nullable
     String separator;
 
+    @Option(names = "--quote", paramLabel = "CHAR", description = "Around fields; a character, or none.")
+    @Nullable
+    String quote;
+
     @Option(names = "--skip", paramLabel = "N", description = "Lines above the header.")
     @Nullable
     Integer skipRows;
@@ -42,6 +46,10 @@ final class ReadOptionsMixin {
     @Option(names = "--header", negatable = true, description = "Whether the first row names the columns.")
     @Nullable
     Boolean header;
+
+    @Option(names = "--units-row", negatable = true, description = "Whether to leave out the row below the header.")
+    @Nullable
+    Boolean unitsRow;
 
     @Option(names = "--decimal", paramLabel = "MARK", description = "The decimal mark: . or ,")
     @Nullable
@@ -66,9 +74,11 @@ final class ReadOptionsMixin {
                 format,
                 encoding,
                 "tab".equals(separator) || "\\t".equals(separator) ? "\t" : separator,
+                "none".equals(quote) ? "" : quote,
                 nullText,
                 skipRows,
                 header,
+                unitsRow,
                 decimalMark,
                 dateOrder,
                 footerRows,
