@@ -1,31 +1,36 @@
 package dev.quern.format;
 
+import dev.quern.format.CommonType.Basis;
+import dev.quern.format.CommonType.Part;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
-import dev.quern.type.PhysicalType;
 import dev.quern.type.QuernException;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Finds one type for a column of a new table, from the types that files state and from the text of the others. */
+/** Finds one type for a column, from the types that files state, the text of the others, and the table's own. */
 final class ColumnType {
     private final String name;
     private final @Nullable DataType declared;
-    private final @Nullable DataType current;
+    private final @Nullable Part current;
     private final TextProfile texts;
-    private @Nullable DataType type;
-    private String origin = "";
+    private final List<Part> parts = new ArrayList<>();
 
     ColumnType(String name) {
         this(name, null, null);
     }
 
-    ColumnType(String name, @Nullable DataType declared, @Nullable DataType current) {
+    ColumnType(String name, @Nullable DataType declared, @Nullable Part current) {
         this.name = name;
         this.declared = declared;
         this.current = current;
         this.texts = new TextProfile(name);
+    }
+
+    String name() {
+        return name;
     }
 
     /** The type that the table or the user has fixed. Values must fit it, and the profile is not asked for one. */
@@ -37,7 +42,7 @@ final class ColumnType {
     /** The type that earlier loads inferred for the table's column, which may widen. Null if it holds no value yet. */
     @Nullable
     DataType current() {
-        return current;
+        return current == null ? null : current.type();
     }
 
     TextProfile texts() {
@@ -45,48 +50,60 @@ final class ColumnType {
     }
 
     /** Takes a type that a file states, or that its values other than texts need. */
-    synchronized void add(DataType other, String location) {
-        DataType common = type == null ? other : common(type, other);
-        if (common == null) {
-            throw new QuernException(
-                    ErrorCode.TYPE_MISMATCH,
-                    "column \"%s\" is %s in %s but %s in %s; create the table first, with the type that you want"
-                            .formatted(name, type, origin, other, location));
-        } else if (!common.equals(type)) {
-            type = common;
-            origin = location;
-        }
+    void add(DataType type, String location) {
+        add(new Part(type, Basis.STATED, location, () -> Digits.of(type)));
     }
 
-    DataType decide(Consumer<String> notices) {
-        DataType inferred = texts.type(notices);
+    synchronized void add(Part part) {
+        parts.add(part);
+    }
+
+    /** Null if nothing says what it should be. Values that the table's type cannot widen to fail when they are read. */
+    synchronized @Nullable DataType decide(Consumer<String> notices) {
+        if (declared != null) {
+            return declared;
+        }
+        List<Part> all = new ArrayList<>(parts);
+        DataType inferred = current == null ? texts.type(notices) : texts.typeOfMost();
         if (inferred != null) {
-            add(inferred, "the CSV input");
+            all.add(new Part(inferred, Basis.TEXT, "the text input", this::digitsOfTexts));
         }
-        return type == null ? DataType.VARCHAR : type;
+        if (current != null) {
+            all.removeIf(part -> part.type().isNumeric() != current.type().isNumeric());
+            all.add(current);
+            DataType wider = CommonType.of(all);
+            return wider == null || wider.equals(DataType.VARCHAR) ? current.type() : wider;
+        }
+        return all.isEmpty() ? null : common(all);
     }
 
-    private static @Nullable DataType common(DataType left, DataType right) {
-        if (left.equals(right)) {
-            return left;
-        } else if (left.isInteger() && right.isInteger()) {
-            return DataType.BIGINT;
-        } else if (left.isNumeric() && right.isNumeric()) {
-            if (left.physical() == PhysicalType.DOUBLE || right.physical() == PhysicalType.DOUBLE) {
-                return DataType.DOUBLE;
-            }
-            int scale = Math.max(left.scale(), right.scale());
-            int precision = Math.max(wholeDigits(left), wholeDigits(right)) + scale;
-            return DataType.decimal(Math.min(precision, DataType.MAX_PRECISION), scale);
-        }
-        return Set.of(left, right).equals(Set.of(DataType.DATE, DataType.TIMESTAMP)) ? DataType.TIMESTAMP : null;
+    private Digits digitsOfTexts() {
+        return new Digits(texts.wholeDigits(), texts.scale());
     }
 
-    private static int wholeDigits(DataType type) {
-        return switch (type.kind()) {
-            case INTEGER -> 10;
-            case BIGINT -> 19;
-            default -> type.precision() - type.scale();
-        };
+    private DataType common(List<Part> all) {
+        DataType common = CommonType.of(all);
+        if (common != null) {
+            return common;
+        }
+        // Programs give a column with no value any type at all.
+        List<Part> filled = all.stream()
+                .filter(part -> part.basis() != Basis.STATED || !part.digits().get().equals(Digits.NONE))
+                .toList();
+        common = filled.isEmpty() ? all.get(0).type() : CommonType.of(filled);
+        if (common != null) {
+            return common;
+        }
+        Part first = filled.get(0);
+        List<Part> others =
+                filled.stream().filter(part -> !part.type().equals(first.type())).toList();
+        Part other = others.stream()
+                .filter(part -> CommonType.of(List.of(first, part)) == null)
+                .findFirst()
+                .orElse(others.get(others.size() - 1));
+        throw new QuernException(
+                ErrorCode.TYPE_MISMATCH,
+                "column \"%s\" is %s in %s but %s in %s, and no type holds both exactly; choose one with --type %s=TYPE"
+                        .formatted(name, first.type(), first.origin(), other.type(), other.origin(), name));
     }
 }

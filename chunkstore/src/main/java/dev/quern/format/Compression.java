@@ -28,7 +28,10 @@ enum Compression {
     private static final List<String> SUFFIXES = List.of(".gz", ".gzip", ".zst", ".zstd", ".bz2", ".bzip2");
 
     static Compression of(ChunkStore store, String location, long size) {
-        byte[] start = new byte[(int) Math.min(SIGNATURE_BYTES, size)];
+        if (size < SIGNATURE_BYTES) {
+            return NONE;
+        }
+        byte[] start = new byte[SIGNATURE_BYTES];
         try (ReadableFile file = store.io().open(location)) {
             file.readFully(0, start, 0, start.length);
         } catch (IOException e) {

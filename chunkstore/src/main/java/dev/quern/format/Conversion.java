@@ -17,36 +17,40 @@ import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
 import dev.quern.vector.VectorBuilder;
 import dev.quern.vector.VectorScratch;
+import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
-import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a column another type without changing a value. Values go by way of their text, which shows any loss. */
 final class Conversion {
-    private final TextFormatter formatter;
-    private final ExactParser parser;
-    private final VectorBuilder values;
+    private final DataType from;
+    private final Field to;
+    private final ZoneId zone;
+    private final Faults faults;
 
-    Conversion(DataType from, Field to, ZoneId zone, VectorBuilder values) {
-        this.formatter = new TextFormatter(from, zone);
-        this.parser = new ExactParser(to, zone, values);
-        this.values = values;
+    /** Takes the rows that do not fit. If it returns, the row's value is a filler. */
+    interface Faults {
+        String place(int row);
+
+        void reject(int row, @Nullable String value, QuernException failure);
     }
 
-    /** Refuses types whose values mean different things, even where one's text would read as the other's. */
-    static void check(DataType from, Field to, String location) {
-        DataType type = to.type();
-        boolean byText = (from.equals(DataType.VARCHAR) || type.equals(DataType.VARCHAR))
+    Conversion(DataType from, Field to, ZoneId zone, Faults faults) {
+        this.from = from;
+        this.to = to;
+        this.zone = zone;
+        this.faults = faults;
+    }
+
+    /** False for types whose values mean different things, even where one's text would read as the other's. */
+    private static boolean isRelated(DataType from, DataType to) {
+        boolean byText = (from.equals(DataType.VARCHAR) || to.equals(DataType.VARCHAR))
                 && !from.equals(DataType.BYTEA)
-                && !type.equals(DataType.BYTEA);
-        if (!from.equals(type)
-                && !byText
-                && !(from.isNumeric() && type.isNumeric())
-                && !(isLocalTime(from) && isTimestamp(type))) {
-            throw new QuernException(
-                    ErrorCode.TYPE_MISMATCH,
-                    "column \"%s\" is %s in %s, which does not fit the table's %s"
-                            .formatted(to.name(), from, location, type));
-        }
+                && !to.equals(DataType.BYTEA);
+        return from.equals(to)
+                || byText
+                || (from.isNumeric() && to.isNumeric())
+                || (isLocalTime(from) && isTimestamp(to));
     }
 
     private static boolean isLocalTime(DataType type) {
@@ -71,29 +75,64 @@ final class Conversion {
         };
     }
 
-    StoredColumn apply(StoredColumn column, int rowCount, IntFunction<String> places) {
+    /** The builder is empty, and of the new type. A column of nothing but NULL can have any type. */
+    StoredColumn apply(StoredColumn column, int rowCount, VectorBuilder values) {
+        TextFormatter formatter = new TextFormatter(from, zone);
+        ExactParser parser = new ExactParser(to, zone, values);
+        boolean free = isFree(from, to.type());
+        boolean related = isRelated(from, to.type());
         VectorScratch taken = new VectorScratch();
         VectorScratch flattened = new VectorScratch();
         TextBuffer text = new TextBuffer();
         for (int first = 0; first < rowCount; first += Batch.DEFAULT_ROWS) {
             FlatVector batch =
                     flattened.flatten(column.take(Selection.all(rowCount).slice(first, Batch.DEFAULT_ROWS), taken));
+            if (free && batch.validity() == null) {
+                values.append(batch);
+                continue;
+            }
             for (int row = 0; row < batch.size(); row++) {
                 if (batch.isNull(row)) {
-                    values.appendNull();
-                    continue;
-                }
-                text.clear();
-                format(batch, row, text);
-                if (!parser.append(text.bytes(), 0, text.length())) {
-                    throw parser.failure(places.apply(first + row), text.bytes(), 0, text.length());
+                    appendNull(first + row, values);
+                } else if (free) {
+                    values.appendRow(batch, row);
+                } else {
+                    text.clear();
+                    format(formatter, batch, row, text);
+                    if (!related) {
+                        throw unrelated(first + row, text);
+                    } else if (!parser.append(text.bytes(), 0, text.length())) {
+                        QuernException failure = parser.failure(faults.place(first + row), text.bytes(), 0, text.length());
+                        faults.reject(first + row, new String(text.bytes(), 0, text.length(), StandardCharsets.UTF_8), failure);
+                        values.appendNull();
+                    }
                 }
             }
         }
         return new StoredColumn.Plain(values.build());
     }
 
-    private void format(FlatVector batch, int row, TextBuffer text) {
+    private void appendNull(int row, VectorBuilder values) {
+        if (!to.nullable()) {
+            String message = "%s: column \"%s\" is NOT NULL, but has no value".formatted(faults.place(row), to.name());
+            faults.reject(row, null, new QuernException(ErrorCode.NOT_NULL_VIOLATION, message));
+        }
+        values.appendNull();
+    }
+
+    private QuernException unrelated(int row, TextBuffer text) {
+        return new QuernException(
+                ErrorCode.TYPE_MISMATCH,
+                "%s, column \"%s\": \"%s\" is %s, which does not fit the table's %s"
+                        .formatted(
+                                faults.place(row),
+                                to.name(),
+                                ExactParser.excerpt(text.bytes(), 0, text.length()),
+                                from,
+                                to.type()));
+    }
+
+    static void format(TextFormatter formatter, FlatVector batch, int row, TextBuffer text) {
         if (batch instanceof LongVector longs) {
             formatter.appendLong(longs.values()[row], text);
         } else if (batch instanceof DoubleVector doubles) {

@@ -10,10 +10,8 @@ import dev.quern.type.Field;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import dev.quern.type.Value;
-import dev.quern.vector.ConstantVector;
-import dev.quern.vector.Selection;
-import dev.quern.vector.StoredColumn;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,83 +21,78 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one file with the fields of a table: matched by name, and converted where the types differ. */
 final class FittedFile {
-    private final String location;
-    private final InputOptions options;
-    private final ZoneBuffers buffers;
-    private final LongConsumer rowsRead;
     private final TableSource source;
+    private final FittedZone.Fitting fitting;
 
-    /** The file's field for each of the table's that it has. */
-    private final Map<Field, Field> origins = new HashMap<>();
-
-    FittedFile(InputFile file, List<Field> fields, InputOptions options, ZoneBuffers buffers, LongConsumer rowsRead) {
-        this.location = file.location();
-        this.options = options;
-        this.buffers = buffers;
-        this.rowsRead = rowsRead;
-        List<Field> matched = match(file.columns(), fields);
-        this.source = file.rows(matched, buffers);
-        for (int column = 0; column < matched.size(); column++) {
-            Field origin = source.fields().get(column);
-            Conversion.check(origin.type(), matched.get(column), location);
-            origins.put(matched.get(column), origin);
-        }
-    }
-
-    private List<Field> match(List<String> columns, List<Field> fields) {
+    FittedFile(
+            InputFiles.Member member,
+            List<Field> fields,
+            InputOptions options,
+            ZoneBuffers buffers,
+            LongConsumer rowsRead) {
+        String location = member.file().location();
+        List<String> names = fields.stream().map(Field::name).toList();
         Map<String, Field> unmatched = new LinkedHashMap<>();
         fields.forEach(field -> unmatched.put(Names.fold(field.name()), field));
+
         List<Field> matched = new ArrayList<>();
-        for (String column : columns) {
-            Field field = unmatched.remove(Names.fold(column));
-            if (field != null) {
-                matched.add(field);
-            } else if (matched.stream().anyMatch(earlier -> Names.same(earlier.name(), column))) {
+        member.columns(names).forEach(column -> matched.add(take(unmatched, column, names, location)));
+        Map<Field, Value> constants = new HashMap<>();
+        for (PartitionFolders.Entry key :
+                member.keys(name -> unmatched.containsKey(Names.fold(name)), options.notices())) {
+            Field field = take(unmatched, key.key(), names, location);
+            constants.put(field, PartitionFolders.value(key, field.type(), options.zone(), location));
+        }
+        unmatched.values().forEach(missing -> constants.put(missing, Value.NULL));
+        for (Field field : fields) {
+            if (!field.nullable() && Value.NULL.equals(constants.get(field))) {
                 throw new QuernException(
-                        ErrorCode.DUPLICATE_COLUMN, "%s has two columns named \"%s\"".formatted(location, column));
-            } else {
-                throw new QuernException(
-                        ErrorCode.UNKNOWN_COLUMN,
-                        "%s has a column \"%s\" that the table lacks; rename or remove it, or replace the table.%s"
-                                .formatted(
-                                        location,
-                                        column,
-                                        Names.suggestion(
-                                                column,
-                                                fields.stream().map(Field::name).toList())));
+                        ErrorCode.NOT_NULL_VIOLATION,
+                        "%s has no column \"%s\", which is NOT NULL".formatted(location, field.name()));
             }
         }
         for (Field missing : unmatched.values()) {
-            if (!missing.nullable()) {
-                throw new QuernException(
-                        ErrorCode.NOT_NULL_VIOLATION,
-                        "%s has no column \"%s\", which is NOT NULL".formatted(location, missing.name()));
-            }
             options.notices()
                     .accept("%s has no column \"%s\", which is NULL in its rows.".formatted(location, missing.name()));
         }
-        return matched;
+
+        this.source = member.file().rows(matched, buffers);
+        Map<Field, Field> origins = new LinkedHashMap<>();
+        for (int column = 0; column < matched.size(); column++) {
+            origins.put(matched.get(column), source.fields().get(column));
+        }
+        this.fitting = new FittedZone.Fitting(location, origins, constants, options, buffers, rowsRead);
+    }
+
+    private static Field take(Map<String, Field> unmatched, String column, List<String> names, String location) {
+        Field field = unmatched.remove(Names.fold(column));
+        if (field != null) {
+            return field;
+        } else if (names.stream().anyMatch(name -> Names.same(name, column))) {
+            throw new QuernException(
+                    ErrorCode.DUPLICATE_COLUMN, "%s has two columns named \"%s\"".formatted(location, column));
+        }
+        throw unknownColumn(location, column, names);
+    }
+
+    static QuernException unknownColumn(String location, String column, List<String> names) {
+        return new QuernException(
+                ErrorCode.UNKNOWN_COLUMN,
+                "%s has a column \"%s\" that the table lacks; add it with ALTER TABLE ... ADD COLUMN, or use --replace.%s"
+                        .formatted(location, column, Names.suggestion(column, names)));
     }
 
     List<Split> splits() {
         List<Split> splits = new ArrayList<>();
         long firstRow = 0;
         for (Split split : source.splits()) {
-            splits.add(new FittedSplit(split, firstRow));
+            splits.add(new FittedSplit(split, firstRow, fitting));
             firstRow += split.rowCount();
         }
         return splits;
     }
 
-    private final class FittedSplit implements Split {
-        private final Split split;
-        private final long firstRow;
-
-        FittedSplit(Split split, long firstRow) {
-            this.split = split;
-            this.firstRow = firstRow;
-        }
-
+    private record FittedSplit(Split split, long firstRow, FittedZone.Fitting fitting) implements Split {
         @Override
         public long rowCount() {
             return split.rowCount();
@@ -112,21 +105,20 @@ final class FittedFile {
 
         @Override
         public ZoneStream open(List<Field> fields, ReadContext context) {
+            // Any column may be the reason to leave a row out.
+            Collection<Field> read =
+                    fitting.options().rejects().tolerant() ? fitting.origins().keySet() : fields;
             ZoneStream zones = split.open(
-                    fields.stream()
-                            .filter(origins::containsKey)
-                            .map(origins::get)
+                    read.stream()
+                            .filter(fitting.origins()::containsKey)
+                            .map(fitting.origins()::get)
                             .toList(),
                     context);
             return new ZoneStream() {
                 @Override
                 public @Nullable Zone next(ReadContext reader) {
                     Zone zone = zones.next(reader);
-                    if (zone == null) {
-                        return null;
-                    }
-                    rowsRead.accept(zone.rowCount());
-                    return new FittedZone(zone, firstRow + zone.firstPosition());
+                    return zone == null ? null : new FittedZone(zone, firstRow, fitting, reader);
                 }
 
                 @Override
@@ -134,50 +126,6 @@ final class FittedFile {
                     zones.close();
                 }
             };
-        }
-    }
-
-    private final class FittedZone implements Zone {
-        private final Zone zone;
-        private final long firstRow;
-
-        FittedZone(Zone zone, long firstRow) {
-            this.zone = zone;
-            this.firstRow = firstRow;
-        }
-
-        @Override
-        public int rowCount() {
-            return zone.rowCount();
-        }
-
-        @Override
-        public long firstPosition() {
-            return zone.firstPosition();
-        }
-
-        @Override
-        public long storedBytes() {
-            return zone.storedBytes();
-        }
-
-        @Override
-        public long @Nullable [] deleted() {
-            return zone.deleted();
-        }
-
-        @Override
-        public StoredColumn column(Field field, Selection needed, ReadContext context) {
-            Field origin = origins.get(field);
-            if (origin == null) {
-                return new StoredColumn.Plain(ConstantVector.of(field.type().physical(), Value.NULL, rowCount()));
-            } else if (Conversion.isFree(origin.type(), field.type())) {
-                return zone.column(origin, needed, context);
-            }
-            StoredColumn column = zone.column(origin, Selection.all(rowCount()), context);
-            Conversion conversion =
-                    new Conversion(origin.type(), field, options.zone(), buffers.builder(context, field));
-            return conversion.apply(column, rowCount(), row -> "%s, row %d".formatted(location, firstRow + row + 1));
         }
     }
 }

@@ -27,6 +27,24 @@ interface InputFile {
      */
     void profile(Function<String, ColumnType> typeOf, LongConsumer bytesRead);
 
+    /** As {@link #profile}, but it may read only samples. A scan that then finds the types wrong fails. */
+    default void guess(Function<String, ColumnType> typeOf, LongConsumer bytesRead) {
+        profile(typeOf, bytesRead);
+    }
+
+    /** Whether a scan failed because {@link #guess} had missed something. */
+    default boolean isDisproved() {
+        return false;
+    }
+
+    /** False if it has no header. Its columns are then known before {@link #profile}, and match a table's by position. */
+    default boolean hasNames() {
+        return true;
+    }
+
+    /** Releases what is held between passes. */
+    default void close() {}
+
     /** The names of its columns, in order. */
     List<String> columns();
 

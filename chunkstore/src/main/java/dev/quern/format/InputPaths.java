@@ -1,110 +1,162 @@
 package dev.quern.format;
 
 import dev.quern.file.Folders;
-import dev.quern.file.ReadableFile;
+import dev.quern.file.Locations;
 import dev.quern.table.ChunkStore;
 import dev.quern.type.ErrorCode;
-import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the files that paths stand for, and the format of each. */
-final class InputPaths {
-    private static final int HEAD_BYTES = 1 << 16;
-
-    /** The first bytes, as Latin-1, of files that are not CSV although they may be named so. */
-    private static final Map<String, String> OTHER_FORMATS = Map.of(
-            "\037\213", "is compressed with gzip; unpack it first",
-            "(\265/\375", "is compressed with zstd; unpack it first",
-            "BZh91AY", "is compressed with bzip2; unpack it first",
-            "\3757zXZ", "is compressed with xz; unpack it first",
-            "PK\003\004", "is a zip archive or a spreadsheet; unpack it, or save it as CSV",
-            "\320\317\021\340", "is a spreadsheet; save it as CSV",
-            "Obj\001", "is an Avro file, and only CSV and Parquet can be loaded",
-            "\377\376", "is in UTF-16 or UTF-32; save it as UTF-8",
-            "\376\377", "is in UTF-16; save it as UTF-8");
+/** Finds the files that paths stand for, in the order given, and those of a folder or a glob by name. */
+public final class InputPaths {
+    private static final String STANDARD_INPUT = "-";
 
     private final ChunkStore store;
-    private final InputOptions options;
-    private final List<InputFile> files = new ArrayList<>();
+    private final ReadOptions options;
+    private final Consumer<String> notices;
+    private final @Nullable TemporaryCopies copies;
+    private final List<FoundFile> files = new ArrayList<>();
 
-    private InputPaths(ChunkStore store, InputOptions options) {
+    /** Without a place for copies, pipes are refused. */
+    public InputPaths(ChunkStore store, ReadOptions options, Consumer<String> notices, @Nullable TemporaryCopies copies) {
         this.store = store;
         this.options = options;
+        this.notices = notices;
+        this.copies = copies;
     }
 
-    /** In the order given, and those of a folder by name. Never empty. */
-    static List<InputFile> open(List<String> paths, ChunkStore store, InputOptions options) {
-        InputPaths found = new InputPaths(store, options);
+    /** Of files, folders, globs and "-". Never empty. */
+    public List<FoundFile> find(List<String> paths, @Nullable InputStream standardInput) {
+        if (Collections.frequency(paths, STANDARD_INPUT) > 1) {
+            throw new QuernException(ErrorCode.INVALID_PARAMETER, "standard input (-) can be loaded only once");
+        }
         for (String path : paths) {
-            if (path.isEmpty()) {
-                throw new QuernException(ErrorCode.FILE_NOT_FOUND, "a path to load is empty");
-            }
-            String location = Folders.locate(path);
-            try {
-                found.add(Folders.at(location, store::hadoopConfiguration), location, path);
-            } catch (IOException e) {
-                throw new QuernException(ErrorCode.IO_ERROR, "cannot read %s: %s".formatted(path, e), e);
+            if (path.equals(STANDARD_INPUT) && standardInput != null && copies != null) {
+                keep(copies.copy(standardInput, "standard input", store), List.of(), 0, true);
+            } else {
+                add(path, null);
             }
         }
-        if (found.files.isEmpty()) {
+        return found(paths);
+    }
+
+    /** Of files with just these names, which take columns from the folders between the root and them. Never empty. */
+    public List<FoundFile> below(String root, List<String> paths) {
+        paths.forEach(path -> add(path, Folders.locate(root)));
+        return found(paths);
+    }
+
+    private List<FoundFile> found(List<String> paths) {
+        if (files.isEmpty()) {
             throw new QuernException(
                     ErrorCode.FILE_NOT_FOUND, "there is no file to load in " + String.join(", ", paths));
         }
-        return found.files;
+        return List.copyOf(files);
     }
 
-    /** The path is the one that the user gave, or null for what was found in a folder. */
-    private void add(Folders folders, String location, @Nullable String path) throws IOException {
-        Folders.Status status = folders.status(location);
-        if (status == null) {
-            throw new QuernException(ErrorCode.FILE_NOT_FOUND, "there is no file or folder " + location);
-        } else if (status.folder()) {
-            if (path == null && location.lastIndexOf('=') > location.lastIndexOf('/')) {
-                throw new QuernException(
-                        ErrorCode.NOT_SUPPORTED,
-                        "%s is named like a partition, whose value would be lost; name the files themselves to load them without it"
-                                .formatted(location));
-            }
-            for (String name : folders.list(location).stream().sorted().toList()) {
-                if (!name.startsWith(".") && !name.startsWith("_")) {
-                    add(folders, location + "/" + name, null);
+    private void add(String path, @Nullable String root) {
+        if (path.isEmpty()) {
+            throw new QuernException(ErrorCode.FILE_NOT_FOUND, "a path to load is empty");
+        }
+        String location = Folders.locate(path);
+        try {
+            Folders folders = Folders.at(location, store::hadoopConfiguration);
+            Folders.Status status = folders.status(location);
+            if (root != null) {
+                new Walk(folders, root, root).add(location, true);
+            } else if (status != null || !Globs.isPattern(path)) {
+                String base = status != null && status.folder() ? location : parent(location);
+                new Walk(folders, aboveKeys(base), base).add(location, true);
+            } else {
+                Set<String> matches = Globs.expand(folders, location);
+                if (matches.isEmpty()) {
+                    throw new QuernException(ErrorCode.FILE_NOT_FOUND, "no file or folder matches " + location);
+                }
+                String base = Globs.base(location);
+                Walk walk = new Walk(folders, aboveKeys(base), base);
+                for (String match : matches) {
+                    walk.add(match, false);
                 }
             }
-        } else if (status.bytes() > 0) {
-            files.add(open(location, status.bytes()));
-        } else if (path == null) {
-            options.notices().accept("Skipped %s, which is empty.".formatted(location));
-        } else {
-            throw new QuernException(
-                    ErrorCode.BAD_INPUT_FILE, "%s is empty, or is a pipe and not a file".formatted(location));
+        } catch (IOException e) {
+            throw new QuernException(ErrorCode.IO_ERROR, "cannot read %s: %s".formatted(path, e), e);
         }
     }
 
-    private InputFile open(String location, long bytes) throws IOException {
-        byte[] start = new byte[(int) Math.min(HEAD_BYTES, bytes)];
-        try (ReadableFile file = store.io().open(location)) {
-            file.readFully(0, start, 0, start.length);
+    /** A path may lead into a partition, as it does when the shell has expanded a glob. Its keys are columns too. */
+    private static String aboveKeys(String folder) {
+        String root = folder;
+        while (root.indexOf('=', root.lastIndexOf('/') + 2) > 0) {
+            root = parent(root);
         }
-        String head = new String(start, StandardCharsets.ISO_8859_1);
-        String name = Names.fold(location);
-        if (name.endsWith(".parquet") || (head.startsWith("PAR1") && head.indexOf(0) >= 0)) {
-            return new InputFile.Typed(location, bytes, ParquetInput.open(store, location));
+        return root;
+    }
+
+    private static String parent(String location) {
+        return location.substring(0, Math.max(0, location.lastIndexOf('/')));
+    }
+
+    private void keep(InputBytes bytes, List<PartitionFolders.Entry> keys, int outerKeys, boolean named) {
+        if (bytes.size() > 0 && (bytes.splittable() || bytes.head(1).length > 0)) {
+            files.add(InputFormats.recognize(bytes, keys, outerKeys, options, copies));
+        } else if (named) {
+            throw new QuernException(ErrorCode.BAD_INPUT_FILE, bytes.location() + " is empty");
+        } else {
+            notices.accept("Skipped %s, which is empty.".formatted(bytes.location()));
         }
-        OTHER_FORMATS.forEach((magic, reason) -> {
-            if (head.startsWith(magic)) {
-                throw new QuernException(ErrorCode.NOT_SUPPORTED, location + " " + reason);
+    }
+
+    /** The files of one path, each once. */
+    private final class Walk {
+        private final Folders folders;
+        private final String root;
+        private final int outerKeys;
+        private final Set<String> seen = new HashSet<>();
+
+        Walk(Folders folders, String root, String base) {
+            this.folders = folders;
+            this.root = root;
+            this.outerKeys = PartitionFolders.of(root, base + "/").size();
+        }
+
+        void add(String location, boolean named) throws IOException {
+            if (!seen.add(location)) {
+                return;
             }
-        });
-        if (name.endsWith(".json") || name.endsWith(".jsonl") || name.endsWith(".ndjson") || head.startsWith("{\"")) {
-            throw new QuernException(
-                    ErrorCode.NOT_SUPPORTED, location + " is JSON, and only CSV and Parquet can be loaded");
+            Folders.Status status = folders.status(location);
+            if (status == null) {
+                throw new QuernException(ErrorCode.FILE_NOT_FOUND, "there is no file or folder " + location);
+            } else if (status.folder()) {
+                for (String name : folders.list(location).stream().sorted().toList()) {
+                    if (!Globs.isHidden(name)) {
+                        add(location + "/" + name, false);
+                    }
+                }
+            } else {
+                boolean pipe = named && Locations.isLocal(location) && !Files.isRegularFile(Path.of(location));
+                InputBytes bytes = pipe ? drain(location) : InputBytes.of(store, location, status.bytes());
+                keep(bytes, PartitionFolders.of(root, location), outerKeys, named);
+            }
         }
-        return new CsvFile(store.io(), location, bytes, name.endsWith(".tsv") ? '\t' : ',', head, options);
+
+        private InputBytes drain(String pipe) throws IOException {
+            if (copies == null) {
+                throw new QuernException(
+                        ErrorCode.NOT_SUPPORTED, pipe + " is a pipe and not a file, so only quern load can read it");
+            }
+            try (InputStream in = Files.newInputStream(Path.of(pipe))) {
+                return copies.copy(in, pipe, store);
+            }
+        }
     }
 }

@@ -1,71 +1,169 @@
 package dev.quern.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.output.Format;
+import dev.quern.output.Printable;
+import dev.quern.output.Screen;
 import dev.quern.statement.LoadRequest;
 import dev.quern.statement.LoadResult;
 import dev.quern.table.TableName;
 import dev.quern.type.Plural;
+import dev.quern.type.QuernException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "load",
         description = {
-            "Load CSV or Parquet files into a table.",
-            "Creates the table from the files, or appends to it, in one commit. A load that fails leaves the table as it was."
+            "Load CSV, JSON, Parquet, Avro or a JDBC query into a table.",
+            "Creates the table from the input, or appends to it, in one commit. A load that fails leaves the table as it was."
         },
         abbreviateSynopsis = true,
+        sortOptions = false,
         footerHeading = "%nExamples:%n",
-        footer = {"  quern load sales 2023.csv 2024.csv", "  quern load shop.orders exports/ --replace"})
+        footer = {
+            "  quern load sales 2023.csv 2024.csv.gz",
+            "  quern load sales 'exports/*.jsonl' --dry-run",
+            "  quern load shop.orders exports/ --replace --partition-by 'month(sold)'",
+            "  quern load sales --jdbc jdbc:postgresql://localhost/shop --query 'TABLE sales'"
+        })
 final class LoadCommand implements Subcommand {
+    @Spec
+    @Nullable
+    CommandSpec spec;
+
     @Parameters(index = "0", paramLabel = "TABLE", description = "TABLE or SCHEMA.TABLE.")
     String table = "";
 
     @Parameters(
             index = "1..*",
-            arity = "1..*",
+            arity = "0..*",
             paramLabel = "PATH",
-            description = "Files, or folders of them. CSV needs a header.")
+            description = "Files, folders or globs, local or hdfs://, or - for standard input.")
     List<String> paths = new ArrayList<>();
 
     @Option(names = "--replace", description = "Replace the table's columns and rows.")
     boolean replace;
 
+    @Option(names = "--replace-partitions", description = "Replace the partitions for which the input has rows.")
+    boolean replacePartitions;
+
+    @Option(names = "--dry-run", description = "Show the columns, the dialect and the first rows, and load nothing.")
+    boolean dryRun;
+
+    @Option(names = "--jdbc", paramLabel = "URL", description = "Load from this database, in place of files.")
+    @Nullable
+    String url;
+
+    @Option(names = "--query", paramLabel = "SQL", description = "What to load from that database.")
+    @Nullable
+    String query;
+
+    @Mixin
+    LoadOptions options = new LoadOptions();
+
     @Override
     public int run(Invocation invocation) {
-        LoadRequest.Mode mode = replace ? LoadRequest.Mode.REPLACE : LoadRequest.Mode.APPEND;
-        LoadResult result = load(invocation, LoadRequest.ofFiles(TableName.parse(table), paths, mode));
+        Console console = invocation.console();
+        LoadRequest request = request(TableName.parse(table), console);
+        if (dryRun) {
+            show(invocation, work(invocation, request.asDryRun()));
+            return Main.OK;
+        }
+        LoadResult result = load(invocation, request);
         if (result.created() || replace) {
-            invocation
-                    .console()
-                    .tell("Columns: "
-                            + result.fields().stream()
-                                    .map(field -> field.name() + " " + field.type())
-                                    .collect(Collectors.joining(", ")));
+            console.tell(columns(result));
         }
         return Main.OK;
     }
 
+    private LoadRequest request(TableName name, Console console) {
+        if (replace && replacePartitions) {
+            throw wrongUsage("choose either --replace or --replace-partitions");
+        }
+        LoadRequest.Mode mode = replace
+                ? LoadRequest.Mode.REPLACE
+                : replacePartitions ? LoadRequest.Mode.REPLACE_PARTITIONS : LoadRequest.Mode.APPEND;
+        try {
+            return options.request(name, origin(console), mode);
+        } catch (QuernException failure) {
+            throw wrongUsage(String.valueOf(failure.getMessage()));
+        }
+    }
+
+    private LoadRequest.Origin origin(Console console) {
+        if (url == null && query == null) {
+            if (paths.isEmpty()) {
+                throw wrongUsage("name a PATH to load, or - for standard input, or --jdbc and --query");
+            }
+            return new LoadRequest.Files(paths, null, console.in());
+        } else if (url == null || query == null) {
+            throw wrongUsage("--jdbc and --query go together");
+        } else if (!paths.isEmpty()) {
+            throw wrongUsage("load either from files or with --jdbc");
+        }
+        return new LoadRequest.Jdbc(url, query);
+    }
+
+    private ParameterException wrongUsage(String message) {
+        return new ParameterException(requireNonNull(spec).commandLine(), message);
+    }
+
     /** Loads behind a progress bar, and says what was loaded. */
     static LoadResult load(Invocation invocation, LoadRequest request) {
-        Console console = invocation.console();
         long start = System.nanoTime();
+        LoadResult result = work(invocation, request);
+        invocation
+                .console()
+                .tell("%s loaded into %s%s: %s in %s, %s"
+                        .formatted(
+                                Plural.count(result.rows(), "row"),
+                                result.created() ? "the new table " : "",
+                                result.table(),
+                                Units.bytes(result.storedBytes()),
+                                Plural.count(result.chunks(), "chunk"),
+                                Units.time(System.nanoTime() - start)));
+        return result;
+    }
+
+    private static LoadResult work(Invocation invocation, LoadRequest request) {
+        Console console = invocation.console();
         LoadResult result;
-        try (ProgressBar bar = new ProgressBar(console, request.table().toString(), System::nanoTime)) {
-            result = invocation.work(connection -> connection.load(request, bar));
+        try (LoadMeter meter = new LoadMeter(console, request.table().toString(), System::nanoTime)) {
+            result = invocation.work(connection -> connection.load(request, meter));
         }
         result.notices().forEach(notice -> console.tell("Notice: " + notice));
-        console.tell("%s loaded into %s%s: %s in %s, %s"
-                .formatted(
-                        Plural.count(result.rows(), "row"),
-                        result.created() ? "the new table " : "",
-                        result.table(),
-                        Units.bytes(result.storedBytes()),
-                        Plural.count(result.chunks(), "chunk"),
-                        Units.time(System.nanoTime() - start)));
         return result;
+    }
+
+    private static void show(Invocation invocation, LoadResult result) {
+        Console console = invocation.console();
+        LoadResult.Preview preview = requireNonNull(result.preview());
+        preview.dialects().forEach(dialect -> console.print(Printable.escape(dialect) + "\n"));
+        console.print(Printable.escape(columns(result)) + "\n");
+        ResultPrinter printer = new ResultPrinter(
+                console,
+                Format.TABLE,
+                console.screen(console.columns(), Screen.DEFAULT_ROWS),
+                invocation.connection().timeZone(),
+                "");
+        printer.print(result.fields(), preview.rows());
+        console.tell("This was a dry run: nothing was loaded into %s.".formatted(result.table()));
+    }
+
+    private static String columns(LoadResult result) {
+        return result.fields().stream()
+                .map(field -> field.name() + " " + field.type())
+                .collect(Collectors.joining(", ", "Columns: ", ""));
     }
 }

@@ -21,7 +21,7 @@ public final class Main {
 
     private static final Map<String, Set<String>> NOT_YET_SUPPORTED = Map.of(
             "quern", Set.of("attach", "report", "ask", "model", "check", "serve"),
-            "load", Set.of("--upsert", "--key", "--sort-by", "--partition-by", "--replace-partitions"));
+            "load", Set.of("--upsert", "--key"));
 
     private Main() {}
 

@@ -1,13 +1,11 @@
 package dev.quern.cli;
 
 import dev.quern.output.Printable;
-import dev.quern.statement.LoadProgress;
-import dev.quern.type.Plural;
 import java.util.Locale;
 import java.util.function.LongSupplier;
 
 /** One line of standard error, redrawn in place and erased at the end. It shows only on a terminal. */
-final class ProgressBar implements LoadProgress, AutoCloseable {
+final class ProgressBar implements AutoCloseable {
     private static final long REDRAW_NANOS = 100_000_000;
     private static final int WIDEST_BAR = 30;
 
@@ -23,21 +21,18 @@ final class ProgressBar implements LoadProgress, AutoCloseable {
         this.clock = clock;
     }
 
-    @Override
-    public void report(Phase phase, long done, long total) {
-        show(
-                total == 0 ? 0 : Math.min(1, (double) done / total),
-                phase == Phase.INFERRING ? "finding the types" : Plural.count(done, "row"));
+    /** Whether {@link #show} would draw. */
+    boolean isDue() {
+        return console.errIsTerminal() && (drawnWidth == 0 || clock.getAsLong() - drawnAt >= REDRAW_NANOS);
     }
 
     void show(double share, String detail) {
-        long now = clock.getAsLong();
-        if (!console.errIsTerminal() || (drawnWidth > 0 && now - drawnAt < REDRAW_NANOS)) {
+        if (!isDue()) {
             return;
         }
-        drawnAt = now;
+        drawnAt = clock.getAsLong();
 
-        int barWidth = Math.min(WIDEST_BAR, console.columns() / 4);
+        int barWidth = Math.min(WIDEST_BAR, console.columns() / 5);
         int filled = (int) (share * barWidth);
         draw(String.format(
                 Locale.ROOT,

@@ -10,6 +10,7 @@ import dev.quern.output.Screen;
 import dev.quern.session.ResultHandler;
 import dev.quern.statement.Outcome;
 import dev.quern.type.DataType;
+import dev.quern.type.Field;
 import dev.quern.type.QuernException;
 import dev.quern.vector.Batch;
 import java.io.IOException;
@@ -66,6 +67,15 @@ final class ResultPrinter implements ResultHandler {
     @Override
     public JobListener jobs() {
         return new JobProgress(console);
+    }
+
+    /** Prints rows that no statement made. */
+    void print(List<Field> fields, Batch rows) {
+        columns(fields.stream().map(Field::name).toList(), fields.stream().map(Field::type).toList());
+        if (rows.rowCount() > 0) {
+            batch(rows);
+        }
+        write(ResultWriter::finish);
     }
 
     boolean printed() {

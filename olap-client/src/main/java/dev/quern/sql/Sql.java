@@ -2,8 +2,10 @@ package dev.quern.sql;
 
 import dev.quern.catalog.Catalog;
 import dev.quern.plan.QueryContext;
+import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
+import dev.quern.type.QuernException.Position;
 import java.util.List;
 
 /** Parses and binds statements. Thread-safe. */
@@ -18,6 +20,21 @@ public final class Sql {
             // The limits fit a thread's usual stack, but the caller's may be small or mostly used.
             throw new QuernException(ErrorCode.LIMIT_EXCEEDED, "the statement is nested too deeply.", overflow)
                     .at(text.start());
+        }
+    }
+
+    /** A type that can be stored, as CREATE TABLE would name it. */
+    public static DataType type(String name) {
+        Cursor cursor = new QueryParser(new Tokens(Tokens.read(new SqlText(name, new Position(1, 1))))).cursor;
+        try {
+            DataType type = new TypeParser(cursor).type().type();
+            if (cursor.peek(1).kind != QueryParserConstants.EOF || type.equals(DataType.INTERVAL)) {
+                throw new ParseException();
+            }
+            return type;
+        } catch (ParseException failure) {
+            throw new QuernException(
+                    ErrorCode.UNKNOWN_TYPE, "\"%s\" is not a type of column.".formatted(name), failure);
         }
     }
 

@@ -5,13 +5,16 @@ package dev.quern.statement;
 public interface LoadProgress {
     LoadProgress NONE = (phase, done, total) -> {};
 
-    /** The passes over the input, in order. */
+    /** The passes over the input, in order. A load that has to start again goes back to inferring. */
     enum Phase {
-        /** Reading text files to find the types of a new table. Counts bytes. */
+        /** Keeping what comes from a pipe. Counts bytes. */
+        RECEIVING,
+        /** Reading text files to find their types. Counts bytes as they are stored. */
         INFERRING,
-        /** Counts rows. The total may be an estimate, but is never below what is done. */
+        /** Counts rows. */
         WRITING
     }
 
+    /** The total is 0 if it is not known. Otherwise it may be an estimate, but is never below what is done. */
     void report(Phase phase, long done, long total);
 }

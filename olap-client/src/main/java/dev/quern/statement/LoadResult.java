@@ -2,15 +2,19 @@ package dev.quern.statement;
 
 import dev.quern.table.TableName;
 import dev.quern.type.Field;
+import dev.quern.vector.Batch;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a load committed.
+ * What a load committed, or what a dry run would have begun with.
  *
  * @param fields the table's columns after the load
  * @param created whether the load made the table
  * @param storedBytes the size of the new chunks
+ * @param rejectedRows how many bad rows were left out
  * @param notices what the user should know about how the input was read, a sentence each
+ * @param preview of a dry run, and else null
  */
 public record LoadResult(
         TableName table,
@@ -19,4 +23,9 @@ public record LoadResult(
         long rows,
         int chunks,
         long storedBytes,
-        List<String> notices) {}
+        long rejectedRows,
+        List<String> notices,
+        @Nullable Preview preview) {
+    /** How the files are read, a line for each way, and their first rows. */
+    public record Preview(List<String> dialects, Batch rows) {}
+}

@@ -1,37 +1,30 @@
 package dev.quern.statement;
 
 import dev.quern.catalog.SystemSchema;
-import dev.quern.format.InputFiles;
-import dev.quern.format.InputOptions;
-import dev.quern.plan.Expr;
-import dev.quern.sql.Relation;
+import dev.quern.format.FoundFile;
+import dev.quern.format.InputPaths;
+import dev.quern.format.ReadOptions;
+import dev.quern.format.TemporaryCopies;
+import dev.quern.local.LocalRunner;
 import dev.quern.table.ChunkStore;
-import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
-import dev.quern.table.TableSource;
+import dev.quern.table.TableSnapshot;
 import dev.quern.table.Warehouse;
-import dev.quern.table.WrittenChunk;
 import dev.quern.type.ErrorCode;
-import dev.quern.type.Field;
 import dev.quern.type.QuernException;
-import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one load: fits the input to its table, or makes the table fit the input, and commits all of the rows or none. */
 public final class Loader {
-    private static final int MAX_NOTICES = 20;
+    /** A load starts again only when another has changed the table's columns, so this is rarely reached. */
+    private static final int MAX_ATTEMPTS = 10;
 
     private final Warehouse warehouse;
     private final ChunkStore store;
     private final Execution execution;
-    private final Set<String> notices = Collections.synchronizedSet(new LinkedHashSet<>());
 
     public Loader(Warehouse warehouse, ChunkStore store, Execution execution) {
         this.warehouse = warehouse;
@@ -41,21 +34,15 @@ public final class Loader {
 
     public LoadResult load(LoadRequest request, LoadProgress progress) {
         SystemSchema.refuseChange(request.table().schema());
-        String schema = schema(request.table());
-        warehouse.refuseView(request.table());
-        Optional<Table> existing = warehouse.findTable(request.table());
-        try {
-            return load(request, schema, existing, progress);
-        } catch (QuernException failure) {
-            Optional<Table> rival = failure.code() == ErrorCode.DUPLICATE_TABLE
-                    ? warehouse.findTable(request.table())
-                    : Optional.empty();
-            if (rival.isEmpty()) {
-                throw failure;
-            }
-            // Another process created the table first. The input is read again, to fit that table's columns.
-            notices.clear();
-            return load(request, schema, rival, progress);
+        TableName name = new TableName(schema(request.table()), request.table().table());
+        warehouse.refuseView(name);
+        LoadCounter received = new LoadCounter(LoadProgress.Phase.RECEIVING, progress, execution.cancellation());
+        try (TemporaryCopies copies =
+                new TemporaryCopies(execution.options().execution().spillFolder(), received)) {
+            LoadNotices notices = new LoadNotices(List.of());
+            List<FoundFile> files = find(request, copies, notices);
+            ReadOptions options = request.options().withRejectsPath(RejectsPath.choose(request, files));
+            return load(request.withOptions(options), name, files, notices.list(), progress);
         }
     }
 
@@ -73,86 +60,48 @@ public final class Loader {
         }
     }
 
-    private LoadResult load(LoadRequest request, String schema, Optional<Table> existing, LoadProgress progress) {
-        TableName name = existing.map(Table::name)
-                .orElse(new TableName(schema, request.table().table()));
-        InputFiles input = open(request.origin());
-        try (StagedWrite write = stage(request.mode(), name, existing, input, progress)) {
-            if (request.origin() instanceof LoadRequest.Source ready) {
-                write.label(ready.label());
-            }
-            Counter counter = new Counter(LoadProgress.Phase.WRITING, progress);
-            TableSource source = input.source(write.fields(), counter);
-            counter.start(source.rowCount());
-            List<WrittenChunk> chunks = execution.write(scan(source), write);
-            long rows = chunks.stream().mapToLong(WrittenChunk::rowCount).sum();
-            long bytes = chunks.stream().mapToLong(WrittenChunk::bytes).sum();
-            progress.report(LoadProgress.Phase.WRITING, rows, rows);
-            return new LoadResult(name, write.fields(), existing.isEmpty(), rows, chunks.size(), bytes, firstNotices());
+    private List<FoundFile> find(LoadRequest request, TemporaryCopies copies, LoadNotices notices) {
+        if (!(request.origin() instanceof LoadRequest.Files files)) {
+            return List.of();
         }
+        InputPaths paths = new InputPaths(store, request.options(), notices, copies);
+        return files.root() == null
+                ? paths.find(files.paths(), files.standardInput())
+                : paths.below(files.root(), files.paths());
     }
 
-    private InputFiles open(LoadRequest.Origin origin) {
-        ZoneId zone = ZoneId.of(execution.options().context().timeZone());
-        InputOptions options = new InputOptions(zone, execution.memory(), notices::add);
-        return origin instanceof LoadRequest.Source ready
-                ? InputFiles.of("the input", ready.source(), options)
-                : InputFiles.open(((LoadRequest.Files) origin).paths(), store, options);
-    }
-
-    private StagedWrite stage(
-            LoadRequest.Mode mode, TableName name, Optional<Table> existing, InputFiles input, LoadProgress progress) {
-        if (mode == LoadRequest.Mode.APPEND && existing.isPresent()) {
-            return existing.get().append();
-        }
-        Counter counter = new Counter(LoadProgress.Phase.INFERRING, progress);
-        counter.start(input.untypedBytes());
-        List<Field> fields = input.inferFields(counter);
-        return mode == LoadRequest.Mode.APPEND
-                ? warehouse.create(name, fields)
-                : warehouse.createOrReplace(name, fields);
-    }
-
-    private static Relation scan(TableSource source) {
-        List<Expr.Column> columns = new ArrayList<>();
-        for (Field field : source.fields()) {
-            columns.add(new Expr.Column(columns.size(), field.type()));
-        }
-        return new Relation.Scan("input", 0, source, columns);
-    }
-
-    private List<String> firstNotices() {
-        List<String> first = new ArrayList<>(notices.stream().limit(MAX_NOTICES).toList());
-        if (notices.size() > MAX_NOTICES) {
-            first.add("And %d more notices.".formatted(notices.size() - MAX_NOTICES));
-        }
-        return first;
-    }
-
-    /** Adds up the work of one phase and reports it. Inferring runs outside any job, so this is where it is cancelled. */
-    private final class Counter implements LongConsumer {
-        private final LoadProgress.Phase phase;
-        private final LoadProgress progress;
-        private long done;
-        private long total;
-
-        Counter(LoadProgress.Phase phase, LoadProgress progress) {
-            this.phase = phase;
-            this.progress = progress;
-        }
-
-        synchronized void start(long expected) {
-            total = expected;
-            if (expected > 0) {
-                accept(0);
+    private LoadResult load(
+            LoadRequest request, TableName name, List<FoundFile> files, List<String> notices, LoadProgress progress) {
+        // Only a scan in this process can check a guess, and one that leaves bad rows out would not notice a wrong one.
+        boolean guess = !request.dryRun() && request.options().maxErrors() == 0 && execution.runner() instanceof LocalRunner;
+        for (int attempts = 1; ; attempts++) {
+            Table table = warehouse.findTable(name).orElse(null);
+            try (LoadAttempt attempt = new LoadAttempt(request, files, new LoadNotices(notices), execution, progress)) {
+                try {
+                    return attempt.run(warehouse, store, table == null ? name : table.name(), table, guess);
+                } catch (QuernException failure) {
+                    if (guess && attempt.guessedWrong()) {
+                        guess = false;
+                    } else if (attempts >= MAX_ATTEMPTS || !wasOvertaken(failure, attempt, name, table)) {
+                        throw failure;
+                    }
+                }
             }
         }
+    }
 
-        @Override
-        public synchronized void accept(long amount) {
-            execution.cancellation().check();
-            done += amount;
-            progress.report(phase, done, Math.max(done, total));
+    /** Whether another process made or changed the table meanwhile, so that the input must be fitted to it again. */
+    private boolean wasOvertaken(QuernException failure, LoadAttempt attempt, TableName name, @Nullable Table before) {
+        if (failure.code() != ErrorCode.DUPLICATE_TABLE && failure.code() != ErrorCode.WRITE_CONFLICT) {
+            return false;
         }
+        Optional<TableSnapshot> now = warehouse.findTable(name).map(Table::snapshot);
+        if (now.isEmpty() || before == null) {
+            return now.isPresent() && failure.code() == ErrorCode.DUPLICATE_TABLE;
+        }
+        return attempt.appends()
+                && (!now.get().fields().equals(before.snapshot().fields())
+                        || (attempt.widens()
+                                && now.get().snapshotId() != before.snapshot().snapshotId()));
     }
 }

@@ -1,0 +1,12 @@
+package dev.quern.format;
+
+import java.util.List;
+
+/**
+ * A file to load, before anything but its first bytes has been read.
+ *
+ * @param keys the columns that its folders give it, outermost first
+ * @param outerKeys how many of those were in the path as the user gave it, which a table need not have
+ */
+public record FoundFile(
+        InputBytes bytes, ReadOptions.Format format, List<PartitionFolders.Entry> keys, int outerKeys) {}

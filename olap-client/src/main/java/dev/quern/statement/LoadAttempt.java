@@ -1,0 +1,195 @@
+package dev.quern.statement;
+
+import dev.quern.format.FirstRows;
+import dev.quern.format.FoundFile;
+import dev.quern.format.InputFiles;
+import dev.quern.format.InputOptions;
+import dev.quern.format.Rejects;
+import dev.quern.memory.MemoryAccount;
+import dev.quern.plan.Expr;
+import dev.quern.sql.Relation;
+import dev.quern.table.ChunkStore;
+import dev.quern.table.ReadContext;
+import dev.quern.table.StagedWrite;
+import dev.quern.table.Table;
+import dev.quern.table.TableName;
+import dev.quern.table.TableSource;
+import dev.quern.table.Warehouse;
+import dev.quern.table.WrittenChunk;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.Field;
+import dev.quern.type.Plural;
+import dev.quern.type.QuernException;
+import dev.quern.vector.Batch;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One reading of a load's input, against the table as it was found just before. */
+final class LoadAttempt implements AutoCloseable {
+    private static final int PREVIEW_ROWS = 10;
+
+    private final LoadRequest request;
+    private final LoadNotices notices;
+    private final Execution execution;
+    private final LoadProgress progress;
+    private final MemoryAccount memory;
+    private final Rejects rejects;
+    private final InputFiles input;
+    private final List<String> changes = new ArrayList<>();
+    private boolean widens;
+
+    LoadAttempt(
+            LoadRequest request,
+            List<FoundFile> files,
+            LoadNotices notices,
+            Execution execution,
+            LoadProgress progress) {
+        this.request = request;
+        this.notices = notices;
+        this.execution = execution;
+        this.progress = progress;
+        this.memory = execution.memory().child();
+        this.rejects = new Rejects(request.options());
+        InputOptions options = new InputOptions(
+                ZoneId.of(execution.options().context().timeZone()),
+                memory,
+                notices,
+                request.options(),
+                rejects,
+                execution.options().execution().threads());
+        if (request.origin() instanceof LoadRequest.Source ready) {
+            this.input = InputFiles.of("the input", ready.source(), options);
+        } else if (request.origin() instanceof LoadRequest.Jdbc jdbc) {
+            this.input = InputFiles.ofQuery(jdbc.url(), jdbc.query(), options);
+        } else {
+            this.input = InputFiles.open(files, options);
+        }
+    }
+
+    /** The table is null if there is none of that name. A guess takes the types of big text files from samples. */
+    LoadResult run(Warehouse warehouse, ChunkStore store, TableName name, @Nullable Table table, boolean guess) {
+        Table kept = request.mode() == LoadRequest.Mode.REPLACE ? null : table;
+        checkPartitioned(name, kept);
+        LoadCounter bytes = counter(LoadProgress.Phase.INFERRING);
+        bytes.start(input.untypedBytes());
+        List<Field> fields = guess ? input.guessFields(kept, bytes) : input.inferFields(kept, bytes);
+        try (StagedWrite write = kept == null ? create(warehouse, name, fields) : change(kept, fields)) {
+            write.arrange(request.layout());
+            if (request.origin() instanceof LoadRequest.Source ready) {
+                write.label(ready.label());
+            }
+            return request.dryRun()
+                    ? preview(store, name, table == null, write.fields())
+                    : write(name, table == null, write);
+        }
+    }
+
+    private void checkPartitioned(TableName name, @Nullable Table table) {
+        if (request.mode() == LoadRequest.Mode.REPLACE_PARTITIONS
+                && request.layout().partitionBy().isEmpty()
+                && (table == null || table.layout().partitionBy().isEmpty())) {
+            throw new QuernException(
+                    ErrorCode.INVALID_PARAMETER,
+                    "table \"%s\" has no partitions to replace; give it some with --partition-by, or use --replace"
+                            .formatted(name));
+        }
+    }
+
+    private StagedWrite create(Warehouse warehouse, TableName name, List<Field> fields) {
+        StagedWrite write = request.mode() == LoadRequest.Mode.REPLACE
+                ? warehouse.createOrReplace(name, fields)
+                : warehouse.create(name, fields);
+        write.markInferred(fields.stream()
+                .map(Field::name)
+                .filter(column -> request.options().typeOf(column) == null)
+                .toList());
+        return write;
+    }
+
+    private StagedWrite change(Table table, List<Field> fields) {
+        List<Field> before = table.snapshot().fields();
+        widens = !fields.equals(before);
+        for (int column = 0; column < before.size(); column++) {
+            Field old = before.get(column);
+            if (!old.equals(fields.get(column))) {
+                changes.add((table.isAllNull(old)
+                                ? "Column \"%1$s\" had no value so far, and becomes %3$s."
+                                : "Column \"%s\" is widened from %s to %s.")
+                        .formatted(old.name(), old.type(), fields.get(column).type()));
+            }
+        }
+        if (request.mode() == LoadRequest.Mode.REPLACE_PARTITIONS) {
+            return table.replacePartitions(fields);
+        }
+        return widens ? table.widen(fields) : table.append();
+    }
+
+    private LoadResult preview(ChunkStore store, TableName name, boolean created, List<Field> fields) {
+        try (ReadContext context = new ReadContext(store, memory, ReadContext.CacheUse.OFF)) {
+            Batch rows = FirstRows.of(input.source(fields, count -> {}), PREVIEW_ROWS, context);
+            LoadResult.Preview preview = new LoadResult.Preview(input.describe(), rows);
+            return new LoadResult(name, fields, created, 0, 0, 0, rejects.count(), report(), preview);
+        }
+    }
+
+    private LoadResult write(TableName name, boolean created, StagedWrite write) {
+        LoadCounter counter = counter(LoadProgress.Phase.WRITING);
+        TableSource source = input.source(write.fields(), counter);
+        counter.start(source.rowCount());
+        List<WrittenChunk> chunks = execution.write(scan(source), write, () -> {
+            request.beforeCommit().accept(write);
+            rejects.publish();
+        });
+        long rows = chunks.stream().mapToLong(WrittenChunk::rowCount).sum();
+        long bytes = chunks.stream().mapToLong(WrittenChunk::bytes).sum();
+        progress.report(LoadProgress.Phase.WRITING, rows, rows);
+        return new LoadResult(name, write.fields(), created, rows, chunks.size(), bytes, rejects.count(), report(), null);
+    }
+
+    private static Relation scan(TableSource source) {
+        List<Expr.Column> columns = new ArrayList<>();
+        for (Field field : source.fields()) {
+            columns.add(new Expr.Column(columns.size(), field.type()));
+        }
+        return new Relation.Scan("input", 0, source, columns);
+    }
+
+    /** What happened to the table and to bad rows is never cut from a long list. */
+    private List<String> report() {
+        List<String> report = new ArrayList<>(changes);
+        report.addAll(notices.list());
+        if (rejects.count() > 0) {
+            String path = request.options().rejectsPath();
+            String rows = Plural.count(rejects.count(), "bad row");
+            report.add(path == null ? "Found %s so far.".formatted(rows) : "Left out %s; see %s.".formatted(rows, path));
+        }
+        return report;
+    }
+
+    private LoadCounter counter(LoadProgress.Phase phase) {
+        return new LoadCounter(phase, progress, execution.cancellation());
+    }
+
+    boolean guessedWrong() {
+        return input.isDisproved();
+    }
+
+    boolean appends() {
+        return request.mode() == LoadRequest.Mode.APPEND;
+    }
+
+    /** Whether it gave some column of the table another type. */
+    boolean widens() {
+        return widens;
+    }
+
+    @Override
+    public void close() {
+        try (memory;
+                rejects) {
+            input.close();
+        }
+    }
+}
