@@ -52,6 +52,22 @@ public record ReadOptions(
         MDY
     }
 
+    public ReadOptions withRejectsPath(@Nullable String path) {
+        return new ReadOptions(
+                format,
+                encoding,
+                separator,
+                nullText,
+                skipRows,
+                header,
+                decimalMark,
+                dateOrder,
+                footerRows,
+                types,
+                maxErrors,
+                path);
+    }
+
     /** The type that the user chose for a column, if any. */
     public @Nullable DataType typeOf(String column) {
         for (Map.Entry<String, DataType> chosen : types.entrySet()) {

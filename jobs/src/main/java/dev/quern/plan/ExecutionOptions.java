@@ -13,6 +13,11 @@ public record ExecutionOptions(
         boolean fastScan,
         long spillBytes,
         String spillFolder) {
+    public ExecutionOptions withoutFastScan() {
+        return new ExecutionOptions(
+                threads, batchRows, columnCache, storageIndex, lateMaterialization, false, spillBytes, spillFolder);
+    }
+
     public ExecutionOptions withThreads(int count) {
         return new ExecutionOptions(
                 count, batchRows, columnCache, storageIndex, lateMaterialization, fastScan, spillBytes, spillFolder);

@@ -2,7 +2,14 @@ package dev.quern.cli;
 
 import dev.quern.format.ReadOptions;
 import dev.quern.output.Format;
+import dev.quern.sql.Sql;
+import dev.quern.type.DataType;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.Names;
+import dev.quern.type.QuernException;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +77,15 @@ final class ReadOptionsMixin {
 
     /** Fails with INVALID_PARAMETER for a value that means nothing. */
     ReadOptions options() {
+        check(maxErrors >= 0, "--max-errors cannot be negative");
+        check(rejectsPath == null || maxErrors > 0, "--rejects needs --max-errors");
+        check(skipRows == null || skipRows >= 0, "--skip cannot be negative");
+        check(footerRows == null || footerRows >= 0, "--footer cannot be negative");
+        check(decimalMark == null || decimalMark.matches("[.,]"), "--decimal takes a point or a comma");
+        check(
+                encoding == null || (encoding.matches("\\p{Alnum}[\\w+.:-]*") && Charset.isSupported(encoding)),
+                "there is no encoding \"%s\"; common ones are windows-1252, ISO-8859-1, UTF-16LE and Shift_JIS"
+                        .formatted(encoding));
         return new ReadOptions(
                 format,
                 encoding,
@@ -82,8 +98,28 @@ final class ReadOptionsMixin {
                 decimalMark,
                 dateOrder,
                 footerRows,
-                Map.of(),
+                chosenTypes(),
                 maxErrors,
                 rejectsPath);
+    }
+
+    private Map<String, DataType> chosenTypes() {
+        Map<String, DataType> chosen = new LinkedHashMap<>();
+        for (String choice : types) {
+            int equals = choice.lastIndexOf('=');
+            check(equals > 0, "--type takes COLUMN=TYPE, not '%s'".formatted(choice));
+            String column = choice.substring(0, equals).strip();
+            check(
+                    chosen.keySet().stream().noneMatch(earlier -> Names.same(earlier, column)),
+                    "--type names column \"%s\" twice".formatted(column));
+            chosen.put(column, Sql.type(choice.substring(equals + 1)));
+        }
+        return chosen;
+    }
+
+    private static void check(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new QuernException(ErrorCode.INVALID_PARAMETER, otherwise);
+        }
     }
 }

@@ -77,6 +77,7 @@ final class LoadAttempt implements AutoCloseable {
         List<Field> fields = guess ? input.guessFields(kept, bytes) : input.inferFields(kept, bytes);
         try (StagedWrite write = kept == null ? create(warehouse, name, fields) : change(kept, fields)) {
             write.arrange(request.layout());
+            write.markDeclared(request.options().types().keySet());
             if (request.origin() instanceof LoadRequest.Source ready) {
                 write.label(ready.label());
             }
@@ -138,8 +139,8 @@ final class LoadAttempt implements AutoCloseable {
         LoadCounter counter = counter(LoadProgress.Phase.WRITING);
         TableSource source = input.source(write.fields(), counter);
         counter.start(source.rowCount());
-        List<WrittenChunk> chunks = execution.write(scan(source), write, () -> {
-            request.beforeCommit().accept(write);
+        List<WrittenChunk> chunks = execution.write(scan(source), write, staged -> {
+            request.beforeCommit().accept(staged);
             rejects.publish();
         });
         long rows = chunks.stream().mapToLong(WrittenChunk::rowCount).sum();
