@@ -1,139 +1,122 @@
 package dev.quern.format;
 
 import dev.quern.memory.MemoryAccount;
-import dev.quern.type.ErrorCode;
-import dev.quern.type.QuernException;
-import dev.quern.vector.Batch;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
+import dev.quern.vector.LittleEndian;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
+import java.util.BitSet;
 
-/** Some records of a CSV file, cut into fields but not yet converted. Its size is bounded, and it is reused. */
+/** A piece of a CSV file: first its bytes, and once {@link CsvRecords} has been over them, its fields. It is reused. */
 final class CsvBlock {
-    static final int MAX_RECORD_BYTES = 32 << 20;
-
-    private static final int FULL_BYTES = 1 << 20;
-    private static final int FULL_FIELDS = 1 << 17;
-    private static final int FULL_ROWS = 4 * Batch.DEFAULT_ROWS;
-
     private final MemoryAccount memory;
-    private String location = "";
+    private final PlainColumn plain;
+    private byte[] raw = {};
+    private int size;
+    private long firstLine;
+    private boolean anyEscape;
+    private boolean anySpacedQuote;
+    private boolean last;
+
+    /** Holds the fields if they do not stand in the piece as they are. */
+    private byte[] unescaped = {};
+
+    private byte[] data = raw;
+
+    /** For each field its start, and then twice its length, plus one if it was quoted. */
+    private int[] fields = {};
+
+    /** For each row, how many lines of the piece come before it. */
+    private int[] lines = {};
+
     private int columns;
     private int rowCount;
-    private int fieldCount;
 
-    /** Each field in turn, and after it a byte that says whether it was quoted. */
-    private byte[] data = {};
+    /** A line of the piece and its position, since bad rows are mostly asked for in order. */
+    private int knownLine;
 
-    /** Where each field starts, and where the next one will. */
-    private int[] starts = {};
-
-    private long[] lines = {};
-    private int allBits;
+    private int knownPosition;
 
     CsvBlock(MemoryAccount memory) {
         this.memory = memory;
+        this.plain = new PlainColumn(memory);
     }
 
-    void clear(String newLocation) {
-        location = newLocation;
+    /** The array for the bytes of the piece, with what it held. */
+    byte[] room(int bytes) {
+        if (raw.length < bytes + LittleEndian.PADDING) {
+            raw = memory.grow(raw, bytes + LittleEndian.PADDING);
+        }
+        return raw;
+    }
+
+    /** Makes the first bytes of that array the piece. They are what the finder has just been over. */
+    void take(int bytes, long line, RecordEnds passed, boolean endsFile) {
+        size = bytes;
+        firstLine = line;
+        anyEscape = passed.anyEscape();
+        anySpacedQuote = passed.anySpacedQuote();
+        last = endsFile;
+        knownLine = 0;
+        knownPosition = 0;
+    }
+
+    byte[] raw() {
+        return raw;
+    }
+
+    int size() {
+        return size;
+    }
+
+    long firstLine() {
+        return firstLine;
+    }
+
+    boolean anySpacedQuote() {
+        return anySpacedQuote;
+    }
+
+    boolean isLast() {
+        return last;
+    }
+
+    /** Starts on the rows, and returns whether their fields must be copied to {@link #data}. */
+    boolean clearRows(int columnCount) {
+        columns = columnCount;
         rowCount = 0;
-        fieldCount = 0;
-        allBits = 0;
-        if (starts.length == 0) {
-            starts = memory.grow(starts, 64);
+        boolean copied = anyEscape || anySpacedQuote;
+        if (copied && unescaped.length < raw.length) {
+            unescaped = memory.grow(unescaped, raw.length);
         }
+        data = copied ? unescaped : raw;
+        return copied;
     }
 
-    /** Adds a field, whose characters each stand for one byte, to the open record. */
-    void addField(char[] text, int offset, int length, boolean quoted) {
-        int start = starts[fieldCount];
-        if (start + length >= data.length) {
-            data = memory.grow(data, start + length + 1 + Math.min(data.length, 4 * FULL_BYTES));
+    /** The array of fields, with room for those of one more row from {@link #nextField} on. */
+    int[] fieldsWithRoom() {
+        if (fields.length < nextField() + 2 * columns) {
+            fields = memory.grow(fields, fields.length * 3 / 2 + 2 * columns);
         }
-        if (fieldCount + 1 == starts.length) {
-            starts = memory.grow(starts, 2 * starts.length);
-        }
-        byte[] bytes = data;
-        int bits = 0;
-        for (int i = 0; i < length; i++) {
-            char character = text[offset + i];
-            bits |= character;
-            bytes[start + i] = (byte) character;
-        }
-        allBits |= bits;
-        bytes[start + length] = (byte) (quoted ? '"' : ',');
-        starts[++fieldCount] = start + length + 1;
+        return fields;
     }
 
-    int openFields() {
-        return fieldCount - rowCount * columns;
+    int nextField() {
+        return 2 * rowCount * columns;
     }
 
-    /** The text in the open record. */
-    int openBytes() {
-        return starts[fieldCount] - starts[rowCount * columns] - openFields();
-    }
-
-    /** Whether the open record holds nothing but spaces, and no quotes. */
-    boolean isOpenBlank() {
-        for (int field = rowCount * columns; field < fieldCount; field++) {
-            int next = starts[field];
-            int end = starts[field + 1] - 1;
-            while (next < end && ExactParser.isSpace(data[next])) {
-                next++;
-            }
-            if (next < end || data[end] == '"') {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    void dropRecord() {
-        fieldCount = rowCount * columns;
-    }
-
-    /** Closes the open record, which has as many fields as any before it. */
-    void endRecord(long line) {
+    void endRow(int linesBefore) {
         if (rowCount == lines.length) {
             lines = memory.grow(lines, 2 * rowCount + 1);
         }
-        columns = openFields();
-        lines[rowCount++] = line;
+        lines[rowCount++] = linesBefore;
     }
 
-    boolean isFull() {
-        return rowCount == FULL_ROWS || fieldCount >= FULL_FIELDS || starts[fieldCount] >= FULL_BYTES;
-    }
-
-    /** Fails unless all of the text is UTF-8. */
-    void checkEncoding() {
-        if (allBits < 0x80) {
-            return;
+    void dropRows(BitSet dropped) {
+        int kept = 0;
+        for (int row = dropped.nextClearBit(0); row < rowCount; row = dropped.nextClearBit(row + 1)) {
+            System.arraycopy(fields, 2 * row * columns, fields, 2 * kept * columns, 2 * columns);
+            lines[kept++] = lines[row];
         }
-        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
-        ByteBuffer bytes = ByteBuffer.wrap(data, 0, starts[fieldCount]);
-        CharBuffer characters = CharBuffer.allocate(1 << 13);
-        CoderResult result;
-        do {
-            result = decoder.decode(bytes, characters.clear(), true);
-        } while (result.isOverflow());
-        if (result.isError()) {
-            int found = Arrays.binarySearch(starts, 0, fieldCount, bytes.position());
-            int field = found >= 0 ? found : -found - 2;
-            throw new QuernException(
-                    ErrorCode.BAD_INPUT_FILE,
-                    "%s, column %d: %s is not UTF-8 (byte 0x%02x); save the file as UTF-8"
-                            .formatted(
-                                    place(field / columns),
-                                    field % columns + 1,
-                                    quote(field % columns, field / columns),
-                                    bytes.get()));
-        }
+        rowCount = kept;
     }
 
     int rowCount() {
@@ -144,33 +127,55 @@ final class CsvBlock {
         return columns;
     }
 
+    /** Padded, so that a whole word can be read at any field. */
     byte[] data() {
         return data;
     }
 
     int start(int column, int row) {
-        return starts[row * columns + column];
+        return fields[2 * (row * columns + column)];
     }
 
     int length(int column, int row) {
-        return start(column + 1, row) - start(column, row) - 1;
+        return fields[2 * (row * columns + column) + 1] >>> 1;
     }
 
     boolean isQuoted(int column, int row) {
-        return data[start(column + 1, row) - 1] == '"';
+        return (fields[2 * (row * columns + column) + 1] & 1) != 0;
     }
 
     String text(int column, int row) {
         return new String(data, start(column, row), length(column, row), StandardCharsets.UTF_8);
     }
 
-    /** The start of a field in quotes, for a message. */
-    String quote(int column, int row) {
-        return '"' + ExactParser.excerpt(data, start(column, row), length(column, row)) + '"';
+    /** The line of the file on which a row starts. */
+    long line(int row) {
+        return firstLine + lines[row];
     }
 
-    /** The file and the line on which a record starts, for a message. */
-    String place(int row) {
-        return location + ", line " + lines[row];
+    /** Where a line of the file starts in the piece. */
+    int position(long line) {
+        int wanted = (int) (line - firstLine);
+        knownPosition = wanted < knownLine
+                ? Lines.skip(raw, 0, size, wanted)
+                : Lines.skip(raw, knownPosition, size, wanted - knownLine);
+        knownLine = wanted;
+        return knownPosition;
+    }
+
+    /** The record that starts on a line, as the file has it but for its line break. */
+    String record(long line, CsvDialect dialect) {
+        int start = position(line);
+        int end = new RecordEnds(dialect).find(raw, start, start, size);
+        end = end == RecordEnds.NONE ? size : end;
+        while (end > start && Lines.isBreak(raw[end - 1])) {
+            end--;
+        }
+        return new String(raw, start, end - start, StandardCharsets.UTF_8);
+    }
+
+    /** Scratch space for one column at a time. */
+    PlainColumn plain() {
+        return plain;
     }
 }

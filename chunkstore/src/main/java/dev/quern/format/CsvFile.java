@@ -2,100 +2,207 @@ package dev.quern.format;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.format.CsvForm.Choice;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.table.ReadContext;
 import dev.quern.table.Split;
 import dev.quern.table.TableSource;
-import dev.quern.table.Zone;
 import dev.quern.table.ZoneStream;
-import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
-import dev.quern.type.QuernException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A CSV file as RFC 4180 has it, in UTF-8 and with a header. It is one split, read from start to end by each pass. */
+/** A file of delimited text, or a range of one. It is one split, whose pieces any number of threads work on. */
 final class CsvFile implements InputFile {
-    private static final String BYTE_ORDER_MARK = "\357\273\277";
+    /** A piece and its fields stay in a core's cache, and still make a batch of some thousand rows. */
+    private static final int PIECE_BYTES = 1 << 18;
 
-    private final FileIO io;
-    private final String location;
-    private final long bytes;
-    private final char separator;
+    private static final int PIECE_BYTES_PER_COLUMN = 1 << 9;
+
+    private final Utf8Input text;
     private final InputOptions options;
-    private final int textStart;
-    private final long estimatedRows;
-    private final CsvHeader header;
+    private final CsvLayout layout;
+    private final CsvRange range;
+    private final int pieceBytes;
+    private final BitSet declared = new BitSet();
+    private LongConsumer bytesRead = bytes -> {};
+    private @Nullable CsvGuess guess;
+    private @Nullable CsvProfile whole;
+    private long estimatedRows = 1;
 
-    /** The sample is the start of the file, as Latin-1. */
-    CsvFile(FileIO io, String location, long bytes, char separator, String sample, InputOptions options) {
-        this.io = io;
-        this.location = location;
-        this.bytes = bytes;
-        this.separator = separator;
+    /** What the first piece proves, until a pass has settled all of the rest. */
+    private volatile List<CsvForm> forms = List.of();
+
+    private CsvFile(Utf8Input text, InputOptions options, CsvLayout layout, CsvRange range, int pieceBytes) {
+        this.text = text;
         this.options = options;
-        this.textStart = sample.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0;
-        this.estimatedRows = Math.max(
-                1, (long) ((double) bytes / sample.length() * sample.lines().count()) - 1);
-        try (Pass pass = new Pass()) {
-            this.header = CsvHeader.of(pass.records.header(), sample);
+        this.layout = layout;
+        this.range = range;
+        this.pieceBytes = pieceBytes;
+    }
+
+    /** Reads the start of the file, for its dialect and header. */
+    static CsvFile open(InputBytes bytes, InputOptions options) {
+        Utf8Input text = Utf8Input.of(bytes, options.read().encoding());
+        CsvLayout layout = CsvSniffer.layout(text, options);
+        return new CsvFile(text, options, layout, layout.body(), Math.max(PIECE_BYTES, PIECE_BYTES_PER_COLUMN * layout.names().size()));
+    }
+
+    /** The same rows, cut at other places. */
+    CsvFile inPiecesOf(int bytes) {
+        return new CsvFile(text, options, layout, range, bytes);
+    }
+
+    /** Only the rows of one of its {@link #ranges}. They need no profile. */
+    CsvFile part(CsvRange rows) {
+        CsvFile part = new CsvFile(text, options, layout, rows, pieceBytes);
+        part.forms = CsvForm.decode(rows.forms());
+        part.declared.set(0, layout.names().size());
+        return part;
+    }
+
+    /** All of the rows, in ranges of about that size. Text that can be read only from its start is one range. */
+    List<CsvRange> ranges(long targetBytes) {
+        String settled = CsvForm.encode(whole().forms());
+        List<CsvRange> ranges = new ArrayList<>();
+        long offset = range.offset();
+        long line = range.firstLine();
+        try (CsvCutter cutter = cutter();
+                MemoryAccount memory = options.memory().child()) {
+            CsvBlock block = new CsvBlock(memory);
+            while (text.splittable() && cutter.next(block)) {
+                bytesRead.accept(0);
+                if (!cutter.isFinished() && cutter.offset() - offset >= targetBytes) {
+                    ranges.add(new CsvRange(offset, cutter.offset() - offset, line, settled));
+                    offset = cutter.offset();
+                    line = cutter.line();
+                }
+            }
         }
+        ranges.add(new CsvRange(offset, -1, line, settled));
+        return ranges;
     }
 
     @Override
     public String location() {
-        return location;
+        return layout.location();
     }
 
     @Override
     public long bytes() {
-        return bytes;
+        return text.splittable() ? (range.length() < 0 ? text.size() - range.offset() : range.length()) : text.bytes().size();
     }
 
     @Override
     public List<String> columns() {
-        return header.names();
+        return layout.names();
     }
 
-    /** Shows every value to the profile of its column. Another thread does that for each block while the next is cut. */
-    void profile(List<TextProfile> profiles, LongConsumer bytesRead) {
-        CompletableFuture<Void> profiled = CompletableFuture.completedFuture(null);
-        try (Pass pass = new Pass();
-                MemoryAccount memory = options.memory().child()) {
-            List<CsvBlock> blocks = List.of(new CsvBlock(memory), new CsvBlock(memory));
-            for (int turn = 0; pass.fill(blocks.get(turn)); turn ^= 1) {
-                CsvBlock block = blocks.get(turn);
-                profiled.join();
-                profiled = CompletableFuture.runAsync(() -> profile(profiles, block));
-                bytesRead.accept(pass.takeBytesRead());
+    /** Without a header, the names are column1 and so on. */
+    boolean hasNames() {
+        return layout.hasNames();
+    }
+
+    @Override
+    public String describe() {
+        StringBuilder words = new StringBuilder("CSV in %s, separated by %s, with %s and rows from line %d"
+                .formatted(text.charset().name(), layout.dialect().separators(), layout.hasNames() ? "a header" : "no header", layout.firstLine()));
+        if (forms.stream().anyMatch(form -> form.mark() == Choice.SECOND)) {
+            words.append(", with decimal commas");
+        }
+        if (forms.stream().anyMatch(form -> form.order() == Choice.FIRST)) {
+            words.append(", with day-first dates");
+        }
+        if (forms.stream().anyMatch(form -> form.order() == Choice.SECOND)) {
+            words.append(", with month-first dates");
+        }
+        return words.toString();
+    }
+
+    @Override
+    public void profile(Function<String, ColumnType> typeOf, LongConsumer listener) {
+        show(typeOf, listener, false);
+    }
+
+    /** As {@link #profile}, but from samples if the file is big. A scan of all its rows then fails if that was wrong. */
+    void guess(Function<String, ColumnType> typeOf, LongConsumer listener) {
+        show(typeOf, listener, true);
+    }
+
+    /** Whether a scan failed because of that. */
+    boolean isDisproved() {
+        return guess != null && guess.isDisproved();
+    }
+
+    private void show(Function<String, ColumnType> typeOf, LongConsumer listener, boolean mayGuess) {
+        bytesRead = listener;
+        guess = null;
+        List<ColumnType> types = columns().stream().map(typeOf).toList();
+        for (int column = 0; column < types.size(); column++) {
+            declared.set(column, types.get(column).declared() != null);
+        }
+        if (range.forms().isEmpty()) {
+            CsvProfile start = whole == null ? start() : whole;
+            if (declared.cardinality() < types.size()) {
+                guess = mayGuess && whole == null ? CsvGuess.of(this, text, start) : null;
+                List<TextProfile> texts = guess != null ? guess.texts() : whole().texts();
+                for (int column = 0; column < types.size(); column++) {
+                    types.get(column).texts().merge(texts.get(column));
+                }
             }
-            profiled.join();
-            bytesRead.accept(pass.takeBytesRead());
-        } catch (CompletionException e) {
-            throw QuernException.from(requireNonNull(e.getCause()));
         }
-        header.checkIsNotData(profiles);
+        // A pass that a later value calls for is no progress, but must still be cancelled.
+        bytesRead = bytes -> listener.accept(0);
     }
 
-    private static void profile(List<TextProfile> profiles, CsvBlock block) {
-        for (int column = 0; column < profiles.size(); column++) {
-            profiles.get(column).add(block, column);
+    /** Profiles the first piece, which for a small file is the whole. */
+    private CsvProfile start() {
+        CsvProfiler profiler = new CsvProfiler(layout, options.read());
+        try (CsvCutter cutter = cutter();
+                MemoryAccount memory = options.memory().child()) {
+            CsvBlock block = new CsvBlock(memory);
+            long stored = storedBytesBefore(cutter);
+            cutter.next(block);
+            tokenise(block);
+            for (int column = 0; column < block.columns(); column++) {
+                profiler.add(block, column);
+            }
+            double share = cutter.isFinished() ? 1 : (storedBytesBefore(cutter) - stored + 1.0) / bytes();
+            estimatedRows = Math.max(1, (long) (block.rowCount() / share));
+            whole = cutter.isFinished() ? profiler.profile() : null;
+            forms = whole != null ? whole.forms() : profiler.profile().provenForms();
+            bytesRead.accept(whole != null ? block.size() : 0);
+            return profiler.profile();
         }
+    }
+
+    private synchronized CsvProfile whole() {
+        if (whole == null) {
+            try (CsvCutter cutter = cutter()) {
+                whole = CsvPass.profile(this, cutter, bytesRead);
+            }
+        }
+        forms = whole.forms();
+        return whole;
+    }
+
+    /** One thing about the form of a column. If the first piece did not prove it, the whole file is read to find out. */
+    <T> T form(int column, Function<CsvForm, @Nullable T> part) {
+        List<CsvForm> known = forms;
+        T proven = known.isEmpty() ? null : part.apply(known.get(column));
+        if (proven != null) {
+            return proven;
+        }
+        whole();
+        return requireNonNull(part.apply(forms.get(column)));
     }
 
     @Override
     public TableSource rows(List<Field> wanted, ZoneBuffers buffers) {
-        Map<Field, Integer> columns = new HashMap<>();
-        wanted.forEach(field -> columns.put(field, columns.size()));
         return new InputFiles.Rows(wanted, List.of(new Split() {
             @Override
             public long rowCount() {
@@ -104,86 +211,53 @@ final class CsvFile implements InputFile {
 
             @Override
             public long storedBytes() {
-                return bytes;
+                return bytes();
             }
 
             @Override
             public ZoneStream open(List<Field> fields, ReadContext context) {
-                return zones(columns, buffers);
+                return new CsvScan(CsvFile.this, cutter(), wanted, fields, buffers, guess);
             }
         }));
     }
 
-    private ZoneStream zones(Map<Field, Integer> columns, ZoneBuffers buffers) {
-        Pass pass = new Pass();
-        return new ZoneStream() {
-            @Override
-            public @Nullable Zone next(ReadContext context) {
-                CsvBlock block = buffers.block(context);
-                long position = pass.rows;
-                return pass.fill(block)
-                        ? new CsvZone(block, position, pass.takeBytesRead(), columns, options.zone(), buffers)
-                        : null;
-            }
-
-            @Override
-            public void close() {
-                pass.close();
-            }
-        };
+    private CsvCutter cutter() {
+        return new CsvCutter(text, layout, range, pieceBytes, options.memory());
     }
 
-    /** One reading of the file. */
-    private final class Pass implements AutoCloseable {
-        private final SeekableInputStream in = io.newInputFile(location).newStream();
-        private final CsvRecords records = new CsvRecords(in, location, separator);
-        private final TotalsRow totals = new TotalsRow();
-        private boolean started;
-        private long rows;
-        private long bytesTaken;
+    /** Grows by what the cutter takes from the store. */
+    long storedBytesBefore(CsvCutter cutter) {
+        return text.bytes().splittable() ? cutter.offset() : text.bytes().storedBytesRead();
+    }
 
-        Pass() {
-            try {
-                in.seek(textStart);
-            } catch (IOException e) {
-                records.close();
-                throw new UncheckedIOException(e);
-            }
+    /** Cuts a piece into rows, and returns how many held only separators. */
+    long tokenise(CsvBlock block) {
+        CsvLayout.checkEncoding(text, block.raw(), block.size(), block.firstLine());
+        long emptyRows = CsvRecords.cut(
+                block,
+                layout,
+                (line, reason) -> options.rejects().reject(layout.place(line), null, null, reason, block.record(line, layout.dialect())));
+        if (block.isLast() && options.read().footerRows() == null) {
+            TotalsRow.check(block, layout);
         }
+        return emptyRows;
+    }
 
-        boolean fill(CsvBlock block) {
-            if (!started && !CsvHeader.of(records.header(), "").equals(header)) {
-                throw new QuernException(ErrorCode.BAD_INPUT_FILE, location + " changed while it was being loaded");
-            }
-            started = true;
-            if (records.fill(block)) {
-                rows += block.rowCount();
-                totals.add(block);
-                return true;
-            }
-            totals.check();
-            if (records.emptyRows() > 0) {
-                options.notices()
-                        .accept("Skipped the rows of %s that hold no value at all: %d."
-                                .formatted(location, records.emptyRows()));
-            }
-            return false;
+    void reportEmptyRows(long count) {
+        if (count > 0) {
+            options.notices().accept("Skipped the rows of %s that hold no value at all: %d.".formatted(location(), count));
         }
+    }
 
-        /** Since the last call. */
-        long takeBytesRead() {
-            try {
-                long before = bytesTaken;
-                bytesTaken = in.getPos();
-                return bytesTaken - before;
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
+    boolean isDeclared(int column) {
+        return declared.get(column);
+    }
 
-        @Override
-        public void close() {
-            records.close();
-        }
+    CsvLayout layout() {
+        return layout;
+    }
+
+    InputOptions options() {
+        return options;
     }
 }

@@ -3,170 +3,209 @@ package dev.quern.format;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
-import dev.quern.memory.MemoryAccount;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Plural;
 import dev.quern.type.QuernException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Iterator;
 
-/**
- * Cuts a CSV file into blocks of records, from its header on. The bytes are read as Latin-1, which leaves those of UTF-8
- * as they are, so that nothing is decoded only to be encoded again. One thread at a time.
- */
-final class CsvRecords extends CsvCallbackHandler<CsvBlock> implements AutoCloseable {
-    static final int MAX_COLUMNS = 4096;
-    static final int MAX_FIELD_BYTES = 8 << 20;
+/** Cuts one block into rows and fields. Blank rows are left out, and so are malformed ones if that is allowed. */
+final class CsvRecords extends CsvCallbackHandler<CsvBlock> {
+    static final String FIELD_TOO_LONG =
+            "a quote is never closed, or a field is longer than %d MB".formatted(CsvDialect.MAX_FIELD_BYTES >> 20);
 
-    private final String location;
-    private final CsvReader<CsvBlock> reader;
-    private final Iterator<CsvBlock> records;
-    private CsvBlock block = new CsvBlock(MemoryAccount.UNTRACKED);
-    private long line;
-    private int columns;
-    private boolean padded;
+    /** Hears of a row that cannot be cut into the columns, and throws unless it may be left out. */
+    interface BadRows {
+        void reject(long line, String reason);
+    }
+
+    private final CsvBlock block;
+    private final CsvLayout layout;
+    private final BadRows badRows;
+    private final int columns;
+    private final int separatorLength;
+    private final boolean copied;
+    private final byte[] data;
+    private int[] fields = {};
+    private int firstField;
+    private int count;
+    private boolean anySurplus;
+    private int position;
+    private int linesSkipped;
+    private int linesBefore;
     private long emptyRows;
 
-    /** Owns the stream, which is past any byte-order mark. */
-    CsvRecords(InputStream in, String location, char separator) {
-        this.location = location;
-        this.reader = CsvReader.builder()
-                .fieldSeparator(separator)
-                .skipEmptyLines(false)
-                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .allowUnclosedQuote(false)
-                .maxBufferSize(MAX_FIELD_BYTES)
-                .build(this, new InputStreamReader(in, StandardCharsets.ISO_8859_1));
-        this.records = reader.iterator();
+    private CsvRecords(CsvBlock block, CsvLayout layout, BadRows badRows) {
+        this.block = block;
+        this.layout = layout;
+        this.badRows = badRows;
+        this.columns = layout.names().size();
+        this.separatorLength = layout.dialect().separatorLength();
+        this.copied = block.clearRows(columns);
+        this.data = block.data();
     }
 
-    /** The first record that is not blank, in a block of its own. Call it first. */
-    CsvBlock header() {
-        block.clear(location);
-        do {
-            block.dropRecord();
-            if (!advance()) {
-                throw new QuernException(ErrorCode.BAD_INPUT_FILE, location + " has no header row");
-            }
-        } while (block.isOpenBlank());
-        block.endRecord(line);
-        block.checkEncoding();
-        columns = block.columns();
-        for (int column = 1; column < columns; column++) {
-            padded |= !block.isQuoted(column, 0) && block.text(column, 0).startsWith(" ");
+    /** Returns how many rows held separators and nothing else. */
+    static long cut(CsvBlock block, CsvLayout layout, BadRows badRows) {
+        CsvRecords records = new CsvRecords(block, layout, badRows);
+        for (int from = 0; from < block.size(); ) {
+            from = records.readFrom(from);
         }
-        return block;
+        return records.emptyRows;
     }
 
-    /** Fills the block with the next records, and returns false if there were none. */
-    boolean fill(CsvBlock target) {
-        block = target;
-        block.clear(location);
-        while (!block.isFull() && advance()) {
-            // With one column, an empty line is how a NULL is written.
-            if (columns > 1 && block.isOpenBlank()) {
-                emptyRows += block.openFields() > 1 ? 1 : 0;
-                block.dropRecord();
-            } else if (block.openFields() == columns) {
-                block.endRecord(line);
-            } else {
-                throw failure("the row has %d fields and the header has %d; %s"
-                        .formatted(block.openFields(), columns, raggedRemedy()));
-            }
-        }
-        block.checkEncoding();
-        return block.rowCount() > 0;
-    }
-
-    private String raggedRemedy() {
-        if (columns == 1) {
-            return "remove any title or comment above the header, and put double quotes around a value that holds the separator";
-        }
-        return block.openFields() > columns
-                ? "put double quotes around a value that holds the separator"
-                : "complete the row, or remove it if it is a note";
-    }
-
-    /** How many rows so far held separators and nothing else. They are skipped. */
-    long emptyRows() {
-        return emptyRows;
-    }
-
-    private boolean advance() {
-        try {
-            return records.hasNext() && records.next() == block;
+    /** Returns where to go on, which is after a malformed row or else the end. */
+    private int readFrom(int from) {
+        position = from;
+        try (CsvReader<CsvBlock> reader = layout.dialect()
+                .tokeniser(block.anySpacedQuote())
+                .build(
+                        this,
+                        new ByteArrayInputStream(block.raw(), from, block.size() - from),
+                        StandardCharsets.ISO_8859_1)) {
+            // No record is ever built, so the search for one reads them all.
+            reader.forEach(unused -> {});
+            return block.size();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         } catch (CsvParseException e) {
             if (e.getCause() != null) {
                 throw QuernException.from(e.getCause());
             }
-            // FastCSV tells its failures apart only by their words.
-            String message = String.valueOf(e.getMessage());
-            if (message.contains("after closing quote")) {
-                throw failure(
-                        message.replaceFirst("(?s).*: ('.') .*", "$1")
-                                + " follows a closing quote; fields are separated by commas (tabs in a .tsv file), and a quote within quotes is written twice");
-            }
-            throw failure(
-                    message.contains("buffer size")
-                            ? "a quote is never closed, or a field is longer than %d MB"
-                                    .formatted(MAX_FIELD_BYTES >> 20)
-                            : "a quote is never closed");
-        } catch (UncheckedIOException e) {
-            throw new QuernException(ErrorCode.IO_ERROR, "cannot read %s: %s".formatted(location, e.getCause()), e);
+            return skipMalformed(problem(e, layout.dialect()));
         }
     }
 
-    private QuernException failure(String problem) {
-        return new QuernException(ErrorCode.BAD_INPUT_FILE, "%s, line %d: %s".formatted(location, line, problem));
+    /** FastCSV tells its failures apart only by their words. */
+    static String problem(CsvParseException failure, CsvDialect dialect) {
+        String message = String.valueOf(failure.getMessage());
+        if (message.contains("after closing quote")) {
+            return "%s follows a closing quote, where fields are separated by %s; write a quote within quotes twice, or pass --quote none if quotes are part of the text"
+                    .formatted(message.replaceFirst("(?s).*: ('.') .*", "$1").replaceAll("'[^ -~]'", "text"), dialect.separators());
+        }
+        return message.contains("buffer size") ? FIELD_TOO_LONG : "a quote is never closed";
+    }
+
+    private int skipMalformed(String problem) {
+        long line = block.firstLine() + linesBefore;
+        // With a stray quote before a line break, nothing tells where the next row starts.
+        if (problem.equals(FIELD_TOO_LONG) || block.record(line, layout.dialect()).lines().count() > 1) {
+            throw new QuernException(ErrorCode.BAD_INPUT_FILE, layout.place(line) + ": " + problem);
+        }
+        badRows.reject(line, problem);
+        linesSkipped = linesBefore + 1;
+        return block.position(line + 1);
     }
 
     @Override
     protected void beginRecord(long startingLineNumber) {
-        line = startingLineNumber;
+        linesBefore = linesSkipped + (int) startingLineNumber - 1;
+        fields = block.fieldsWithRoom();
+        firstField = block.nextField();
+        count = 0;
+        anySurplus = false;
     }
 
     @Override
     protected void addField(char[] text, int offset, int length, boolean quoted) {
-        int start = offset;
-        int end = offset + length;
-        // Where the header has a space after its separators, spaces around the values are layout too.
-        if (padded && !quoted) {
-            while (start < end && text[start] == ' ') {
-                start++;
-            }
-            while (start < end && text[end - 1] == ' ') {
-                end--;
-            }
-            if (start < end && text[start] == '"') {
-                throw failure("a space comes before an opening quote; remove the spaces after the separators");
-            }
+        int start = position;
+        int mark = quoted ? 1 : 0;
+        if (copied) {
+            copy(text, offset, length);
+        } else {
+            start += mark;
+            position = start + length + mark + separatorLength;
         }
-        block.addField(text, start, end - start, quoted);
-        if (block.openFields() > MAX_COLUMNS || block.openBytes() > CsvBlock.MAX_RECORD_BYTES) {
-            throw failure("a row may have at most %d fields and %d MB"
-                    .formatted(MAX_COLUMNS, CsvBlock.MAX_RECORD_BYTES >> 20));
+        int end = start + length;
+        if (length > 0 && !quoted && (text[offset] <= ' ' || text[offset + length - 1] <= ' ')) {
+            start = ExactParser.skipSpaces(data, start, end);
+            end = ExactParser.dropSpaces(data, start, end);
         }
+        if (count < columns) {
+            int field = firstField + 2 * count;
+            fields[field] = start;
+            fields[field + 1] = 2 * (end - start) + mark;
+        } else {
+            anySurplus |= end > start;
+        }
+        count++;
+    }
+
+    private void copy(char[] text, int offset, int length) {
+        int start = position;
+        for (int i = 0; i < length; i++) {
+            data[start + i] = (byte) text[offset + i];
+        }
+        position = start + length;
     }
 
     @Override
     protected void setEmpty() {
-        block.addField(new char[0], 0, 0, false);
+        addField(new char[0], 0, 0, false);
+    }
+
+    @Override
+    @SuppressWarnings("NullAway") // FastCSV takes null for a record that the handler has consumed.
+    protected CsvBlock buildRecord() {
+        if (!copied) {
+            int end = position - separatorLength;
+            position = end + (data[end] == '\r' && data[end + 1] == '\n' ? 2 : 1);
+        }
+        // With one column, an empty line is how a NULL is written.
+        if (columns > 1 && fields[firstField + 1] <= 1 && isBlank()) {
+            emptyRows += count > 1 ? 1 : 0;
+        } else if (count == layout.rowFields() ? !anySurplus : count == columns && endsWithValue()) {
+            block.endRow(linesBefore);
+        } else {
+            badRows.reject(block.firstLine() + linesBefore, ragged());
+        }
+        return null;
+    }
+
+    /** Empty strings beside NULLs are values, but not in a row that has nothing but quotes. */
+    private boolean isBlank() {
+        for (int field = 1; field < Math.min(count, columns); field++) {
+            if (fields[firstField + 2 * field + 1] != fields[firstField + 1]) {
+                return false;
+            }
+        }
+        return !anySurplus && (fields[firstField + 1] == 0 || layout.quotesNumbers());
+    }
+
+    /** Where rows end with a separator, one without it is complete, unless it looks like a short one with it. */
+    private boolean endsWithValue() {
+        return fields[firstField + 2 * columns - 1] > 0;
+    }
+
+    private String ragged() {
+        String remedy;
+        if (count > CsvDialect.MAX_COLUMNS) {
+            return "a row may have at most %d fields".formatted(CsvDialect.MAX_COLUMNS);
+        } else if (count == layout.rowFields()) {
+            return "the row has a value after the last of the header's %s; name that column, or put double quotes around a value that holds the separator"
+                    .formatted(Plural.count(columns, "column"));
+        } else if (columns == 1) {
+            remedy = "pass --skip for lines above the header, or --separator if that is not " + layout.dialect().separators();
+        } else if (count > layout.rowFields()) {
+            remedy = "put double quotes around a value that holds the separator"
+                    + (block.firstLine() + linesBefore == layout.firstLine() ? ", or pass --skip for lines above the header" : "");
+        } else {
+            remedy = "complete the row, or pass --footer for notes at the end";
+        }
+        return "the row has %s and %s %d; %s"
+                .formatted(
+                        Plural.count(count, "field"),
+                        layout.hasNames() && layout.rowFields() == columns ? "the header has" : "the others have",
+                        layout.rowFields(),
+                        remedy);
     }
 
     @Override
     protected void setComment(char[] text, int offset, int length) {
         throw new IllegalStateException("comments are switched off");
-    }
-
-    @Override
-    protected CsvBlock buildRecord() {
-        return block;
     }
 
     @Override
@@ -176,15 +215,6 @@ final class CsvRecords extends CsvCallbackHandler<CsvBlock> implements AutoClose
 
     @Override
     protected int getFieldCount() {
-        return block.openFields();
-    }
-
-    @Override
-    public void close() {
-        try {
-            reader.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return count;
     }
 }

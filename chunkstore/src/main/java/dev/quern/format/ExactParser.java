@@ -1,5 +1,6 @@
 package dev.quern.format;
 
+import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;
@@ -18,6 +19,7 @@ final class ExactParser {
 
     private final Field field;
     private final TextParser parser;
+    private final TextParser wholeNumbers;
     private final FloatingDigits digits;
     private final VectorBuilder values;
 
@@ -25,6 +27,7 @@ final class ExactParser {
     ExactParser(Field field, ZoneId zone, VectorBuilder values) {
         this.field = field;
         this.parser = new TextParser(field.type(), zone);
+        this.wholeNumbers = new TextParser(DataType.decimal(DataType.MAX_PRECISION, 0), zone);
         this.digits = new FloatingDigits(field.type());
         this.values = values;
     }
@@ -32,7 +35,7 @@ final class ExactParser {
     /** Appends the value, or returns false. */
     boolean append(byte[] text, int start, int length) {
         if (!parser.fits(text, start, length)) {
-            return false;
+            return field.type().isInteger() && appendWhole(text, start, length);
         } else if (values instanceof LongBuilder longs) {
             longs.appendLong(parser.longValue());
         } else if (values instanceof DoubleBuilder doubles) {
@@ -48,6 +51,20 @@ final class ExactParser {
                             parser.bytesValue().bytes(), 0, parser.bytesValue().length());
         }
         return true;
+    }
+
+    /** Takes 12.0 and 1.2e1 for 12. */
+    private boolean appendWhole(byte[] text, int start, int length) {
+        if (!wholeNumbers.fits(text, start, length)) {
+            return false;
+        }
+        long value = wholeNumbers.longValue();
+        boolean fits = wholeNumbers.highValue() == value >> 63
+                && (field.type().equals(DataType.BIGINT) || value == (int) value);
+        if (fits) {
+            ((LongBuilder) values).appendLong(value);
+        }
+        return fits;
     }
 
     /** Why the text at that place was not appended. */
@@ -67,20 +84,31 @@ final class ExactParser {
 
     /** Whether the text is blank, or one of the words that programs write for a missing number or date. */
     static boolean meansNull(byte[] text, int from, int count) {
-        int start = from;
-        int end = from + count;
-        while (start < end && isSpace(text[start])) {
-            start++;
-        }
-        while (start < end && isSpace(text[end - 1])) {
-            end--;
-        }
-        int length = end - start;
+        int start = skipSpaces(text, from, from + count);
+        int length = dropSpaces(text, start, from + count) - start;
         return length == 0
                 || isWord(text, start, length, "na")
                 || isWord(text, start, length, "n/a")
                 || isWord(text, start, length, "null")
                 || isWord(text, start, length, "\\n");
+    }
+
+    /** Where the text starts without its leading spaces. */
+    static int skipSpaces(byte[] text, int from, int end) {
+        int start = from;
+        while (start < end && isSpace(text[start])) {
+            start++;
+        }
+        return start;
+    }
+
+    /** Where it ends without its trailing ones. */
+    static int dropSpaces(byte[] text, int start, int to) {
+        int end = to;
+        while (start < end && isSpace(text[end - 1])) {
+            end--;
+        }
+        return end;
     }
 
     static boolean isSpace(byte character) {
@@ -94,6 +122,11 @@ final class ExactParser {
             same = Character.toLowerCase((char) text[start + i]) == word.charAt(i);
         }
         return same;
+    }
+
+    static String excerpt(String text) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        return excerpt(bytes, 0, bytes.length);
     }
 
     /** The start of a text, for a message. */

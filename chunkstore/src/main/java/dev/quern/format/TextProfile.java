@@ -2,153 +2,196 @@ package dev.quern.format;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.format.ValueReader.Family;
 import dev.quern.type.DataType;
-import dev.quern.type.TextParser;
+import dev.quern.type.Names;
+import dev.quern.type.TextBuffer;
 import java.nio.charset.StandardCharsets;
-import java.time.ZoneOffset;
-import java.util.EnumMap;
-import java.util.Map;
+import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What the texts of one column look like, over all of the input. */
+/** What the texts of one column look like. One thread only, but the profiles of several can be merged. */
 final class TextProfile {
     /** Once text leads by this many values, the rest of the column can change neither its type nor its notice. */
     private static final int SETTLED_LEAD = 10_000;
 
-    /** Numbers and dates in local forms, such as $1,200.50, 7,5% and 31.12.2024. */
-    private static final Pattern LOCAL_FORM = Pattern.compile(
-            "[-(]?\\p{Sc}? ?-?\\d[\\d.,' \\u00a0]*[\\p{Sc}%)]?|\\d{1,2}[-/. ](\\d{1,2}|\\p{L}{3,9})[-/. ]\\d{2,4}.*|\\p{L}{3,9} \\d{1,2},? \\d{4}.*");
+    private static final Family[] FAMILIES = Family.values();
 
-    /** The kinds of value that cannot share a type. */
-    private enum Family {
-        NUMBER("numbers"),
-        BOOLEAN("true or false"),
-        TIME("times of day"),
-        LOCAL_TIME("dates or timestamps"),
-        INSTANT("timestamps with a zone"),
-        TEXT("text");
-
-        final String plural;
-
-        Family(String plural) {
-            this.plural = plural;
-        }
-    }
-
-    /** How many values of one family there are, and the first. */
-    private static final class Tally {
-        final String text;
-        final String place;
-        long count;
-
-        Tally(String text, String place) {
-            this.text = text;
-            this.place = place;
-        }
-    }
+    /** The days of the years 1927 to 2173, as spreadsheets count them, have this many digits. */
+    private static final int SERIAL_DIGITS = 5;
 
     private final String column;
     private final NumberProfile numbers = new NumberProfile();
-    private final TextParser dates = new TextParser(DataType.DATE, ZoneOffset.UTC);
-    private final TextParser times = new TextParser(DataType.TIME, ZoneOffset.UTC);
-    private final TextParser timestamps = new TextParser(DataType.TIMESTAMP, ZoneOffset.UTC);
-    private final TextParser instants = new TextParser(DataType.TIMESTAMPTZ, ZoneOffset.UTC);
-    private final Map<Family, Tally> tallies = new EnumMap<>(Family.class);
-    private @Nullable String nullWord;
+    private final long[] counts = new long[FAMILIES.length];
+    private final @Nullable Example[] firsts = new Example[FAMILIES.length];
+    private @Nullable ValueReader ownReader;
     private boolean anyTimestamp;
     private long textLead;
+    private long doubtful;
+    private String currency = "";
+    private String otherCurrency = "";
+
+    /** A value that is not in plain form, and what it is read as. */
+    private @Nullable Example respelled;
+
+    private String respelledAs = "";
+
+    /** What becomes of words such as NA if the column is text. */
+    private @Nullable String wordsNote;
 
     TextProfile(String column) {
         this.column = column;
     }
 
-    void add(CsvBlock block, int index) {
-        byte[] data = block.data();
-        for (int row = 0; row < block.rowCount() && textLead < SETTLED_LEAD; row++) {
-            int start = block.start(index, row);
-            int end = start + block.length(index, row);
-            while (start < end && ExactParser.isSpace(data[start])) {
-                start++;
+    /** Adds a value in plain form, unless it means NULL. */
+    void add(byte[] text, int start, int length, Supplier<String> place) {
+        int first = ExactParser.skipSpaces(text, start, start + length);
+        int count = ExactParser.dropSpaces(text, first, start + length) - first;
+        if (!isSettled() && !ExactParser.meansNull(text, first, count)) {
+            if (ownReader == null) {
+                ownReader = new ValueReader();
             }
-            while (start < end && ExactParser.isSpace(data[end - 1])) {
-                end--;
-            }
-            if (start == end) {
-                continue;
-            }
-            Family family = classify(data, start, end - start);
-            if (family == Family.TEXT && ExactParser.meansNull(data, start, end - start)) {
-                if (nullWord == null && !block.isQuoted(index, row)) {
-                    nullWord = block.quote(index, row);
-                }
-                continue;
-            }
-            Tally tally = tallies.get(family);
-            if (tally == null) {
-                tally = new Tally(ExactParser.excerpt(data, start, end - start), block.place(row));
-                tallies.put(family, tally);
-            }
-            tally.count++;
-            textLead += family == Family.TEXT ? 1 : -1;
+            addValue(text, first, count, ownReader, () -> new Example(ExactParser.excerpt(text, first, count), place.get(), 0));
         }
     }
 
-    /** Whether the text is a number, date or the like, which in a header suggests that it is no header. */
+    /** The text is trimmed, and not empty. */
+    Family addValue(byte[] text, int start, int length, ValueReader reader, Supplier<Example> example) {
+        Family family = reader.classify(text, start, length, numbers);
+        anyTimestamp |= reader.wasTimestamp();
+        count(family, 1, example);
+        return family;
+    }
+
+    void addNumbers(PlainColumn plain, Supplier<Example> first) {
+        numbers.add(plain.wholeDigits(), plain.scale());
+        count(Family.NUMBER, plain.count(), first);
+    }
+
+    void addDates(PlainColumn plain, Supplier<Example> first) {
+        anyTimestamp |= plain.anyTime();
+        count(Family.LOCAL_TIME, plain.count(), first);
+    }
+
+    void count(Family family, long count, Supplier<Example> first) {
+        if (firsts[family.ordinal()] == null) {
+            firsts[family.ordinal()] = first.get();
+        }
+        counts[family.ordinal()] += count;
+        textLead += family == Family.TEXT ? count : -count;
+    }
+
+    /** Says that the last value was not in plain form. */
+    void noteRespelled(TextBuffer plain, Supplier<Example> example) {
+        if (respelled == null) {
+            respelled = example.get();
+            respelledAs = ExactParser.excerpt(plain.bytes(), 0, plain.length());
+        }
+    }
+
+    void noteDoubtful() {
+        doubtful++;
+    }
+
+    void noteCurrency(String sign) {
+        if (currency.isEmpty()) {
+            currency = sign;
+        } else if (otherCurrency.isEmpty() && !sign.equals(currency)) {
+            otherCurrency = sign;
+        }
+    }
+
+    void noteWords(String note) {
+        wordsNote = note;
+    }
+
+    void merge(TextProfile other) {
+        numbers.merge(other.numbers);
+        for (int family = 0; family < counts.length; family++) {
+            counts[family] += other.counts[family];
+            firsts[family] = Example.first(firsts[family], other.firsts[family]);
+        }
+        anyTimestamp |= other.anyTimestamp;
+        textLead += other.textLead;
+        doubtful += other.doubtful;
+        noteCurrency(other.currency);
+        noteCurrency(other.otherCurrency);
+        if (!Objects.equals(respelled, Example.first(respelled, other.respelled))) {
+            respelled = other.respelled;
+            respelledAs = other.respelledAs;
+        }
+        wordsNote = wordsNote == null ? other.wordsNote : wordsNote;
+    }
+
+    /** Whether the text is a number, date or the like in plain form. */
     static boolean looksLikeValue(String text) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        return new TextProfile(text).classify(bytes, 0, bytes.length) != Family.TEXT;
+        return new ValueReader().classify(bytes, 0, bytes.length, new NumberProfile()) != Family.TEXT;
     }
 
-    private Family classify(byte[] text, int start, int length) {
-        if (numbers.add(text, start, length)) {
-            return Family.NUMBER;
-        } else if (ExactParser.isWord(text, start, length, "true")
-                || ExactParser.isWord(text, start, length, "false")) {
-            return Family.BOOLEAN;
-        } else if (length < 4 || !NumberProfile.isDigit(text[start])) {
-            return Family.TEXT;
-        } else if (text[start + 1] == ':' || text[start + 2] == ':') {
-            // Without seconds, 1:30 is as likely a score or a duration.
-            return length > 4 && times.fits(text, start, length) ? Family.TIME : Family.TEXT;
-        } else if (length < 8 || (text[start + 4] != '-' && text[start + 4] != '/')) {
-            return Family.TEXT;
-        } else if (dates.fits(text, start, length)) {
-            return Family.LOCAL_TIME;
-        } else if (timestamps.fits(text, start, length)) {
-            anyTimestamp = true;
-            return Family.LOCAL_TIME;
-        }
-        return instants.fits(text, start, length) ? Family.INSTANT : Family.TEXT;
+    boolean isSettled() {
+        return textLead >= SETTLED_LEAD;
     }
 
-    /** Whether every value so far is of one family other than text. */
-    boolean isTyped() {
-        return tallies.size() == 1 && !tallies.containsKey(Family.TEXT);
+    long count(Family family) {
+        return counts[family.ordinal()];
     }
 
-    /** Null for a column with no value at all. Says why, if one that might have had another type is text. */
+    /** The sign that its numbers have, nothing if they have none, and null if they have several. */
+    @Nullable
+    String currency() {
+        return otherCurrency.isEmpty() ? currency : null;
+    }
+
+    /** The most digits that a number has before its point; very many if one is NaN or infinite. */
+    int wholeDigits() {
+        return numbers.wholeDigits();
+    }
+
+    int scale() {
+        return numbers.scale();
+    }
+
+    /** Null for a column with no value at all. Says what the user might not expect of how it is read. */
     @Nullable
     DataType type(Consumer<String> notices) {
-        Family most = null;
-        for (Map.Entry<Family, Tally> entry : tallies.entrySet()) {
-            if (most == null || entry.getValue().count > tally(most).count) {
-                most = entry.getKey();
-            }
-        }
-        if (most == null) {
-            return nullWord == null ? null : DataType.VARCHAR;
-        }
-        DataType type = isTyped() ? typeOf(most) : null;
-        if (type != null) {
-            return type;
-        }
-        String reason = whyText(most);
+        Family most = most(true);
+        Family odd = Arrays.stream(FAMILIES).filter(family -> family != most && count(family) > 0).findFirst().orElse(null);
+        String reason = most == null ? null : whyText(most, odd);
+        DataType type = most == null ? null : reason == null ? typeOf(most) : DataType.VARCHAR;
+        boolean text = type == null || type.equals(DataType.VARCHAR);
         if (reason != null) {
             notices.accept("Column \"%s\" is loaded as text: %s.".formatted(column, reason));
+        } else if (!text && respelled != null) {
+            notices.accept("Column \"%s\" is read so that \"%s\" is %s.".formatted(column, respelled.text(), respelledAs));
+        } else if (most == Family.NUMBER && wholeDigits() == SERIAL_DIGITS && Names.fold(column).matches("(.*[ _])?date([ _].*)?")) {
+            notices.accept("Column \"%s\" is loaded as numbers, which may be a spreadsheet's count of days: %s."
+                    .formatted(column, firsts[Family.NUMBER.ordinal()]));
         }
-        return DataType.VARCHAR;
+        if (text && wordsNote != null) {
+            notices.accept("In column \"%s\", %s.".formatted(column, wordsNote));
+        }
+        return type;
+    }
+
+    /** The type of the values that are not text, were the odd ones left out. Null if there are none. */
+    @Nullable
+    DataType typeOfMost() {
+        Family most = most(false);
+        return most == null ? null : typeOf(most);
+    }
+
+    private @Nullable Family most(boolean withText) {
+        Family most = null;
+        for (Family family : FAMILIES) {
+            if ((withText || family != Family.TEXT) && count(family) > (most == null ? 0 : count(most))) {
+                most = family;
+            }
+        }
+        return most;
     }
 
     private @Nullable DataType typeOf(Family family) {
@@ -162,25 +205,36 @@ final class TextProfile {
         };
     }
 
-    private @Nullable String whyText(Family most) {
-        if (most != Family.TEXT) {
-            for (Map.Entry<Family, Tally> odd : tallies.entrySet()) {
-                if (odd.getKey() != most) {
-                    return "most of its values are %s, but %s has \"%s\""
-                            .formatted(most.plural, odd.getValue().place, odd.getValue().text);
-                }
-            }
-            return "no number type holds all of its values exactly";
+    /** Null unless a column that might have had another type is text. */
+    private @Nullable String whyText(Family most, @Nullable Family odd) {
+        Example first = requireNonNull(firsts[most.ordinal()]);
+        if (most == Family.TEXT) {
+            return whyUnread(first, odd);
+        } else if (odd != null) {
+            return "most of its values are %s, but %s; to leave such rows out, give it a type with --type and pass --max-errors"
+                    .formatted(most.plural, firsts[odd.ordinal()]);
+        } else if (most != Family.NUMBER) {
+            return null;
+        } else if (!otherCurrency.isEmpty()) {
+            return "it has amounts in both %s and %s".formatted(currency, otherCurrency);
+        } else if (doubtful == count(most)) {
+            return first + ", which may or may not be a number; if it is, pass --decimal";
         }
-        Tally first = tally(Family.TEXT);
-        if (LOCAL_FORM.matcher(first.text).matches() && !first.text.matches("\\d+")) {
-            return "%s has \"%s\", and numbers and dates are read only in the forms -1234.5 and 2024-12-31"
-                    .formatted(first.place, first.text);
-        }
-        return nullWord == null ? null : nullWord + " is kept as it stands, since only an empty field is NULL there";
+        return numbers.type() == null ? "no number type holds all of its values exactly" : null;
     }
 
-    private Tally tally(Family family) {
-        return requireNonNull(tallies.get(family));
+    private @Nullable String whyUnread(Example first, @Nullable Family odd) {
+        if (first.text().matches("\\d{1,2}([-/.])(\\d{1,2}|\\p{Alpha}{3})\\1\\d\\d( .*)?")) {
+            return first + ", and a date with a year of two digits is read only with --date-order";
+        } else if (first.text().matches("\\d{1,2}[-/. ]+(\\d{1,2}|\\p{L}{3,9})[-/. ]+\\d{4}( .*)?")) {
+            return first + ", which is not a date on the calendar with a number or an English name for its month";
+        } else if (first.text().matches("-?\\d[\\d.,]*([ \u00a0]?%|[ \u00a0]\\p{L}{1,3})|[A-Z]{3} -?\\d[\\d.,]*")) {
+            return first + ", and units are not taken off numbers";
+        } else if (first.text().matches("-?\\d+([.,]\\d+)") && !first.text().matches("-?0\\d.*")) {
+            return first + ", which is a number only with another --decimal";
+        }
+        return odd != null && 2 * count(odd) >= count(Family.TEXT)
+                ? "many of its values are %s, but %s".formatted(odd.plural, first)
+                : null;
     }
 }

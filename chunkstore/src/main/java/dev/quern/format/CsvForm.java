@@ -1,0 +1,58 @@
+package dev.quern.format;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one column of one file spells its values. What is null cannot be told from the rows seen so far.
+ *
+ * @param mark first the decimal point, then the comma
+ * @param order first the day before the month, then after it
+ * @param currency the one sign that its numbers may have, or nothing
+ * @param wordsAreNull whether a bare NA or the like is NULL in text
+ * @param emptyIsNull whether "" is
+ */
+record CsvForm(
+        @Nullable Choice mark,
+        @Nullable Choice order,
+        @Nullable String currency,
+        @Nullable Boolean wordsAreNull,
+        @Nullable Boolean emptyIsNull) {
+    /** Which of two readings the values take. */
+    enum Choice {
+        FIRST,
+        SECOND,
+        /** All of them fit both. */
+        EITHER,
+        /** Some fit only the one, and some only the other. */
+        BOTH
+    }
+
+    /** Whether all that this tells is so in the other too. */
+    boolean agreesWith(CsvForm whole) {
+        return (mark == null || mark == whole.mark)
+                && (order == null || order == whole.order)
+                && (currency == null || currency.equals(whole.currency));
+    }
+
+    /** Forms in which nothing is null, as one text. */
+    static String encode(List<CsvForm> forms) {
+        return forms.stream()
+                .map(form -> "%s,%s,%s,%s,%s".formatted(form.mark, form.order, form.currency, form.wordsAreNull, form.emptyIsNull))
+                .collect(Collectors.joining(";"));
+    }
+
+    static List<CsvForm> decode(String forms) {
+        return Arrays.stream(forms.split(";", -1))
+                .map(form -> form.split(",", -1))
+                .map(parts -> new CsvForm(
+                        Choice.valueOf(parts[0]),
+                        Choice.valueOf(parts[1]),
+                        parts[2],
+                        Boolean.valueOf(parts[3]),
+                        Boolean.valueOf(parts[4])))
+                .toList();
+    }
+}
