@@ -11,6 +11,7 @@ import dev.quern.table.ZoneStream;
 import dev.quern.type.Field;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -31,8 +32,8 @@ final class CsvFile implements InputFile {
     private final BitSet declared = new BitSet();
     private LongConsumer bytesRead = bytes -> {};
     private @Nullable CsvGuess guess;
-    private @Nullable CsvProfile whole;
     private long estimatedRows = 1;
+    private boolean settled;
 
     /** What the first piece proves, until a pass has settled all of the rest. */
     private volatile List<CsvForm> forms = List.of();
@@ -60,14 +61,17 @@ final class CsvFile implements InputFile {
     /** Only the rows of one of its {@link #ranges}. They need no profile. */
     CsvFile part(CsvRange rows) {
         CsvFile part = new CsvFile(text, options, layout, rows, pieceBytes);
-        part.forms = CsvForm.decode(rows.forms());
-        part.declared.set(0, layout.names().size());
+        String[] halves = rows.forms().split(" ", 2);
+        part.forms = CsvForm.decode(halves[1]);
+        part.settled = true;
+        part.declared.or(BitSet.valueOf(HexFormat.of().parseHex(halves[0])));
         return part;
     }
 
     /** All of the rows, in ranges of about that size. Text that can be read only from its start is one range. */
     List<CsvRange> ranges(long targetBytes) {
-        String settled = CsvForm.encode(whole().forms());
+        settle();
+        String known = HexFormat.of().formatHex(declared.toByteArray()) + " " + CsvForm.encode(forms);
         List<CsvRange> ranges = new ArrayList<>();
         long offset = range.offset();
         long line = range.firstLine();
@@ -77,13 +81,13 @@ final class CsvFile implements InputFile {
             while (text.splittable() && cutter.next(block)) {
                 bytesRead.accept(0);
                 if (!cutter.isFinished() && cutter.offset() - offset >= targetBytes) {
-                    ranges.add(new CsvRange(offset, cutter.offset() - offset, line, settled));
+                    ranges.add(new CsvRange(offset, cutter.offset() - offset, line, known));
                     offset = cutter.offset();
                     line = cutter.line();
                 }
             }
         }
-        ranges.add(new CsvRange(offset, -1, line, settled));
+        ranges.add(new CsvRange(offset, -1, line, known));
         return ranges;
     }
 
@@ -102,8 +106,8 @@ final class CsvFile implements InputFile {
         return layout.names();
     }
 
-    /** Without a header, the names are column1 and so on. */
-    boolean hasNames() {
+    @Override
+    public boolean hasNames() {
         return layout.hasNames();
     }
 
@@ -128,13 +132,13 @@ final class CsvFile implements InputFile {
         show(typeOf, listener, false);
     }
 
-    /** As {@link #profile}, but from samples if the file is big. A scan of all its rows then fails if that was wrong. */
-    void guess(Function<String, ColumnType> typeOf, LongConsumer listener) {
+    @Override
+    public void guess(Function<String, ColumnType> typeOf, LongConsumer listener) {
         show(typeOf, listener, true);
     }
 
-    /** Whether a scan failed because of that. */
-    boolean isDisproved() {
+    @Override
+    public boolean isDisproved() {
         return guess != null && guess.isDisproved();
     }
 
@@ -142,14 +146,14 @@ final class CsvFile implements InputFile {
         bytesRead = listener;
         guess = null;
         List<ColumnType> types = columns().stream().map(typeOf).toList();
-        for (int column = 0; column < types.size(); column++) {
-            declared.set(column, types.get(column).declared() != null);
-        }
         if (range.forms().isEmpty()) {
-            CsvProfile start = whole == null ? start() : whole;
+            for (int column = 0; column < types.size(); column++) {
+                declared.set(column, types.get(column).declared() != null);
+            }
+            CsvProfile start = start();
             if (declared.cardinality() < types.size()) {
-                guess = mayGuess && whole == null ? CsvGuess.of(this, text, start) : null;
-                List<TextProfile> texts = guess != null ? guess.texts() : whole().texts();
+                guess = mayGuess && !settled ? CsvGuess.of(this, text, start) : null;
+                List<TextProfile> texts = guess != null ? guess.texts() : (settled ? start : whole()).texts();
                 for (int column = 0; column < types.size(); column++) {
                     types.get(column).texts().merge(texts.get(column));
                 }
@@ -173,21 +177,26 @@ final class CsvFile implements InputFile {
             }
             double share = cutter.isFinished() ? 1 : (storedBytesBefore(cutter) - stored + 1.0) / bytes();
             estimatedRows = Math.max(1, (long) (block.rowCount() / share));
-            whole = cutter.isFinished() ? profiler.profile() : null;
-            forms = whole != null ? whole.forms() : profiler.profile().provenForms();
-            bytesRead.accept(whole != null ? block.size() : 0);
+            settled = cutter.isFinished();
+            forms = settled ? profiler.profile().forms() : profiler.profile().provenForms();
+            bytesRead.accept(settled ? block.size() : 0);
             return profiler.profile();
         }
     }
 
-    private synchronized CsvProfile whole() {
-        if (whole == null) {
-            try (CsvCutter cutter = cutter()) {
-                whole = CsvPass.profile(this, cutter, bytesRead);
-            }
+    private CsvProfile whole() {
+        try (CsvCutter cutter = cutter()) {
+            CsvProfile whole = CsvPass.profile(this, cutter, bytesRead);
+            forms = whole.forms();
+            settled = true;
+            return whole;
         }
-        forms = whole.forms();
-        return whole;
+    }
+
+    private synchronized void settle() {
+        if (!settled) {
+            whole();
+        }
     }
 
     /** One thing about the form of a column. If the first piece did not prove it, the whole file is read to find out. */
@@ -197,7 +206,7 @@ final class CsvFile implements InputFile {
         if (proven != null) {
             return proven;
         }
-        whole();
+        settle();
         return requireNonNull(part.apply(forms.get(column)));
     }
 

@@ -5,6 +5,6 @@ package dev.quern.format;
  *
  * @param offset in the text as UTF-8, after any byte-order mark
  * @param length negative for all that follows
- * @param forms how the whole file spells its numbers, dates and NULLs
+ * @param forms which columns have declared types, and how the whole file spells its numbers, dates and NULLs
  */
 public record CsvRange(long offset, long length, long firstLine, String forms) {}
