@@ -70,7 +70,7 @@ choose_jvm_flags() {
 
 # class_path JAR: the jar, whose manifest names the libraries, and then the folders of configuration.
 class_path() {
-  printf '%s' "$1:$root/conf${HADOOP_CONF_DIR:+:$HADOOP_CONF_DIR}"
+  printf '%s' "$1:$root/conf${HADOOP_CONF_DIR:+:$HADOOP_CONF_DIR}${QUERN_CLASSPATH:+:$QUERN_CLASSPATH}"
 }
 
 # locked COMMAND...: runs it while no other launcher builds. Not every system has flock; a link is as atomic.

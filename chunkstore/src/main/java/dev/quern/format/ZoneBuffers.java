@@ -7,13 +7,14 @@ import dev.quern.vector.VectorBuilder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** What each thread of one scan reuses from zone to zone and from file to file. Thread-safe. */
 final class ZoneBuffers {
     private final MemoryAccount memory;
     private final Map<ReadContext, OfThread> threads = new ConcurrentHashMap<>();
 
-    private record OfThread(CsvBlock block, Map<Field, VectorBuilder> builders) {}
+    private record OfThread(CsvBlock block, Map<Field, VectorBuilder> builders, Map<Class<?>, Object> states) {}
 
     ZoneBuffers(MemoryAccount memory) {
         this.memory = memory;
@@ -32,7 +33,12 @@ final class ZoneBuffers {
         return builder;
     }
 
+    /** What a format keeps for this context, which is made on first use. */
+    <T> T state(ReadContext context, Class<T> kind, Function<MemoryAccount, T> create) {
+        return kind.cast(of(context).states.computeIfAbsent(kind, unused -> create.apply(memory)));
+    }
+
     private OfThread of(ReadContext context) {
-        return threads.computeIfAbsent(context, unused -> new OfThread(new CsvBlock(memory), new HashMap<>()));
+        return threads.computeIfAbsent(context, unused -> new OfThread(new CsvBlock(memory), new HashMap<>(), new HashMap<>()));
     }
 }

@@ -2,6 +2,7 @@ package dev.quern.parquet;
 
 import dev.quern.parquet.ParquetColumn.Conversion;
 import dev.quern.type.DataType;
+import dev.quern.type.Dates;
 import dev.quern.type.PhysicalType;
 import dev.quern.vector.LittleEndian;
 import java.nio.ByteBuffer;
@@ -66,7 +67,7 @@ final class PlainDecoder {
             }
         } else if (column.conversion() == Conversion.NANOS) {
             for (int row = at; row < at + count; row++) {
-                values[row] = nearestMicros(values[row]);
+                values[row] = Dates.nearestMicros(values[row]);
             }
         } else if (column.type().physical() == PhysicalType.INT128) {
             long[] highs = target.highs();
@@ -76,16 +77,14 @@ final class PlainDecoder {
         }
     }
 
-    private static long nearestMicros(long nanos) {
-        return Math.floorDiv(nanos, 1000) + (Math.floorMod(nanos, 1000) >= 500 ? 1 : 0);
-    }
+    
 
     /** The sum may wrap around, which undoes the same overflow in Spark's writer for the farthest years. */
     private static void readInt96(ByteCursor page, long[] target, int at, int count) {
         for (int row = at; row < at + count; row++) {
             int start = page.skip(Long.BYTES);
             long nanos = LittleEndian.longAt(page.data, start);
-            target[row] = (page.readInt() - EPOCH_JULIAN_DAY) * MICROS_PER_DAY + nearestMicros(nanos);
+            target[row] = (page.readInt() - EPOCH_JULIAN_DAY) * MICROS_PER_DAY + Dates.nearestMicros(nanos);
         }
     }
 

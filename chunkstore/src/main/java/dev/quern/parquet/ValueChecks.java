@@ -17,15 +17,26 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses values of another program's file that their type does not allow, since the engine relies on its types. */
-final class ValueChecks {
+public final class ValueChecks {
     static final String TOO_MANY_DIGITS = "a decimal has more digits than its type allows";
 
     private static final String INFINITE = "a date or timestamp is infinite, or over 292,000 years away";
     private static final long LAST_DAY = Long.MAX_VALUE / Dates.MICROS_PER_DAY - 1;
 
     private ValueChecks() {}
+
+    /** What is wrong with the values, or null if nothing is. */
+    public static @Nullable String fault(DataType type, FlatVector values) {
+        try {
+            check(type, values);
+            return null;
+        } catch (MalformedParquetException e) {
+            return e.getMessage();
+        }
+    }
 
     static void check(DataType type, FlatVector values) {
         switch (type.kind()) {

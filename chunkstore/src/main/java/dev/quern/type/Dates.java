@@ -44,4 +44,8 @@ public final class Dates {
     public static QuernException outOfRange() {
         return new QuernException(ErrorCode.OUT_OF_RANGE, "a date or timestamp is out of range: " + RANGE);
     }
+
+    public static long nearestMicros(long nanos) {
+        return Math.floorDiv(nanos, 1000) + (Math.floorMod(nanos, 1000) >= 500 ? 1 : 0);
+    }
 }
