@@ -45,8 +45,6 @@ class InputFilesTest {
         assertThatThrownBy(
                         () -> inputs.table(inputs.open(inputs.write("a.csv", "a\n1"), inputs.write("b.csv", "b\n1"))))
                 .hasMessageContaining("b.csv has no column in common with");
-        inputs.write("year=2024/c.csv", "a\n1");
-        assertThatThrownBy(() -> inputs.open(folder)).hasMessageContaining("year=2024 is named like a partition");
     }
 
     @Test

@@ -40,7 +40,7 @@ final class LoadMeter implements LoadProgress, AutoCloseable {
         double share = total == 0 ? 0 : (double) done / total;
         if (bar.isDue()) {
             bar.show(share, describe(phase, done, total, now - startedAt));
-        } else if (!console.errIsTerminal() && now - loggedAt >= LOG_EVERY_NANOS && (total == 0 || done < total)) {
+        } else if (!console.errIsTerminal() && now - loggedAt >= LOG_EVERY_NANOS && done > 0 && done != total) {
             loggedAt = now;
             console.tell(subject + ": " + (total == 0 ? "" : (int) (share * 100) + "%, ")
                     + describe(phase, done, total, now - startedAt));

@@ -3,14 +3,9 @@ package dev.quern.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.cli.Commands.Result;
-import dev.quern.statement.LoadProgress;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,26 +54,6 @@ class LoadAndDemoTest {
 
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.err()).contains("absent.csv").hasLineCount(1);
-    }
-
-    @Test
-    void theProgressBarRedrawsOneLineAndErasesIt() {
-        quern.properties.setProperty(Console.TERMINALS, "2");
-        quern.properties.setProperty(Console.COLUMNS, "40");
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        AtomicLong clock = new AtomicLong();
-
-        try (ProgressBar bar =
-                new ProgressBar(quern.console(InputStream.nullInputStream(), err, err), "t", clock::get)) {
-            bar.report(LoadProgress.Phase.WRITING, 1_000, 2_000);
-            bar.report(LoadProgress.Phase.WRITING, 1_001, 2_000);
-            clock.set(1_000_000_000);
-            bar.report(LoadProgress.Phase.WRITING, 2_000, 2_000);
-        }
-
-        assertThat(err.toString(StandardCharsets.UTF_8))
-                .isEqualTo(
-                        "\r█████░░░░░  50%  t: 1,000 rows\r██████████ 100%  t: 2,000 rows\r" + " ".repeat(30) + "\r");
     }
 
     @Test

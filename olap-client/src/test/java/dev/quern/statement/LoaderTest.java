@@ -106,8 +106,8 @@ class LoaderTest {
                         .mapToObj(id -> id * 7919 % 1_000_003 + "\n")
                         .collect(Collectors.joining());
 
-        assertThatThrownBy(() -> load(csv(many + "2.5\n"), Mode.APPEND, LoadProgress.NONE))
-                .hasMessageContaining("line 200002, column \"id\": \"2.5\"");
+        assertThatThrownBy(() -> load(csv(many + "2x\n"), Mode.APPEND, LoadProgress.NONE))
+                .hasMessageContaining("line 200002, column \"id\": \"2x\"");
         assertThatThrownBy(() -> load(csv(many), Mode.REPLACE, (phase, done, total) -> {
                     if (phase == LoadProgress.Phase.WRITING && done > 100_000) {
                         cancellation.cancel();
@@ -132,6 +132,22 @@ class LoaderTest {
         });
 
         assertThat(result.created()).isFalse();
+        assertThat(stored("price")).containsExactly(expected.split(" ", -1));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2.5, 3, 1.0 3.0 2.5", "2, 3.25, 1.00 3.25 2.00", "2.5, 3.25, 1.00 3.25 2.50"})
+    void appendsThatWidenAtOnceLoseNoRow(String mine, String other, String expected) throws Exception {
+        load(csv("price\n1\n"), Mode.APPEND, LoadProgress.NONE);
+        Path rival = Files.writeString(folder.resolve("rival.csv"), "price\n" + other + "\n");
+
+        load(csv("price\n" + mine + "\n"), Mode.APPEND, (phase, done, total) -> {
+            if (phase == LoadProgress.Phase.WRITING
+                    && warehouse.table(SALES).snapshot().rowCount() == 1) {
+                load(rival, Mode.APPEND, LoadProgress.NONE);
+            }
+        });
+
         assertThat(stored("price")).containsExactly(expected.split(" ", -1));
     }
 
