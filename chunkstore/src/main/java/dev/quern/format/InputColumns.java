@@ -55,7 +55,7 @@ final class InputColumns {
         if (chosen != null && !canBecome(type, digits, chosen)) {
             throw cannotChoose(field, chosen, "has values that this might change");
         }
-        boolean widens = (type.isNumeric() && !type.equals(DataType.DOUBLE)) || type.equals(DataType.DATE);
+        boolean widens = type.isNumeric() || type.equals(DataType.DATE);
         return new ColumnType(field.name(), chosen != null || widens ? chosen : type, current);
     }
 
