@@ -74,6 +74,11 @@ abstract class Staging implements StagedWrite {
     }
 
     @Override
+    public final void record(List<SourceRecord> sources) {
+        this.sources = List.copyOf(sources);
+    }
+
+    @Override
     public TableLayout layout() {
         return layout;
     }
