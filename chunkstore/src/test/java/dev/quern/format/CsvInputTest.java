@@ -165,7 +165,7 @@ class CsvInputTest {
     @Test
     void limitsAreRefusedBeforeMemoryRunsOut() {
         assertThatThrownBy(() ->
-                        inputs.table(inputs.csv("a,b\n1,\"x\n" + "2,y\n".repeat(CsvRecords.MAX_FIELD_BYTES / 3))))
+                        inputs.table(inputs.csv("a,b\n1,\"x\n" + "2,y\n".repeat(CsvDialect.MAX_FIELD_BYTES / 3))))
                 .hasMessageContaining("line 2: a quote is never closed, or a field is longer than 8 MB");
         assertThatThrownBy(() -> inputs.table(inputs.csv("a,b\n" + ",".repeat(5000))))
                 .hasMessageContaining("line 2: a row may have at most 4096 fields");
