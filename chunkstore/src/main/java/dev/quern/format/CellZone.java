@@ -44,6 +44,11 @@ final class CellZone implements Zone {
         @Nullable
         Cells cells(Field field);
 
+        /** Whether the user chose the field's type, so that a code such as 00501 is meant as a number. */
+        default boolean isDeclared(Field field) {
+            return false;
+        }
+
         String place(int row);
 
         /** The row as the file of rejects should show it. */
@@ -98,6 +103,8 @@ final class CellZone implements Zone {
             return new LongVector(cells.wholes(), null, rowCount);
         }
         VectorBuilder values = builders.apply(field);
+        JsonDates dates = new JsonDates(options.read());
+        boolean refusesCodes = field.type().isNumeric() && !rows.isDeclared(field);
         ExactParser parser = new ExactParser(field, options.zone(), values);
         boolean wholes = cells != null && cells.isWhole() && holds(field.type(), cells);
         boolean texts = field.type().equals(DataType.VARCHAR);
@@ -113,9 +120,15 @@ final class CellZone implements Zone {
             byte[] bytes = cells.text(cell, text).bytes();
             if (texts) {
                 ((BytesBuilder) values).appendBytes(bytes, 0, text.length());
+            } else if (refusesCodes && cells.kind(cell) == Cells.TEXT && NumberProfile.isCode(bytes, 0, text.length())) {
+                String message = "%s, column \"%s\": \"%s\" is a code that would change as a number; make the column VARCHAR, or declare its type"
+                        .formatted(rows.place(values.size()), field.name(), ExactParser.excerpt(text.toString()));
+                reject(rows, field, text.toString(), new QuernException(ErrorCode.INVALID_VALUE, message), values);
             } else if (!parser.append(bytes, 0, text.length()) && !meansNull(bytes)) {
-                int row = values.size();
-                reject(rows, field, text.toString(), parser.failure(rows.place(row), bytes, 0, text.length()), values);
+                TextBuffer date = dates.respell(text);
+                if (!parser.append(date.bytes(), 0, date.length())) {
+                    reject(rows, field, text.toString(), parser.failure(rows.place(values.size()), bytes, 0, text.length()), values);
+                }
             }
         }
         fillTo(rowCount, rows, field, values);

@@ -4,33 +4,26 @@ import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the secrets of a JDBC URL out of what the user is shown. */
 public final class JdbcUrls {
     /** Drivers take settings after one of these, or with an equals sign in some other way. */
-    private static final Pattern SETTINGS = Pattern.compile("(?s)(?:[?;&(]|[^/:]*=).*");
+    private static final Pattern SETTINGS = Pattern.compile("(?s)(?:[?;&(]|\\w*=).*");
 
     private static final Pattern SECRET_SETTING =
             Pattern.compile("(?i)(?:pass\\w*|pwd|secret\\w*|token|key)\\s*=\\s*(?:\\{([^}]*)}|([^&;]*))");
 
-    /** As in //user:password@host, and in Oracle's user/password@host. */
-    private static final Pattern LOGIN = Pattern.compile("(?s)^(jdbc:(?:[\\w-]+:)+?(?://|(?=[^:/]+/)))[^:/?;=]*[:/]([^=]*)@");
+    /** As in //user:password@host, and in Oracle's user/password@host. A port and a path are no password. */
+    private static final Pattern LOGIN =
+            Pattern.compile("(?s)^(jdbc:oracle:\\w+:(?=[^@])|[^/@]*//(?![^:/]*:\\d+[/?;,])(?=[^:/?;=]*:))[^:/]*[:/](.*)@");
 
     private JdbcUrls() {}
 
     /** The URL without its login and its settings. */
     public static String shown(String url) {
-        int login = url.lastIndexOf('@');
-        String address = SETTINGS.matcher(url).replaceFirst("");
-        Matcher secret = SECRET_SETTING.matcher(url);
-        if (login < 0 || (login > address.length() && (secret.find() && secret.start() < login))) {
-            return address;
-        }
-        Matcher scheme = Pattern.compile("^jdbc:[\\w-]+:(?:[\\w-]+:)?(?://)?").matcher(url);
-        return (scheme.find() ? scheme.group() : "") + SETTINGS.matcher(url.substring(login + 1)).replaceFirst("");
+        return SETTINGS.matcher(LOGIN.matcher(url).replaceFirst("$1")).replaceFirst("");
     }
 
     /** A driver's message without the URL's secrets, or the password that was given apart from it. */

@@ -1,7 +1,6 @@
 package dev.quern.format;
 
 import dev.quern.memory.MemoryAccount;
-import dev.quern.vector.LittleEndian;
 import java.nio.charset.StandardCharsets;
 
 /** The bytes of some whole records of a JSON file, with nothing but white space between them. Reused. */
@@ -34,12 +33,10 @@ final class JsonBlock {
     }
 
     static boolean isSpace(byte character) {
-        return character == ' ' || character == '\t' || isLineEnd(character);
+        return character == ' ' || character == '\t' || Lines.isBreak(character);
     }
 
-    static boolean isLineEnd(byte character) {
-        return character == '\n' || character == '\r';
-    }
+    
 
     /** The first position from this one on that is not white space, or the end. */
     int skipSpace(int from) {
@@ -52,7 +49,7 @@ final class JsonBlock {
 
     int lineStart(int position) {
         int start = position;
-        while (start > 0 && !isLineEnd(data[start - 1])) {
+        while (start > 0 && !Lines.isBreak(data[start - 1])) {
             start--;
         }
         return start;
@@ -66,7 +63,7 @@ final class JsonBlock {
         int indent = skipSpace(lineStart(broken)) - lineStart(broken);
         int position = broken;
         while (true) {
-            while (position < length && !isLineEnd(data[position])) {
+            while (position < length && !Lines.isBreak(data[position])) {
                 position++;
             }
             position = skipSpace(position);
@@ -77,23 +74,7 @@ final class JsonBlock {
         }
     }
 
-    /** How many lines end between two positions. */
-    int lineEnds(int from, int to) {
-        int count = 0;
-        for (int position = from; position < to; position++) {
-            while (position + Long.BYTES < to && !hasControl(LittleEndian.longAt(data, position))) {
-                position += Long.BYTES;
-            }
-            boolean lone = data[position] == '\r' && (position + 1 == length || data[position + 1] != '\n');
-            count += data[position] == '\n' || lone ? 1 : 0;
-        }
-        return count;
-    }
-
-    /** Whether any of eight bytes is as low as a carriage return. */
-    private static boolean hasControl(long bytes) {
-        return ((bytes - 0x0E0E_0E0E_0E0E_0E0EL) & ~bytes & 0x8080_8080_8080_8080L) != 0;
-    }
+    
 
     /**
      * The start of the last record that follows another on a later line, or 0. JSON has no line break inside a string,
@@ -105,7 +86,7 @@ final class JsonBlock {
                 int before = start - 1;
                 boolean lineEnded = false;
                 for (; before > 0 && isSpace(data[before]); before--) {
-                    lineEnded |= isLineEnd(data[before]);
+                    lineEnded |= Lines.isBreak(data[before]);
                 }
                 if (lineEnded && data[before] == '}') {
                     return lineStart(start);

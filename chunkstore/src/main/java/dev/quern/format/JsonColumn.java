@@ -1,5 +1,7 @@
 package dev.quern.format;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.type.DataType;
 import dev.quern.type.TextBuffer;
 import java.util.ArrayList;
@@ -18,6 +20,9 @@ final class JsonColumn {
     private boolean anyValue;
     private boolean anyLiteral;
     private boolean settledAsText;
+
+    /** The first value and its place, if that is a date in a form that needs an option. */
+    private @Nullable String localDate;
     
 
     JsonColumn(List<String> path) {
@@ -30,6 +35,7 @@ final class JsonColumn {
         JsonColumn column = new JsonColumn(key.path);
         Cells cells = key.cells;
         TextBuffer text = new TextBuffer();
+        JsonDates dates = new JsonDates(records.options());
         int[] current = {0};
         Supplier<String> place = () -> records.place(cells.row(current[0]));
         for (int cell = 0; cell < cells.count(); cell++) {
@@ -38,6 +44,9 @@ final class JsonColumn {
                 continue;
             }
             current[0] = cell;
+            if (!column.anyValue && dates.lacksOrder(cells.text(cell, text))) {
+                column.localDate = "%s has \"%s\"".formatted(place.get(), text);
+            }
             column.anyValue = true;
             column.anyLiteral |= cells.kind(cell) != Cells.TEXT;
             if (cells.isWhole()) {
@@ -45,13 +54,15 @@ final class JsonColumn {
                 column.texts.add(text.appendLong(cells.widest()).bytes(), 0, text.length(), place);
                 break;
             }
-            column.texts.add(cells.text(cell, text).bytes(), 0, text.length(), place);
+            TextBuffer plain = dates.respell(cells.text(cell, text));
+            column.texts.add(plain.bytes(), 0, plain.length(), place);
         }
         return column;
     }
 
     void merge(JsonColumn later) {
         texts.merge(later.texts);
+        localDate = anyValue ? localDate : later.localDate;
         anyValue |= later.anyValue;
         anyLiteral |= later.anyLiteral;
         
@@ -88,12 +99,16 @@ final class JsonColumn {
     /** Null if no value says. */
     @Nullable
     DataType type(Consumer<String> notices) {
-        return isText() ? DataType.VARCHAR : texts.type(notices);
+        if (localDate != null) {
+            notices.accept("Column \"%s\" is loaded as text: %s, and in JSON such a date or time is read only with --date-order."
+                    .formatted(NestedNames.of(path), localDate));
+        }
+        return isText() || localDate != null ? DataType.VARCHAR : texts.type(notices);
     }
 
-    void showTo(ColumnType type, String location) {
-        if (isText() && type.current() == null) {
-            type.add(DataType.VARCHAR, location);
+    void showTo(ColumnType type, String location, Consumer<String> notices) {
+        if ((isText() || localDate != null) && type.current() == null && type.declared() == null) {
+            type.add(requireNonNull(type(notices)), location);
         } else {
             type.texts().merge(texts);
         }

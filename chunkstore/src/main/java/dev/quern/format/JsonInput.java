@@ -36,7 +36,7 @@ final class JsonInput implements InputFile {
     private boolean guessed;
     private volatile boolean disproved;
 
-    private record Named(String name, List<String> identity) {}
+    private record Named(String name, List<String> identity, boolean declared) {}
 
     private JsonInput(JsonText text, InputOptions options) {
         this.text = text;
@@ -98,8 +98,9 @@ final class JsonInput implements InputFile {
         for (String name : NestedNames.ofAll(all.stream().map(column -> column.path).toList())) {
             JsonColumn column = next.next();
             try {
-                column.showTo(typeOf.apply(name), location());
-                columns.add(new Named(name, JsonKey.identity(column.path)));
+                ColumnType type = typeOf.apply(name);
+                column.showTo(type, location(), options.notices());
+                columns.add(new Named(name, JsonKey.identity(column.path), type.declared() != null));
             } catch (QuernException e) {
                 // A key that is always null may stand for an object, whose own keys the table has.
                 if (column.hasValue() || e.code() != ErrorCode.UNKNOWN_COLUMN) {
@@ -122,13 +123,13 @@ final class JsonInput implements InputFile {
     @Override
     public TableSource rows(List<Field> wanted, ZoneBuffers buffers) {
         JsonProfile found = requireNonNull(profile);
-        Map<Field, List<String>> paths = new HashMap<>();
-        wanted.forEach(field -> paths.put(field, columns.get(paths.size()).identity));
+        Map<Field, Named> origins = new HashMap<>();
+        wanted.forEach(field -> origins.put(field, columns.get(origins.size())));
         long rows = guessed ? (long) ((double) bytes() / found.bytesPerRow()) : found.rows();
         double zoneBytes = ZONE_VALUES / Math.max(1, wanted.size()) * found.bytesPerRow();
         int blockBytes = (int) Math.max(1, Math.min(2 * JsonProfile.BLOCK_BYTES, zoneBytes));
         return new InputFiles.Rows(
-                wanted, List.of(new StreamSplit(rows, bytes(), fields -> new Zones(fields, paths, blockBytes, buffers))));
+                wanted, List.of(new StreamSplit(rows, bytes(), fields -> new Zones(fields, origins, blockBytes, buffers))));
     }
 
     private QuernException disprove() {
@@ -138,14 +139,14 @@ final class JsonInput implements InputFile {
 
     private final class Zones implements ZoneStream {
         private final List<Field> fields;
-        private final Map<Field, List<String>> paths;
+        private final Map<Field, Named> origins;
         private final ZoneBuffers buffers;
         private final MemoryAccount memory = options.memory().child();
         private final JsonCutter cutter;
 
-        Zones(List<Field> fields, Map<Field, List<String>> paths, int blockBytes, ZoneBuffers buffers) throws IOException {
+        Zones(List<Field> fields, Map<Field, Named> origins, int blockBytes, ZoneBuffers buffers) throws IOException {
             this.fields = fields;
-            this.paths = paths;
+            this.origins = origins;
             this.buffers = buffers;
             this.cutter = text.cut(blockBytes, !guessed, memory);
         }
@@ -163,7 +164,7 @@ final class JsonInput implements InputFile {
                 throw guessed ? disprove() : e;
             }
             context.countRead(records.block.length);
-            return new CellZone(() -> new Parsed(records, paths), fields, records.block.length, options, field -> buffers.builder(context, field));
+            return new CellZone(() -> new Parsed(records, origins), fields, records.block.length, options, field -> buffers.builder(context, field));
         }
 
         @Override
@@ -178,12 +179,12 @@ final class JsonInput implements InputFile {
 
     private final class Parsed implements CellZone.Rows {
         private final JsonRecords records;
-        private final Map<Field, List<String>> paths;
+        private final Map<Field, Named> origins;
         private final Map<List<String>, Cells> cells = new HashMap<>();
 
-        Parsed(JsonRecords records, Map<Field, List<String>> paths) {
+        Parsed(JsonRecords records, Map<Field, Named> origins) {
             this.records = records;
-            this.paths = paths;
+            this.origins = origins;
             records.parse(text, options.read());
             if (guessed && !requireNonNull(profile).confirm(records)) {
                 throw disprove();
@@ -205,7 +206,12 @@ final class JsonInput implements InputFile {
 
         @Override
         public @Nullable Cells cells(Field field) {
-            return cells.get(paths.get(field));
+            return cells.get(requireNonNull(origins.get(field)).identity);
+        }
+
+        @Override
+        public boolean isDeclared(Field field) {
+            return requireNonNull(origins.get(field)).declared;
         }
 
         /** Asked only of a bad row. After a guess its line is not known, and a whole pass may find a type for it. */

@@ -42,7 +42,7 @@ final class JsonLineCutter implements JsonCutter {
         block.length = end;
         block.firstLine = line;
         block.recordsBefore = -1;
-        line += countsLines ? block.lineEnds(0, end) : 0;
+        line += countsLines ? Lines.count(block.data, end) : 0;
         return end > 0;
     }
 

@@ -253,6 +253,10 @@ final class JsonRecords {
         return keys;
     }
 
+    ReadOptions options() {
+        return options;
+    }
+
     int count() {
         return count;
     }
@@ -268,7 +272,7 @@ final class JsonRecords {
 
     /** Differs from that of any other record, on the same line too. */
     private String place(int start, int recordsBefore) {
-        linesCounted += start >= counted ? block.lineEnds(counted, start) : -block.lineEnds(start, counted);
+        linesCounted += start >= counted ? Lines.count(block.data, counted, start) : -Lines.count(block.data, start, counted);
         counted = start;
         String line = location + ", line " + (block.firstLine + linesCounted);
         if (block.recordsBefore >= 0) {

@@ -43,8 +43,12 @@ final class Lines {
 
     /** How many lines end before a position. */
     static int count(byte[] text, int end) {
+        return count(text, 0, end);
+    }
+
+    static int count(byte[] text, int from, int end) {
         int count = 0;
-        int at = 0;
+        int at = from;
         for (; at < end - Long.BYTES; at += Long.BYTES) {
             long word = LittleEndian.longAt(text, at);
             count += Long.bitCount(matches(word, '\n'));
