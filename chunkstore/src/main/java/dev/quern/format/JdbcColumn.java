@@ -8,6 +8,7 @@ import dev.quern.type.TextFormatter;
 import dev.quern.type.Value;
 import dev.quern.vector.NestedText;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -30,17 +31,21 @@ import org.jspecify.annotations.Nullable;
  */
 record JdbcColumn(int index, String name, int jdbcType, @Nullable DataType type) {
     static JdbcColumn of(ResultSetMetaData result, int index) throws SQLException {
-        // PostgreSQL's driver passes these off as types that would lose a zone, or choke on a currency sign.
-        int jdbcType = switch (Names.fold(String.valueOf(result.getColumnTypeName(index)))) {
-            case "timestamptz" -> Types.TIMESTAMP_WITH_TIMEZONE;
-            case "timetz" -> Types.TIME_WITH_TIMEZONE;
-            case "money" -> result.getColumnType(index) == Types.DOUBLE ? Types.VARCHAR : result.getColumnType(index);
-            default -> result.getColumnType(index);
-        };
+        int jdbcType = realType(result.getColumnType(index), result.getColumnTypeName(index));
         if (jdbcType == Types.BIT && result.getPrecision(index) != 1) {
             jdbcType = Types.VARCHAR;
         }
         return new JdbcColumn(index, result.getColumnLabel(index), jdbcType, typeOf(jdbcType, result, index));
+    }
+
+    /** PostgreSQL's driver passes these off as types that would lose a zone, or choke on a currency sign. */
+    private static int realType(int stated, @Nullable String typeName) {
+        return switch (Names.fold(String.valueOf(typeName))) {
+            case "timestamptz" -> Types.TIMESTAMP_WITH_TIMEZONE;
+            case "timetz" -> Types.TIME_WITH_TIMEZONE;
+            case "money" -> stated == Types.DOUBLE ? Types.VARCHAR : stated;
+            default -> stated;
+        };
     }
 
     private static @Nullable DataType typeOf(int jdbcType, ResultSetMetaData result, int index) throws SQLException {
@@ -123,9 +128,8 @@ record JdbcColumn(int index, String name, int jdbcType, @Nullable DataType type)
     private static void write(Array list, JsonGenerator json) throws SQLException, IOException {
         json.writeStartArray();
         try (ResultSet elements = list.getResultSet()) {
-            JdbcColumn element = null;
+            JdbcColumn element = new JdbcColumn(2, "", realType(list.getBaseType(), list.getBaseTypeName()), null);
             while (elements.next()) {
-                element = element == null ? of(elements.getMetaData(), 2) : element;
                 element.writeElement(elements, json);
             }
         }
@@ -133,20 +137,17 @@ record JdbcColumn(int index, String name, int jdbcType, @Nullable DataType type)
     }
 
     private void writeElement(ResultSet elements, JsonGenerator json) throws SQLException, IOException {
-        Array inner = jdbcType == Types.ARRAY ? elements.getArray(index) : null;
-        if (inner != null) {
-            write(inner, json);
-            return;
-        }
-        String text = scalar(elements);
-        if (text == null) {
+        Object value = elements.getObject(index);
+        if (value == null) {
             json.writeNull();
-        } else if (DataType.BOOLEAN.equals(type)) {
-            json.writeBoolean(Boolean.parseBoolean(text));
-        } else if ((type == null || type.isNumeric()) && Character.isDigit(text.charAt(text.length() - 1))) {
-            json.writeNumber(text);
+        } else if (value instanceof Array inner) {
+            write(inner, json);
+        } else if (value instanceof Boolean truth) {
+            json.writeBoolean(truth);
+        } else if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
+            json.writeNumber(number instanceof BigDecimal exact ? exact.toPlainString() : number.toString());
         } else {
-            json.writeString(text);
+            json.writeString(scalar(elements));
         }
     }
 }

@@ -51,6 +51,7 @@ final class JsonColumn {
             column.anyLiteral |= cells.kind(cell) != Cells.TEXT;
             if (cells.isWhole()) {
                 // The widest stands for them all.
+                text.clear();
                 column.texts.add(text.appendLong(cells.widest()).bytes(), 0, text.length(), place);
                 break;
             }
