@@ -1,0 +1,61 @@
+package dev.quern.format;
+
+import dev.quern.memory.MemoryBudget;
+import dev.quern.table.ChunkStore;
+import dev.quern.type.DataType;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Reads CSV with options that are written as "separator=; footer=1". */
+final class CsvLoads {
+    final Inputs inputs;
+    final ChunkStore store = new ChunkStore(new MemoryBudget(1 << 28), org.apache.hadoop.conf.Configuration::new);
+
+    CsvLoads(Path folder) {
+        inputs = new Inputs(folder);
+    }
+
+    InputOptions options(String words) {
+        Map<String, String> given = new HashMap<>();
+        for (String word : words.split(" ", -1)) {
+            String[] parts = word.split("=", 2);
+            given.put(parts[0], parts[parts.length - 1]);
+        }
+        Function<String, Optional<String>> option = name -> Optional.ofNullable(given.get(name));
+        ReadOptions read = new ReadOptions(
+                null,
+                given.get("encoding"),
+                given.get("separator"),
+                given.get("quote"),
+                given.get("null"),
+                option.apply("skip").map(Integer::valueOf).orElse(null),
+                option.apply("header").map(Boolean::valueOf).orElse(null),
+                option.apply("units").map(Boolean::valueOf).orElse(null),
+                given.get("decimal"),
+                option.apply("order").map(ReadOptions.DateOrder::valueOf).orElse(null),
+                option.apply("footer").map(Integer::valueOf).orElse(null),
+                option.apply("text").map(name -> Map.of(name, DataType.VARCHAR)).orElse(Map.of()),
+                option.apply("errors").map(Long::valueOf).orElse(0L),
+                null);
+        return new InputOptions(ZoneOffset.UTC, inputs.memory, inputs.notices::add, read, new Rejects(read), 3);
+    }
+
+    InputFiles open(byte[] content, InputOptions options) {
+        return InputFiles.open(List.of(inputs.write("in.csv", content).toString()), store, options);
+    }
+
+    InputFiles open(String text, String words) {
+        return open(text.getBytes(StandardCharsets.UTF_8), options(words));
+    }
+
+    /** The inferred columns, and then the rows. */
+    List<String> table(String text, String words) {
+        return inputs.table(open(text, words));
+    }
+}
