@@ -103,9 +103,7 @@ final class CsvSniffer {
 
     private CsvHead best(List<CsvHead> heads) {
         CsvHead usual = heads.get(0);
-        // A bad row must not hand the file to another separator, so a header that only one of them cuts decides.
-        List<CsvHead> cutting = heads.stream().filter(CsvSniffer::cutsFirstRows).toList();
-        List<CsvHead> best = most(cutting.isEmpty() ? heads : cutting, CsvHead::evenRows);
+        List<CsvHead> best = most(heads, CsvHead::evenRows);
         CsvHead first = best.get(0);
         if (first.evenRows() == 0 || (first.evenRows() == 1 && first.rows.get(0).width() == 1)) {
             return usual;
@@ -121,13 +119,6 @@ final class CsvSniffer {
                             .formatted(best.get(0).dialect.separators(), best.get(1).dialect.separators()));
         }
         return best.get(0);
-    }
-
-    private static boolean cutsFirstRows(CsvHead head) {
-        return !head.rows.isEmpty()
-                && head.rows.get(0).width() > 1
-                && !head.rows.get(0).isComment()
-                && head.rows.get(0).width() == head.usualWidth(0);
     }
 
     private static List<CsvHead> most(List<CsvHead> heads, ToIntFunction<CsvHead> score) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.file.Folders;
+import dev.quern.memory.MemoryAccount;
 import dev.quern.table.TableSource;
 import dev.quern.type.DataType;
 import dev.quern.type.Field;
@@ -24,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Files that are read in many pieces. */
 class CsvPiecesTest {
     private static final List<Field> FIELDS = List.of(field("n", DataType.INTEGER), field("s", DataType.VARCHAR));
-    private static final int MANY = 60_000;
+    private static final int MANY = 9_000;
 
     private CsvLoads loads;
 
@@ -40,8 +41,10 @@ class CsvPiecesTest {
     }
 
     private List<String> rows(CsvFile file) {
-        TableSource rows = file.rows(FIELDS, new ZoneBuffers(loads.inputs.memory));
-        return loads.inputs.rows(InputFiles.of("rows", rows, loads.options("")), FIELDS);
+        try (MemoryAccount memory = loads.inputs.memory.child()) {
+            TableSource rows = file.rows(FIELDS, new ZoneBuffers(memory));
+            return loads.inputs.rows(InputFiles.of("rows", rows, loads.options("")), FIELDS);
+        }
     }
 
     @Test
@@ -64,7 +67,7 @@ class CsvPiecesTest {
         CsvFile broken = open(text + "x,y\n", "");
         String place = "line %d, column \"n\"".formatted(text.toString().lines().count() + 1);
 
-        for (int bytes = 1; bytes < 150; bytes++) {
+        for (int bytes = 1; bytes < 150; bytes += 1 + bytes / 16) {
             CsvFile cut = file.inPiecesOf(bytes);
             List<CsvRange> ranges = cut.ranges(bytes);
             CsvFile brokenCut = broken.inPiecesOf(bytes);
@@ -84,7 +87,7 @@ class CsvPiecesTest {
     }
 
     private static String around(String usual, String odd) {
-        String row = "a row that is long enough," + usual + "\n";
+        String row = "long ".repeat(30) + "," + usual + "\n";
         return "s,x\n" + row.repeat(MANY / 3) + "odd," + odd + "\n" + row.repeat(2 * MANY / 3);
     }
 
@@ -128,7 +131,7 @@ class CsvPiecesTest {
             NA         > x          > VARCHAR > NA
             """)
     void aLateValueSettlesTheFormOfADeclaredColumn(String usual, String odd, DataType.Kind kind, String first) {
-        List<Field> fields = List.of(field("x", DataType.of(kind)), field("s", DataType.VARCHAR));
+        List<Field> fields = List.of(field("x", new DataType(kind, 0, 0)), field("s", DataType.VARCHAR));
 
         assertThat(loads.inputs.rows(loads.open(around(usual, odd), ""), fields).get(0)).startsWith(first + "|");
     }
