@@ -7,7 +7,8 @@ import dev.quern.vector.StoredColumn;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decoded columns and footers of chunks, which never change and so never go stale. They live on whatever statements
+ * Decoded columns and footers of chunks, which never change and so never go stale. A file that others write has
+ * its length and modification time in its name here. They live on whatever statements
  * leave of the budget. Thread-safe.
  */
 public final class ColumnCache {
@@ -15,7 +16,7 @@ public final class ColumnCache {
     private final LruMap entries;
 
     /** One column of one zone. A field whose type was widened decodes differently, so the type is part of it. */
-    public record Key(String chunk, int zone, int fieldId, DataType type) {}
+    public record Key(String chunk, long zone, int fieldId, DataType type) {}
 
     public ColumnCache(MemoryBudget budget) {
         this.budget = budget;

@@ -6,7 +6,9 @@ import dev.quern.type.Reasons;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
@@ -67,6 +69,18 @@ public interface Folders {
 
     /** The names in a folder, in no order; none if there is no such folder. */
     List<String> list(String folder) throws IOException;
+
+    /** As {@link #list}, with the status of each. */
+    default Map<String, Status> entries(String folder) throws IOException {
+        Map<String, Status> entries = new HashMap<>();
+        for (String name : list(folder)) {
+            Status status = status(folder + "/" + name);
+            if (status != null) {
+                entries.put(name, status);
+            }
+        }
+        return entries;
+    }
 
     /** Whether the file system can keep more than one copy of a file. */
     boolean replicates();

@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -52,9 +54,7 @@ final class HadoopFolders implements Folders {
     @Override
     public @Nullable Status status(String location) throws IOException {
         try {
-            FileStatus file = files.getFileStatus(path(location));
-            Long identity = file instanceof HdfsFileStatus hdfs ? hdfs.getFileId() : null;
-            return new Status(file.isDirectory(), file.getLen(), file.getModificationTime(), identity);
+            return statusOf(files.getFileStatus(path(location)));
         } catch (FileNotFoundException e) {
             return null;
         } catch (AccessControlException | ParentNotDirectoryException e) {
@@ -72,16 +72,27 @@ final class HadoopFolders implements Folders {
 
     @Override
     public List<String> list(String folder) throws IOException {
-        List<String> names = new ArrayList<>();
+        return new ArrayList<>(entries(folder).keySet());
+    }
+
+    @Override
+    public Map<String, Status> entries(String folder) throws IOException {
+        Map<String, Status> found = new LinkedHashMap<>();
         try {
             RemoteIterator<FileStatus> entries = files.listStatus(path(folder));
             while (entries.hasNext()) {
-                names.add(entries.next().getPath().getName());
+                FileStatus file = entries.next();
+                found.put(file.getPath().getName(), statusOf(file));
             }
         } catch (FileNotFoundException e) {
-            return List.of();
+            return Map.of();
         }
-        return names;
+        return found;
+    }
+
+    private static Status statusOf(FileStatus file) {
+        Long identity = file instanceof HdfsFileStatus hdfs ? hdfs.getFileId() : null;
+        return new Status(file.isDirectory(), file.getLen(), file.getModificationTime(), identity);
     }
 
     @Override

@@ -14,7 +14,6 @@ import dev.quern.type.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,28 +104,27 @@ final class ChunkMetrics {
 
     /** The predicate says whether a field that has no counts was added to the table after the file. */
     static PackedBounds bounds(DataFile file, List<Field> fields, Predicate<Field> addedLater) {
-        List<ColumnBounds> columns = new ArrayList<>(fields.size());
-        for (Field field : fields) {
-            Long nulls = find(file.nullValueCounts(), field);
-            if (nulls == null ? addedLater.test(field) : nulls == file.recordCount()) {
-                columns.add(ColumnBounds.ALL_NULL);
-                continue;
-            }
-            // Iceberg's bounds leave NaN out, and in SQL it is above every number.
-            Long nans = find(file.nanValueCounts(), field);
-            boolean mayHaveNan = field.type().physical() == PhysicalType.DOUBLE && (nans == null || nans > 0);
-            Value lower = decode(field, find(file.lowerBounds(), field));
-            Value upper = mayHaveNan ? Value.NULL : decode(field, find(file.upperBounds(), field));
-            columns.add(new ColumnBounds(lower, upper, nulls == null || nulls > 0, true));
+        return new PackedBounds(fields.stream().map(field -> bounds(file, field)).toList());
+    }
+
+    static ColumnBounds bounds(DataFile file, Field field) {
+        Long nulls = find(file.nullValueCounts(), field);
+        if (nulls != null && nulls == file.recordCount()) {
+            return ColumnBounds.ALL_NULL;
         }
-        return new PackedBounds(columns);
+        // Iceberg's bounds leave NaN out, and in SQL it is above every number.
+        Long nans = find(file.nanValueCounts(), field);
+        boolean mayHaveNan = field.type().physical() == PhysicalType.DOUBLE && (nans == null || nans > 0);
+        Value lower = decode(field, find(file.lowerBounds(), field));
+        Value upper = mayHaveNan ? Value.NULL : decode(field, find(file.upperBounds(), field));
+        return new ColumnBounds(lower, upper, nulls == null || nulls > 0, true);
     }
 
     private static <T> @Nullable T find(@Nullable Map<Integer, T> metrics, Field field) {
         return metrics == null ? null : metrics.get(field.id());
     }
 
-    private static Value decode(Field field, @Nullable ByteBuffer bound) {
+    static Value decode(Field field, @Nullable ByteBuffer bound) {
         PhysicalType physical = field.type().physical();
         if (bound == null) {
             return Value.NULL;

@@ -1,6 +1,7 @@
 package dev.quern.iceberg;
 
 import dev.quern.file.Folders;
+import dev.quern.table.Attachment;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,11 +32,17 @@ public final class IcebergWarehouse implements Warehouse {
     private final Folders folders;
     private final String root;
     private final ViewFiles views;
+    private final AttachmentFiles attachments;
 
     /** The version of each table that was seen last, by location. */
     private final Map<String, IcebergTable> seen = new ConcurrentHashMap<>();
 
     IcebergWarehouse(Storage storage) {
+        this(storage, AttachmentFiles::unreadable);
+    }
+
+    private IcebergWarehouse(Storage storage, Function<Attachment, Table> attached) {
+        this.attachments = new AttachmentFiles(storage, attached);
         this.storage = storage;
         this.folders = storage.folders();
         this.root = storage.root();
@@ -43,6 +51,11 @@ public final class IcebergWarehouse implements Warehouse {
 
     /** Opens a folder or an {@code hdfs://} URI, which need not exist before the first write. */
     public static Warehouse open(String uri, ChunkStore store) {
+        return open(uri, store, AttachmentFiles::unreadable);
+    }
+
+    /** The same, with a way to read its attachments. */
+    public static Warehouse open(String uri, ChunkStore store, Function<Attachment, Table> attached) {
         if (uri.isBlank()) {
             throw new QuernException(ErrorCode.INVALID_PARAMETER, "the warehouse's location is empty; name a folder");
         }
@@ -54,7 +67,7 @@ public final class IcebergWarehouse implements Warehouse {
             throw new QuernException(
                     ErrorCode.INVALID_PARAMETER, "the warehouse %s is a file, not a folder".formatted(root));
         }
-        return new IcebergWarehouse(new Storage(root, folders, store));
+        return new IcebergWarehouse(new Storage(root, folders, store), attached);
     }
 
     @Override
@@ -151,7 +164,26 @@ public final class IcebergWarehouse implements Warehouse {
 
     @Override
     public Optional<Table> findTable(TableName name) {
-        return Optional.ofNullable(find(name));
+        return Optional.<Table>ofNullable(find(name)).or(() -> findAttached(name));
+    }
+
+    private Optional<Table> findAttached(TableName name) {
+        return Storage.attempt("read table \"" + name + "\"", () -> {
+            TableName spelled = isAttached(name) ? spelling(name) : null;
+            return spelled == null ? Optional.empty() : attachments.find(spelled, tableLocation(name));
+        });
+    }
+
+    @Override
+    public boolean isAttached(TableName name) {
+        String location = findLocation(name);
+        return location != null && Storage.attempt("read table \"" + name + "\"", () -> attachments.exists(location));
+    }
+
+    @Override
+    public void attach(Attachment attachment) {
+        schema(attachment.name().schema());
+        attachments.create(attachment, tableLocation(attachment.name()));
     }
 
     private @Nullable IcebergTable find(TableName name) {
@@ -166,7 +198,7 @@ public final class IcebergWarehouse implements Warehouse {
             }
             seen.remove(location);
             TableName spelled = views.isCurrent(location) ? null : spelling(name);
-            if (spelled == null) {
+            if (spelled == null || attachments.exists(location)) {
                 return null;
             }
             Version version = new VersionLog(storage, location).current(known == null ? null : known.version());
@@ -212,7 +244,7 @@ public final class IcebergWarehouse implements Warehouse {
     @Override
     public StagedWrite createOrReplace(TableName name, List<Field> fields) {
         IcebergTable table = find(name);
-        return table == null ? create(name, fields) : table.replace(fields);
+        return table == null ? findAttached(name).map(Table::overwrite).orElseGet(() -> create(name, fields)) : table.replace(fields);
     }
 
     @Override

@@ -90,7 +90,7 @@ final class Schemas {
         };
     }
 
-    private static DataType typeOf(Types.NestedField column) {
+    static DataType typeOf(Types.NestedField column) {
         Type type = column.type();
         if (column.initialDefaultLiteral() != null) {
             throw new QuernException(

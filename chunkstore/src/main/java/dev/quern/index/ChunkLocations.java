@@ -63,7 +63,7 @@ public final class ChunkLocations {
     public synchronized void refresh() throws IOException {
         Map<String, Integer> positions = new HashMap<>();
         for (int chunk = 0; chunk < chunks.size(); chunk++) {
-            positions.put(chunks.get(chunk).location(), chunk);
+            positions.putIfAbsent(chunks.get(chunk).location(), chunk);
         }
         Replicas[] listed = unknown();
         Map<String, String> hosts = new HashMap<>();
@@ -76,6 +76,11 @@ public final class ChunkLocations {
                 listed[chunk] = new Replicas(found.count(), List.of(shared));
             }
         });
+        for (int chunk = 0; chunk < chunks.size(); chunk++) {
+            // The hosts are those of a file's first block, which the later parts of an attached file do not lie in.
+            int first = requireNonNull(positions.get(chunks.get(chunk).location()));
+            listed[chunk] = first == chunk ? listed[chunk] : new Replicas(listed[first].count(), List.of());
+        }
         replicas = listed;
         listedAt = nanoClock.getAsLong();
     }

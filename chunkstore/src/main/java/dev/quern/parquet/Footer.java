@@ -29,6 +29,7 @@ public final class Footer {
     private final List<ParquetColumn> leaves;
 
     private final ColumnChunk[][] leafChunks;
+    private final ColumnBounds[][] stated;
     private final long[] firstRows;
     private final long[] storedBytes;
 
@@ -44,6 +45,7 @@ public final class Footer {
         int groups = metadata.getRow_groupsSize();
         chunks = new ColumnChunk[groups][columns.size()];
         leafChunks = leaves.equals(columns) ? chunks : new ColumnChunk[groups][leaves.size()];
+        stated = new ColumnBounds[groups][columns.size()];
         firstRows = new long[groups + 1];
         storedBytes = new long[groups];
         for (int group = 0; group < groups; group++) {
@@ -64,6 +66,10 @@ public final class Footer {
             }
             for (int column = 0; column < columns.size(); column++) {
                 chunks[group][column] = gather(shapes.get(column), leafChunks[group]);
+                Shape shape = shapes.get(column);
+                stated[group][column] = own || shape.kind() != Shape.Kind.LEAF
+                        ? chunks[group][column].bounds()
+                        : StatedBounds.read(metadata, group, shape.firstLeaf(), columns.get(column));
             }
         }
     }
@@ -128,6 +134,26 @@ public final class Footer {
             fields.add(new Field(fields.size() + 1, column.name(), column.type(), true));
         }
         return fields;
+    }
+
+    /** The id that the file gives one of its {@link #fields}, or 0. */
+    public int storedId(Field column) {
+        return columns.get(column.id() - 1).fieldId();
+    }
+
+    /** What the file claims of one of its {@link #fields}. Rows may be skipped on it, but decoding must not rely on it. */
+    public ColumnBounds statedBounds(int group, Field column) {
+        return stated[group][column.id() - 1];
+    }
+
+    /** The stored size of one of its {@link #fields}. */
+    public long columnBytes(int group, Field column) {
+        return chunks[group][column.id() - 1].length();
+    }
+
+    /** The same once decompressed. */
+    public long pageBytes(int group, Field column) {
+        return chunks[group][column.id() - 1].rawBytes();
     }
 
     public int rowGroups() {

@@ -1,4 +1,14 @@
 package dev.quern.table;
 
-/** All that is needed to read a chunk, as plain data that can travel to a task. */
-public record ChunkHandle(String location, long bytes, long rowCount) {}
+import java.util.List;
+
+/**
+ * All that is needed to read a chunk, as plain data that can travel to a task.
+ *
+ * @param foreign empty for a chunk of Quern's own, and else the one part of an attached file that stands in for a chunk
+ */
+public record ChunkHandle(String location, long bytes, long rowCount, List<ForeignPart> foreign) {
+    public ChunkHandle(String location, long bytes, long rowCount) {
+        this(location, bytes, rowCount, List.of());
+    }
+}

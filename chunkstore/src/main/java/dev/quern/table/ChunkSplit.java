@@ -16,26 +16,36 @@ public final class ChunkSplit implements Split {
     private final ChunkLocations locations;
     private final int position;
     private final ChunkEntry entry;
+    private final List<ForeignPart> foreign;
     private final ChunkStore store;
 
-    private ChunkSplit(MasterIndex index, ChunkLocations locations, int position, ChunkStore store) {
+    private ChunkSplit(MasterIndex index, ChunkLocations locations, int position, List<ForeignPart> foreign, ChunkStore store) {
         this.index = index;
         this.locations = locations;
         this.position = position;
         this.entry = index.chunks().get(position);
+        this.foreign = foreign;
         this.store = store;
     }
 
     /** A split for each chunk of the index, whose chunks the locations must be of. */
     public static List<ChunkSplit> of(MasterIndex index, ChunkLocations locations, ChunkStore store) {
         return IntStream.range(0, index.chunks().size())
-                .mapToObj(position -> new ChunkSplit(index, locations, position, store))
+                .mapToObj(position -> new ChunkSplit(index, locations, position, List.of(), store))
+                .toList();
+    }
+
+    /** The same for an attached table, whose parts parallel the index's chunks. */
+    public static List<ChunkSplit> ofForeign(
+            MasterIndex index, ChunkLocations locations, List<ForeignPart> parts, ChunkStore store) {
+        return IntStream.range(0, parts.size())
+                .mapToObj(position -> new ChunkSplit(index, locations, position, List.of(parts.get(position)), store))
                 .toList();
     }
 
     /** What a task in another process needs to read it. */
     public ChunkHandle handle() {
-        return new ChunkHandle(entry.location(), entry.bytes(), entry.rowCount());
+        return new ChunkHandle(entry.location(), entry.bytes(), entry.rowCount(), foreign);
     }
 
     /** Where its replicas were last seen; none if that is unknown, or on a local disk. */

@@ -17,6 +17,7 @@ public final class ChunkStore {
     private final Supplier<Configuration> hadoop;
     private final DurableFileIO io;
     private final ColumnCache cache;
+    private final ForeignFiles foreign = new ForeignFiles(this);
 
     /** The Hadoop configuration is slow to load, and is asked for only when a file is not on the local disk. */
     public ChunkStore(MemoryBudget budget, Supplier<Configuration> hadoop) {
@@ -38,9 +39,13 @@ public final class ChunkStore {
         return io;
     }
 
+    public ForeignFiles foreign() {
+        return foreign;
+    }
+
     /** The chunk's rows. Nothing is read until the split is opened. */
     public Split split(ChunkHandle handle) {
-        return new ChunkRows(handle);
+        return handle.foreign().isEmpty() ? new ChunkRows(handle) : new ForeignRows(handle, handle.foreign().get(0), foreign);
     }
 
     /**
@@ -59,12 +64,21 @@ public final class ChunkStore {
         if (largest == null || fields.isEmpty()) {
             return true;
         }
-        Footer footer;
-        try (ReadContext context = new ReadContext(this, MemoryAccount.UNTRACKED, ReadContext.CacheUse.READ)) {
-            footer = context.footer(largest.handle());
+        try {
+            double bytesPerRow = split(largest.handle()) instanceof ForeignRows rows
+                    ? rows.bytesPerRow(fields)
+                    : bytesPerRow(largest.handle(), fields);
+            return cache.fits(bytesPerRow * splits.stream().mapToDouble(Split::rowCount).sum());
         } catch (QuernException unreadable) {
             // The scan reports it if it needs that chunk, and must still run if it does not.
             return false;
+        }
+    }
+
+    private double bytesPerRow(ChunkHandle chunk, List<Field> fields) {
+        Footer footer;
+        try (ReadContext context = new ReadContext(this, MemoryAccount.UNTRACKED, ReadContext.CacheUse.READ)) {
+            footer = context.footer(chunk);
         }
         double bytes = 0;
         for (Field field : fields) {
@@ -72,7 +86,7 @@ public final class ChunkStore {
                 bytes += (double) footer.decodedBytes(zone, field);
             }
         }
-        return cache.fits(bytes * splits.stream().mapToDouble(Split::rowCount).sum() / (double) footer.rowCount());
+        return bytes / (double) footer.rowCount();
     }
 
     ColumnCache cache() {

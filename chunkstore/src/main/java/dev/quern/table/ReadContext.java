@@ -20,6 +20,7 @@ public final class ReadContext implements AutoCloseable {
     private final CacheUse cacheUse;
     private @Nullable ZoneDecoder decoder;
     private @Nullable ParquetFile file;
+    private @Nullable ForeignReader foreign;
     private long bytesRead;
     private long bytesCached;
 
@@ -51,12 +52,19 @@ public final class ReadContext implements AutoCloseable {
 
     /** Stored bytes fetched from files so far, footers apart. */
     public long bytesRead() {
-        return bytesRead;
+        return bytesRead + (foreign == null ? 0 : foreign.bytesRead);
     }
 
     /** Stored size of the columns found resident so far. */
     public long bytesCached() {
-        return bytesCached;
+        return bytesCached + (foreign == null ? 0 : foreign.bytesCached);
+    }
+
+    ForeignReader foreign() {
+        if (foreign == null) {
+            foreign = new ForeignReader(store, cacheUse, buffers);
+        }
+        return foreign;
     }
 
     Footer footer(ChunkHandle chunk) {
@@ -118,6 +126,9 @@ public final class ReadContext implements AutoCloseable {
     @Override
     public void close() {
         decoder = null;
+        if (foreign != null) {
+            foreign.close();
+        }
         buffers.close();
         closeFile();
     }

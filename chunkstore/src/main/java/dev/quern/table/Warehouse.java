@@ -62,6 +62,12 @@ public interface Warehouse {
         }
     }
 
+    /** Records an attachment, which is then found, listed and dropped as a table. Fails as {@link #create} does. */
+    void attach(Attachment attachment);
+
+    /** Whether the table is an attachment, without reading it. */
+    boolean isAttached(TableName name);
+
     /** Fails as {@link #table} does. */
     void dropTable(TableName name);
 

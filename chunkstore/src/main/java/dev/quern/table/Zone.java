@@ -27,6 +27,11 @@ public interface Zone extends Bounded {
         return 0;
     }
 
+    /** False where the bounds are another program's word, which may skip the zone but never lets a row through. */
+    default boolean hasOwnBounds() {
+        return true;
+    }
+
     /** A {@link Bits} bitmap of this zone's ghost rows, or null if it has none. */
     default long @Nullable [] deleted() {
         return null;

@@ -1,8 +1,10 @@
 package dev.quern.catalog;
 
+import dev.quern.attach.AttachedTable;
 import dev.quern.function.FunctionEntry;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
+import dev.quern.table.TableSource;
 import dev.quern.table.View;
 import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
@@ -12,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -22,12 +25,17 @@ import java.util.stream.Stream;
 public final class Catalog {
     private final Warehouse warehouse;
     private final Supplier<List<FunctionEntry>> functions;
+    private final Function<String, TableSource> files;
     private final Map<TableName, Table> pinned = new HashMap<>();
     private final Map<TableName, View> pinnedViews = new HashMap<>();
     private final Map<TableName, NamedSource> pinnedSystem = new HashMap<>();
 
-    /** The functions are asked for only if the statement reads {@code sys.functions}. */
-    public Catalog(Warehouse warehouse, Supplier<List<FunctionEntry>> functions) {
+    /**
+     * @param functions asked for only if the statement reads {@code sys.functions}
+     * @param files gives the rows at a path that the statement names in place of a table
+     */
+    public Catalog(Warehouse warehouse, Supplier<List<FunctionEntry>> functions, Function<String, TableSource> files) {
+        this.files = files;
         this.warehouse = warehouse;
         this.functions = functions;
     }
@@ -53,6 +61,11 @@ public final class Catalog {
         }
         Table table = table(name);
         return new NamedSource(table.name(), table.snapshot().snapshotId(), table.snapshot());
+    }
+
+    /** The rows of a file, a folder or a glob. */
+    public TableSource files(String path) {
+        return files.apply(path);
     }
 
     /** Empty if the name is that of a table, or of nothing. */
@@ -81,6 +94,17 @@ public final class Catalog {
         return warehouse.schemas().stream()
                 .flatMap(schema -> warehouse.tables(schema).stream())
                 .flatMap(name -> find(name).stream())
+                .toList();
+    }
+
+    /** The attached ones among them. No other table is opened. */
+    public List<AttachedTable> attachedTables() {
+        return warehouse.schemas().stream()
+                .flatMap(schema -> warehouse.tables(schema).stream())
+                .filter(warehouse::isAttached)
+                .flatMap(name -> find(name).stream())
+                .filter(AttachedTable.class::isInstance)
+                .map(AttachedTable.class::cast)
                 .toList();
     }
 

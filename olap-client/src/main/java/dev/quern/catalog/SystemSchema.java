@@ -1,5 +1,6 @@
 package dev.quern.catalog;
 
+import dev.quern.attach.AttachedTable;
 import dev.quern.catalog.SystemTable.Column;
 import dev.quern.file.Replicas;
 import dev.quern.function.FunctionEntry;
@@ -12,6 +13,7 @@ import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import dev.quern.type.Value;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -20,6 +22,17 @@ public final class SystemSchema {
     public static final String NAME = "sys";
 
     private static final List<SystemTable> TABLES = List.of(
+            new SystemTable(
+                    "attachments",
+                    List.of(
+                            new Column("table_name", DataType.VARCHAR),
+                            new Column("location", DataType.VARCHAR),
+                            new Column("format", DataType.VARCHAR),
+                            new Column("files", DataType.BIGINT),
+                            new Column("rows", DataType.BIGINT),
+                            new Column("bytes", DataType.BIGINT),
+                            new Column("problem", DataType.VARCHAR)),
+                    SystemSchema::attachments),
             new SystemTable(
                     "chunks",
                     List.of(
@@ -69,8 +82,25 @@ public final class SystemSchema {
                 "there is no table \"%s\".%s".formatted(name, Names.suggestion(name.table(), names)));
     }
 
+    private static void attachments(Catalog catalog, Consumer<List<Value>> rows) {
+        for (AttachedTable table : catalog.attachedTables()) {
+            Optional<String> problem = table.problem();
+            rows.accept(List.of(
+                    Value.of(table.name().toString()),
+                    Value.of(table.attachment().location()),
+                    Value.of(Names.fold(table.attachment().format().name())),
+                    problem.isPresent() ? Value.NULL : Value.of(table.fileCount()),
+                    problem.isPresent() ? Value.NULL : Value.of(table.snapshot().rowCount()),
+                    problem.isPresent() ? Value.NULL : Value.of(table.snapshot().storedBytes()),
+                    problem.map(Value::of).orElse(Value.NULL)));
+        }
+    }
+
     private static void chunks(Catalog catalog, Consumer<List<Value>> rows) {
         for (Table table : catalog.tables()) {
+            if (table instanceof AttachedTable attached && attached.problem().isPresent()) {
+                continue;
+            }
             Value name = Value.of(table.name().toString());
             table.snapshot().locate();
             for (ChunkSplit chunk : table.snapshot().splits()) {

@@ -20,7 +20,7 @@ public final class Main {
     static final int WRONG_USAGE = 2;
 
     private static final Map<String, Set<String>> NOT_YET_SUPPORTED = Map.of(
-            "quern", Set.of("attach", "report", "ask", "model", "check", "serve"),
+            "quern", Set.of("report", "ask", "model", "check", "serve"),
             "load", Set.of("--upsert", "--key"));
 
     private Main() {}

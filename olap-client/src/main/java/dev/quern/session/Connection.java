@@ -1,6 +1,8 @@
 package dev.quern.session;
 
+import dev.quern.attach.AttachedTable;
 import dev.quern.catalog.Catalog;
+import dev.quern.catalog.SystemSchema;
 import dev.quern.hadoop.JobListener;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Cancellation;
@@ -17,6 +19,7 @@ import dev.quern.statement.LoadRequest;
 import dev.quern.statement.LoadResult;
 import dev.quern.statement.Loader;
 import dev.quern.statement.Outcome;
+import dev.quern.statement.QueriedFiles;
 import dev.quern.statement.StatementRunner;
 import dev.quern.table.TableName;
 import dev.quern.table.Warehouse;
@@ -59,7 +62,7 @@ public final class Connection implements AutoCloseable {
             notices.clear();
             Statement statement = Sql.bind(
                     new SqlText(sql, start),
-                    new Catalog(engine.warehouse(), FunctionList::all),
+                    new Catalog(engine.warehouse(), FunctionList::all, new QueriedFiles(engine.store(), execution, handler::notice)::open),
                     execution.options().context());
             Outcome outcome = settings.run(statement, handler);
             if (outcome == null) {
@@ -88,6 +91,14 @@ public final class Connection implements AutoCloseable {
         return run(
                 JobListener.NONE,
                 execution -> new Loader(engine.warehouse(), engine.store(), execution).load(request, progress));
+    }
+
+    /** Makes a read-only table of the Parquet files or the Iceberg table at a path. */
+    public AttachedTable attach(TableName name, String path) {
+        return run(JobListener.NONE, execution -> {
+            SystemSchema.refuseChange(name.schema());
+            return engine.attached().attach(engine.warehouse(), name, path);
+        });
     }
 
     /** Stops the running statement or load, if there is one. Any thread may call it. */
@@ -119,6 +130,7 @@ public final class Connection implements AutoCloseable {
                     names.add(table.table());
                     warehouse
                             .findTable(table)
+                            .filter(found -> !(found instanceof AttachedTable files && files.problem().isPresent()))
                             .ifPresent(found -> found.snapshot().fields().forEach(field -> names.add(field.name())));
                 }
             }

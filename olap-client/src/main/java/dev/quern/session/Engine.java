@@ -1,5 +1,6 @@
 package dev.quern.session;
 
+import dev.quern.attach.AttachedTables;
 import dev.quern.hadoop.HadoopRunner;
 import dev.quern.hadoop.JobListener;
 import dev.quern.iceberg.IcebergWarehouse;
@@ -22,6 +23,7 @@ public final class Engine implements AutoCloseable {
     private final Settings settings;
     private final List<String> notices;
     private final ChunkStore store;
+    private final AttachedTables attached;
     private final Warehouse warehouse;
 
     private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
@@ -33,7 +35,8 @@ public final class Engine implements AutoCloseable {
         this.store = new ChunkStore(
                 new MemoryBudget(settings.get(Settings.MEMORY_LIMIT)),
                 new HadoopSettings(System.getenv("HADOOP_CONF_DIR"), settings.hadoopProperties()));
-        this.warehouse = IcebergWarehouse.open(location, store);
+        this.attached = new AttachedTables(store);
+        this.warehouse = IcebergWarehouse.open(location, store, attached::table);
     }
 
     /**
@@ -72,6 +75,10 @@ public final class Engine implements AutoCloseable {
 
     public Warehouse warehouse() {
         return warehouse;
+    }
+
+    AttachedTables attached() {
+        return attached;
     }
 
     ChunkStore store() {

@@ -11,6 +11,7 @@ import dev.quern.sql.Statement.Located;
 import dev.quern.table.Table;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
+import dev.quern.table.TableSource;
 import dev.quern.table.View;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
@@ -90,6 +91,18 @@ final class Binder {
 
     NamedSource source(SqlIdentifier name) {
         return Errors.locating(name, () -> catalog.source(qualified(name)));
+    }
+
+    /** The rows at a path that stands in for a table. */
+    TableSource files(String path, SqlNode place) {
+        if (views.isActive()) {
+            throw Errors.at(place, ErrorCode.NOT_SUPPORTED, "a view cannot read a file by its path. Load or attach it, and name the table.");
+        }
+        return Errors.locating(place, () -> catalog.files(path));
+    }
+
+    List<? extends Table> attachedTables() {
+        return catalog.attachedTables();
     }
 
     Optional<View> findView(SqlIdentifier name) {

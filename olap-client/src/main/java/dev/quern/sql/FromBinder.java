@@ -3,6 +3,7 @@ package dev.quern.sql;
 import dev.quern.catalog.NamedSource;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Step;
+import dev.quern.table.TableSource;
 import dev.quern.table.View;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
@@ -58,7 +59,10 @@ final class FromBinder {
             return TableSample.of(item(((SqlCall) node).operand(0), before), (SqlCall) node, queries);
         }
         binder.countTable(node);
-        if (node.getKind() == SqlKind.COLLECTION_TABLE) {
+        String path = Calls.literal(node, Calls.STRING);
+        if (path != null) {
+            return files(path, node);
+        } else if (node.getKind() == SqlKind.COLLECTION_TABLE) {
             return Series.source(queries, (SqlCall) node, before);
         } else if (node.getKind() == SqlKind.LATERAL) {
             binder.hasLateral = true;
@@ -92,6 +96,17 @@ final class FromBinder {
         return new Source(
                 new Relation.Scan(table.name().toString(), table.snapshotId(), table.source(), columns),
                 Scope.of(binder.views.visible(table.name(), Range.zip(names, columns))));
+    }
+
+    /** Unless it has an alias, a file goes by its name up to the first dot. */
+    private Source files(String path, SqlNode place) {
+        TableSource rows = binder.files(path, place);
+        List<Expr.Column> columns = rows.fields().stream().map(field -> binder.newColumn(field.type())).toList();
+        List<String> names = rows.fields().stream().map(Field::name).toList();
+        String name = path.replaceFirst("/+$", "").replaceFirst("(?s).*/", "").replaceFirst("(?s)(?<=.)\\..*", "");
+        return new Source(
+                new Relation.Scan("'" + path + "'", 0, rows, columns),
+                Scope.of(new Range(null, name, Range.zip(names, columns))));
     }
 
     private NamedSource table(SqlIdentifier name) {

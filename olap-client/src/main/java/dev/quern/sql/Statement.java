@@ -54,6 +54,9 @@ public sealed interface Statement {
     /** ALTER TABLE IF EXISTS, of a table that does not. */
     record Skipped(String reason) implements Statement {}
 
+    /** REFRESH, of the table that it names or else of all that are attached. */
+    record Refresh(List<? extends Table> tables) implements Statement {}
+
     record CreateSchema(Located<String> schema, boolean ifNotExists) implements Statement {}
 
     record DropSchema(List<Located<String>> schemas, boolean ifExists, boolean cascade) implements Statement {}

@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.table.TableLayout;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
@@ -55,12 +56,30 @@ final class StatementParser {
             return new SettingParser(cursor).reset();
         } else if (cursor.accept("show")) {
             return show();
+        } else if (cursor.accept("refresh")) {
+            return refresh();
         } else if (cursor.acceptAny("describe", "desc")) {
+            if (cursor.peek(1).kind == QueryParserConstants.STRING) {
+                Lexeme path = cursor.take();
+                SqlNode place = Calls.string(path.image, path.place());
+                return binder -> new Statement.Describe(binder.files(path.image, place).fields(), TableLayout.NONE);
+            }
             cursor.accept("table");
             SqlIdentifier table = parser.CompoundIdentifier();
             return binder -> new Statement.Describe(binder.fields(table), binder.layout(table));
         }
         return explainable();
+    }
+
+    private Parsed refresh() throws ParseException {
+        if (cursor.sees("materialized", "view")) {
+            throw Errors.unsupported(cursor.peek(0).position(), "REFRESH MATERIALIZED VIEW");
+        } else if (cursor.sees(";") || cursor.peek(1).kind == QueryParserConstants.EOF) {
+            return binder -> new Statement.Refresh(binder.attachedTables());
+        }
+        cursor.accept("table");
+        SqlIdentifier table = parser.CompoundIdentifier();
+        return binder -> new Statement.Refresh(List.of(binder.table(table)));
     }
 
     private Parsed explainable() throws ParseException {

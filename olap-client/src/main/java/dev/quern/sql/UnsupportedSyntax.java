@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class UnsupportedSyntax {
     static final Set<String> STATEMENTS = Keywords.words("""
             abort alter analyse analyze begin call checkpoint close cluster comment commit copy deallocate declare
-            delete discard do end execute fetch grant import listen load lock merge move notify prepare reassign refresh
+            delete discard do end execute fetch grant import listen load lock merge move notify prepare reassign
             reindex release revoke rollback savepoint security start truncate unlisten update vacuum""");
 
     /** What CREATE and DROP take, besides schemas, tables and views. */

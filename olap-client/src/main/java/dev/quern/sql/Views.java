@@ -40,6 +40,11 @@ final class Views {
         this.binder = binder;
     }
 
+    /** Whether the query being bound is a view's. */
+    boolean isActive() {
+        return defined != null || !open.isEmpty();
+    }
+
     /** The default schema of the view being bound, if one is. */
     Optional<String> defaultSchema() {
         return Optional.ofNullable(open.peek()).map(View::defaultSchema);

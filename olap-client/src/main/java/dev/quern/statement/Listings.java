@@ -32,7 +32,7 @@ final class Listings {
         for (String schema : only == null ? warehouse.schemas() : List.of(only)) {
             List<TableName> tables = SystemSchema.isNamed(schema) ? SystemSchema.tables() : warehouse.tables(schema);
             Map<TableName, String> kinds = new TreeMap<>(Comparator.comparing(name -> Names.fold(name.table())));
-            tables.forEach(name -> kinds.put(name, "table"));
+            tables.forEach(name -> kinds.put(name, warehouse.isAttached(name) ? "attached" : "table"));
             viewsOf(warehouse, schema).forEach(name -> kinds.put(name, "view"));
             kinds.forEach((name, kind) -> listing.addText(name.schema(), name.table(), kind));
         }

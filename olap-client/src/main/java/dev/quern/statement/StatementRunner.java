@@ -43,6 +43,8 @@ public final class StatementRunner {
         } else if (statement instanceof Statement.Skipped skipped) {
             sink.notice("skipped: " + skipped.reason());
             return outcome(0, "");
+        } else if (statement instanceof Statement.Refresh refresh) {
+            return outcome(0, Refreshes.run(refresh));
         } else if (statement instanceof Statement.Explain explain) {
             return send(explain(explain));
         } else if (statement instanceof Statement.ShowSchemas) {

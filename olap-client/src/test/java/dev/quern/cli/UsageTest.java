@@ -28,7 +28,7 @@ class UsageTest {
         Result help = quern.run("--help");
 
         assertThat(help.status()).isZero();
-        assertThat(help.out()).contains("demo", "load", "sql", "Examples:").doesNotContain("attach", "serve");
+        assertThat(help.out()).contains("demo", "load", "attach", "sql", "Examples:").doesNotContain("serve");
         assertThat(quern.run("load", "--help").out())
                 .contains("--replace", "--warehouse")
                 .doesNotContain("--upsert");
@@ -61,7 +61,7 @@ class UsageTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             serve --port 1           | quern serve
-            attach --help            | quern attach
+            report --help            | quern report
             load t f --upsert        | quern load --upsert
             load --sort-by=a t f     | quern load --sort-by
             """)

@@ -2,6 +2,7 @@ package dev.quern.sql;
 
 import dev.quern.catalog.Catalog;
 import dev.quern.plan.QueryContext;
+import dev.quern.table.Attachment;
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
@@ -66,7 +67,7 @@ final class EmptyTables implements Warehouse {
     }
 
     Statement bind(SqlText text) {
-        return Sql.bind(text, new Catalog(this, FunctionList::all), new QueryContext("UTC", 0));
+        return Sql.bind(text, new Catalog(this, FunctionList::all, path -> new Snapshot(List.of(), 0)), new QueryContext("UTC", 0));
     }
 
     /** How often it has been asked for a table. */
@@ -124,6 +125,16 @@ final class EmptyTables implements Warehouse {
     @Override
     public StagedWrite createOrReplace(TableName name, List<Field> fields) {
         throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void attach(Attachment attachment) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public boolean isAttached(TableName name) {
+        return false;
     }
 
     @Override

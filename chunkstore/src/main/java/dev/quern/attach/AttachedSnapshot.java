@@ -1,0 +1,101 @@
+package dev.quern.attach;
+
+import dev.quern.index.ChunkEntry;
+import dev.quern.index.ChunkLocations;
+import dev.quern.index.MasterIndex;
+import dev.quern.index.PackedBounds;
+import dev.quern.table.ChunkSplit;
+import dev.quern.table.ChunkStore;
+import dev.quern.table.ForeignPart;
+import dev.quern.table.TableSnapshot;
+import dev.quern.type.ColumnBounds;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.Field;
+import dev.quern.type.Names;
+import dev.quern.type.QuernException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The files of an attachment at one moment, under a master index like that of a stored table. */
+final class AttachedSnapshot implements TableSnapshot {
+    private final List<Field> fields;
+    private final long snapshotId;
+    private final MasterIndex index;
+    private final ChunkLocations locations;
+    private final List<ChunkSplit> splits;
+
+    /** A part of a file, which does the work of a chunk. The bounds parallel the table's fields. */
+    record Part(String location, long bytes, long rows, PackedBounds bounds, ForeignPart foreign) {}
+
+    AttachedSnapshot(List<Field> fields, long snapshotId, List<Part> parts, ChunkStore store) {
+        Set<String> names = new HashSet<>();
+        for (Field field : fields) {
+            if (!names.add(Names.fold(field.name()))) {
+                throw new QuernException(
+                        ErrorCode.DUPLICATE_COLUMN,
+                        "the table has two columns named \"%s\", in one letter case or another"
+                                .formatted(field.name()));
+            }
+        }
+        this.fields = List.copyOf(fields);
+        this.snapshotId = snapshotId;
+        List<ChunkEntry> entries = new ArrayList<>();
+        Set<String> folders = new HashSet<>();
+        long firstRow = 0;
+        for (Part part : parts) {
+            entries.add(new ChunkEntry(part.location, part.bytes, part.rows, firstRow, part.bounds));
+            firstRow += part.rows;
+            folders.add(part.location.substring(0, part.location.lastIndexOf('/')));
+        }
+        index = MasterIndex.EMPTY.update(this.fields, List.of("files"), unused -> entries);
+        locations = new ChunkLocations(index.chunks(), found -> {
+            for (String folder : folders) {
+                store.foreign().folders(folder).replicas(folder, found);
+            }
+        });
+        splits = ChunkSplit.ofForeign(index, locations, parts.stream().map(Part::foreign).toList(), store);
+    }
+
+    @Override
+    public long snapshotId() {
+        return snapshotId;
+    }
+
+    @Override
+    public void locate() {
+        try {
+            locations.refresh();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public List<Field> fields() {
+        return fields;
+    }
+
+    @Override
+    public long rowCount() {
+        return index.rowCount();
+    }
+
+    @Override
+    public long storedBytes() {
+        return index.storedBytes();
+    }
+
+    @Override
+    public ColumnBounds bounds(Field field) {
+        return index.bounds(field);
+    }
+
+    @Override
+    public List<ChunkSplit> splits() {
+        return splits;
+    }
+}

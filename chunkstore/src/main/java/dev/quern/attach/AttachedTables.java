@@ -1,0 +1,56 @@
+package dev.quern.attach;
+
+import dev.quern.file.Folders;
+import dev.quern.table.Attachment;
+import dev.quern.table.ChunkStore;
+import dev.quern.table.TableName;
+import dev.quern.table.Warehouse;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
+
+/** Makes tables of a warehouse's attachments, and remembers what it last saw of each. Thread-safe. */
+public final class AttachedTables {
+    private final ChunkStore store;
+    private final LongSupplier nanoClock;
+    private final Map<TableName, Watch> watches = new ConcurrentHashMap<>();
+
+    public AttachedTables(ChunkStore store) {
+        this(store, System::nanoTime);
+    }
+
+    AttachedTables(ChunkStore store, LongSupplier nanoClock) {
+        this.store = store;
+        this.nanoClock = nanoClock;
+    }
+
+    /** Its files are not looked at until its snapshot is asked for. */
+    public AttachedTable table(Attachment attachment) {
+        return new AttachedTable(watches.compute(
+                attachment.name().folded(),
+                (name, known) -> known != null && known.attachment.equals(attachment)
+                        ? known
+                        : new Watch(attachment, store, nanoClock)));
+    }
+
+    /** Records an attachment in the warehouse, unless its files cannot be read as a table. */
+    public AttachedTable attach(Warehouse warehouse, TableName name, String path) {
+        if (path.isBlank()) {
+            throw new QuernException(ErrorCode.FILE_NOT_FOUND, "the path to attach is empty");
+        }
+        TableName spelled = new TableName(warehouse.schema(name.schema()), name.table());
+        String location = Folders.locate(path);
+        boolean iceberg = Watch.listing(
+                location, () -> MetadataFiles.isTable(location, store.foreign().folders(location)));
+        Attachment attachment =
+                new Attachment(spelled, location, iceberg ? Attachment.Format.ICEBERG : Attachment.Format.PARQUET);
+        Watch watch = new Watch(attachment, store, nanoClock);
+        AttachedTable table = new AttachedTable(watch);
+        table.snapshot();
+        warehouse.attach(attachment);
+        watches.put(spelled.folded(), watch);
+        return table;
+    }
+}

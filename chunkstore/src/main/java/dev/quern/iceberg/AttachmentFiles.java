@@ -1,0 +1,87 @@
+package dev.quern.iceberg;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.quern.table.Attachment;
+import dev.quern.table.Table;
+import dev.quern.table.TableName;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.Names;
+import dev.quern.type.QuernException;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.iceberg.util.JsonUtil;
+
+/**
+ * Attachments, each a JSON file in a table's folder that holds no table. So they are named, listed and dropped as tables
+ * are, and a drop reaches nothing but the record.
+ */
+record AttachmentFiles(Storage storage, Function<Attachment, Table> reader) {
+    private static final String FILE = "/attachment.json";
+    private static final String FORMAT_KEY = "quern-attachment-version";
+    private static final int FORMAT = 1;
+
+    boolean exists(String folder) throws IOException {
+        return storage.folders().exists(folder + FILE);
+    }
+
+    static Table unreadable(Attachment attachment) {
+        throw new QuernException(
+                ErrorCode.NOT_SUPPORTED,
+                "table \"%s\" is attached, and the warehouse was opened for stored tables only".formatted(attachment.name()));
+    }
+
+    Optional<Table> find(TableName name, String folder) throws IOException {
+        String text = storage.read(folder + FILE);
+        if (text == null) {
+            return Optional.empty();
+        }
+        try {
+            JsonNode json = JsonUtil.mapper().readTree(text);
+            int format = JsonUtil.getInt(FORMAT_KEY, json);
+            if (format > FORMAT) {
+                throw Version.tooNew(folder + FILE, format, FORMAT);
+            }
+            return Optional.of(reader.apply(new Attachment(
+                    name,
+                    JsonUtil.getString("location", json),
+                    Attachment.Format.valueOf(JsonUtil.getString("format", json)))));
+        } catch (JsonProcessingException | IllegalArgumentException e) {
+            throw Version.damaged(folder + FILE, e);
+        }
+    }
+
+    void create(Attachment attachment, String folder) {
+        TableName name = attachment.name();
+        String json = JsonUtil.mapper()
+                .createObjectNode()
+                .put(FORMAT_KEY, FORMAT)
+                .put("location", attachment.location())
+                .put("format", attachment.format().name())
+                .toString();
+        String built = storage.scratch("write");
+        Storage.attempt("attach table \"" + name + "\"", () -> {
+            try {
+                storage.folders().createAll(built);
+                storage.write(built + FILE, json);
+                storage.write(built + "/" + Storage.NAME_FILE, name.table());
+                storage.folders().sync(built);
+                if (Names.same(name.schema(), TableName.DEFAULT_SCHEMA)) {
+                    storage.folders().create(storage.root() + "/" + TableName.DEFAULT_SCHEMA);
+                }
+                storage.folders().publish(built, folder);
+                return folder;
+            } catch (FileAlreadyExistsException e) {
+                throw TableCreation.taken(storage, "table", name, folder);
+            } catch (NoSuchFileException e) {
+                throw new QuernException(
+                        ErrorCode.UNKNOWN_SCHEMA, "schema \"%s\" has just been dropped".formatted(name.schema()), e);
+            } finally {
+                storage.discard(built);
+            }
+        });
+    }
+}

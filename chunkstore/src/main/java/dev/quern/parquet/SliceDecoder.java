@@ -1,0 +1,173 @@
+package dev.quern.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.memory.MemoryAccount;
+import dev.quern.type.DataType;
+import dev.quern.type.Field;
+import dev.quern.type.PhysicalType;
+import dev.quern.vector.Batch;
+import dev.quern.vector.Bits;
+import dev.quern.vector.Codes;
+import dev.quern.vector.FlatVector;
+import dev.quern.vector.LongRange;
+import dev.quern.vector.LongVector;
+import dev.quern.vector.Selection;
+import dev.quern.vector.StoredColumn;
+import java.io.IOException;
+import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes runs of rows from one column of a row group of any size, into the narrow forms that a chunk's zones have. It
+ * keeps its place, so runs are cheapest in ascending order. It relies on no statistics. One thread only.
+ */
+public final class SliceDecoder {
+    private static final int READ_AHEAD = 1 << 15;
+    private static final int PAGES_PER_ACCOUNT = 256;
+
+    /** Numbers with more different values are quicker to work on without their dictionary. */
+    private static final int MAX_NUMBER_ENTRIES = 4096;
+
+    private final MemoryAccount memory;
+    private final PageBuffers pages;
+    private final Dictionary dictionary;
+    private final ColumnBuffer values;
+    private final ColumnBuffer narrow;
+    private @Nullable Place place;
+    private @Nullable ColumnReader flat;
+    private @Nullable NestedSlices nested;
+    private long position;
+
+    private record Place(ParquetFile file, int group, int column) {}
+
+    public SliceDecoder(MemoryAccount memory) {
+        this.memory = memory;
+        this.pages = new PageBuffers(memory, READ_AHEAD, memory.limit() / PAGES_PER_ACCOUNT);
+        this.dictionary = new Dictionary(memory);
+        this.values = new ColumnBuffer(memory);
+        this.narrow = new ColumnBuffer(memory);
+    }
+
+    /** The field is one of {@link Footer#fields}. The result is borrowed until the next call, but not its dictionary. */
+    public StoredColumn decode(ParquetFile file, Footer footer, int group, Field field, long first, int rows) {
+        Place wanted = new Place(file, group, field.id() - 1);
+        if (!wanted.equals(place) || first < position) {
+            start(wanted, footer, field);
+        }
+        long skipped = first - position;
+        position = first + rows;
+        if (nested != null) {
+            return new StoredColumn.Plain(nested.read(skipped, rows));
+        }
+        try {
+            skip(requireNonNull(flat), skipped);
+            return read(flat, rows);
+        } catch (IOException | RuntimeException e) {
+            throw file.failure(footer.column(wanted.column), e);
+        }
+    }
+
+    private void start(Place at, Footer footer, Field field) {
+        if (nested != null) {
+            nested.close();
+            nested = null;
+        }
+        if (footer.shape(at.column).kind() == Shape.Kind.LEAF) {
+            ColumnChunk chunk = footer.chunk(at.group, at.column);
+            flat = new ColumnReader(at.file, footer.column(at.column), chunk, footer.rowCount(at.group), pages, dictionary);
+        } else {
+            nested = new NestedSlices(at.file, footer, at.group, field, memory);
+        }
+        place = at;
+        position = 0;
+    }
+
+    private void skip(ColumnReader reader, long rows) throws IOException {
+        for (long left = rows; left > 0; ) {
+            int count = reader.available();
+            if (count <= left) {
+                reader.skipPage();
+            } else {
+                count = (int) Math.min(left, Batch.DEFAULT_ROWS);
+                if (reader.isCoded()) {
+                    reader.take(count).readCodes(narrow.start(count).codes(Integer.BYTES), 0, count, null);
+                } else {
+                    reader.take(count).readValues(values.start(count), 0, count);
+                }
+            }
+            left -= count;
+        }
+    }
+
+    private StoredColumn read(ColumnReader reader, int rows) throws IOException {
+        DataType type = reader.column().type();
+        values.start(rows);
+        int at = 0;
+        if (keepsCodes(reader)) {
+            FlatVector entries = dictionary.entries();
+            Codes codes = narrow.start(rows).codes(Widths.ofCodes(entries.size() - 1));
+            while (at < rows && keepsCodes(reader)) {
+                int count = Math.min(rows - at, reader.available());
+                reader.take(count).readCodes(codes, at, count, null);
+                at += count;
+            }
+            MalformedParquetException.require(entries.equals(dictionary.entries()), "it has two dictionaries");
+            if (at == rows) {
+                return new StoredColumn.Coded(codes, entries);
+            }
+            expand(codes, at);
+        }
+        while (at < rows) {
+            int count = Math.min(rows - at, reader.available());
+            reader.take(count).readValues(values, at, count);
+            at += count;
+        }
+        FlatVector vector = values.vector(type.physical());
+        ValueChecks.check(type, vector);
+        return vector instanceof LongVector longs ? narrowed(longs) : new StoredColumn.Plain(vector);
+    }
+
+    /** Whether the next page is to be read as codes. */
+    private boolean keepsCodes(ColumnReader reader) throws IOException {
+        reader.available();
+        ParquetColumn column = reader.column();
+        return column.stored() == Type.BOOLEAN
+                || (reader.isCoded()
+                        && (column.type().physical() == PhysicalType.BYTES || dictionary.stored() <= MAX_NUMBER_ENTRIES));
+    }
+
+    /** The writer gave up its dictionary after so many of the rows, which now need their values too. */
+    private void expand(Codes codes, int rows) {
+        int[] wide = pages.codes(rows);
+        codes.gather(Selection.all(rows), wide);
+        dictionary.expand(wide, rows, values, 0);
+        byte[] levels = pages.levels(rows);
+        for (int row = 0; row < rows; row++) {
+            levels[row] = (byte) (wide[row] == dictionary.stored() ? 0 : 1);
+        }
+        values.markNulls(levels, 0, rows);
+    }
+
+    private StoredColumn narrowed(LongVector longs) {
+        LongRange range = LongRange.of(longs);
+        if (range.width() == 0 || range.width() > Integer.MAX_VALUE) {
+            return new StoredColumn.Plain(longs);
+        }
+        int rows = longs.size();
+        long base = range.low();
+        long[] source = longs.values();
+        long[] validity = longs.validity();
+        int[] offsets = pages.codes(rows);
+        for (int row = 0; row < rows; row++) {
+            offsets[row] = (int) (source[row] - base);
+        }
+        for (int row = 0; validity != null && row < rows; row++) {
+            offsets[row] &= -Bits.bit(validity, row);
+        }
+        int maxOffset = (int) (range.high() - base);
+        Codes codes = narrow.start(rows).codes(Widths.ofCodes(maxOffset));
+        NarrowCodes.copy(offsets, rows, codes, 0);
+        return new StoredColumn.Offsets(codes, base, maxOffset, validity);
+    }
+}

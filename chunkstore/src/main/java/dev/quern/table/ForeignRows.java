@@ -1,0 +1,115 @@
+package dev.quern.table;
+
+import dev.quern.parquet.Footer;
+import dev.quern.type.ColumnBounds;
+import dev.quern.type.Field;
+import dev.quern.vector.ConstantVector;
+import dev.quern.vector.FlatVector;
+import dev.quern.vector.Selection;
+import dev.quern.vector.StoredColumn;
+import dev.quern.vector.VectorBuilder;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+
+/** The rows of a part of a foreign file. Its row groups may have any size, so each is cut into zones. */
+record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files) implements Split {
+    /** A zone of wide rows is shorter, so that decoding all of its columns takes about this much at most. */
+    private static final long MAX_ZONE_BYTES = 48 << 20;
+
+    @Override
+    public long rowCount() {
+        return handle.rowCount();
+    }
+
+    @Override
+    public long storedBytes() {
+        return handle.bytes();
+    }
+
+    @Override
+    public Optional<String> location() {
+        return Optional.of(handle.location());
+    }
+
+    /** About how much memory a row of these fields takes in the cache, to judge by the first row group. */
+    double bytesPerRow(List<Field> fields) {
+        ForeignColumns columns = new ForeignColumns(handle.location(), part, files);
+        return columns.footer.rowGroups() == 0 ? 0 : columns.bytesPerRow(0, fields);
+    }
+
+    @Override
+    public ZoneStream open(List<Field> fields, ReadContext opener) {
+        ForeignColumns columns = new ForeignColumns(handle.location(), part, files);
+        Footer footer = columns.footer;
+        List<Field> stored = footer.fields();
+        List<Zone> zones = new ArrayList<>();
+        int end = (int) ForeignPart.share(footer.rowGroups(), part.number() + 1, part.count());
+        for (int group = (int) ForeignPart.share(footer.rowGroups(), part.number(), part.count()); group < end; group++) {
+            long rows = footer.rowCount(group);
+            int step = zoneRows(footer, stored, group);
+            for (long first = 0; first < rows; first += step) {
+                zones.add(new Slice(columns, group, first, (int) Math.min(step, rows - first)));
+            }
+        }
+        Iterator<Zone> remaining = zones.iterator();
+        return context -> remaining.hasNext() ? remaining.next() : null;
+    }
+
+    /** It depends on nothing but the file, so that every statement finds the same zones in the cache. */
+    private static int zoneRows(Footer footer, List<Field> columns, int group) {
+        double rowBytes = 1;
+        for (Field column : columns) {
+            rowBytes += Long.BYTES + (double) footer.pageBytes(group, column) / (double) footer.rowCount(group);
+        }
+        return (int) Math.max(1, Math.min(Zone.DEFAULT_ROWS, MAX_ZONE_BYTES / rowBytes));
+    }
+
+    /** So many rows of a row group, from its row {@code first} on. */
+    record Slice(ForeignColumns columns, int group, long first, int rowCount) implements Zone {
+        @Override
+        public long firstPosition() {
+            return columns.footer.firstRow(group) + first;
+        }
+
+        @Override
+        public long storedBytes() {
+            return shareOf(columns.footer.storedBytes(group));
+        }
+
+        /** This zone's part of so many bytes of its row group. */
+        long shareOf(long bytes) {
+            double perRow = (double) bytes / (double) columns.footer.rowCount(group);
+            return Math.round(perRow * (double) (first + rowCount)) - Math.round(perRow * (double) first);
+        }
+
+        @Override
+        public long decodedBytes(List<Field> fields) {
+            return (long) ((columns.bytesPerRow(group, fields) + (double) Long.BYTES * fields.size()) * rowCount);
+        }
+
+        @Override
+        public boolean hasOwnBounds() {
+            return false;
+        }
+
+        @Override
+        public ColumnBounds bounds(Field field) {
+            Field column = columns.column(group, field);
+            return column == null
+                    ? columns.constant(field).bounds()
+                    : Widening.apply(columns.footer.statedBounds(group, column), column.type(), field.type());
+        }
+
+        @Override
+        public StoredColumn column(Field field, Selection needed, ReadContext context) {
+            Field column = columns.column(group, field);
+            if (column != null) {
+                return context.foreign().read(this, column, field);
+            }
+            FlatVector value = VectorBuilder.vectorOf(field.type().physical(), List.of(columns.constant(field).value()));
+            return new StoredColumn.Plain(new ConstantVector(value, rowCount));
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.quern.cli;
+
+import dev.quern.attach.AttachedTable;
+import dev.quern.table.TableName;
+import dev.quern.table.TableSnapshot;
+import dev.quern.type.Plural;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "attach",
+        description = {
+            "Query Parquet files or an Iceberg table where they lie.",
+            "Makes a read-only table that follows the files as they change. Nothing is copied, and DROP TABLE deletes none of them."
+        },
+        abbreviateSynopsis = true,
+        footerHeading = "%nExamples:%n",
+        footer = {"  quern attach events /data/events", "  quern attach lake.orders hdfs://namenode/lake/orders"})
+final class AttachCommand implements Subcommand {
+    @Parameters(index = "0", paramLabel = "TABLE", description = "TABLE or SCHEMA.TABLE.")
+    String table = "";
+
+    @Parameters(
+            index = "1",
+            paramLabel = "FOLDER",
+            description = "A Parquet file, a folder of them (with key=value folders or without), or an Iceberg table's folder or metadata file.")
+    String folder = "";
+
+    @Override
+    public int run(Invocation invocation) {
+        TableName name = TableName.parse(table);
+        AttachedTable attached = invocation.work(connection -> connection.attach(name, folder));
+        TableSnapshot files = attached.snapshot();
+        Console console = invocation.console();
+        console.tell("%s attached as %s: %s, %s in %s"
+                .formatted(
+                        attached.attachment().location(),
+                        attached.name(),
+                        Plural.count(files.rowCount(), "row"),
+                        Units.bytes(files.storedBytes()),
+                        Plural.count(attached.fileCount(), "file")));
+        console.tell("Columns: "
+                + files.fields().stream()
+                        .map(field -> field.name() + " " + field.type())
+                        .collect(Collectors.joining(", ")));
+        return Main.OK;
+    }
+}
