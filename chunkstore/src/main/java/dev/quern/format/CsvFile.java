@@ -75,10 +75,10 @@ final class CsvFile implements InputFile {
         List<CsvRange> ranges = new ArrayList<>();
         long offset = range.offset();
         long line = range.firstLine();
-        try (CsvCutter cutter = cutter();
+        try (CsvCutter cutter = inPiecesOf((int) Math.min(pieceBytes, targetBytes)).cutter();
                 MemoryAccount memory = options.memory().child()) {
             CsvBlock block = new CsvBlock(memory);
-            while (text.splittable() && cutter.next(block)) {
+            while (text.splittable() && bytes() > targetBytes && cutter.next(block)) {
                 bytesRead.accept(0);
                 if (!cutter.isFinished() && cutter.offset() - offset >= targetBytes) {
                     ranges.add(new CsvRange(offset, cutter.offset() - offset, line, known));

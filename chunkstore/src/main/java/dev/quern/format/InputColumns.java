@@ -21,10 +21,14 @@ final class InputColumns {
     private final InputOptions options;
     private final Map<String, ColumnType> columns = new LinkedHashMap<>();
 
+    /** Whether the input can add no column. */
+    private boolean closed;
+
     /** The table is the one whose rows stay, if there is one. */
     InputColumns(@Nullable Table table, InputOptions options) {
         this.table = table;
         this.options = options;
+        this.closed = table != null;
         if (table != null) {
             table.snapshot().fields().forEach(field -> columns.put(Names.fold(field.name()), stored(table, field)));
             checkChosenNames();
@@ -34,6 +38,7 @@ final class InputColumns {
     /** Of fields whose types stay as they are, whatever the files hold. */
     static InputColumns declared(List<Field> fields, InputOptions options) {
         InputColumns declared = new InputColumns(null, options);
+        declared.closed = true;
         fields.forEach(field ->
                 declared.columns.put(Names.fold(field.name()), new ColumnType(field.name(), field.type(), null)));
         return declared;
@@ -80,7 +85,7 @@ final class InputColumns {
 
     /** Whether the column may be asked for. */
     boolean accepts(String name) {
-        return table == null || columns.containsKey(Names.fold(name));
+        return !closed || columns.containsKey(Names.fold(name));
     }
 
     /** Of a column that the file at that location has. */

@@ -158,11 +158,13 @@ public final class InputFiles implements AutoCloseable {
             profiled = true;
         }
         ZoneBuffers buffers = new ZoneBuffers(options.memory());
-        List<Split> splits = new ArrayList<>();
+        List<List<Split>> splits = new ArrayList<>();
         for (Member member : members) {
-            splits.addAll(new FittedFile(member, fields, options, buffers, rowsRead).splits());
+            splits.add(new FittedFile(member, fields, options, buffers, rowsRead).splits());
         }
-        return new Rows(fields, splits);
+        return members.stream().allMatch(member -> member.found() != null)
+                ? new PlannedInput(fields, options, members, splits)
+                : new Rows(fields, splits.stream().flatMap(List::stream).toList());
     }
 
     private Stream<InputFile> files() {

@@ -56,7 +56,7 @@ final class InputProfile {
         readFolders(members);
     }
 
-    private void read(Member member, List<String> positional) {
+    void read(Member member, List<String> positional) {
         InputFile file = member.file();
         FoundFile found = member.found();
         if (file instanceof InputFile.Typed typed && found != null) {

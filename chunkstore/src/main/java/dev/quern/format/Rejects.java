@@ -25,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,7 @@ public final class Rejects implements AutoCloseable {
     private static final int MAX_ROWS = 1_000_000;
 
     private final long limit;
+    private final Consumer<InputRemark.Rejection> listener;
     private final @Nullable Path path;
     private final Set<UUID> places = new HashSet<>();
     private @Nullable Path draft;
@@ -43,6 +45,12 @@ public final class Rejects implements AutoCloseable {
 
     /** The file is made only if a row is rejected, and has its name only after {@link #publish}. */
     public Rejects(ReadOptions options) {
+        this(options, row -> {});
+    }
+
+    /** The listener hears once of each row that is left out. */
+    Rejects(ReadOptions options, Consumer<InputRemark.Rejection> listener) {
+        this.listener = listener;
         this.limit = options.maxErrors();
         this.path = options.rejectsPath() == null
                 ? null
@@ -85,6 +93,7 @@ public final class Rejects implements AutoCloseable {
                     failure);
         }
         String reason = String.valueOf(failure.getMessage());
+        listener.accept(new InputRemark.Rejection(place, column, value, failure.code(), reason, rawRow));
         for (String prefix : List.of(where(place, String.valueOf(column)), place + ": ")) {
             reason = reason.startsWith(prefix) ? reason.substring(prefix.length()) : reason;
         }

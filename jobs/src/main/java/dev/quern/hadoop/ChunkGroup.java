@@ -11,8 +11,9 @@ import java.util.function.DoubleSupplier;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapreduce.InputSplit;
+import org.jspecify.annotations.Nullable;
 
-/** What one map task reads: chunks, or the temporary files of earlier jobs. */
+/** What one map task reads: chunks, a share of a load's files, or the temporary files of earlier jobs. */
 public final class ChunkGroup extends InputSplit implements Writable {
     private Contents contents;
     /** The share that has been scanned, as the mapper reports it to its record reader. */
@@ -23,12 +24,17 @@ public final class ChunkGroup extends InputSplit implements Writable {
     record File(String location, long bytes) {}
 
     /**
-     * Either chunks or files.
+     * Either chunks, files or input.
      *
      * @param number the group's place among all of the job's
      * @param run whether the stage has run already, and the files are its output
      */
-    record Contents(int number, int stage, List<Chunk> chunks, List<File> files, boolean run) {
+    record Contents(
+            int number, int stage, List<Chunk> chunks, List<File> files, boolean run, InputTasks.@Nullable Task input) {
+        Contents(int number, int stage, List<Chunk> chunks, List<File> files, boolean run) {
+            this(number, stage, chunks, files, run, null);
+        }
+
         Contents(int number, List<Chunk> chunks) {
             this(number, 0, chunks, List.of(), false);
         }
@@ -55,6 +61,10 @@ public final class ChunkGroup extends InputSplit implements Writable {
 
     @Override
     public long getLength() {
+        InputTasks.Task input = contents.input();
+        if (input != null) {
+            return input.plan().bytes();
+        }
         return contents.chunks().stream()
                         .mapToLong(chunk -> chunk.handle().bytes())
                         .sum()
@@ -64,6 +74,10 @@ public final class ChunkGroup extends InputSplit implements Writable {
     /** The hosts that hold every chunk. */
     @Override
     public String[] getLocations() {
+        InputTasks.Task input = contents.input();
+        if (input != null) {
+            return input.hosts().toArray(new String[0]);
+        }
         List<String> hosts = new ArrayList<>(
                 contents.chunks().isEmpty()
                         ? List.of()

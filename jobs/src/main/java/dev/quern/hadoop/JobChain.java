@@ -1,12 +1,15 @@
 package dev.quern.hadoop;
 
+import dev.quern.format.PlannedInput;
 import dev.quern.local.JobExecution;
 import dev.quern.local.StageDelegate;
 import dev.quern.plan.Input;
 import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
+import dev.quern.scan.ScanWork;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.TableSnapshot;
+import dev.quern.table.TableSource;
 import dev.quern.table.WrittenChunk;
 import dev.quern.task.Job;
 import dev.quern.task.OrderedSink;
@@ -83,7 +86,9 @@ final class JobChain implements StageDelegate, AutoCloseable {
     }
 
     private boolean suitsAJob(Stage stage) {
-        if (stage.input() instanceof Input.Scan scan) {
+        if (stage.input() instanceof Input.Scan scan && job.sources().get(scan.source()) instanceof PlannedInput) {
+            return job.plan().last().output() instanceof Output.Write && !endsInBroadcast(stage);
+        } else if (stage.input() instanceof Input.Scan scan) {
             return job.sources().get(scan.source()) instanceof TableSnapshot table
                     && !(endsInBroadcast(stage)
                             && table.storedBytes() <= settings().clientBytes());
@@ -164,7 +169,7 @@ final class JobChain implements StageDelegate, AutoCloseable {
                         <= settings().clientBytes();
     }
 
-    private MapSide mapSide(Stage stage) {
+    private MapSide mapSide(Stage stage) throws IOException {
         if (stage.input() instanceof Input.Shared shared) {
             return new MapSide.Files(
                     stage, largeBroadcast(shared.stage()).orElseThrow().parts(), false);
@@ -176,7 +181,15 @@ final class JobChain implements StageDelegate, AutoCloseable {
         // Without its steps, the stage builds only the key filters that prune.
         try (StageFunction function =
                 client.prepare(new Stage(stage.id(), scan.withJoinFilters(small), List.of(), stage.output()))) {
-            return new MapSide.Chunks(stage, function.prune(job.sources().get(scan.source())));
+            TableSource source = job.sources().get(scan.source());
+            ScanWork work = function.prune(source);
+            return source instanceof PlannedInput input
+                    ? new MapSide.Inputs(
+                            stage,
+                            input,
+                            new InputTasks(settings(), temporary(), job.cancellation()).of(input),
+                            work.bounds())
+                    : new MapSide.Chunks(stage, work);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.quern.hadoop;
 
+import dev.quern.format.InputRemark;
 import dev.quern.plan.PlanCodec;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
@@ -10,22 +11,26 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.BlockMissingException;
 
-/** The temporary files through which the client and the tasks of one job talk: splits, output and errors. */
+/** The temporary files through which the client and the tasks of one job talk: splits, output, remarks and errors. */
 final class JobFolder {
     private static final String LOCATION = "quern.job.folder";
     private static final String FAILURE = "failure-";
+    private static final String REMARKS = "remarks-";
 
     private final Configuration configuration;
     private final Path root;
 
     /** A task's error as plain data, so that the user gets the message that the local runner would give. */
     record Failure(String attempt, ErrorCode code, String message, boolean isFinal) {}
+
+    record Remark(InputRemark remark) {}
 
     /** Whether another attempt, perhaps on another blade, would fail in the same way. */
     private static boolean isFinal(QuernException failure) {
@@ -79,6 +84,27 @@ final class JobFolder {
                 "." + attempt,
                 new Failure(attempt, failure.code(), String.valueOf(failure.getMessage()), isFinal(failure)));
         files().rename(new Path(root, "." + attempt), new Path(root, FAILURE + attempt));
+    }
+
+    /** Runs a load's task, and keeps its remarks. Its attempts read the same rows, so those of any that ends will do. */
+    void writeRemarks(int split, String attempt, Consumer<Consumer<InputRemark>> task) throws IOException {
+        Path draft = new Path(root, "." + REMARKS + attempt);
+        RecordFiles.write(
+                configuration,
+                draft,
+                out -> task.accept(remark -> {
+                    synchronized (draft) {
+                        out.accept(split, PlanCodec.encode(new Remark(remark)));
+                    }
+                }));
+        files().rename(draft, new Path(root, REMARKS + split));
+    }
+
+    void readRemarks(int split, Consumer<InputRemark> listener) throws IOException {
+        RecordFiles.read(configuration, new Path(root, REMARKS + split), (key, bytes) -> {
+            listener.accept(PlanCodec.decode(bytes, Remark.class).remark());
+            return true;
+        });
     }
 
     /** Those that are final come first. */

@@ -1,6 +1,7 @@
 package dev.quern.hadoop;
 
 import dev.quern.file.Locations;
+import dev.quern.plan.Output;
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.ChunkStore;
 import dev.quern.task.Job;
@@ -62,7 +63,7 @@ public final class JobSettings {
         this.configuration = withDefaults(
                 store.hadoopConfiguration(), properties, job.plan().options().threads());
         NO_PARTIAL_ANSWERS.forEach(configuration::set);
-        this.onYarn = isYarn(configuration) && !readsLocalDisk(job);
+        this.onYarn = isYarn(configuration) && !usesLocalDisk(job);
         if (!onYarn) {
             configuration.set("mapreduce.framework.name", "local");
             configuration.set("fs.defaultFS", "file:///");
@@ -86,7 +87,11 @@ public final class JobSettings {
         setUnlessChosen(job, "mapreduce.reduce.java.opts", options);
     }
 
-    private static boolean readsLocalDisk(Job job) {
+    private static boolean usesLocalDisk(Job job) {
+        if (job.plan().last().output() instanceof Output.Write write
+                && Locations.isLocal(write.target().folder())) {
+            return true;
+        }
         return job.sources().stream()
                 .flatMap(source -> source.splits().stream().limit(1))
                 .anyMatch(split -> split instanceof ChunkSplit chunk
@@ -116,6 +121,11 @@ public final class JobSettings {
     /** The most chunk bytes that one map task reads. */
     long taskBytes() {
         return bytes("quern.task.max.bytes", 2L << 30);
+    }
+
+    /** About how many bytes of a load's files one map task reads. */
+    long loadTaskBytes() {
+        return Math.max(1, bytes("quern.load.task.bytes", 512L << 20));
     }
 
     /** The largest dimension table, or output of an earlier job, that the client works on itself. */

@@ -70,6 +70,12 @@ final class MapReduceJob {
                         own.stream().mapToLong(ChunkGroup::rowCount).max().orElseThrow()
                                 * scan.fields().size());
                 obtainTokens(chunks.chunks().get(0).handle().location());
+            } else if (side instanceof MapSide.Inputs inputs) {
+                subjects.add("load");
+                mostValues = Long.MAX_VALUE;
+                for (InputTasks.Task task : inputs.tasks()) {
+                    obtainTokens(task.plan().parts().stream().map(part -> part.file().storedAt()).toArray(String[]::new));
+                }
             } else {
                 mostValues = Math.max(
                         mostValues,
@@ -87,7 +93,21 @@ final class MapReduceJob {
         if (plan.combiner() != null) {
             job.setCombinerClass(StageCombiner.class);
         }
-        return run(plan, subjects.isEmpty() ? "stage " + output.id() : subjects.get(0), splits.size());
+        JobOutput result = run(plan, subjects.isEmpty() ? "stage " + output.id() : subjects.get(0), splits.size());
+        passOnRemarks(splits);
+        return result;
+    }
+
+    /** Gives each load what its tasks had to say of their input, in row order. */
+    private void passOnRemarks(List<ChunkGroup> splits) throws IOException {
+        for (MapSide side : maps) {
+            for (ChunkGroup split : splits) {
+                if (side instanceof MapSide.Inputs inputs
+                        && split.contents().stage() == side.stage().id()) {
+                    folder.readRemarks(split.contents().number(), inputs.input()::accept);
+                }
+            }
+        }
     }
 
     private int reducers(List<ChunkGroup> splits) {
@@ -140,9 +160,7 @@ final class MapReduceJob {
                             () -> held.put(stage, client.broadcast(stage)));
         }
         List<TaskPlan.MapStage> mapStages = maps.stream()
-                .map(side -> new TaskPlan.MapStage(
-                        side.stage().id(),
-                        side instanceof MapSide.Chunks chunks ? chunks.work().bounds() : List.of()))
+                .map(side -> new TaskPlan.MapStage(side.stage().id(), side.bounds()))
                 .toList();
         TaskPlan plan = new TaskPlan(
                 whole,
@@ -161,10 +179,10 @@ final class MapReduceJob {
     }
 
     /** Hadoop gets tokens only for the files that it knows of, and these are not among them. */
-    private void obtainTokens(String location) throws IOException {
+    private void obtainTokens(String... locations) throws IOException {
         if (settings.onYarn) {
             TokenCache.obtainTokensForNamenodes(
-                    job.getCredentials(), new Path[] {new Path(location)}, job.getConfiguration());
+                    job.getCredentials(), Stream.of(locations).map(Path::new).toArray(Path[]::new), job.getConfiguration());
         }
     }
 

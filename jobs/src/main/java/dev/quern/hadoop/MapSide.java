@@ -1,8 +1,10 @@
 package dev.quern.hadoop;
 
+import dev.quern.format.PlannedInput;
 import dev.quern.plan.Stage;
 import dev.quern.scan.ScanWork;
 import dev.quern.table.ChunkSplit;
+import dev.quern.type.ColumnBounds;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
@@ -13,6 +15,11 @@ sealed interface MapSide {
 
     boolean isEmpty();
 
+    /** Of the fields of the stage's scan, if it has one. */
+    default List<ColumnBounds> bounds() {
+        return List.of();
+    }
+
     /** The splits, numbered from {@code first}. */
     List<ChunkGroup> splits(int first, long maxTaskBytes);
 
@@ -20,6 +27,11 @@ sealed interface MapSide {
         @Override
         public boolean isEmpty() {
             return work.splits().isEmpty();
+        }
+
+        @Override
+        public List<ColumnBounds> bounds() {
+            return work.bounds();
         }
 
         List<ChunkSplit> chunks() {
@@ -32,6 +44,25 @@ sealed interface MapSide {
             for (ChunkGroup group : SplitPlanner.plan(chunks(), maxTaskBytes)) {
                 splits.add(new ChunkGroup(new ChunkGroup.Contents(
                         first + splits.size(), stage.id(), group.contents().chunks(), List.of(), false)));
+            }
+            return splits;
+        }
+    }
+
+    /** The files of a load, whose columns have those bounds. */
+    record Inputs(Stage stage, PlannedInput input, List<InputTasks.Task> tasks, List<ColumnBounds> bounds)
+            implements MapSide {
+        @Override
+        public boolean isEmpty() {
+            return tasks.isEmpty();
+        }
+
+        @Override
+        public List<ChunkGroup> splits(int first, long maxTaskBytes) {
+            List<ChunkGroup> splits = new ArrayList<>();
+            for (InputTasks.Task task : tasks) {
+                splits.add(new ChunkGroup(
+                        new ChunkGroup.Contents(first + splits.size(), stage.id(), List.of(), List.of(), false, task)));
             }
             return splits;
         }

@@ -1,5 +1,6 @@
 package dev.quern.hadoop;
 
+import dev.quern.format.InputPlan;
 import dev.quern.operator.Metric;
 import dev.quern.operator.Operator;
 import dev.quern.operator.StageMetrics;
@@ -8,6 +9,8 @@ import dev.quern.plan.Stage;
 import dev.quern.scan.ScanWork;
 import dev.quern.table.ReadContext;
 import dev.quern.table.Split;
+import dev.quern.table.TableSource;
+import dev.quern.task.TaskContext;
 import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchCodec;
@@ -20,7 +23,7 @@ import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
 
-/** Runs a stage's map function over a group of chunks, on several threads, or over an earlier job's rows. It emits whole batches. */
+/** Runs a stage's map function over a group of chunks or a share of a load's files, on several threads, or over an earlier job's rows. It emits whole batches. */
 public final class StageMapper extends Mapper<NullWritable, ChunkGroup, IntWritable, BytesWritable> {
     @Override
     protected void map(NullWritable unused, ChunkGroup group, Context hadoop) throws IOException {
@@ -32,8 +35,8 @@ public final class StageMapper extends Mapper<NullWritable, ChunkGroup, IntWrita
             stage = new Stage(
                     stage.id(), new Input.FromStages(List.of(), stage.outputTypes()), List.of(), stage.output());
         }
-        TaskSetup.Work work =
-                contents.files().isEmpty() ? scan(task, stage, group) : reread(task, stage, contents, hadoop);
+        InputTasks.Task input = contents.input();
+        TaskSetup.Work work = input != null ? load(task, stage, group, input.plan(), hadoop) : contents.files().isEmpty() ? scan(task, stage, group) : reread(task, stage, contents, hadoop);
         // Hadoop takes note of a map's progress only when it is asked for another record, of which there is none.
         task.run(stage, contents.number(), hadoop::nextKeyValue, work);
     }
@@ -49,6 +52,25 @@ public final class StageMapper extends Mapper<NullWritable, ChunkGroup, IntWrita
         ScanWork work = new ScanWork(splits, task.plan.bounds(stage), ReadContext.CacheUse.OFF);
         group.progress = () -> (double) metrics.get(Metric.ROWS_SCANNED) / (double) work.rowCount();
         return (function, sink) -> function.map(work, sink);
+    }
+
+    private static TaskSetup.Work load(TaskSetup task, Stage stage, ChunkGroup group, InputPlan plan, Context hadoop) {
+        StageMetrics metrics = task.context.metrics().stage(stage.id());
+        TaskContext context = task.context;
+        JobFolder folder = JobFolder.of(hadoop.getConfiguration());
+        return (function, sink) -> HadoopCall.run(() -> {
+            folder.writeRemarks(group.contents().number(), String.valueOf(hadoop.getTaskAttemptID()), remarks -> {
+                int threads = context.plan().options().threads();
+                TableSource rows =
+                        plan.open(context.store(), context.memory(), threads, context.cancellation()::check, remarks);
+                double expected = (double) Math.max(1, rows.rowCount());
+                group.progress = () -> Math.min(1, (double) metrics.get(Metric.ROWS_SCANNED) / expected);
+                function.map(
+                        new ScanWork(List.copyOf(rows.splits()), task.plan.bounds(stage), ReadContext.CacheUse.OFF),
+                        sink);
+            });
+            return true;
+        });
     }
 
     private static TaskSetup.Work reread(TaskSetup task, Stage stage, ChunkGroup.Contents contents, Context hadoop) {

@@ -8,7 +8,9 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
@@ -16,8 +18,8 @@ import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
 
 /**
- * Carries any plain data (records, sealed interfaces, enums, lists, strings and primitives) in Avro's binary encoding.
- * The declared types are the schema, so both ends must run the same build.
+ * Carries any plain data (records, sealed interfaces, enums, lists, maps, strings and primitives) in Avro's binary
+ * encoding. A component of a record may be null. The declared types are the schema, so both ends must run the same build.
  */
 public final class PlanCodec {
     private PlanCodec() {}
@@ -43,7 +45,13 @@ public final class PlanCodec {
 
     private static void write(Type declared, Object value, Encoder out)
             throws IOException, ReflectiveOperationException {
-        if (declared instanceof ParameterizedType list) {
+        if (declared instanceof ParameterizedType map && map.getRawType() == Map.class) {
+            out.writeInt(((Map<?, ?>) value).size());
+            for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+                write(map.getActualTypeArguments()[0], entry.getKey(), out);
+                write(map.getActualTypeArguments()[1], entry.getValue(), out);
+            }
+        } else if (declared instanceof ParameterizedType list) {
             List<?> items = (List<?>) value;
             out.writeInt(items.size());
             for (Object item : items) {
@@ -63,7 +71,11 @@ public final class PlanCodec {
             for (RecordComponent component : value.getClass().getRecordComponents()) {
                 Method accessor = component.getAccessor();
                 accessor.setAccessible(true);
-                write(component.getGenericType(), accessor.invoke(value), out);
+                Object held = accessor.invoke(value);
+                out.writeBoolean(held != null);
+                if (held != null) {
+                    write(component.getGenericType(), held, out);
+                }
             }
         } else {
             writeScalar(value, out);
@@ -89,7 +101,13 @@ public final class PlanCodec {
     }
 
     private static Object read(Type declared, Decoder in) throws IOException, ReflectiveOperationException {
-        if (declared instanceof ParameterizedType list) {
+        if (declared instanceof ParameterizedType map && map.getRawType() == Map.class) {
+            Map<Object, Object> entries = new LinkedHashMap<>();
+            for (int left = in.readInt(); left > 0; left--) {
+                entries.put(read(map.getActualTypeArguments()[0], in), read(map.getActualTypeArguments()[1], in));
+            }
+            return entries;
+        } else if (declared instanceof ParameterizedType list) {
             Object[] items = new Object[in.readInt()];
             for (int i = 0; i < items.length; i++) {
                 items[i] = read(list.getActualTypeArguments()[0], in);
@@ -109,7 +127,9 @@ public final class PlanCodec {
         Object[] values = new Object[components.length];
         for (int i = 0; i < components.length; i++) {
             types[i] = components[i].getType();
-            values[i] = read(components[i].getGenericType(), in);
+            if (in.readBoolean()) {
+                values[i] = read(components[i].getGenericType(), in);
+            }
         }
         Constructor<?> constructor = type.getDeclaredConstructor(types);
         constructor.setAccessible(true);

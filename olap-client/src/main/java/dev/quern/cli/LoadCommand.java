@@ -140,7 +140,7 @@ final class LoadCommand implements Subcommand {
         Console console = invocation.console();
         LoadResult result;
         try (LoadMeter meter = new LoadMeter(console, request.table().toString(), System::nanoTime)) {
-            result = invocation.work(connection -> connection.load(request, meter));
+            result = invocation.work(connection -> connection.load(request, meter, new JobProgress(console)));
         }
         result.notices().forEach(notice -> console.tell("Notice: " + notice));
         return result;

@@ -88,8 +88,13 @@ public final class Connection implements AutoCloseable {
 
     /** Loads rows into a table in one commit, under this connection's settings. */
     public LoadResult load(LoadRequest request, LoadProgress progress) {
+        return load(request, progress, JobListener.NONE);
+    }
+
+    /** As the other, with a listener for the load's jobs on YARN. */
+    public LoadResult load(LoadRequest request, LoadProgress progress, JobListener jobs) {
         return run(
-                JobListener.NONE,
+                jobs,
                 execution -> new Loader(engine.warehouse(), engine.store(), execution).load(request, progress));
     }
 
