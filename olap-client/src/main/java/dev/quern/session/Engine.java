@@ -81,7 +81,7 @@ public final class Engine implements AutoCloseable {
         return attached;
     }
 
-    ChunkStore store() {
+    public ChunkStore store() {
         return store;
     }
 

@@ -1,0 +1,164 @@
+package dev.quern.ingest;
+
+import dev.quern.ingest.Recorded.Standing;
+import dev.quern.statement.LoadRequest;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Decides which of a table's files to load, in which commits, and says why the others are not. */
+final class TablePlan {
+    /** A load holds the header of each of its files. */
+    private static final int MAX_APPENDED_FILES = 1000;
+
+    private final Ingest run;
+    private final Feed feed;
+    private final Recorded recorded;
+
+    /** In order. */
+    final List<Commit> commits = new ArrayList<>();
+
+    /** Files to record as they are now. */
+    final List<DropFile> noted = new ArrayList<>();
+
+    final List<String> notices = new ArrayList<>();
+    final List<QuernException> failures = new ArrayList<>();
+
+    private final List<DropFile> waiting = new ArrayList<>();
+
+    /** What is to become of one file. */
+    private enum Need {
+        NOTHING,
+        LOAD,
+        /** It cannot be loaded now, and its turn must not be skipped. */
+        WAIT
+    }
+
+    TablePlan(Ingest run, Feed feed, Recorded recorded) {
+        this.run = run;
+        this.feed = feed;
+        this.recorded = recorded;
+        if (feed.section().mode == LoadRequest.Mode.APPEND) {
+            planAppends();
+        } else {
+            planReplacements();
+        }
+        if (!waiting.isEmpty()) {
+            notices.add("Left %s for a later run: a file must be closed, and unchanged for the quiet period of %s s."
+                    .formatted(
+                            Commit.describe(waiting),
+                            BigDecimal.valueOf(run.quietPeriod.toMillis(), 3)
+                                    .stripTrailingZeros()
+                                    .toPlainString()));
+        }
+    }
+
+    private void planAppends() {
+        List<DropFile> ready = feed.files().stream()
+                .filter(file -> need(file, false) == Need.LOAD)
+                .toList();
+        for (int from = 0; from < ready.size(); from += MAX_APPENDED_FILES) {
+            commits.add(new Commit(ready.subList(from, Math.min(ready.size(), from + MAX_APPENDED_FILES)), List.of()));
+        }
+    }
+
+    /** A delivery is loaded whole, and after those before it, so that older rows never take the place of newer ones. */
+    private void planReplacements() {
+        int left = feed.deliveries().size();
+        List<DropFile> behind = new ArrayList<>();
+        boolean blocked = false;
+        for (List<DropFile> delivery : feed.deliveries().values()) {
+            boolean last = --left == 0;
+            List<Need> needs = delivery.stream().map(file -> need(file, last)).toList();
+            if (needs.contains(Need.WAIT)) {
+                blocked = true;
+            } else if (needs.contains(Need.LOAD) && blocked) {
+                behind.addAll(delivery);
+            } else if (needs.contains(Need.LOAD)) {
+                noted.removeAll(new HashSet<>(delivery));
+                commits.add(new Commit(
+                        delivery.stream().filter(file -> file.bytes() > 0).toList(),
+                        delivery.stream().filter(file -> file.bytes() == 0).toList()));
+            }
+        }
+        if (!behind.isEmpty()) {
+            notices.add("Left %s until the files before are loaded.".formatted(Commit.describe(behind)));
+        }
+        if (feed.section().mode == LoadRequest.Mode.REPLACE && commits.size() > 1) {
+            Commit newest = commits.remove(commits.size() - 1);
+            List<DropFile> older =
+                    commits.stream().flatMap(commit -> commit.files().stream()).toList();
+            notices.add("Passing over %s for %s.".formatted(Commit.describe(older), Commit.describe(newest.loaded())));
+            commits.clear();
+            commits.add(new Commit(
+                    newest.loaded(),
+                    Stream.concat(older.stream(), newest.skipped().stream()).toList()));
+        }
+    }
+
+    /** A file that {@code supersedes} takes the place of its own earlier contents, so a change to it needs no settling. */
+    private Need need(DropFile file, boolean supersedes) {
+        try {
+            if (file.trouble() != null) {
+                throw new IOException(file.trouble());
+            }
+            return need(file, recorded.standing(file), supersedes);
+        } catch (IOException e) {
+            fail(file, DropFolder.cannotRead(run.folder.locationOf(file.name()), e));
+        } catch (QuernException e) {
+            fail(file, e);
+        }
+        return Need.WAIT;
+    }
+
+    private Need need(DropFile file, Standing standing, boolean supersedes) throws IOException {
+        if (standing == Standing.LOADED) {
+            return Need.NOTHING;
+        } else if (standing == Standing.TOUCHED) {
+            noted.add(file);
+            return Need.NOTHING;
+        } else if (standing == Standing.RENAMED || run.accepted.contains(file.name())) {
+            String why = standing == Standing.RENAMED ? "it was loaded under another name" : "it is accepted as it is";
+            notices.add("Not loading %s: %s.".formatted(file.name(), why));
+            noted.add(file);
+            return Need.NOTHING;
+        } else if (standing == Standing.CHANGED && !supersedes && !run.reloaded.contains(file.name())) {
+            fail(file, changed(file));
+            return Need.NOTHING;
+        } else if (!isQuiet(file)) {
+            waiting.add(file);
+            return Need.WAIT;
+        } else if (file.bytes() == 0) {
+            notices.add("Skipped %s, which is empty.".formatted(file.name()));
+            return Need.NOTHING;
+        }
+        return Need.LOAD;
+    }
+
+    private boolean isQuiet(DropFile file) throws IOException {
+        long quiet = run.quietPeriod.toNanos();
+        return (quiet == 0 || file.lastWritten(run.started) <= run.started - quiet) && !run.folder.isBeingWritten(file);
+    }
+
+    /** What has changed again since the listing, perhaps to be loaded by another run, is for the next run to judge. */
+    private void fail(DropFile file, QuernException failure) {
+        if (file.trouble() != null || run.folder.isUnchanged(file)) {
+            failures.add(failure);
+        }
+    }
+
+    private QuernException changed(DropFile file) {
+        String effect = feed.section().mode == LoadRequest.Mode.APPEND
+                ? "to append all of its rows to those that it gave before"
+                : "to load it over the rows of later files";
+        return new QuernException(
+                ErrorCode.BAD_INPUT_FILE,
+                "%s has changed since it was loaded. Restore or remove it, or run again with --accept FILE to leave the table as it is, or with --reload FILE %s"
+                        .formatted(run.folder.locationOf(file.name()), effect));
+    }
+}
