@@ -46,11 +46,7 @@ public final class MemoryBudget {
 
     /** Reserves only what is free, and reclaims nothing. */
     public boolean tryReserve(long bytes) {
-        if (reserved.addAndGet(bytes) > limit) {
-            reserved.addAndGet(-bytes);
-            return false;
-        }
-        return true;
+        return reserved.getAndUpdate(held -> held + bytes > limit ? held : held + bytes) + bytes <= limit;
     }
 
     public void release(long bytes) {
@@ -59,17 +55,16 @@ public final class MemoryBudget {
 
     boolean reserveReclaiming(long bytes) {
         // Reserve first, so that the cache cannot refill what is freed for this caller.
-        reserved.addAndGet(bytes);
+        long excess = reserved.addAndGet(bytes) - limit;
         for (Reclaimer reclaimer : reclaimers) {
-            long excess = reserved.get() - limit;
-            while (excess > 0 && reclaimer.reclaim(excess) > 0) {
-                excess = reserved.get() - limit;
+            for (long freed = 1; excess > 0 && freed > 0; excess = reserved.get() - limit) {
+                freed = reclaimer.reclaim(excess);
             }
         }
-        if (reserved.get() > limit) {
+        // Not read again: any excess since then is another thread's, which is about to reclaim it.
+        if (excess > 0) {
             release(bytes);
-            return false;
         }
-        return true;
+        return excess <= 0;
     }
 }

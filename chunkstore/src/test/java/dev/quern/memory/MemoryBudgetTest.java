@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.type.QuernException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class MemoryBudgetTest {
@@ -43,5 +44,29 @@ class MemoryBudgetTest {
         first.reserve(30 << 20);
 
         assertThat(budget.reserved()).isEqualTo(100 << 20);
+    }
+
+    @Test
+    void threadsThatPushAFullCacheOutNeverFailEachOther() {
+        MemoryBudget shared = new MemoryBudget(1000);
+        AtomicLong cached = new AtomicLong();
+        shared.addReclaimer(bytes -> {
+            long freed = Math.min(bytes, cached.getAndUpdate(held -> Math.max(0, held - bytes)));
+            shared.release(freed);
+            return freed;
+        });
+        MemoryAccount account = shared.openAccount(1000);
+        AtomicLong refusals = new AtomicLong();
+        IntStream.range(0, 2_000_000).parallel().forEach(unused -> {
+            while (shared.tryReserve(2)) {
+                cached.addAndGet(2);
+            }
+            if (account.tryReserve(2)) {
+                account.release(2);
+            } else {
+                refusals.incrementAndGet();
+            }
+        });
+        assertThat(refusals).hasValue(0);
     }
 }

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The outcome of a condition for every value in a column's range, worked out by the first thread that needs it. */
 final class ValueTable {
-    /** A byte for each of more values would not stay in the processor's own cache. */
-    private static final int MAX_UNPACKED_KEYS = 1 << 18;
+    /** A byte for each of more values would miss the processor's caches more than a bit costs to extract. */
+    private static final int MAX_UNPACKED_KEYS = 1 << 20;
 
     private final LongRange domain;
     private final Supplier<@Nullable Outcomes> filler;
