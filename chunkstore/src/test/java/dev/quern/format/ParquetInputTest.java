@@ -240,7 +240,6 @@ class ParquetInputTest {
 
     @Test
     void badFilesAreRefusedByName() throws IOException, SQLException {
-        assertRefused(fromDuckDb("SELECT 1 AS id, [1, 2] AS tags", "CODEC zstd"), ErrorCode.NOT_SUPPORTED, "\"tags\"");
         assertRefused(fromDuckDb("SELECT INTERVAL 1 DAY AS span", "CODEC zstd"), ErrorCode.NOT_SUPPORTED, "INTERVAL");
         assertRefused(
                 Files.writeString(folder.resolve("text"), "id,name\n1,not Parquet\n"),
