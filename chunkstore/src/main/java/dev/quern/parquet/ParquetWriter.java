@@ -26,9 +26,7 @@ public final class ParquetWriter {
     }
 
     public void append(EncodedZone zone) throws IOException {
-        if (position == 0) {
-            write(FooterCodec.MAGIC_TEXT.getBytes(StandardCharsets.US_ASCII));
-        }
+        start();
         groups.add(ChunkSchema.rowGroup(zone, position));
         for (int i = 0; i < zone.columns.size(); i++) {
             write(zone.columns.get(i).pages());
@@ -37,10 +35,17 @@ public final class ParquetWriter {
         rows += zone.rows;
     }
 
-    /** Writes the footer, after at least one zone, and returns the size of the file. */
+    /** Writes the footer, and returns the size of the file. */
     public long finish() throws IOException {
+        start();
         write(schema.footer(groups));
         return position;
+    }
+
+    private void start() throws IOException {
+        if (position == 0) {
+            write(FooterCodec.MAGIC_TEXT.getBytes(StandardCharsets.US_ASCII));
+        }
     }
 
     private void write(byte[] bytes) throws IOException {

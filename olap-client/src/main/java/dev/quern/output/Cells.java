@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Cells {
     private final List<String> names;
     private final List<DataType> types;
+    private final ZoneId timeZone;
     private final TextFormatter[] formatters;
     private final VectorScratch[] scratches;
     private final FlatVector[] vectors;
@@ -28,6 +29,7 @@ public final class Cells {
     public Cells(List<String> names, List<DataType> types, ZoneId timeZone) {
         this.names = List.copyOf(names);
         this.types = List.copyOf(types);
+        this.timeZone = timeZone;
         this.formatters =
                 types.stream().map(type -> new TextFormatter(type, timeZone)).toArray(TextFormatter[]::new);
         this.scratches = types.stream().map(type -> new VectorScratch()).toArray(VectorScratch[]::new);
@@ -44,6 +46,15 @@ public final class Cells {
 
     DataType type(int column) {
         return types.get(column);
+    }
+
+    ZoneId timeZone() {
+        return timeZone;
+    }
+
+    /** Of the current batch. */
+    FlatVector vector(int column) {
+        return vectors[column];
     }
 
     /** Moves on to a batch, whose values can be read for as long as it is borrowed. */

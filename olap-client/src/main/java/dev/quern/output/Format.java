@@ -22,7 +22,7 @@ public enum Format {
                 screen.equals(Screen.NONE)
                         ? new StreamedTable(cells, utf8(out))
                         : new FittedTable(cells, utf8(out), screen);
-            case CSV -> new CsvResult(cells, utf8(out));
+            case CSV -> new CsvResult(cells, utf8(out), CsvStyle.DEFAULT, true);
             case JSON -> new JsonResult(cells, out, JsonResult.Layout.ARRAY);
             case JSONL -> new JsonResult(cells, out, JsonResult.Layout.LINES);
             case MARKDOWN -> new MarkdownResult(cells, utf8(out));

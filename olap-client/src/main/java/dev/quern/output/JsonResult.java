@@ -8,10 +8,8 @@ import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One JSON object a row and a line. Numbers keep every digit; NaN and the infinities, which JSON lacks, are strings. */
@@ -36,24 +34,10 @@ final class JsonResult implements ResultWriter {
         this.cells = cells;
         this.json = FACTORY.createGenerator(out);
         this.layout = layout;
-        this.keys = distinct(cells.names()).stream().map(SerializedString::new).toList();
-    }
-
-    /** Parsers keep one value of a repeated key, so a repeated name gets the first free suffix of _2, _3 and so on. */
-    private static List<String> distinct(List<String> names) {
-        Set<String> taken = new HashSet<>(names);
-        Set<String> seen = new HashSet<>();
-        List<String> keys = new ArrayList<>();
-        for (String name : names) {
-            String key = name;
-            if (!seen.add(name)) {
-                for (int suffix = 2; !taken.add(key); suffix++) {
-                    key = name + "_" + suffix;
-                }
-            }
-            keys.add(key);
-        }
-        return keys;
+        // Parsers keep one value of a repeated key.
+        this.keys = ColumnNames.distinct(cells.names(), UnaryOperator.identity()).stream()
+                .map(SerializedString::new)
+                .toList();
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** Results as UTF-8 text, written as they stream. Start at {@link dev.quern.output.Format}. */
+/** Results, written as they stream. Start at {@link dev.quern.output.Format}, or for files at {@link dev.quern.output.ResultFile}. */
 @NullMarked
 package dev.quern.output;
 

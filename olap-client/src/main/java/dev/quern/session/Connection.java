@@ -14,6 +14,7 @@ import dev.quern.sql.SqlScript;
 import dev.quern.sql.SqlText;
 import dev.quern.sql.Statement;
 import dev.quern.statement.Execution;
+import dev.quern.statement.Exporter;
 import dev.quern.statement.LoadProgress;
 import dev.quern.statement.LoadRequest;
 import dev.quern.statement.LoadResult;
@@ -64,7 +65,9 @@ public final class Connection implements AutoCloseable {
                     new SqlText(sql, start),
                     new Catalog(engine.warehouse(), FunctionList::all, new QueriedFiles(engine.store(), execution, handler::notice)::open),
                     execution.options().context());
-            Outcome outcome = settings.run(statement, handler);
+            Outcome outcome = statement instanceof Statement.Copy copy
+                    ? new Exporter(engine.store(), execution, handler).run(copy)
+                    : settings.run(statement, handler);
             if (outcome == null) {
                 outcome = new StatementRunner(engine.warehouse(), execution, handler).run(statement);
             }

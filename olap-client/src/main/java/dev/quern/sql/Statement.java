@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.output.ResultFile;
 import dev.quern.table.Table;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
@@ -23,6 +24,9 @@ public sealed interface Statement {
 
     /** The rows have exactly the types of the table's fields, in their order. NOT NULL is left to the writer. */
     record Insert(Table table, Relation rows) implements Statement {}
+
+    /** COPY ... TO. No column of the query is an INTERVAL. */
+    record Copy(Query query, ResultFile file) implements Statement {}
 
     record CreateTable(Located<TableName> table, List<Field> fields, TableLayout layout, boolean ifNotExists) implements Statement {}
 

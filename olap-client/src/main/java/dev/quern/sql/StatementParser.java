@@ -50,6 +50,8 @@ final class StatementParser {
             return new DefinitionParser(parser).drop();
         } else if (cursor.accept("alter", "table")) {
             return new DefinitionParser(parser).alterTable();
+        } else if (cursor.accept("copy")) {
+            return new CopyParser(parser).copy();
         } else if (cursor.accept("set")) {
             return new SettingParser(cursor).set();
         } else if (cursor.accept("reset")) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Recognises PostgreSQL's syntax that Quern lacks, so that it is not reported as a mistake. */
 final class UnsupportedSyntax {
     static final Set<String> STATEMENTS = Keywords.words("""
-            abort alter analyse analyze begin call checkpoint close cluster comment commit copy deallocate declare
+            abort alter analyse analyze begin call checkpoint close cluster comment commit deallocate declare
             delete discard do end execute fetch grant import listen load lock merge move notify prepare reassign
             reindex release revoke rollback savepoint security start truncate unlisten update vacuum""");
 

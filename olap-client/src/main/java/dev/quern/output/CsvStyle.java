@@ -1,0 +1,15 @@
+package dev.quern.output;
+
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Set;
+
+/**
+ * How delimited text is written.
+ *
+ * @param nullText what stands for NULL; a value that is spelled the same is quoted
+ * @param forceQuote the positions of the columns whose values are always quoted
+ */
+public record CsvStyle(char delimiter, char quote, String nullText, Set<Integer> forceQuote, Charset encoding) {
+    public static final CsvStyle DEFAULT = new CsvStyle(',', '"', "", Set.of(), StandardCharsets.UTF_8);
+}

@@ -1,0 +1,36 @@
+package dev.quern.output;
+
+import dev.quern.type.Names;
+import java.util.Arrays;
+import java.util.Optional;
+
+/** The kinds of file that a result can be saved as. */
+public enum FileFormat {
+    CSV,
+    TSV,
+    JSON,
+    JSONL,
+    PARQUET,
+    AVRO,
+    XLSX;
+
+    /** By the name of a FORMAT, or a suffix without its dot. */
+    public static Optional<FileFormat> named(String name) {
+        String wanted = Names.same(name, "ndjson") ? "jsonl" : name;
+        return Arrays.stream(values()).filter(format -> Names.same(format.name(), wanted)).findFirst();
+    }
+
+    public boolean isDelimited() {
+        return this == CSV || this == TSV;
+    }
+
+    /** Whether the file is text, which is compressed as a whole if at all. */
+    public boolean isText() {
+        return isDelimited() || this == JSON || this == JSONL;
+    }
+
+    @Override
+    public String toString() {
+        return Names.fold(name());
+    }
+}

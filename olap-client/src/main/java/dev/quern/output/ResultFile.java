@@ -1,0 +1,73 @@
+package dev.quern.output;
+
+import dev.quern.memory.MemoryAccount;
+import dev.quern.vector.Batch;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.util.function.Consumer;
+
+/**
+ * A file that a result is to be saved as.
+ *
+ * @param path as the user gave it
+ * @param header whether delimited text or a sheet starts with the names of the columns
+ * @param sheet the name of a workbook's one sheet
+ */
+public record ResultFile(
+        String path, FileFormat format, FileCompression compression, boolean header, CsvStyle csv, String sheet) {
+    /** Writes one file. Closing it frees what it holds, whether or not it was finished, and may close the stream. */
+    public interface Writer extends ResultWriter, Closeable {}
+
+    /** Whether there is a limit for {@link #checkRowCount} to enforce. */
+    public boolean limitsRows() {
+        return format == FileFormat.XLSX;
+    }
+
+    /** Fails if the file cannot hold so many rows. */
+    public void checkRowCount(long rows) {
+        if (limitsRows()) {
+            XlsxFile.checkRowCount(rows, header);
+        }
+    }
+
+    /** Starts the file. No column may be an INTERVAL. The notices tell of names and values that had to change. */
+    public Writer open(Cells cells, OutputStream stream, MemoryAccount memory, int threads, Consumer<String> notices)
+            throws IOException {
+        return switch (format) {
+            case PARQUET -> new ParquetResultFile(cells, stream, memory, threads, notices);
+            case AVRO -> new AvroFile(cells, stream, compression, notices);
+            case XLSX -> new XlsxFile(cells, stream, sheet, header, notices);
+            case CSV, TSV, JSON, JSONL -> text(cells, compression.around(stream));
+        };
+    }
+
+    private Writer text(Cells cells, OutputStream out) throws IOException {
+        if (format.isDelimited()) {
+            // Unlike a bare charset, its encoder reports a character that it lacks.
+            OutputStreamWriter text = new OutputStreamWriter(out, csv.encoding().newEncoder());
+            return new TextFile(new CsvResult(cells, text, csv, header), text);
+        }
+        return new TextFile(
+                new JsonResult(cells, out, format == FileFormat.JSON ? JsonResult.Layout.ARRAY : JsonResult.Layout.LINES),
+                out);
+    }
+
+    private record TextFile(ResultWriter result, Closeable out) implements Writer {
+        @Override
+        public void write(Batch batch) throws IOException {
+            result.write(batch);
+        }
+
+        @Override
+        public void finish() throws IOException {
+            result.finish();
+        }
+
+        @Override
+        public void close() throws IOException {
+            out.close();
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.quern.output;
+
+import dev.quern.type.ErrorCode;
+import dev.quern.type.Plural;
+import dev.quern.type.QuernException;
+import dev.quern.vector.Batch;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+
+/** A workbook of one sheet. Text is written into its cells, not a shared table, so no row stays in memory. */
+final class XlsxFile implements ResultFile.Writer {
+    private static final int MAX_ROWS = 1 << 20;
+    private static final int MAX_COLUMNS = 1 << 14;
+
+    /** The library holds each cell as objects until it is flushed. */
+    private static final int CELLS_PER_FLUSH = 1 << 14;
+
+    private final Cells cells;
+    private final Workbook workbook;
+    private final Worksheet sheet;
+    private final List<XlsxColumn> columns = new ArrayList<>();
+    private final Consumer<String> notices;
+    private int nextRow;
+    private int unflushedCells;
+
+    XlsxFile(Cells cells, OutputStream out, String name, boolean header, Consumer<String> notices) {
+        if (cells.columnCount() > MAX_COLUMNS) {
+            throw new QuernException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "the result has %s, but a sheet holds %s"
+                            .formatted(Plural.count(cells.columnCount(), "column"), Plural.count(MAX_COLUMNS, "column")));
+        }
+        this.cells = cells;
+        this.notices = notices;
+        workbook = new Workbook(out, "Quern", null);
+        sheet = workbook.newWorksheet(name);
+        for (int column = 0; column < cells.columnCount(); column++) {
+            columns.add(new XlsxColumn(cells, column, sheet));
+        }
+        if (header) {
+            columns.forEach(XlsxColumn::writeName);
+            sheet.freezePane(0, 1);
+            nextRow = 1;
+        }
+    }
+
+    static void checkRowCount(long rows, boolean header) {
+        int room = header ? MAX_ROWS - 1 : MAX_ROWS;
+        if (rows > room) {
+            throw new QuernException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "the result has more than the %s that a sheet holds%s; add a filter or LIMIT, or write CSV or Parquet"
+                            .formatted(Plural.count(room, "row"), header ? " below its header" : ""));
+        }
+    }
+
+    @Override
+    public void write(Batch batch) throws IOException {
+        cells.load(batch);
+        for (int row = 0; row < batch.rowCount(); row++) {
+            for (XlsxColumn column : columns) {
+                column.write(row, nextRow);
+            }
+            nextRow++;
+            unflushedCells += columns.size();
+            if (unflushedCells >= CELLS_PER_FLUSH) {
+                flush();
+            }
+        }
+    }
+
+    /** Only the first flush writes the widths, so they fit the first rows. */
+    private void flush() throws IOException {
+        columns.forEach(XlsxColumn::setWidth);
+        sheet.flush();
+        unflushedCells = 0;
+    }
+
+    @Override
+    public void finish() throws IOException {
+        columns.forEach(XlsxColumn::setWidth);
+        workbook.finish();
+        columns.forEach(column -> column.report(notices));
+    }
+
+    @Override
+    public void close() {
+        // The library would finish the workbook, which is in vain for one that was abandoned.
+    }
+}
