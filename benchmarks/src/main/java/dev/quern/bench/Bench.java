@@ -33,6 +33,7 @@ import picocli.CommandLine.Parameters;
             "  scripts/bench ssb",
             "  scripts/bench ssb --scale 1 --cases resident --queries Q2,Q3.1",
             "  scripts/bench dashboard --queries windows,top.3",
+            "  scripts/bench load --cases csv,parquet",
             "  eval \"$(scripts/cluster start)\" && scripts/bench cluster",
             "  scripts/bench cluster --cases answers --queries Q9,Q21"
         })
@@ -48,6 +49,8 @@ public final class Bench implements Callable<Integer> {
             Suite.of(GroupBySuite.WORKLOAD),
             "flat",
             Suite.of(FlatSuite.WORKLOAD),
+            "load",
+            new Suite(LoadSuite.CASES, LoadSuite::run),
             "cluster",
             new Suite(ClusterSuite.CASES, ClusterSuite::run)));
 
@@ -58,13 +61,13 @@ public final class Bench implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SUITE",
-            description = "ssb, dashboard, tpch, groupby, flat or cluster. Default: every suite that can run.")
+            description = "ssb, dashboard, tpch, groupby, flat, load or cluster. Default: every suite that can run.")
     List<String> suites = new ArrayList<>();
 
     @Option(
             names = "--scale",
             paramLabel = "N",
-            description = "Default: the scale of the suite's targets: 10 for ssb and cluster, 5 for tpch, or else 1.")
+            description = "Default: the scale of the suite's targets: 10 for ssb and cluster, 5 for tpch, 2 for load, or else 1.")
     @Nullable
     Double scale;
 
@@ -76,6 +79,7 @@ public final class Bench implements Callable<Integer> {
                 "For ssb: resident, uncached, threads, memory, size.",
                 "For dashboard and flat: resident.",
                 "For tpch and groupby: resident, constrained.",
+                "For load: csv, parquet, jsonl, avro, constrained, scaling.",
                 "For cluster: overhead, mapreduce, shuffle, locality, memory, index,",
                 "and on TPC-H at scale 0.01: answers, partitioned.",
                 "Default: all."
@@ -89,14 +93,14 @@ public final class Bench implements Callable<Integer> {
             description = "Such as Q2.1, or Q2 for its flight. Default: all, or for cluster the first of each flight.")
     List<String> queries = new ArrayList<>();
 
-    @Option(names = "--runs", paramLabel = "N", description = "Timed runs of each query. Default: 5, or 3 for cluster.")
+    @Option(names = "--runs", paramLabel = "N", description = "Timed runs of each query. Default: 5, or 3 for load and cluster.")
     @Nullable
     Integer runs;
 
     @Option(
             names = "--warmup",
             paramLabel = "N",
-            description = "Untimed runs before them. Default: 5, or for cluster 1 in all.")
+            description = "Untimed runs before them. Default: 5, or 1 for load, or for cluster 1 in all.")
     @Nullable
     Integer warmup;
 

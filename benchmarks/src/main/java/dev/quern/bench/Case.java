@@ -16,7 +16,12 @@ enum Case {
     LOCALITY,
     INDEX,
     ANSWERS,
-    PARTITIONED;
+    PARTITIONED,
+    CSV,
+    PARQUET,
+    JSONL,
+    AVRO,
+    SCALING;
 
     @Override
     public String toString() {

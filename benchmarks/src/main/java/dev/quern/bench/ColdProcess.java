@@ -11,8 +11,12 @@ import java.util.List;
 
 /** Runs a query in a new {@code scripts/quern} process, on a local warehouse and without the column cache. */
 record ColdProcess(Path warehouse) {
+    static String launcher() {
+        return requireNonNull(System.getProperty("quern.launcher"), "scripts/bench sets quern.launcher");
+    }
+
     Answer run(String sql) throws IOException {
-        String launcher = requireNonNull(System.getProperty("quern.launcher"), "scripts/bench sets quern.launcher");
+        String launcher = launcher();
         ProcessBuilder command = new ProcessBuilder(
                         launcher,
                         "sql",

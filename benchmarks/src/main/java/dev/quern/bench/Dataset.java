@@ -1,9 +1,5 @@
 package dev.quern.bench;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
-import static java.util.Objects.requireNonNull;
 
 import dev.quern.session.Connection;
 import dev.quern.session.Engine;
@@ -13,14 +9,12 @@ import dev.quern.table.TableName;
 import dev.quern.table.TableSource;
 import dev.quern.type.Plural;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -51,19 +45,10 @@ final class Dataset {
 
     /** Builds the data if it is missing or unwanted. The folder appears whole or not at all. */
     static Dataset at(Path folder, Map<String, TableSource> tables, Bench options) throws IOException, SQLException {
-        Files.createDirectories(requireNonNull(folder.getParent()));
-        try (FileChannel lock = FileChannel.open(Path.of(folder + ".lock"), CREATE, WRITE)) {
-            lock.lock();
-            Path unfinished = Path.of(folder + ".unfinished");
-            delete(unfinished);
-            if (options.rebuild && Files.exists(folder)) {
-                delete(Files.move(folder, unfinished, ATOMIC_MOVE));
-            }
-            if (!Files.exists(folder)) {
-                new Dataset(Files.createDirectory(unfinished), tables).build(options::log);
-                Files.move(unfinished, folder, ATOMIC_MOVE);
-            }
-        }
+        BuiltOnce.at(
+                folder,
+                options.rebuild,
+                unfinished -> new Dataset(Files.createDirectory(unfinished), tables).build(options::log));
         return new Dataset(folder, tables);
     }
 
@@ -129,7 +114,7 @@ final class Dataset {
         }
     }
 
-    private static String scanOfChunks(Engine quern, String table) {
+    static String scanOfChunks(Engine quern, String table) {
         return quern.warehouse().table(TableName.of(table)).snapshot().splits().stream()
                 .map(chunk -> literal(chunk.handle().location()))
                 .collect(Collectors.joining(", ", "FROM read_parquet([", "])"));
@@ -151,26 +136,15 @@ final class Dataset {
         return folder.resolve(PARQUET).resolve(table + ".parquet");
     }
 
-    private static String literal(Object text) {
+    static String literal(Object text) {
         return "'" + text.toString().replace("'", "''") + "'";
     }
 
-    private static long size(Path top) throws IOException {
+    static long size(Path top) throws IOException {
         try (Stream<Path> paths = Files.walk(top)) {
             return paths.filter(Files::isRegularFile)
                     .mapToLong(path -> path.toFile().length())
                     .sum();
-        }
-    }
-
-    private static void delete(Path top) throws IOException {
-        if (!Files.exists(top)) {
-            return;
-        }
-        try (Stream<Path> paths = Files.walk(top)) {
-            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
         }
     }
 }

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalLong;
 
 /** What the timings ran on, and what this JVM holds. */
 final class Machine {
@@ -37,6 +38,18 @@ final class Machine {
         return ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
                 .mapToLong(BufferPoolMXBean::getMemoryUsed)
                 .sum();
+    }
+
+    /** The most memory that a running process has had resident. Only Linux tells. */
+    static OptionalLong peakBytes(Process process) {
+        try {
+            return Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "status")).stream()
+                    .filter(line -> line.startsWith("VmHWM:"))
+                    .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
+                    .findFirst();
+        } catch (IOException endedOrNotLinux) {
+            return OptionalLong.empty();
+        }
     }
 
     private static String processor() throws IOException {

@@ -111,6 +111,18 @@ final class Report {
         row(verdicts, title, against, measured, limit, "", verdictOf(reached));
     }
 
+    /** A case that is one ratio of speeds. */
+    void ratio(String title, String against, double speedUp, String note, Target target) {
+        row(
+                verdicts,
+                title,
+                against,
+                format("%.2fx (%s)", speedUp, note),
+                target.mustReach + "x",
+                target.hasAim() ? target.aim + "x" : "",
+                target.verdict(new Times(title, new double[] {speedUp})));
+    }
+
     /** Details: a label and some figures in each row. */
     void table(String title, List<String> header, List<List<String>> rows) {
         details.append("\n### ").append(title).append("\n\n");

@@ -10,7 +10,6 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -70,14 +69,8 @@ final class SmallHeap implements Contender.Client, AutoCloseable {
         }
     }
 
-    /** The most memory that the child has had resident. Only Linux tells. */
-    OptionalLong peakBytes() throws IOException {
-        Path status = Path.of("/proc", Long.toString(child.pid()), "status");
-        return (Files.exists(status) ? Files.readAllLines(status) : List.<String>of())
-                .stream()
-                        .filter(line -> line.startsWith("VmHWM:"))
-                        .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
-                        .findFirst();
+    OptionalLong peakBytes() {
+        return Machine.peakBytes(child);
     }
 
     @Override
