@@ -58,7 +58,10 @@ final class CommonType {
             DataType stated = stored ? null : decimal(parts, CommonType::stated);
             return stated != null ? stated : decimal(parts, CommonType::actual);
         } else if (exact.stream().allMatch(part -> part.type.equals(DataType.INTEGER))) {
-            return DataType.DOUBLE;
+            // Programs write doubles for whole numbers of which some are missing.
+            return stored && DataType.INTEGER.equals(decimal(parts, CommonType::actual))
+                    ? DataType.INTEGER
+                    : DataType.DOUBLE;
         }
         boolean fitsDouble = exact.stream()
                 .allMatch(part -> !part.type.equals(DataType.BIGINT)

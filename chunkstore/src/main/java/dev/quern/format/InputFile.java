@@ -14,7 +14,7 @@ interface InputFile {
     /** As stored. */
     long bytes();
 
-    /** Whether {@link #profile} reads all of it. */
+    /** False if it states its types. Its {@link #rows} then have those, whatever is wanted, unless it is no file. */
     default boolean isUntyped() {
         return true;
     }

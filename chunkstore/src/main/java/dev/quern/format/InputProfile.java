@@ -5,6 +5,7 @@ import dev.quern.format.CommonType.Part;
 import dev.quern.format.InputFiles.Member;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.table.ReadContext;
+import dev.quern.table.TableSource;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.Names;
@@ -59,10 +60,10 @@ final class InputProfile {
     void read(Member member, List<String> positional) {
         InputFile file = member.file();
         FoundFile found = member.found();
-        if (file instanceof InputFile.Typed typed && found != null) {
-            for (Field field : typed.source().fields()) {
+        if (!file.isUntyped() && found != null) {
+            for (Field field : stated(file, options.memory()).fields()) {
                 columns.named(field.name(), file.location())
-                        .add(new Part(field.type(), Basis.STATED, file.location(), measure(typed, field, found)));
+                        .add(new Part(field.type(), Basis.STATED, file.location(), measure(file, field, found)));
             }
             return;
         }
@@ -80,15 +81,19 @@ final class InputProfile {
         }
     }
 
+    private static TableSource stated(InputFile file, MemoryAccount memory) {
+        return file.rows(List.of(), new ZoneBuffers(memory));
+    }
+
     /** Only a column whose type differs from another file's is ever read, and then once. */
-    private Supplier<Digits> measure(InputFile.Typed file, Field field, FoundFile found) {
+    private Supplier<Digits> measure(InputFile file, Field field, FoundFile found) {
         List<Digits> measured = new ArrayList<>();
         return () -> {
             if (measured.isEmpty()) {
                 try (MemoryAccount memory = options.memory().child();
                         ReadContext context =
                                 new ReadContext(found.bytes().store(), memory, ReadContext.CacheUse.OFF)) {
-                    measured.add(Digits.measure(file.source(), field, context, () -> bytesRead.accept(0)));
+                    measured.add(Digits.measure(stated(file, memory), field, context, () -> bytesRead.accept(0)));
                 }
             }
             return measured.get(0);

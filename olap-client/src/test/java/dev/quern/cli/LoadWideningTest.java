@@ -95,7 +95,7 @@ class LoadWideningTest extends LoadFixture {
         load(parquet("b.parquet", "2 AS id, NULL::INTEGER AS x"));
 
         assertThat(load(write("c.csv", "id,x\n3,2024-02-29\n"))).contains("had no value so far, and becomes DATE");
-        load(parquet("d.parquet", "4 AS id, NULL::INTEGER AS x"));
+        load(parquet("d.parquet", "4::DOUBLE AS id, NULL::INTEGER AS x"));
 
         assertThat(quern.csv("SELECT id, x + 1 AS y FROM t")).isEqualTo("id,y\n1,\n2,\n3,2024-03-01\n4,\n");
     }
