@@ -1,6 +1,5 @@
 package dev.quern.format;
 
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.quern.file.ReadableFile;
 import dev.quern.table.ChunkStore;
 import dev.quern.type.ErrorCode;
@@ -8,6 +7,7 @@ import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import dev.quern.type.Reasons;
 import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -60,7 +60,7 @@ enum Compression {
                                 .setInputStream(buffered)
                                 .setDecompressConcatenated(true)
                                 .get();
-                        case ZSTD -> new ZstdInputStreamNoFinalizer(buffered);
+                        case ZSTD -> new ZstdFrames(stored);
                         case BZIP2 -> new BZip2CompressorInputStream(buffered, true);
                     },
                     location);
@@ -73,7 +73,7 @@ enum Compression {
         return new QuernException(
                 ErrorCode.BAD_INPUT_FILE,
                 "%s cannot be unpacked as %s, so it may be damaged or cut short: %s"
-                        .formatted(location, Names.fold(name()), Reasons.of(cause)),
+                        .formatted(location, Names.fold(name()), cause instanceof EOFException ? "it ends too soon" : Reasons.of(cause)),
                 cause);
     }
 

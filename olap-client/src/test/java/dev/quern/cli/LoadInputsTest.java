@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.junit.jupiter.api.Test;
@@ -35,6 +37,15 @@ class LoadInputsTest extends LoadFixture {
 
         assertThat(failure(cut.toString())).contains("BAD_INPUT_FILE", "cut.tsv", "cut short");
         assertThat(rows()).isEqualTo("a,b\n1,\"x,y\"\n2,z\n");
+    }
+
+    @Test
+    void zstdLoadsAcrossManyBuffers() throws IOException {
+        String lines = new Random(1).ints(100_000, 0, 1000).mapToObj(n -> n + "\n").collect(Collectors.joining());
+
+        load(Files.write(home.resolve("n.zst"), compress("zst", bytes("n\n" + lines))).toString());
+
+        assertThat(rows()).isEqualTo("n\n" + lines);
     }
 
     @Test

@@ -18,7 +18,7 @@ class LoadRejectsTest extends LoadFixture {
         assertThat(rows()).isEqualTo("id,n\n");
         assertThat(home).isDirectoryNotContaining("glob:**bad.csv*");
 
-        assertThat(load(csv, parquet, "--max-errors", "4", "--rejects", rejects.toString(), "--set", "fast_scan=on"))
+        assertThat(load(csv, parquet, "--max-errors", "4", "--rejects", rejects.toString(), "--set", "fastscan=on"))
                 .contains("Left out 4 bad rows; see " + rejects, "4 rows loaded");
         assertThat(rows()).isEqualTo("id,n\n1,1\n3,3\n4,4\n6,6\n");
         assertThat(rejects)

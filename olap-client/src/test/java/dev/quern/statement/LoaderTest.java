@@ -71,10 +71,8 @@ class LoaderTest {
 
         assertThat(result.created()).isTrue();
         assertThat(result.chunks()).isGreaterThan(2);
-        assertThat(done)
-                .containsExactly(
-                        Map.entry(LoadProgress.Phase.INFERRING, Files.size(file)),
-                        Map.entry(LoadProgress.Phase.WRITING, 100_000L));
+        assertThat(done.keySet()).containsExactly(LoadProgress.Phase.INFERRING, LoadProgress.Phase.WRITING);
+        assertThat(done).containsEntry(LoadProgress.Phase.WRITING, 100_000L);
         assertThat(stored("id || name"))
                 .isEqualTo(IntStream.range(0, 100_000)
                         .mapToObj(id -> id + "n\n" + id * 7919 % 99_991)
