@@ -17,6 +17,9 @@ final class CsvDialect {
     static final int MAX_FIELD_BYTES = 8 << 20;
     static final int MAX_RECORD_BYTES = 32 << 20;
 
+    /** The tokeniser needs room beside a field. */
+    private static final int READ_AHEAD = 1 << 14;
+
     /** No byte is read as this. */
     private static final char NO_QUOTE = '\uffff';
 
@@ -48,7 +51,7 @@ final class CsvDialect {
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .allowUnclosedQuote(false)
-                .maxBufferSize(MAX_FIELD_BYTES);
+                .maxBufferSize(MAX_FIELD_BYTES + READ_AHEAD);
     }
 
     String separator() {

@@ -239,7 +239,7 @@ final class CsvFile implements InputFile {
         return text.bytes().splittable() ? cutter.offset() : text.bytes().storedBytesRead();
     }
 
-    /** Cuts a piece into rows, and returns how many held only separators. */
+    /** Cuts a piece into rows, and returns how many held no value. */
     long tokenise(CsvBlock block) {
         CsvLayout.checkEncoding(text, block.raw(), block.size(), block.firstLine());
         long emptyRows = CsvRecords.cut(
@@ -253,7 +253,9 @@ final class CsvFile implements InputFile {
     }
 
     void reportEmptyRows(long count) {
-        if (count > 0) {
+        if (count > 0 && layout.names().size() == 1) {
+            options.notices().accept("The blank lines of %s, which has one column, are NULL: %d.".formatted(location(), count));
+        } else if (count > 0) {
             options.notices().accept("Skipped the rows of %s that hold no value at all: %d.".formatted(location(), count));
         }
     }

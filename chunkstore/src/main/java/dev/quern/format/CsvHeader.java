@@ -15,6 +15,8 @@ import java.util.stream.IntStream;
 
 /** Finds the header among the first rows of a file, and refuses what could be taken for the wrong thing. */
 final class CsvHeader {
+    private static final int MANY_ROWS = 10;
+
     private final Utf8Input input;
     private final InputOptions options;
     private final ReadOptions read;
@@ -50,9 +52,10 @@ final class CsvHeader {
         CsvLayout.checkEncoding(input, bytes, bodyStart, 1);
         List<String> names = names(header, first, hasNames);
         if (hasNames && read.header() == null) {
+            checkIsNotComment(header, first);
             checkIsNotData(header, first);
         }
-        if (hasNames && read.unitsRow() == null && first + 1 < rows.size() && names.size() > 1) {
+        if (hasNames && read.unitsRow() == null && first + 1 < rows.size()) {
             checkIsNotUnits(first, names.size());
         }
         return new CsvLayout(
@@ -167,6 +170,19 @@ final class CsvHeader {
         return trailing ? usual : header.width();
     }
 
+    /** Above nothing but text, a comment with as many fields as the rows looks just like a header. */
+    private void checkIsNotComment(CsvHead.Row header, int first) {
+        if (read.skipRows() == null
+                && header.cell(0).startsWith("# ")
+                && first < rows.size()
+                && IntStream.range(0, header.width()).noneMatch(column -> head.isTyped(column, first))) {
+            throw failure(
+                    header,
+                    "this may be a comment or the header; pass --skip %d for the one, or --header for the other"
+                            .formatted(header.nextLine() - 1));
+        }
+    }
+
     /** Fails if every column of numbers, dates or the like has one for a name. */
     private void checkIsNotData(CsvHead.Row header, int first) {
         String value = null;
@@ -205,7 +221,9 @@ final class CsvHeader {
                 labels++;
             }
         }
-        if (units.size() > labels && row.width() >= columns) {
+        // Among many rows, the only odd one is unlikely to be the first by chance.
+        boolean likely = units.size() > 1 || (labels == 0 && columns > 1) || rows.size() - first > MANY_ROWS;
+        if (!units.isEmpty() && likely && row.width() >= columns) {
             throw failure(
                     row,
                     "the row below the header seems to hold units or more names, such as \"%s\"; pass --units-row to leave it out, --skip %d if it is the header, or --no-units-row if it is data"

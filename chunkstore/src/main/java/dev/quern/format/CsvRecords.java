@@ -48,7 +48,7 @@ final class CsvRecords extends CsvCallbackHandler<CsvBlock> {
         this.data = block.data();
     }
 
-    /** Returns how many rows held separators and nothing else. */
+    /** Returns how many rows held separators and nothing else or, with one column, nothing. */
     static long cut(CsvBlock block, CsvLayout layout, BadRows badRows) {
         CsvRecords records = new CsvRecords(block, layout, badRows);
         for (int from = 0; from < block.size(); ) {
@@ -158,6 +158,7 @@ final class CsvRecords extends CsvCallbackHandler<CsvBlock> {
         if (columns > 1 && fields[firstField + 1] <= 1 && isBlank()) {
             emptyRows += count > 1 ? 1 : 0;
         } else if (count == layout.rowFields() ? !anySurplus : count == columns && endsWithValue()) {
+            emptyRows += columns == 1 && fields[firstField + 1] == 0 ? 1 : 0;
             block.endRow(linesBefore);
         } else {
             badRows.reject(block.firstLine() + linesBefore, ragged());

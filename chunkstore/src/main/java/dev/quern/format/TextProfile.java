@@ -167,7 +167,7 @@ final class TextProfile {
             notices.accept("Column \"%s\" is loaded as text: %s.".formatted(column, reason));
         } else if (!text && respelled != null) {
             notices.accept("Column \"%s\" is read so that \"%s\" is %s.".formatted(column, respelled.text(), respelledAs));
-        } else if (most == Family.NUMBER && wholeDigits() == SERIAL_DIGITS && Names.fold(column).matches("(.*[ _])?date([ _].*)?")) {
+        } else if (most == Family.NUMBER && wholeDigits() == SERIAL_DIGITS && Names.fold(column).matches("(.*[ _])?(date|day|at)|date[ _].*")) {
             notices.accept("Column \"%s\" is loaded as numbers, which may be a spreadsheet's count of days: %s."
                     .formatted(column, firsts[Family.NUMBER.ordinal()]));
         }

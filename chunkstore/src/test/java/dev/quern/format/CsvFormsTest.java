@@ -100,6 +100,8 @@ class CsvFormsTest {
             a;n~1.234;1                    > "1.234" may be 1.234 or 1234 > --decimal
             a,b;c~x,y;z                    > line 1: the fields may be separated by commas or by semicolons > --separator
             Sales~a,b~x,y~z,w              > line 1: this may be a title > --skip 1
+            `# by x, y~a,b~x,y`            > line 1: this may be a comment > --skip 1
+            Sales~n~1~2~3~4~5~6~7~8~9~10   > line 2: the row below the header seems to hold units or more names > --skip 1
             Oslo,12~Rome,13                > line 1: "12" looks like a value > --no-header
             2024-01-01,x~2024-01-02,y      > line 1: "2024-01-01" looks like a value > --no-header
             a,n~,kg~x,1~y,2                > line 2: the row below the header seems to hold units > --units-row
