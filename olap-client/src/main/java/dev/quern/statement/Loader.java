@@ -1,5 +1,6 @@
 package dev.quern.statement;
 
+import dev.quern.attach.AttachedTable;
 import dev.quern.catalog.SystemSchema;
 import dev.quern.format.FoundFile;
 import dev.quern.format.InputPaths;
@@ -56,6 +57,9 @@ public final class Loader {
         SystemSchema.refuseChange(request.table().schema());
         TableName name = new TableName(schema(request.table()), request.table().table());
         warehouse.refuseView(name);
+        if (warehouse.isAttached(name) && warehouse.table(name) instanceof AttachedTable attached) {
+            throw attached.readOnly();
+        }
         LoadCounter received = new LoadCounter(LoadProgress.Phase.RECEIVING, progress, execution.cancellation());
         try (TemporaryCopies copies =
                 new TemporaryCopies(execution.options().execution().spillFolder(), received)) {
