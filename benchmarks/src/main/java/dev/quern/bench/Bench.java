@@ -67,7 +67,8 @@ public final class Bench implements Callable<Integer> {
     @Option(
             names = "--scale",
             paramLabel = "N",
-            description = "Default: the scale of the suite's targets: 10 for ssb and cluster, 5 for tpch, 2 for load, or else 1.")
+            description =
+                    "Default: the scale of the suite's targets: 10 for ssb and cluster, 5 for tpch, 2 for load, or else 1.")
     @Nullable
     Double scale;
 
@@ -93,7 +94,10 @@ public final class Bench implements Callable<Integer> {
             description = "Such as Q2.1, or Q2 for its flight. Default: all, or for cluster the first of each flight.")
     List<String> queries = new ArrayList<>();
 
-    @Option(names = "--runs", paramLabel = "N", description = "Timed runs of each query. Default: 5, or 3 for load and cluster.")
+    @Option(
+            names = "--runs",
+            paramLabel = "N",
+            description = "Timed runs of each query. Default: 5, or 3 for load and cluster.")
     @Nullable
     Integer runs;
 

@@ -1,6 +1,5 @@
 package dev.quern.bench;
 
-
 import dev.quern.session.Connection;
 import dev.quern.session.Engine;
 import dev.quern.statement.LoadProgress;

@@ -102,7 +102,10 @@ final class LoadSuite {
                 theirs.seconds() / ours.seconds(),
                 Report.format(
                         "%.2f s against %.2f s; %.2fx against DuckDB's statement alone, %.2f s",
-                        ours.seconds(), theirs.seconds(), theirs.statementSeconds() / ours.seconds(), theirs.statementSeconds()),
+                        ours.seconds(),
+                        theirs.seconds(),
+                        theirs.statementSeconds() / ours.seconds(),
+                        theirs.statementSeconds()),
                 BESIDE_DUCKDB);
     }
 
@@ -135,7 +138,9 @@ final class LoadSuite {
 
     private Runnable scaling() throws IOException, SQLException {
         TimedLoad small = load(Loader.SMALL_HEAP, Case.CSV, inputs);
-        Scale larger = new Scale(BigDecimal.valueOf(scale.factor()).multiply(BigDecimal.valueOf(GROWTH)).doubleValue());
+        Scale larger = new Scale(BigDecimal.valueOf(scale.factor())
+                .multiply(BigDecimal.valueOf(GROWTH))
+                .doubleValue());
         TimedLoad large = load(Loader.SMALL_HEAP, Case.CSV, new LoadInputs(larger, options));
         String against = "CSV at scale " + scale + ", both in a 1 GB heap";
         return () -> {
@@ -172,13 +177,13 @@ final class LoadSuite {
                 starting a JVM and unpacking its library. Every load kept the count of the rows and the sum of each column.%s
 
                 """.formatted(
-                        scale,
-                        Machine.describe(),
-                        DuckDbProcess.version(),
-                        runs,
-                        warmup,
-                        scale.equals(TARGET_SCALE)
-                                ? ""
-                                : "\nThe targets are set for scale " + TARGET_SCALE + ", so these verdicts are only a guide.");
+                scale,
+                Machine.describe(),
+                DuckDbProcess.version(),
+                runs,
+                warmup,
+                scale.equals(TARGET_SCALE)
+                        ? ""
+                        : "\nThe targets are set for scale " + TARGET_SCALE + ", so these verdicts are only a guide.");
     }
 }

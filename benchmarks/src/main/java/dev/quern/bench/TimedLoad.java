@@ -62,17 +62,23 @@ final class TimedLoad {
             Path output = scratch.resolve(loader == Loader.DUCKDB ? "table.parquet" : "warehouse");
             Path printed = scratch.resolve("out");
             Path messages = scratch.resolve("err");
-            ProcessBuilder command = command(output).redirectOutput(printed.toFile()).redirectError(messages.toFile());
+            ProcessBuilder command =
+                    command(output).redirectOutput(printed.toFile()).redirectError(messages.toFile());
             long start = System.nanoTime();
             Process process = command.start();
             long peak = awaitPeak(process);
             double seconds = (System.nanoTime() - start) / 1e9;
             if (process.exitValue() != 0) {
-                throw new IOException(title() + " ended with status " + process.exitValue() + ":\n" + Files.readString(messages));
+                throw new IOException(
+                        title() + " ended with status " + process.exitValue() + ":\n" + Files.readString(messages));
             }
             boolean peer = loader == Loader.DUCKDB;
             inputs.check(title(), peer ? "FROM " + Dataset.literal(output) : LoadInputs.scanOf(output));
-            runs.add(new Run(seconds, peer ? Double.parseDouble(Files.readString(printed)) : seconds, peak, Dataset.size(output)));
+            runs.add(new Run(
+                    seconds,
+                    peer ? Double.parseDouble(Files.readString(printed)) : seconds,
+                    peak,
+                    Dataset.size(output)));
             return seconds;
         } finally {
             BuiltOnce.delete(scratch);
@@ -81,10 +87,11 @@ final class TimedLoad {
 
     private ProcessBuilder command(Path output) {
         if (loader == Loader.DUCKDB) {
-            return DuckDbProcess.command("COPY (FROM %s) TO %s".formatted(Dataset.literal(file), Dataset.literal(output)));
+            return DuckDbProcess.command(
+                    "COPY (FROM %s) TO %s".formatted(Dataset.literal(file), Dataset.literal(output)));
         }
-        ProcessBuilder command =
-                new ProcessBuilder(ColdProcess.launcher(), "load", "--warehouse=" + output, LoadInputs.TABLE, file.toString());
+        ProcessBuilder command = new ProcessBuilder(
+                ColdProcess.launcher(), "load", "--warehouse=" + output, LoadInputs.TABLE, file.toString());
         command.environment().remove("HADOOP_CONF_DIR");
         if (loader == Loader.SMALL_HEAP) {
             command.environment().merge("QUERN_JAVA_OPTS", "-Xmx1g", (given, heap) -> given + " " + heap);

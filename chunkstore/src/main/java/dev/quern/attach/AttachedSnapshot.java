@@ -57,7 +57,8 @@ final class AttachedSnapshot implements TableSnapshot {
                 store.foreign().folders(folder).replicas(folder, found);
             }
         });
-        splits = ChunkSplit.ofForeign(index, locations, parts.stream().map(Part::foreign).toList(), store);
+        splits = ChunkSplit.ofForeign(
+                index, locations, parts.stream().map(Part::foreign).toList(), store);
     }
 
     @Override

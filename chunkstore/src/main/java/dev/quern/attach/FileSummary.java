@@ -45,11 +45,8 @@ record FileSummary(
         List<Run> runs = new ArrayList<>();
         int count = ForeignPart.countFor(version.bytes(), footer.rowGroups());
         for (int number = 0; number < count; number++) {
-            runs.add(run(
-                    footer,
-                    columns,
-                    (int) ForeignPart.share(footer.rowGroups(), number, count),
-                    (int) ForeignPart.share(footer.rowGroups(), number + 1, count)));
+            runs.add(run(footer, columns, (int) ForeignPart.share(footer.rowGroups(), number, count), (int)
+                    ForeignPart.share(footer.rowGroups(), number + 1, count)));
         }
         return new FileSummary(version, columns, places, PartitionFolders.of(root, version.location()), runs);
     }
@@ -63,7 +60,8 @@ record FileSummary(
             }
             throw new QuernException(
                     failure.code(),
-                    failure.getMessage() + ". Only Parquet can be attached, and names that start with _ or . are ignored",
+                    failure.getMessage()
+                            + ". Only Parquet can be attached, and names that start with _ or . are ignored",
                     failure);
         }
     }

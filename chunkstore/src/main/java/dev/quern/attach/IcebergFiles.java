@@ -61,7 +61,8 @@ final class IcebergFiles {
         String file = listed.get(0).location();
         IcebergFiles files = reading(
                 file,
-                () -> new IcebergFiles(metadata, new MovedFiles(store.io(), metadata.location(), MetadataFiles.tableOf(file))));
+                () -> new IcebergFiles(
+                        metadata, new MovedFiles(store.io(), metadata.location(), MetadataFiles.tableOf(file))));
         Snapshot snapshot = metadata.currentSnapshot();
         return new AttachedSnapshot(
                 files.columns.stream().map(ForeignColumn::field).toList(),
@@ -114,7 +115,8 @@ final class IcebergFiles {
         List<Entry> entries = new ArrayList<>();
         try (ManifestReader<DataFile> files = ManifestFiles.read(manifest, io, metadata.specsById())) {
             for (DataFile file : files) {
-                entries.add(new Entry(Objects.requireNonNullElse(file.dataSequenceNumber(), 0L), file.recordCount(), parts(file)));
+                entries.add(new Entry(
+                        Objects.requireNonNullElse(file.dataSequenceNumber(), 0L), file.recordCount(), parts(file)));
             }
         }
         return manifest.addedRowsCount() == null || manifest.existingRowsCount() == null
@@ -135,7 +137,8 @@ final class IcebergFiles {
         String location = io.locate(file.location());
         if (file.format() != FileFormat.PARQUET) {
             throw new QuernException(
-                    ErrorCode.NOT_SUPPORTED, "%s is in %s, and only Parquet can be attached".formatted(location, file.format()));
+                    ErrorCode.NOT_SUPPORTED,
+                    "%s is in %s, and only Parquet can be attached".formatted(location, file.format()));
         }
         Map<Integer, Integer> identities = new HashMap<>();
         List<PartitionField> partition = metadata.spec(file.specId()).fields();
@@ -150,7 +153,9 @@ final class IcebergFiles {
             Integer place = identities.get(column.field().id());
             ForeignPart.Constant constant = new ForeignPart.Constant(
                     column.field().id(),
-                    place == null ? column.initialDefault() : column.value(file.partition().get(place, Object.class)));
+                    place == null
+                            ? column.initialDefault()
+                            : column.value(file.partition().get(place, Object.class)));
             if (!constant.value().isNull()) {
                 constants.add(constant);
             }
@@ -158,7 +163,11 @@ final class IcebergFiles {
         }
         PackedBounds packed = new PackedBounds(bounds);
         long bytes = file.fileSizeInBytes();
-        int count = ForeignPart.countFor(bytes, file.splitOffsets() == null ? Integer.MAX_VALUE : file.splitOffsets().size());
+        int count = ForeignPart.countFor(
+                bytes,
+                file.splitOffsets() == null
+                        ? Integer.MAX_VALUE
+                        : file.splitOffsets().size());
         List<AttachedSnapshot.Part> parts = new ArrayList<>();
         for (int number = 0; number < count && file.recordCount() > 0; number++) {
             parts.add(new AttachedSnapshot.Part(

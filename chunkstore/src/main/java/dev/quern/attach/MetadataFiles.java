@@ -27,9 +27,10 @@ final class MetadataFiles {
 
     static boolean isTable(String location, Folders folders) throws IOException {
         Folders.Status status = folders.status(location);
-        return status != null && !status.folder()
-                ? location.endsWith(".metadata.json") || location.endsWith(".metadata.json.gz")
-                : folders.list(location + FOLDER).stream().anyMatch(NAME.asMatchPredicate());
+        if (status != null && !status.folder()) {
+            return location.endsWith(".metadata.json") || location.endsWith(".metadata.json.gz");
+        }
+        return folders.list(location + FOLDER).stream().anyMatch(NAME.asMatchPredicate());
     }
 
     /** The highest number comes first. */
@@ -41,9 +42,12 @@ final class MetadataFiles {
             }
         });
         if (files.isEmpty()) {
-            throw new QuernException(ErrorCode.FILE_NOT_FOUND, "there is no Iceberg metadata file in " + table + FOLDER);
+            throw new QuernException(
+                    ErrorCode.FILE_NOT_FOUND, "there is no Iceberg metadata file in " + table + FOLDER);
         }
-        files.sort(Comparator.comparingLong(MetadataFiles::number).thenComparing(ForeignFiles.Version::location).reversed());
+        files.sort(Comparator.comparingLong(MetadataFiles::number)
+                .thenComparing(ForeignFiles.Version::location)
+                .reversed());
         return files;
     }
 
@@ -51,10 +55,12 @@ final class MetadataFiles {
     static TableMetadata current(List<ForeignFiles.Version> listed, Function<String, TableMetadata> reader) {
         ForeignFiles.Version highest = listed.get(0);
         TableMetadata metadata = reader.apply(highest.location());
-        ForeignFiles.Version youngest = Collections.max(listed, Comparator.comparingLong(ForeignFiles.Version::modified));
+        ForeignFiles.Version youngest =
+                Collections.max(listed, Comparator.comparingLong(ForeignFiles.Version::modified));
         for (ForeignFiles.Version rival : listed.subList(1, listed.size())) {
             if (number(rival) == number(highest)
-                    || (rival.equals(youngest) && !Objects.equals(reader.apply(rival.location()).uuid(), metadata.uuid()))) {
+                    || (rival.equals(youngest)
+                            && !Objects.equals(reader.apply(rival.location()).uuid(), metadata.uuid()))) {
                 throw new QuernException(
                         ErrorCode.AMBIGUOUS_NAME,
                         "only the table's catalog knows whether %s or %s is current; attach the file that it names"

@@ -22,7 +22,9 @@ final class MovedFiles implements FileIO {
     }
 
     private static String plain(String location) {
-        return Locations.isLocal(location) ? Locations.localPath(location).toString() : location.replaceFirst("/+$", "");
+        return Locations.isLocal(location)
+                ? Locations.localPath(location).toString()
+                : location.replaceFirst("/+$", "");
     }
 
     String locate(String recorded) {

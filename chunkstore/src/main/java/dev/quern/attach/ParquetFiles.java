@@ -89,7 +89,9 @@ final class ParquetFiles {
                 throw new QuernException(
                         ErrorCode.BAD_INPUT_FILE,
                         "%s has no column in common with %s; attach them as different tables"
-                                .formatted(file.version().location(), files.get(0).version().location()));
+                                .formatted(
+                                        file.version().location(),
+                                        files.get(0).version().location()));
             }
             for (int place = 0; place < file.columns().size(); place++) {
                 Field stored = file.columns().get(place);
@@ -136,13 +138,23 @@ final class ParquetFiles {
                 ForeignPart.Constant constant = constants.get(field.id());
                 bounds.add(
                         place != null
-                                ? Widening.apply(run.bounds().get(place), file.columns().get(place).type(), field.type())
+                                ? Widening.apply(
+                                        run.bounds().get(place),
+                                        file.columns().get(place).type(),
+                                        field.type())
                                 : constant != null ? constant.bounds() : ColumnBounds.ALL_NULL);
             }
             if (run.rows() > 0) {
                 ForeignPart foreign = new ForeignPart(
-                        version.bytes(), version.modified(), number, file.runs().size(), false, List.of(), List.copyOf(constants.values()));
-                parts.add(new AttachedSnapshot.Part(version.location(), run.bytes(), run.rows(), new PackedBounds(bounds), foreign));
+                        version.bytes(),
+                        version.modified(),
+                        number,
+                        file.runs().size(),
+                        false,
+                        List.of(),
+                        List.copyOf(constants.values()));
+                parts.add(new AttachedSnapshot.Part(
+                        version.location(), run.bytes(), run.rows(), new PackedBounds(bounds), foreign));
             }
         }
     }

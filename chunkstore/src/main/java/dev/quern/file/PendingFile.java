@@ -98,7 +98,8 @@ public final class PendingFile implements Closeable {
         PosixFileAttributeView older = Files.getFileAttributeView(Path.of(target), PosixFileAttributeView.class);
         try {
             if (older != null) {
-                Files.setPosixFilePermissions(Path.of(hidden), older.readAttributes().permissions());
+                Files.setPosixFilePermissions(
+                        Path.of(hidden), older.readAttributes().permissions());
             }
         } catch (NoSuchFileException first) {
             // A new file keeps those of the umask.

@@ -104,7 +104,8 @@ final class AvroBlocks implements Closeable {
     private int readLength() throws IOException {
         long length = decoder.readLong();
         if (length < 0 || length > MAX_BLOCK_BYTES) {
-            throw new AvroFault("a block has an impossible size, or is larger than %d MB".formatted(MAX_BLOCK_BYTES >> 20));
+            throw new AvroFault(
+                    "a block has an impossible size, or is larger than %d MB".formatted(MAX_BLOCK_BYTES >> 20));
         }
         return (int) length;
     }
@@ -146,7 +147,7 @@ final class AvroBlocks implements Closeable {
             // Avro's reader would take an empty block for the end.
             piece.length = rows == 0 ? start : piece.length;
         }
-        piece.storedBytes = piece.length - headerBytes;
+        piece.storedBytes = (long) piece.length - headerBytes;
         return piece.rows > 0;
     }
 

@@ -44,8 +44,12 @@ final class AvroInput implements InputFile {
     private static final class Buffers {
         final AvroBlocks.Piece piece;
         final MemoryAccount columns;
-        @Nullable Schema schema;
-        @Nullable AvroRows rows;
+
+        @Nullable
+        Schema schema;
+
+        @Nullable
+        AvroRows rows;
 
         Buffers(MemoryAccount memory) {
             piece = new AvroBlocks.Piece(memory);
@@ -97,13 +101,20 @@ final class AvroInput implements InputFile {
         if (cause instanceof QuernException known) {
             return known;
         } else if (cause instanceof NestedText.TooLongException) {
-            return new QuernException(ErrorCode.LIMIT_EXCEEDED, "%s, %s: %s".formatted(bytes.location(), place, cause.getMessage()), cause);
+            return new QuernException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "%s, %s: %s".formatted(bytes.location(), place, cause.getMessage()),
+                    cause);
         }
         String reason = cause instanceof EOFException
                 ? "it is cut short"
-                : cause instanceof AvroFault ? cause.getMessage() : "its bytes cannot be decoded (%s)".formatted(Reasons.of(cause));
+                : cause instanceof AvroFault
+                        ? cause.getMessage()
+                        : "its bytes cannot be decoded (%s)".formatted(Reasons.of(cause));
         return new QuernException(
-                ErrorCode.BAD_INPUT_FILE, "%s is not valid Avro at %s: %s; export it again".formatted(bytes.location(), place, reason), cause);
+                ErrorCode.BAD_INPUT_FILE,
+                "%s is not valid Avro at %s: %s; export it again".formatted(bytes.location(), place, reason),
+                cause);
     }
 
     @Override
@@ -138,7 +149,8 @@ final class AvroInput implements InputFile {
 
     @Override
     public TableSource rows(List<Field> wanted, ZoneBuffers buffers) {
-        return new InputFiles.Rows(fields, List.of(new StreamSplit(estimatedRows, bytes(), asked -> new Zones(buffers))));
+        return new InputFiles.Rows(
+                fields, List.of(new StreamSplit(estimatedRows, bytes(), asked -> new Zones(buffers))));
     }
 
     private final class Zones implements ZoneStream {
@@ -207,7 +219,8 @@ final class AvroInput implements InputFile {
             FlatVector values = rows.column(field);
             String fault = ValueChecks.fault(field.type(), values);
             if (fault != null) {
-                String place = "column \"%s\" of records %d to %d".formatted(field.name(), firstPosition + 1, firstPosition + rowCount());
+                String place = "column \"%s\" of records %d to %d"
+                        .formatted(field.name(), firstPosition + 1, firstPosition + rowCount());
                 throw failure(bytes, place, new AvroFault(fault));
             }
             return new StoredColumn.Plain(values);
@@ -216,11 +229,14 @@ final class AvroInput implements InputFile {
         private AvroRows decode() {
             AvroRows decoded = own.emptyRows(schema);
             int row = 0;
-            try (DataFileStream<Object> container = new DataFileStream<>(own.piece.open(), new GenericDatumReader<>())) {
+            try (DataFileStream<Object> container =
+                    new DataFileStream<>(own.piece.open(), new GenericDatumReader<>())) {
                 BinaryDecoder in = null;
                 while (row < rowCount()) {
                     ByteBuffer block = container.nextBlock();
-                    in = DecoderFactory.get().binaryDecoder(block.array(), block.arrayOffset() + block.position(), block.remaining(), in);
+                    in = DecoderFactory.get()
+                            .binaryDecoder(
+                                    block.array(), block.arrayOffset() + block.position(), block.remaining(), in);
                     for (long end = row + container.getBlockCount(); row < end; row++) {
                         decoded.read(in);
                     }

@@ -80,7 +80,9 @@ final class AvroRows {
     }
 
     private Step union(List<Schema> branches, List<String> path, List<String> around) {
-        List<Schema> present = branches.stream().filter(branch -> branch.getType() != Schema.Type.NULL).toList();
+        List<Schema> present = branches.stream()
+                .filter(branch -> branch.getType() != Schema.Type.NULL)
+                .toList();
         int firstColumn = builders.size();
         Function<Schema, Step> stepOf;
         if (present.size() == 1) {
@@ -118,7 +120,8 @@ final class AvroRows {
 
     private VectorBuilder column(List<String> path, DataType type) {
         if (paths.size() == MAX_COLUMNS) {
-            throw new QuernException(ErrorCode.LIMIT_EXCEEDED, "an Avro schema makes more than %d columns".formatted(MAX_COLUMNS));
+            throw new QuernException(
+                    ErrorCode.LIMIT_EXCEEDED, "an Avro schema makes more than %d columns".formatted(MAX_COLUMNS));
         }
         paths.add(path.isEmpty() ? List.of("value") : path);
         types.add(type);

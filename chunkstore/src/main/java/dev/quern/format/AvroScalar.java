@@ -58,7 +58,9 @@ final class AvroScalar {
         this.scale = schema.getLogicalType() instanceof LogicalTypes.Decimal decimal ? decimal.getScale() : 0;
         this.symbols = form != Form.ENUM
                 ? new byte[0][]
-                : schema.getEnumSymbols().stream().map(symbol -> symbol.getBytes(StandardCharsets.UTF_8)).toArray(byte[][]::new);
+                : schema.getEnumSymbols().stream()
+                        .map(symbol -> symbol.getBytes(StandardCharsets.UTF_8))
+                        .toArray(byte[][]::new);
     }
 
     static boolean isScalar(Schema schema) {
@@ -74,7 +76,8 @@ final class AvroScalar {
         if (logical instanceof LogicalTypes.Decimal decimal) {
             return decimal.getPrecision() > DataType.MAX_PRECISION
                     ? new AvroScalar(schema, Form.HUGE_DECIMAL, DataType.VARCHAR)
-                    : new AvroScalar(schema, Form.DECIMAL, DataType.decimal(decimal.getPrecision(), decimal.getScale()));
+                    : new AvroScalar(
+                            schema, Form.DECIMAL, DataType.decimal(decimal.getPrecision(), decimal.getScale()));
         }
         return switch (logical == null ? "" : logical.getName()) {
             case "date" -> new AvroScalar(schema, Form.INT, DataType.DATE);
@@ -88,7 +91,9 @@ final class AvroScalar {
             case "local-timestamp-nanos" -> new AvroScalar(schema, Form.NANOS, DataType.TIMESTAMP);
             case "big-decimal" -> new AvroScalar(schema, Form.BIG_DECIMAL, DataType.VARCHAR);
             case "duration" -> new AvroScalar(schema, Form.DURATION, DataType.VARCHAR);
-            case "uuid" -> new AvroScalar(schema, schema.getType() == Schema.Type.FIXED ? Form.UUID : Form.BYTES, DataType.VARCHAR);
+            case "uuid" ->
+                new AvroScalar(
+                        schema, schema.getType() == Schema.Type.FIXED ? Form.UUID : Form.BYTES, DataType.VARCHAR);
             default -> plain(schema);
         };
     }
@@ -184,7 +189,8 @@ final class AvroScalar {
     private String text(int length) {
         ByteBuffer value = ByteBuffer.wrap(bytes, 0, length);
         return switch (form) {
-            case HUGE_DECIMAL -> new BigDecimal(length == 0 ? BigInteger.ZERO : new BigInteger(bytes, 0, length), scale).toPlainString();
+            case HUGE_DECIMAL ->
+                new BigDecimal(length == 0 ? BigInteger.ZERO : new BigInteger(bytes, 0, length), scale).toPlainString();
             case BIG_DECIMAL ->
                 new Conversions.BigDecimalConversion()
                         .fromBytes(ByteBuffer.wrap(Arrays.copyOf(bytes, length)), schema, schema.getLogicalType())

@@ -8,7 +8,6 @@ import dev.quern.vector.NestedText;
 import dev.quern.vector.VectorBuilder;
 import java.io.IOException;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryDecoder;
 
@@ -17,7 +16,7 @@ final class AvroText {
     private static final Schema KEY = Schema.create(Schema.Type.STRING);
 
     private final NestedText text = new NestedText();
-    private final Map<Schema, Scalar> scalars = new IdentityHashMap<>();
+    private final IdentityHashMap<Schema, Scalar> scalars = new IdentityHashMap<>();
 
     private record Scalar(AvroScalar reader, VectorBuilder value) {
         FlatVector read(BinaryDecoder in) throws IOException {
@@ -95,6 +94,4 @@ final class AvroText {
         }
         return Math.absExact(count);
     }
-
-    
 }

@@ -53,11 +53,14 @@ final class CellZone implements Zone {
 
         /** The row as the file of rejects should show it. */
         String raw(int row);
-
-        
     }
 
-    CellZone(Supplier<Rows> source, List<Field> fields, long storedBytes, InputOptions options, Function<Field, VectorBuilder> builders) {
+    CellZone(
+            Supplier<Rows> source,
+            List<Field> fields,
+            long storedBytes,
+            InputOptions options,
+            Function<Field, VectorBuilder> builders) {
         this.source = source;
         this.fields = fields;
         this.storedBytes = storedBytes;
@@ -120,14 +123,23 @@ final class CellZone implements Zone {
             byte[] bytes = cells.text(cell, text).bytes();
             if (texts) {
                 ((BytesBuilder) values).appendBytes(bytes, 0, text.length());
-            } else if (refusesCodes && cells.kind(cell) == Cells.TEXT && NumberProfile.isCode(bytes, 0, text.length())) {
-                String message = "%s, column \"%s\": \"%s\" is a code that would change as a number; make the column VARCHAR, or declare its type"
-                        .formatted(rows.place(values.size()), field.name(), ExactParser.excerpt(text.toString()));
+            } else if (refusesCodes
+                    && cells.kind(cell) == Cells.TEXT
+                    && NumberProfile.isCode(bytes, 0, text.length())) {
+                String message =
+                        "%s, column \"%s\": \"%s\" is a code that would change as a number; make the column VARCHAR, or declare its type"
+                                .formatted(
+                                        rows.place(values.size()), field.name(), ExactParser.excerpt(text.toString()));
                 reject(rows, field, text.toString(), new QuernException(ErrorCode.INVALID_VALUE, message), values);
             } else if (!parser.append(bytes, 0, text.length()) && !meansNull(bytes)) {
                 TextBuffer date = dates.respell(text);
                 if (!parser.append(date.bytes(), 0, date.length())) {
-                    reject(rows, field, text.toString(), parser.failure(rows.place(values.size()), bytes, 0, text.length()), values);
+                    reject(
+                            rows,
+                            field,
+                            text.toString(),
+                            parser.failure(rows.place(values.size()), bytes, 0, text.length()),
+                            values);
                 }
             }
         }
@@ -136,11 +148,13 @@ final class CellZone implements Zone {
     }
 
     private boolean meansNull(byte[] bytes) {
-        return text.length() == 0 || (options.read().nullText() == null && ExactParser.meansNull(bytes, 0, text.length()));
+        return text.length() == 0
+                || (options.read().nullText() == null && ExactParser.meansNull(bytes, 0, text.length()));
     }
 
     private static boolean holds(DataType type, Cells wholes) {
-        return type.equals(DataType.BIGINT) || (type.equals(DataType.INTEGER) && Math.abs(wholes.widest() / 2) < 1 << 30);
+        return type.equals(DataType.BIGINT)
+                || (type.equals(DataType.INTEGER) && Math.abs(wholes.widest() / 2) < 1 << 30);
     }
 
     /** Makes NULL the rows before this one that have had no value. */
@@ -149,7 +163,8 @@ final class CellZone implements Zone {
             if (field.nullable()) {
                 values.appendNull();
             } else {
-                String message = "%s: column \"%s\" is NOT NULL, but has no value".formatted(rows.place(values.size()), field.name());
+                String message = "%s: column \"%s\" is NOT NULL, but has no value"
+                        .formatted(rows.place(values.size()), field.name());
                 reject(rows, field, null, new QuernException(ErrorCode.NOT_NULL_VIOLATION, message), values);
             }
         }

@@ -83,7 +83,10 @@ final class Cells {
             return true;
         }
         ByteBuffer encoded = ByteBuffer.wrap(room(3 * length)).position(textUsed);
-        if (StandardCharsets.UTF_8.newEncoder().encode(CharBuffer.wrap(source, start, length), encoded, true).isError()) {
+        if (StandardCharsets.UTF_8
+                .newEncoder()
+                .encode(CharBuffer.wrap(source, start, length), encoded, true)
+                .isError()) {
             return false;
         }
         addText(row, kind, encoded.position() - textUsed);
@@ -116,8 +119,6 @@ final class Cells {
     int count() {
         return count;
     }
-
-    
 
     int row(int cell) {
         return rows[cell];

@@ -88,15 +88,17 @@ final class ColumnType {
         }
         // Programs give a column with no value any type at all.
         List<Part> filled = all.stream()
-                .filter(part -> part.basis() != Basis.STATED || !part.digits().get().equals(Digits.NONE))
+                .filter(part ->
+                        part.basis() != Basis.STATED || !part.digits().get().equals(Digits.NONE))
                 .toList();
         common = filled.isEmpty() ? all.get(0).type() : CommonType.of(filled);
         if (common != null) {
             return common;
         }
         Part first = filled.get(0);
-        List<Part> others =
-                filled.stream().filter(part -> !part.type().equals(first.type())).toList();
+        List<Part> others = filled.stream()
+                .filter(part -> !part.type().equals(first.type()))
+                .toList();
         Part other = others.stream()
                 .filter(part -> CommonType.of(List.of(first, part)) == null)
                 .findFirst()

@@ -47,7 +47,8 @@ final class CommonType {
         } else if (types.equals(Set.of(DataType.DATE, DataType.TIMESTAMP))) {
             return DataType.TIMESTAMP;
         }
-        boolean allText = parts.stream().allMatch(part -> part.basis == Basis.TEXT || part.type.equals(DataType.VARCHAR));
+        boolean allText =
+                parts.stream().allMatch(part -> part.basis == Basis.TEXT || part.type.equals(DataType.VARCHAR));
         return allText ? DataType.VARCHAR : null;
     }
 
@@ -64,8 +65,8 @@ final class CommonType {
                     : DataType.DOUBLE;
         }
         boolean fitsDouble = exact.stream()
-                .allMatch(part -> !part.type.equals(DataType.BIGINT)
-                        && actual(part).precision() <= FloatingDigits.DOUBLE_DIGITS);
+                .allMatch(part ->
+                        !part.type.equals(DataType.BIGINT) && actual(part).precision() <= FloatingDigits.DOUBLE_DIGITS);
         // Amounts that a table holds exactly stay exact if they can, since their sums would change otherwise.
         DataType decimal = fitsDouble && !stored ? null : decimal(parts, CommonType::actual);
         return decimal == null && fitsDouble ? DataType.DOUBLE : decimal;
@@ -95,7 +96,8 @@ final class CommonType {
             roomy |= part.basis != Basis.STATED || part.isFloating();
         }
         if (roomy) {
-            precision = precision <= DataType.MAX_SHORT_PRECISION ? DataType.MAX_SHORT_PRECISION : DataType.MAX_PRECISION;
+            precision =
+                    precision <= DataType.MAX_SHORT_PRECISION ? DataType.MAX_SHORT_PRECISION : DataType.MAX_PRECISION;
         }
         return DataType.decimal(Math.max(1, precision), digits.scale());
     }

@@ -56,10 +56,11 @@ enum Compression {
             return new Checked(
                     switch (this) {
                         case NONE -> buffered;
-                        case GZIP -> GzipCompressorInputStream.builder()
-                                .setInputStream(buffered)
-                                .setDecompressConcatenated(true)
-                                .get();
+                        case GZIP ->
+                            GzipCompressorInputStream.builder()
+                                    .setInputStream(buffered)
+                                    .setDecompressConcatenated(true)
+                                    .get();
                         case ZSTD -> new ZstdFrames(stored);
                         case BZIP2 -> new BZip2CompressorInputStream(buffered, true);
                     },
@@ -73,7 +74,10 @@ enum Compression {
         return new QuernException(
                 ErrorCode.BAD_INPUT_FILE,
                 "%s cannot be unpacked as %s, so it may be damaged or cut short: %s"
-                        .formatted(location, Names.fold(name()), cause instanceof EOFException ? "it ends too soon" : Reasons.of(cause)),
+                        .formatted(
+                                location,
+                                Names.fold(name()),
+                                cause instanceof EOFException ? "it ends too soon" : Reasons.of(cause)),
                 cause);
     }
 

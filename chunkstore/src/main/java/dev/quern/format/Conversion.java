@@ -102,8 +102,12 @@ final class Conversion {
                     if (!related) {
                         throw unrelated(first + row, text);
                     } else if (!parser.append(text.bytes(), 0, text.length())) {
-                        QuernException failure = parser.failure(faults.place(first + row), text.bytes(), 0, text.length());
-                        faults.reject(first + row, new String(text.bytes(), 0, text.length(), StandardCharsets.UTF_8), failure);
+                        QuernException failure =
+                                parser.failure(faults.place(first + row), text.bytes(), 0, text.length());
+                        faults.reject(
+                                first + row,
+                                new String(text.bytes(), 0, text.length(), StandardCharsets.UTF_8),
+                                failure);
                         values.appendNull();
                     }
                 }

@@ -94,7 +94,9 @@ final class CsvConverter {
             }
             if (!verbatim && (start == end || words.matches(data, start, end - start))) {
                 appendNull(block, row, values, bad);
-            } else if (!(field.type().isNumeric() ? appendNumber(block, row, start, end, parser) : appendOther(block, row, start, end, parser))) {
+            } else if (!(field.type().isNumeric()
+                    ? appendNumber(block, row, start, end, parser)
+                    : appendOther(block, row, start, end, parser))) {
                 bad.reject(row, failure(block, row, start, end, parser));
                 values.appendNull();
             }
@@ -119,7 +121,8 @@ final class CsvConverter {
             String withComma = numbers.plain().toString();
             numbers.respell(data, start, end, '.');
             throw ambiguous(
-                    block, row,
+                    block,
+                    row,
                     "may be %s or %s, and no other value tells which; pass --decimal . for the first or --decimal , for the second"
                             .formatted(numbers.plain(), withComma));
         }
@@ -127,7 +130,9 @@ final class CsvConverter {
     }
 
     private boolean isCode() {
-        return refusesCodes && NumberProfile.isCode(numbers.plain().bytes(), 0, numbers.plain().length());
+        return refusesCodes
+                && NumberProfile.isCode(
+                        numbers.plain().bytes(), 0, numbers.plain().length());
     }
 
     private boolean isOtherCurrency() {
@@ -143,7 +148,8 @@ final class CsvConverter {
         Choice order = order();
         if (order == Choice.BOTH || (order == Choice.EITHER && dates.fits(true))) {
             throw ambiguous(
-                    block, row,
+                    block,
+                    row,
                     (order == Choice.BOTH
                                     ? "is among dates of which some have the day first and some the month"
                                     : "may have the day or the month first, and so may every date of the column")
@@ -170,32 +176,60 @@ final class CsvConverter {
         if (field.type().isNumeric() && respell(block, row, start, end)) {
             plain = numbers.plain();
             if (isCode()) {
-                return problem(ErrorCode.INVALID_VALUE, block, row, "is a code that would change as a number; make the column VARCHAR, or declare its type");
+                return problem(
+                        ErrorCode.INVALID_VALUE,
+                        block,
+                        row,
+                        "is a code that would change as a number; make the column VARCHAR, or declare its type");
             } else if (isOtherCurrency()) {
                 return problem(ErrorCode.INVALID_VALUE, block, row, "is among amounts in another currency");
             }
-        } else if (field.type().isNumeric() && (numbers.respell(data, start, end, '.') || numbers.respell(data, start, end, ','))) {
-            return problem(ErrorCode.INVALID_VALUE, block, row, "has another decimal mark than the other numbers, or than --decimal says");
+        } else if (field.type().isNumeric()
+                && (numbers.respell(data, start, end, '.') || numbers.respell(data, start, end, ','))) {
+            return problem(
+                    ErrorCode.INVALID_VALUE,
+                    block,
+                    row,
+                    "has another decimal mark than the other numbers, or than --decimal says");
         } else if (isLocalDate(block, start, end)) {
             plain = dates.plain(order() != Choice.SECOND);
-        } else if (field.type().physical() == PhysicalType.LONG && new LocalDates(true).read(data, start, end) && !field.type().isNumeric()) {
-            return problem(ErrorCode.INVALID_VALUE, block, row, "has a year of two digits, which is read only with --date-order");
+        } else if (field.type().physical() == PhysicalType.LONG
+                && new LocalDates(true).read(data, start, end)
+                && !field.type().isNumeric()) {
+            return problem(
+                    ErrorCode.INVALID_VALUE,
+                    block,
+                    row,
+                    "has a year of two digits, which is read only with --date-order");
         }
         if (plain == null || Arrays.equals(data, start, end, plain.bytes(), 0, plain.length())) {
             return parser.failure(place(block, row), data, start, end - start);
         }
-        return problem(ErrorCode.INVALID_VALUE, block, row, "is read as %s, which does not fit %s".formatted(ExactParser.excerpt(plain.toString()), field.type()));
+        return problem(
+                ErrorCode.INVALID_VALUE,
+                block,
+                row,
+                "is read as %s, which does not fit %s".formatted(ExactParser.excerpt(plain.toString()), field.type()));
     }
 
     /** Not a bad row: the whole column is in doubt. */
     private QuernException ambiguous(CsvBlock block, int row, String doubt) {
-        return problem(ErrorCode.BAD_INPUT_FILE, block, row, doubt + ", or keep the text with --type '%s=VARCHAR'".formatted(field.name()));
+        return problem(
+                ErrorCode.BAD_INPUT_FILE,
+                block,
+                row,
+                doubt + ", or keep the text with --type '%s=VARCHAR'".formatted(field.name()));
     }
 
     private QuernException problem(ErrorCode code, CsvBlock block, int row, String problem) {
         return new QuernException(
                 code,
-                "%s, column \"%s\": \"%s\" %s".formatted(place(block, row), field.name(), ExactParser.excerpt(block.text(column, row)), problem));
+                "%s, column \"%s\": \"%s\" %s"
+                        .formatted(
+                                place(block, row),
+                                field.name(),
+                                ExactParser.excerpt(block.text(column, row)),
+                                problem));
     }
 
     private void appendNull(CsvBlock block, int row, VectorBuilder values, BadValues bad) {
@@ -204,7 +238,8 @@ final class CsvConverter {
                     row,
                     new QuernException(
                             ErrorCode.NOT_NULL_VIOLATION,
-                            "%s: column \"%s\" is NOT NULL, but has no value".formatted(place(block, row), field.name())));
+                            "%s: column \"%s\" is NOT NULL, but has no value"
+                                    .formatted(place(block, row), field.name())));
         }
         values.appendNull();
     }

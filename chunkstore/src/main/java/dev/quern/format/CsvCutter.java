@@ -64,7 +64,9 @@ final class CsvCutter implements AutoCloseable {
             return false;
         }
         int size = 0;
-        for (int wanted = pieceBytes + pieceBytes / 16 + 1; ; wanted += Math.min(wanted, CsvDialect.MAX_FIELD_BYTES / 4)) {
+        for (int wanted = pieceBytes + pieceBytes / 16 + 1;
+                ;
+                wanted += Math.min(wanted, CsvDialect.MAX_FIELD_BYTES / 4)) {
             byte[] bytes = block.room(wanted);
             size += read(bytes, size, wanted - size);
             int cut = ends.find(bytes, 0, pieceBytes, size);

@@ -50,7 +50,12 @@ final class CsvFile implements InputFile {
     static CsvFile open(InputBytes bytes, InputOptions options) {
         Utf8Input text = Utf8Input.of(bytes, options.read().encoding());
         CsvLayout layout = CsvSniffer.layout(text, options);
-        return new CsvFile(text, options, layout, layout.body(), Math.max(PIECE_BYTES, PIECE_BYTES_PER_COLUMN * layout.names().size()));
+        return new CsvFile(
+                text,
+                options,
+                layout,
+                layout.body(),
+                Math.max(PIECE_BYTES, PIECE_BYTES_PER_COLUMN * layout.names().size()));
     }
 
     /** The same rows, cut at other places. */
@@ -75,7 +80,8 @@ final class CsvFile implements InputFile {
         List<CsvRange> ranges = new ArrayList<>();
         long offset = range.offset();
         long line = range.firstLine();
-        try (CsvCutter cutter = inPiecesOf((int) Math.min(pieceBytes, targetBytes)).cutter();
+        try (CsvCutter cutter =
+                        inPiecesOf((int) Math.min(pieceBytes, targetBytes)).cutter();
                 MemoryAccount memory = options.memory().child()) {
             CsvBlock block = new CsvBlock(memory);
             while (text.splittable() && bytes() > targetBytes && cutter.next(block)) {
@@ -98,7 +104,9 @@ final class CsvFile implements InputFile {
 
     @Override
     public long bytes() {
-        return text.splittable() ? (range.length() < 0 ? text.size() - range.offset() : range.length()) : text.bytes().size();
+        return text.splittable()
+                ? (range.length() < 0 ? text.size() - range.offset() : range.length())
+                : text.bytes().size();
     }
 
     @Override
@@ -114,7 +122,11 @@ final class CsvFile implements InputFile {
     @Override
     public String describe() {
         StringBuilder words = new StringBuilder("CSV in %s, separated by %s, with %s and rows from line %d"
-                .formatted(text.charset().name(), layout.dialect().separators(), layout.hasNames() ? "a header" : "no header", layout.firstLine()));
+                .formatted(
+                        text.charset().name(),
+                        layout.dialect().separators(),
+                        layout.hasNames() ? "a header" : "no header",
+                        layout.firstLine()));
         if (forms.stream().anyMatch(form -> form.mark() == Choice.SECOND)) {
             words.append(", with decimal commas");
         }
@@ -245,7 +257,8 @@ final class CsvFile implements InputFile {
         long emptyRows = CsvRecords.cut(
                 block,
                 layout,
-                (line, reason) -> options.rejects().reject(layout.place(line), null, null, reason, block.record(line, layout.dialect())));
+                (line, reason) -> options.rejects()
+                        .reject(layout.place(line), null, null, reason, block.record(line, layout.dialect())));
         if (block.isLast() && options.read().footerRows() == null) {
             TotalsRow.check(block, layout);
         }
@@ -254,9 +267,11 @@ final class CsvFile implements InputFile {
 
     void reportEmptyRows(long count) {
         if (count > 0 && layout.names().size() == 1) {
-            options.notices().accept("The blank lines of %s, which has one column, are NULL: %d.".formatted(location(), count));
+            options.notices()
+                    .accept("The blank lines of %s, which has one column, are NULL: %d.".formatted(location(), count));
         } else if (count > 0) {
-            options.notices().accept("Skipped the rows of %s that hold no value at all: %d.".formatted(location(), count));
+            options.notices()
+                    .accept("Skipped the rows of %s that hold no value at all: %d.".formatted(location(), count));
         }
     }
 

@@ -40,7 +40,8 @@ record CsvForm(
     /** Forms in which nothing is null, as one text. */
     static String encode(List<CsvForm> forms) {
         return forms.stream()
-                .map(form -> "%s,%s,%s,%s,%s".formatted(form.mark, form.order, form.currency, form.wordsAreNull, form.emptyIsNull))
+                .map(form -> "%s,%s,%s,%s,%s"
+                        .formatted(form.mark, form.order, form.currency, form.wordsAreNull, form.emptyIsNull))
                 .collect(Collectors.joining(";"));
     }
 

@@ -37,7 +37,9 @@ final class CsvGuess {
         try (MemoryAccount memory = file.options().memory().child()) {
             CsvBlock block = new CsvBlock(memory);
             // Keys and dates often grow, so the end matters most.
-            for (int sample = 1; text.splittable() && text.size() > 4L * SAMPLES * SAMPLE_BYTES && sample <= SAMPLES; sample++) {
+            for (int sample = 1;
+                    text.splittable() && text.size() > 4L * SAMPLES * SAMPLE_BYTES && sample <= SAMPLES;
+                    sample++) {
                 if (read(file.layout(), text, text.size() * sample / SAMPLES - SAMPLE_BYTES, block)) {
                     for (int column = 0; column < block.columns(); column++) {
                         samples.add(block, column);
@@ -105,13 +107,17 @@ final class CsvGuess {
             DataType type = found.get(column).type(unused -> {});
             // A column of text that the samples missed is as good as guessed.
             boolean same = Objects.equals(type, guessed) || (guessed == null && wantedType.equals(type));
-            if (!same || (!wantedType.equals(DataType.VARCHAR) && !proven.get(column).agreesWith(forms.get(column)))) {
+            if (!same
+                    || (!wantedType.equals(DataType.VARCHAR)
+                            && !proven.get(column).agreesWith(forms.get(column)))) {
                 throw disprove();
             }
             inferred.add(found.get(column));
         }
         List<String> known = notices(texts);
-        notices(inferred).stream().filter(notice -> !known.contains(notice)).forEach(file.options().notices());
+        notices(inferred).stream()
+                .filter(notice -> !known.contains(notice))
+                .forEach(file.options().notices());
     }
 
     QuernException disprove() {

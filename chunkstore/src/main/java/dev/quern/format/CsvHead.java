@@ -91,7 +91,9 @@ final class CsvHead {
         Map<Integer, Integer> counts = new LinkedHashMap<>();
         List<Row> rest = rows.subList(from, rows.size());
         boolean onlyComments = rest.stream().allMatch(Row::isComment);
-        rest.stream().filter(row -> onlyComments || !row.isComment()).forEach(row -> counts.merge(row.width(), 1, Integer::sum));
+        rest.stream()
+                .filter(row -> onlyComments || !row.isComment())
+                .forEach(row -> counts.merge(row.width(), 1, Integer::sum));
         return counts.entrySet().stream()
                 .max(Map.Entry.comparingByValue())
                 .map(Map.Entry::getKey)
@@ -109,7 +111,10 @@ final class CsvHead {
 
     /** How many cells are numbers, dates or the like. */
     long values() {
-        return rows.stream().flatMap(row -> row.cells().stream()).filter(CsvHead::isValue).count();
+        return rows.stream()
+                .flatMap(row -> row.cells().stream())
+                .filter(CsvHead::isValue)
+                .count();
     }
 
     /** Whether a column has, from a row on, numbers, dates or the like and hardly anything else. */

@@ -45,7 +45,9 @@ final class CsvHeader {
         }
         int first = hasNames ? index + 1 : index;
         long firstLine = hasNames ? header.nextLine() : header.line();
-        if (Boolean.TRUE.equals(read.unitsRow()) && first < rows.size() && rows.get(first).line() == firstLine) {
+        if (Boolean.TRUE.equals(read.unitsRow())
+                && first < rows.size()
+                && rows.get(first).line() == firstLine) {
             firstLine = rows.get(first++).nextLine();
         }
         int bodyStart = position(firstLine);
@@ -64,7 +66,9 @@ final class CsvHeader {
                 names,
                 hasNames,
                 hasNames && quotesAll(header),
-                first < rows.size() && quotesAll(rows.get(first)) && rows.get(first).cells().stream().anyMatch(CsvHead::isValue),
+                first < rows.size()
+                        && quotesAll(rows.get(first))
+                        && rows.get(first).cells().stream().anyMatch(CsvHead::isValue),
                 rowFields(header, first, names.size()),
                 ByteBuffer.wrap(Arrays.copyOf(bytes, bodyStart)),
                 firstLine,
@@ -74,7 +78,11 @@ final class CsvHeader {
     /** The index of the header. Rows above it are comments, or fill at most half of the columns. */
     private int belowTitle() {
         int width = head.usualWidth(0);
-        int extent = rows.stream().filter(row -> row.width() == width).mapToInt(CsvHead.Row::extent).max().orElse(0);
+        int extent = rows.stream()
+                .filter(row -> row.width() == width)
+                .mapToInt(CsvHead.Row::extent)
+                .max()
+                .orElse(0);
         int index = 0;
         while (index < rows.size() && isCommentAboveHeader(index, width)) {
             index++;
@@ -97,7 +105,9 @@ final class CsvHeader {
                             .formatted(
                                     rows.get(index).line(),
                                     rows.get(index).line() - 1,
-                                    top.width() == 1 ? "a --separator that the file does not hold" : "--skip " + (top.line() - 1)));
+                                    top.width() == 1
+                                            ? "a --separator that the file does not hold"
+                                            : "--skip " + (top.line() - 1)));
         }
         notice("Skipped what is above the header of %s, which is on line %d."
                 .formatted(input.bytes().location(), rows.get(index).line()));
@@ -192,7 +202,8 @@ final class CsvHeader {
                 if (!CsvHead.isValue(name)) {
                     return;
                 }
-                boolean period = isPeriod(name) && (name.length() < 8 || !isPeriod(rows.get(first).cell(column)));
+                boolean period = isPeriod(name)
+                        && (name.length() < 8 || !isPeriod(rows.get(first).cell(column)));
                 value = value != null || period ? value : name;
             }
         }
@@ -215,7 +226,10 @@ final class CsvHeader {
                 return;
             } else if (CsvHead.isNull(cell) || cell.equals(read.nullText())) {
                 continue;
-            } else if (!cell.equals("1") && head.isTyped(column, first + 1) && !DataType.VARCHAR.equals(read.typeOf(rows.get(first - 1).cell(column)))) {
+            }
+            if (!cell.equals("1")
+                    && head.isTyped(column, first + 1)
+                    && !DataType.VARCHAR.equals(read.typeOf(rows.get(first - 1).cell(column)))) {
                 units.add(cell);
             } else if (!cell.matches("-|[(\\[].*[)\\]]")) {
                 labels++;
@@ -237,7 +251,10 @@ final class CsvHeader {
         for (int at = position(row.line()); at < end; at++) {
             quotes += bytes[at] == head.dialect.quote() ? 1 : 0;
         }
-        long within = String.join("", row.cells()).chars().filter(c -> c == head.dialect.quote()).count();
+        long within = String.join("", row.cells())
+                .chars()
+                .filter(c -> c == head.dialect.quote())
+                .count();
         return quotes - 2 * within >= 2L * row.extent();
     }
 
@@ -251,6 +268,7 @@ final class CsvHeader {
 
     private QuernException failure(CsvHead.Row row, String problem) {
         return new QuernException(
-                ErrorCode.BAD_INPUT_FILE, "%s, line %d: %s".formatted(input.bytes().location(), row.line(), problem));
+                ErrorCode.BAD_INPUT_FILE,
+                "%s, line %d: %s".formatted(input.bytes().location(), row.line(), problem));
     }
 }

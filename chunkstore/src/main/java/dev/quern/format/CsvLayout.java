@@ -70,7 +70,9 @@ record CsvLayout(
 
     /** Fails unless the bytes, which start on that line and are padded, were text in the file's encoding. */
     static void checkEncoding(Utf8Input text, byte[] bytes, int size, long firstLine) {
-        int bad = isAscii(bytes, size) ? -1 : text.isTranscoded() ? firstUndecoded(bytes, size) : firstMalformed(bytes, size);
+        int bad = isAscii(bytes, size)
+                ? -1
+                : text.isTranscoded() ? firstUndecoded(bytes, size) : firstMalformed(bytes, size);
         if (bad >= 0) {
             int start = Math.max(Lines.previous(bytes, bad + 1), bad - 30);
             throw new QuernException(
@@ -79,7 +81,9 @@ record CsvLayout(
                             .formatted(
                                     text.bytes().location(),
                                     firstLine + Lines.count(bytes, bad),
-                                    ExactParser.excerpt(bytes, start, Lines.next(bytes, bad, size) - start).strip().replace(Utf8Input.UNDECODED, "\ufffd"),
+                                    ExactParser.excerpt(bytes, start, Lines.next(bytes, bad, size) - start)
+                                            .strip()
+                                            .replace(Utf8Input.UNDECODED, "\ufffd"),
                                     text.charset().name(),
                                     text.isTranscoded() ? "" : " (byte 0x%02x)".formatted(bytes[bad])));
         }

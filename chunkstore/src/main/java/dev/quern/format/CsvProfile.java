@@ -45,10 +45,10 @@ final class CsvProfile {
                     || (separatedBy(",") && column.marks.both > 0 && !column.anyComma);
             forms.add(new CsvForm(
                     markIsProven ? form.mark() : null,
-                    read.dateOrder() != null || column.orders.proven() != null ? form.order() : null,
+                    (read.dateOrder() != null || column.orders.proven() != null) ? form.order() : null,
                     "".equals(form.currency()) ? null : form.currency(),
-                    chosen || column.anyUnquotedValue ? form.wordsAreNull() : null,
-                    chosen || anyUnquoted ? form.emptyIsNull() : null));
+                    (chosen || column.anyUnquotedValue) ? form.wordsAreNull() : null,
+                    (chosen || anyUnquoted) ? form.emptyIsNull() : null));
         }
         return forms;
     }
@@ -116,7 +116,8 @@ final class CsvProfile {
                 String word = column.word.text();
                 texts.noteWords(
                         Boolean.TRUE.equals(form.wordsAreNull())
-                                ? "a bare %s is NULL, since the other text is quoted; pass --null '' to keep it".formatted(word)
+                                ? "a bare %s is NULL, since the other text is quoted; pass --null '' to keep it"
+                                        .formatted(word)
                                 : "\"%s\" is kept as text; pass --null '%s' if it means NULL".formatted(word, word));
             } else if (column.anyQuotedEmpty && Boolean.TRUE.equals(form.emptyIsNull())) {
                 texts.noteWords("\"\" is NULL, since every field is quoted; pass --null '' to keep it as empty text");

@@ -52,7 +52,7 @@ final class CsvProfiler {
             return found;
         } else if (plain.readNumbers(rows, index, words)
                 && (plain.withPoint() == 0
- || (!profile.readsCommas() && (plain.provesPoint() || target.marks.onlyFirst > 0)))) {
+                        || (!profile.readsCommas() && (plain.provesPoint() || target.marks.onlyFirst > 0)))) {
             found = Plain.NUMBERS;
         } else if (plain.readDates(rows, index, words)) {
             found = Plain.DATES;

@@ -84,7 +84,9 @@ final class CsvRecords extends CsvCallbackHandler<CsvBlock> {
         String message = String.valueOf(failure.getMessage());
         if (message.contains("after closing quote")) {
             return "%s follows a closing quote, where fields are separated by %s; write a quote within quotes twice, or pass --quote none if quotes are part of the text"
-                    .formatted(message.replaceFirst("(?s).*: ('.') .*", "$1").replaceAll("'[^ -~]'", "text"), dialect.separators());
+                    .formatted(
+                            message.replaceFirst("(?s).*: ('.') .*", "$1").replaceAll("'[^ -~]'", "text"),
+                            dialect.separators());
         }
         return message.contains("buffer size") ? FIELD_TOO_LONG : "a quote is never closed";
     }
@@ -92,7 +94,8 @@ final class CsvRecords extends CsvCallbackHandler<CsvBlock> {
     private int skipMalformed(String problem) {
         long line = block.firstLine() + linesBefore;
         // With a stray quote before a line break, nothing tells where the next row starts.
-        if (problem.equals(FIELD_TOO_LONG) || block.record(line, layout.dialect()).lines().count() > 1) {
+        if (problem.equals(FIELD_TOO_LONG)
+                || block.record(line, layout.dialect()).lines().count() > 1) {
             throw new QuernException(ErrorCode.BAD_INPUT_FILE, layout.place(line) + ": " + problem);
         }
         badRows.reject(line, problem);
@@ -189,10 +192,13 @@ final class CsvRecords extends CsvCallbackHandler<CsvBlock> {
             return "the row has a value after the last of the header's %s; name that column, or put double quotes around a value that holds the separator"
                     .formatted(Plural.count(columns, "column"));
         } else if (columns == 1) {
-            remedy = "pass --skip for lines above the header, or --separator if that is not " + layout.dialect().separators();
+            remedy = "pass --skip for lines above the header, or --separator if that is not "
+                    + layout.dialect().separators();
         } else if (count > layout.rowFields()) {
             remedy = "put double quotes around a value that holds the separator"
-                    + (block.firstLine() + linesBefore == layout.firstLine() ? ", or pass --skip for lines above the header" : "");
+                    + (block.firstLine() + linesBefore == layout.firstLine()
+                            ? ", or pass --skip for lines above the header"
+                            : "");
         } else {
             remedy = "complete the row, or pass --footer for notes at the end";
         }

@@ -41,7 +41,13 @@ final class CsvScan implements ZoneStream {
     private long storedTaken;
 
     /** The wanted fields parallel the columns, and the others are those that zones will be asked for. */
-    CsvScan(CsvFile file, CsvCutter cutter, List<Field> wanted, List<Field> fields, ZoneBuffers buffers, @Nullable CsvGuess guess) {
+    CsvScan(
+            CsvFile file,
+            CsvCutter cutter,
+            List<Field> wanted,
+            List<Field> fields,
+            ZoneBuffers buffers,
+            @Nullable CsvGuess guess) {
         this.file = file;
         this.cutter = cutter;
         this.wanted = wanted;
@@ -73,12 +79,17 @@ final class CsvScan implements ZoneStream {
     private void finish() {
         file.reportEmptyRows(emptyRows.get());
         if (guess != null) {
-            guess.check(workers.values().stream().map(worker -> worker.profiler.profile()).toList(), wanted);
+            guess.check(
+                    workers.values().stream()
+                            .map(worker -> worker.profiler.profile())
+                            .toList(),
+                    wanted);
         }
     }
 
     private final class Worker {
-        final CsvProfiler profiler = new CsvProfiler(file.layout(), file.options().read());
+        final CsvProfiler profiler =
+                new CsvProfiler(file.layout(), file.options().read());
         final Map<Integer, CsvConverter> converters = new HashMap<>();
 
         Worker() {
@@ -88,7 +99,8 @@ final class CsvScan implements ZoneStream {
             for (int column = 0; column < wanted.size(); column++) {
                 Field field = wanted.get(column);
                 if (read.contains(field)) {
-                    converters.put(column, new CsvConverter(file, column, field, file.isDeclared(column), numbers, dates));
+                    converters.put(
+                            column, new CsvConverter(file, column, field, file.isDeclared(column), numbers, dates));
                 }
             }
         }
@@ -107,7 +119,8 @@ final class CsvScan implements ZoneStream {
             return columns;
         }
 
-        private Map<Field, StoredColumn> convert(CsvBlock block, ReadContext context, boolean profiles, BitSet rejected) {
+        private Map<Field, StoredColumn> convert(
+                CsvBlock block, ReadContext context, boolean profiles, BitSet rejected) {
             Map<Field, StoredColumn> columns = new HashMap<>();
             for (int index = 0; index < wanted.size(); index++) {
                 int column = index;
@@ -155,7 +168,8 @@ final class CsvScan implements ZoneStream {
 
         private Map<Field, StoredColumn> columns() {
             if (columns == null) {
-                columns = workers.computeIfAbsent(context, unused -> new Worker()).convert(block, context);
+                columns =
+                        workers.computeIfAbsent(context, unused -> new Worker()).convert(block, context);
             }
             return columns;
         }

@@ -87,7 +87,9 @@ final class CsvSniffer {
                             + (read.skipRows() == null ? "" : " below the lines that --skip leaves out"));
         }
         if (complete && read.footerRows() != null) {
-            head.rows.subList(Math.max(1, head.rows.size() - read.footerRows()), head.rows.size()).clear();
+            head.rows
+                    .subList(Math.max(1, head.rows.size() - read.footerRows()), head.rows.size())
+                    .clear();
         }
         return new CsvHeader(input, options, head, bytes, size).layout();
     }
@@ -98,7 +100,9 @@ final class CsvSniffer {
         if (read.format() == ReadOptions.Format.TSV) {
             return List.of("\t");
         }
-        return name.endsWith(".tsv") || name.endsWith(".tab") ? List.of("\t", ",", ";", "|") : List.of(",", "\t", ";", "|");
+        return name.endsWith(".tsv") || name.endsWith(".tab")
+                ? List.of("\t", ",", ";", "|")
+                : List.of(",", "\t", ";", "|");
     }
 
     private CsvHead best(List<CsvHead> heads) {
@@ -110,13 +114,17 @@ final class CsvSniffer {
         } else if (best.size() == 1) {
             return first;
         }
-        List<CsvHead> tabs = best.stream().filter(head -> head.dialect.separator().equals("\t")).toList();
+        List<CsvHead> tabs = best.stream()
+                .filter(head -> head.dialect.separator().equals("\t"))
+                .toList();
         best = tabs.isEmpty() ? most(most(best, head -> (int) head.values()), head -> head.usualWidth(0)) : tabs;
         if (best.size() > 1) {
             throw failure(
                     best.get(0).rows.get(0).line(),
                     "the fields may be separated by %s or by %s; say which with --separator"
-                            .formatted(best.get(0).dialect.separators(), best.get(1).dialect.separators()));
+                            .formatted(
+                                    best.get(0).dialect.separators(),
+                                    best.get(1).dialect.separators()));
         }
         return best.get(0);
     }
@@ -126,12 +134,14 @@ final class CsvSniffer {
             return heads;
         }
         TreeMap<Integer, List<CsvHead>> ranked = new TreeMap<>();
-        heads.forEach(head -> ranked.computeIfAbsent(score.applyAsInt(head), unused -> new ArrayList<>()).add(head));
+        heads.forEach(head -> ranked.computeIfAbsent(score.applyAsInt(head), unused -> new ArrayList<>())
+                .add(head));
         return ranked.lastEntry().getValue();
     }
 
     private QuernException failure(long line, String problem) {
         return new QuernException(
-                ErrorCode.BAD_INPUT_FILE, "%s, line %d: %s".formatted(input.bytes().location(), line, problem));
+                ErrorCode.BAD_INPUT_FILE,
+                "%s, line %d: %s".formatted(input.bytes().location(), line, problem));
     }
 }

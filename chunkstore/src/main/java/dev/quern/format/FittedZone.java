@@ -106,23 +106,26 @@ final class FittedZone implements Zone {
     private StoredColumn check(Field origin, Field field) {
         return checked.computeIfAbsent(field, unused -> {
             StoredColumn column = original(origin);
-            Conversion conversion = new Conversion(origin.type(), field, fitting.options.zone(), new Conversion.Faults() {
-                @Override
-                public String place(int row) {
-                    return "%s, row %d".formatted(fitting.location, firstRowOfSplit + firstPosition() + row + 1);
-                }
+            Conversion conversion =
+                    new Conversion(origin.type(), field, fitting.options.zone(), new Conversion.Faults() {
+                        @Override
+                        public String place(int row) {
+                            return "%s, row %d"
+                                    .formatted(fitting.location, firstRowOfSplit + firstPosition() + row + 1);
+                        }
 
-                @Override
-                public void reject(int row, @Nullable String value, QuernException failure) {
-                    Rejects rejects = fitting.options.rejects();
-                    long[] gone = zone.deleted();
-                    if (gone == null || !Bits.get(gone, row)) {
-                        rejects.reject(place(row), field.name(), value, failure, rejects.tolerant() ? text(row) : "");
-                        rejected = rejected != null ? rejected : new long[Bits.words(rowCount())];
-                        Bits.set(rejected, row);
-                    }
-                }
-            });
+                        @Override
+                        public void reject(int row, @Nullable String value, QuernException failure) {
+                            Rejects rejects = fitting.options.rejects();
+                            long[] gone = zone.deleted();
+                            if (gone == null || !Bits.get(gone, row)) {
+                                rejects.reject(
+                                        place(row), field.name(), value, failure, rejects.tolerant() ? text(row) : "");
+                                rejected = rejected != null ? rejected : new long[Bits.words(rowCount())];
+                                Bits.set(rejected, row);
+                            }
+                        }
+                    });
             return conversion.apply(column, rowCount(), fitting.buffers.builder(reader, field));
         });
     }

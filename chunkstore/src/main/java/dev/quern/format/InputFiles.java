@@ -129,16 +129,15 @@ public final class InputFiles implements AutoCloseable {
         List<Field> fields = columns.fields();
         if (fields.isEmpty()) {
             throw new QuernException(
-                    ErrorCode.BAD_INPUT_FILE,
-                    members.get(0).file.location() + " has no columns to make a table from");
+                    ErrorCode.BAD_INPUT_FILE, members.get(0).file.location() + " has no columns to make a table from");
         }
         return fields;
     }
 
     /** How the files are read: a line for each way, naming the first file that is read so. */
     public List<String> describe() {
-        Map<String, List<InputFile>> ways = files().collect(
-                        Collectors.groupingBy(InputFile::describe, LinkedHashMap::new, Collectors.toList()));
+        Map<String, List<InputFile>> ways =
+                files().collect(Collectors.groupingBy(InputFile::describe, LinkedHashMap::new, Collectors.toList()));
         List<String> lines = new ArrayList<>();
         ways.forEach((way, alike) -> lines.add(alike.get(0).location()
                 + (alike.size() > 1 ? " and " + Plural.count(alike.size() - 1, "other file") : "") + ": " + way));

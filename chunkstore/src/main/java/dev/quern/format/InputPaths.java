@@ -28,7 +28,8 @@ public final class InputPaths {
     private final List<FoundFile> files = new ArrayList<>();
 
     /** Without a place for copies, pipes are refused. */
-    public InputPaths(ChunkStore store, ReadOptions options, Consumer<String> notices, @Nullable TemporaryCopies copies) {
+    public InputPaths(
+            ChunkStore store, ReadOptions options, Consumer<String> notices, @Nullable TemporaryCopies copies) {
         this.store = store;
         this.options = options;
         this.notices = notices;

@@ -50,7 +50,9 @@ final class InputProfile {
                 throw new QuernException(
                         ErrorCode.BAD_INPUT_FILE,
                         "%s has no column in common with %s; load them into different tables"
-                                .formatted(member.file().location(), members.get(0).file().location()));
+                                .formatted(
+                                        member.file().location(),
+                                        members.get(0).file().location()));
             }
             seen.addAll(names);
         }

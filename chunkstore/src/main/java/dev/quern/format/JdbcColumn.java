@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type null for a number of no stated precision, whose type its values decide
  */
-record JdbcColumn(int index, String name, int jdbcType, @Nullable DataType type) {
+record JdbcColumn(
+        int index, String name, int jdbcType, @Nullable DataType type) {
     static JdbcColumn of(ResultSetMetaData result, int index) throws SQLException {
         int jdbcType = realType(result.getColumnType(index), result.getColumnTypeName(index));
         if (jdbcType == Types.BIT && result.getPrecision(index) != 1) {
@@ -59,8 +60,12 @@ record JdbcColumn(int index, String name, int jdbcType, @Nullable DataType type)
             case Types.NUMERIC, Types.DECIMAL -> {
                 int precision = result.getPrecision(index);
                 int scale = result.getScale(index);
-                boolean stated = precision >= 1 && precision <= DataType.MAX_PRECISION && scale >= 0 && scale <= precision;
-                yield stated ? DataType.decimal(precision, scale) : null;
+                boolean stated =
+                        precision >= 1 && precision <= DataType.MAX_PRECISION && scale >= 0 && scale <= precision;
+                if (stated) {
+                    yield DataType.decimal(precision, scale);
+                }
+                yield null;
             }
             case Types.DATE -> DataType.DATE;
             case Types.TIME, Types.TIME_WITH_TIMEZONE -> DataType.TIME;
@@ -120,7 +125,8 @@ record JdbcColumn(int index, String name, int jdbcType, @Nullable DataType type)
     private static String timestamp(OffsetDateTime time, DataType type) {
         return Dates.isInRange(time.toLocalDate().toEpochDay())
                 ? new TextFormatter(type, ZoneOffset.UTC)
-                        .format(Value.of(time.toEpochSecond() * Dates.MICROS_PER_SECOND + Dates.nearestMicros(time.getNano())))
+                        .format(Value.of(
+                                time.toEpochSecond() * Dates.MICROS_PER_SECOND + Dates.nearestMicros(time.getNano())))
                 : time.toString();
     }
 

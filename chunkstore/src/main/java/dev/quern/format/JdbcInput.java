@@ -91,8 +91,9 @@ final class JdbcInput implements InputFile {
             return;
         }
         options.notices()
-                .accept("The query ran twice, since \"%s\" has no stated precision; a CAST in the query, or --type, saves that."
-                        .formatted(unstated.keySet().iterator().next().name()));
+                .accept(
+                        "The query ran twice, since \"%s\" has no stated precision; a CAST in the query, or --type, saves that."
+                                .formatted(unstated.keySet().iterator().next().name()));
         try {
             for (ResultSet result = start(); result.next(); ) {
                 if (rowCount++ % ZONE_VALUES == 0) {
@@ -133,7 +134,8 @@ final class JdbcInput implements InputFile {
 
     @Override
     public TableSource rows(List<Field> wanted, ZoneBuffers buffers) {
-        return new InputFiles.Rows(wanted, List.of(new StreamSplit(rowCount, 0, fields -> new Zones(wanted, fields, buffers))));
+        return new InputFiles.Rows(
+                wanted, List.of(new StreamSplit(rowCount, 0, fields -> new Zones(wanted, fields, buffers))));
     }
 
     @Override
@@ -172,7 +174,8 @@ final class JdbcInput implements InputFile {
 
         @Override
         public @Nullable Zone next(ReadContext context) {
-            List<Cells> cells = buffers.state(context, Buffers.class, Buffers::new).emptyCells(columns.size());
+            List<Cells> cells =
+                    buffers.state(context, Buffers.class, Buffers::new).emptyCells(columns.size());
             int rows = 0;
             long bytes = 0;
             try {
@@ -184,7 +187,9 @@ final class JdbcInput implements InputFile {
             }
             Fetched fetched = new Fetched(location, position, rows, cells, indexes);
             position += rows;
-            return rows == 0 ? null : new CellZone(() -> fetched, fields, bytes, options, field -> buffers.builder(context, field));
+            return rows == 0
+                    ? null
+                    : new CellZone(() -> fetched, fields, bytes, options, field -> buffers.builder(context, field));
         }
 
         /** Some drivers throw if they are asked again after the last row. */

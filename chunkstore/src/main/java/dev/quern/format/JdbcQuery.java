@@ -78,7 +78,12 @@ final class JdbcQuery implements AutoCloseable {
                 ? ErrorCode.LOGIN_FAILED
                 : state.startsWith("42") ? ErrorCode.INVALID_PARAMETER : ErrorCode.IO_ERROR;
         return new QuernException(
-                code, "%s %s: %s".formatted(action, JdbcUrls.shown(url), JdbcUrls.withoutSecrets(Reasons.of(cause), url, password)));
+                code,
+                "%s %s: %s"
+                        .formatted(
+                                action,
+                                JdbcUrls.shown(url),
+                                JdbcUrls.withoutSecrets(Reasons.of(cause), url, password)));
     }
 
     @Override

@@ -16,8 +16,8 @@ public final class JdbcUrls {
             Pattern.compile("(?i)(?:pass\\w*|pwd|secret\\w*|token|key)\\s*=\\s*(?:\\{([^}]*)}|([^&;]*))");
 
     /** As in //user:password@host, and in Oracle's user/password@host. A port and a path are no password. */
-    private static final Pattern LOGIN =
-            Pattern.compile("(?s)^(jdbc:oracle:\\w+:(?=[^@])|[^/@]*//(?![^:/]*:\\d+[/?;,])(?=[^:/?;=]*:))[^:/]*[:/](.*)@");
+    private static final Pattern LOGIN = Pattern.compile(
+            "(?s)^(jdbc:oracle:\\w+:(?=[^@])|[^/@]*//(?![^:/]*:\\d+[/?;,])(?=[^:/?;=]*:))[^:/]*[:/](.*)@");
 
     private JdbcUrls() {}
 
@@ -32,7 +32,10 @@ public final class JdbcUrls {
         if (password != null) {
             secrets.add(password);
         }
-        SECRET_SETTING.matcher(url).results().forEach(found -> secrets.add(found.group(found.group(1) == null ? 2 : 1)));
+        SECRET_SETTING
+                .matcher(url)
+                .results()
+                .forEach(found -> secrets.add(found.group(found.group(1) == null ? 2 : 1)));
         LOGIN.matcher(url).results().forEach(found -> secrets.add(found.group(2)));
         String safe = message.replace(url, shown(url));
         for (String secret : secrets) {

@@ -45,7 +45,8 @@ final class JsonArrayCutter implements JsonCutter {
             JsonLocation at = parser.currentLocation();
             throw new QuernException(
                     ErrorCode.BAD_INPUT_FILE,
-                    "%s, line %d, character %d: %s".formatted(location, at.getLineNr(), at.getColumnNr(), JsonRecords.reason(e)),
+                    "%s, line %d, character %d: %s"
+                            .formatted(location, at.getLineNr(), at.getColumnNr(), JsonRecords.reason(e)),
                     e);
         }
         block.copy(pending.data, 0, end);
@@ -61,7 +62,8 @@ final class JsonArrayCutter implements JsonCutter {
             JsonLocation at = parser.currentTokenLocation();
             int start = (int) (at.getByteOffset() - offset);
             if (token == JsonToken.END_ARRAY
-                    || (token == JsonToken.START_ARRAY && parser.getParsingContext().getParent().inRoot())) {
+                    || (token == JsonToken.START_ARRAY
+                            && parser.getParsingContext().getParent().inRoot())) {
                 pending.data[start] = ' ';
                 continue;
             }

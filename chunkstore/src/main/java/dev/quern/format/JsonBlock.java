@@ -36,8 +36,6 @@ final class JsonBlock {
         return character == ' ' || character == '\t' || Lines.isBreak(character);
     }
 
-    
-
     /** The first position from this one on that is not white space, or the end. */
     int skipSpace(int from) {
         int position = from;
@@ -73,8 +71,6 @@ final class JsonBlock {
             }
         }
     }
-
-    
 
     /**
      * The start of the last record that follows another on a later line, or 0. JSON has no line break inside a string,

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.quern.type.DataType;
 import dev.quern.type.TextBuffer;
-import java.util.ArrayList;
-import java.util.Objects;
 import dev.quern.vector.NestedNames;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,6 @@ final class JsonColumn {
 
     /** The first value and its place, if that is a date in a form that needs an option. */
     private @Nullable String localDate;
-    
 
     JsonColumn(List<String> path) {
         this.path = path;
@@ -39,7 +38,7 @@ final class JsonColumn {
         int[] current = {0};
         Supplier<String> place = () -> records.place(cells.row(current[0]));
         for (int cell = 0; cell < cells.count(); cell++) {
-            
+
             if (!cells.hasValue(cell)) {
                 continue;
             }
@@ -66,7 +65,6 @@ final class JsonColumn {
         localDate = anyValue ? localDate : later.localDate;
         anyValue |= later.anyValue;
         anyLiteral |= later.anyLiteral;
-        
     }
 
     boolean hasValue() {
@@ -94,15 +92,16 @@ final class JsonColumn {
     /** A string is text even if it holds digits alone, unless it is a date or a time, for which JSON has nothing else. */
     private boolean isText() {
         DataType most = anyLiteral ? null : texts.typeOfMost();
-        return most != null && (most.isNumeric() || most.equals(DataType.BOOLEAN) );
+        return most != null && (most.isNumeric() || most.equals(DataType.BOOLEAN));
     }
 
     /** Null if no value says. */
     @Nullable
     DataType type(Consumer<String> notices) {
         if (localDate != null) {
-            notices.accept("Column \"%s\" is loaded as text: %s, and in JSON such a date or time is read only with --date-order."
-                    .formatted(NestedNames.of(path), localDate));
+            notices.accept(
+                    "Column \"%s\" is loaded as text: %s, and in JSON such a date or time is read only with --date-order."
+                            .formatted(NestedNames.of(path), localDate));
         }
         return isText() || localDate != null ? DataType.VARCHAR : texts.type(notices);
     }

@@ -15,7 +15,9 @@ final class JsonDates {
 
     /** The date in ISO form, or else the text itself. */
     TextBuffer respell(TextBuffer text) {
-        return order != null && dates.read(text.bytes(), 0, text.length()) ? dates.plain(order == ReadOptions.DateOrder.DMY) : text;
+        return order != null && dates.read(text.bytes(), 0, text.length())
+                ? dates.plain(order == ReadOptions.DateOrder.DMY)
+                : text;
     }
 
     /** Whether the text would be read as a date if there were an order. */

@@ -70,7 +70,7 @@ final class JsonInput implements InputFile {
     @Override
     public void guess(Function<String, ColumnType> typeOf, LongConsumer bytesRead) {
         try {
-            JsonProfile samples = bytes() < GUESS_BYTES  ? null : JsonProfile.ofSamples(text, options);
+            JsonProfile samples = bytes() < GUESS_BYTES ? null : JsonProfile.ofSamples(text, options);
             if (samples == null) {
                 profile(typeOf, bytesRead);
             } else {
@@ -91,11 +91,13 @@ final class JsonInput implements InputFile {
         profile = found;
         List<JsonColumn> all = found.columns();
         if (all.isEmpty() && found.rows() > 0) {
-            throw new QuernException(ErrorCode.BAD_INPUT_FILE, location() + " has no columns: all of its objects are empty");
+            throw new QuernException(
+                    ErrorCode.BAD_INPUT_FILE, location() + " has no columns: all of its objects are empty");
         }
         columns.clear();
         Iterator<JsonColumn> next = all.iterator();
-        for (String name : NestedNames.ofAll(all.stream().map(column -> column.path).toList())) {
+        for (String name :
+                NestedNames.ofAll(all.stream().map(column -> column.path).toList())) {
             JsonColumn column = next.next();
             try {
                 ColumnType type = typeOf.apply(name);
@@ -129,12 +131,14 @@ final class JsonInput implements InputFile {
         double zoneBytes = ZONE_VALUES / Math.max(1, wanted.size()) * found.bytesPerRow();
         int blockBytes = (int) Math.max(1, Math.min(2 * JsonProfile.BLOCK_BYTES, zoneBytes));
         return new InputFiles.Rows(
-                wanted, List.of(new StreamSplit(rows, bytes(), fields -> new Zones(fields, origins, blockBytes, buffers))));
+                wanted,
+                List.of(new StreamSplit(rows, bytes(), fields -> new Zones(fields, origins, blockBytes, buffers))));
     }
 
     private QuernException disprove() {
         disproved = true;
-        return new QuernException(ErrorCode.BAD_INPUT_FILE, "samples of %s did not show all of its types".formatted(location()));
+        return new QuernException(
+                ErrorCode.BAD_INPUT_FILE, "samples of %s did not show all of its types".formatted(location()));
     }
 
     private final class Zones implements ZoneStream {
@@ -164,7 +168,12 @@ final class JsonInput implements InputFile {
                 throw guessed ? disprove() : e;
             }
             context.countRead(records.block.length);
-            return new CellZone(() -> new Parsed(records, origins), fields, records.block.length, options, field -> buffers.builder(context, field));
+            return new CellZone(
+                    () -> new Parsed(records, origins),
+                    fields,
+                    records.block.length,
+                    options,
+                    field -> buffers.builder(context, field));
         }
 
         @Override
@@ -193,7 +202,8 @@ final class JsonInput implements InputFile {
             for (JsonKey key : records.keys()) {
                 List<String> identity = JsonKey.identity(key.path);
                 if (key.cells.count() > 0 && !requireNonNull(profile).has(identity)) {
-                    throw new QuernException(ErrorCode.BAD_INPUT_FILE, location() + " changed while it was being loaded");
+                    throw new QuernException(
+                            ErrorCode.BAD_INPUT_FILE, location() + " changed while it was being loaded");
                 }
                 cells.put(identity, key.cells);
             }

@@ -62,7 +62,8 @@ final class JsonProfile {
                 }
             } finally {
                 // They reserve from the account that is about to close.
-                running.forEach(parsing -> parsing.exceptionally(failure -> null).join());
+                running.forEach(
+                        parsing -> parsing.exceptionally(failure -> null).join());
                 threads.shutdown();
             }
         } catch (CompletionException e) {
@@ -84,7 +85,9 @@ final class JsonProfile {
             for (int sample = 1; text.canSeek() && sample <= SAMPLES; sample++) {
                 long offset = Math.max(0, text.bytes.size() - 2 * SAMPLE_BYTES) * sample / SAMPLES;
                 try (JsonCutter cutter = text.cutFrom(offset, SAMPLE_BYTES, memory)) {
-                    if (cutter.next(records.block) && cutter.next(records.block) && !profile.sample(records)) {
+                    // The first block may start within a record.
+                    boolean started = cutter.next(records.block);
+                    if (started && cutter.next(records.block) && !profile.sample(records)) {
                         return null;
                     }
                 }
@@ -133,13 +136,15 @@ final class JsonProfile {
     /** Those that become columns of a table. The keys of one object stay together, whenever each first came. */
     List<JsonColumn> columns() {
         Map<List<String>, List<JsonColumn>> byParent = columns.values().stream()
-                .collect(Collectors.groupingBy(column -> JsonKey.identity(column.path.subList(0, column.path.size() - 1))));
+                .collect(Collectors.groupingBy(
+                        column -> JsonKey.identity(column.path.subList(0, column.path.size() - 1))));
         List<JsonColumn> flat = new ArrayList<>();
         addInside(List.of(), byParent, flat);
         return flat;
     }
 
-    private static void addInside(List<String> parent, Map<List<String>, List<JsonColumn>> byParent, List<JsonColumn> flat) {
+    private static void addInside(
+            List<String> parent, Map<List<String>, List<JsonColumn>> byParent, List<JsonColumn> flat) {
         for (JsonColumn column : byParent.getOrDefault(parent, List.of())) {
             List<String> identity = JsonKey.identity(column.path);
             if (column.hasValue() || !byParent.containsKey(identity)) {

@@ -99,7 +99,9 @@ final class JsonRecords {
                 readObject(parser, root);
                 int end = from + (int) parser.currentLocation().getByteOffset();
                 if (transcoded && block.text(start, end).contains(Utf8Input.UNDECODED)) {
-                    throw new Refusal(parser, "some bytes mean nothing in the file's encoding; name the right one with --encoding");
+                    throw new Refusal(
+                            parser,
+                            "some bytes mean nothing in the file's encoding; name the right one with --encoding");
                 }
                 addRow(start, end);
                 start = block.skipSpace(end);
@@ -145,7 +147,10 @@ final class JsonRecords {
                 key = find(parent, previous, parser.currentName());
             }
             if (key.cells.endsWith(count)) {
-                throw new Refusal(parser, "the key \"%s\" comes twice in one object, if letter case is ignored".formatted(parser.currentName()));
+                throw new Refusal(
+                        parser,
+                        "the key \"%s\" comes twice in one object, if letter case is ignored"
+                                .formatted(parser.currentName()));
             }
             readValue(parser, key);
             previous = key;
@@ -181,12 +186,15 @@ final class JsonRecords {
                 : "keep such an object as JSON text with --type %s=VARCHAR".formatted(NestedNames.of(parent));
         return new QuernException(
                 ErrorCode.LIMIT_EXCEEDED,
-                "%s has more than %d different keys, so some object has data for its keys; %s".formatted(location, MAX_COLUMNS, remedy));
+                "%s has more than %d different keys, so some object has data for its keys; %s"
+                        .formatted(location, MAX_COLUMNS, remedy));
     }
 
     private void readValue(JsonParser parser, JsonKey key) throws IOException {
         JsonToken token = parser.nextToken();
-        if (token == JsonToken.VALUE_NUMBER_INT && parser.getTextLength() <= LONG_DIGITS && options.nullText() == null) {
+        if (token == JsonToken.VALUE_NUMBER_INT
+                && parser.getTextLength() <= LONG_DIGITS
+                && options.nullText() == null) {
             key.cells.add(count, Cells.WHOLE, parser.getLongValue());
         } else if (token == JsonToken.START_OBJECT && !key.keptWhole) {
             key.cells.add(count, Cells.STRUCT, 0);
@@ -194,7 +202,8 @@ final class JsonRecords {
         } else if (token.isStructStart()) {
             TextBuffer text = copyValue(parser);
             key.cells.add(count, Cells.TEXT, text.bytes(), text.length());
-        } else if (token == JsonToken.VALUE_NULL || (options.nullText() != null && parser.getText().equals(options.nullText()))) {
+        } else if (token == JsonToken.VALUE_NULL
+                || (options.nullText() != null && parser.getText().equals(options.nullText()))) {
             key.cells.add(count, Cells.NULL, 0);
         } else if (!key.cells.add(
                 count,
@@ -202,7 +211,9 @@ final class JsonRecords {
                 parser.getTextCharacters(),
                 parser.getTextOffset(),
                 parser.getTextLength())) {
-            throw new Refusal(parser, "the string of \"%s\" holds half of a surrogate pair, which is no character".formatted(key.name));
+            throw new Refusal(
+                    parser,
+                    "the string of \"%s\" holds half of a surrogate pair, which is no character".formatted(key.name));
         }
     }
 
@@ -212,7 +223,8 @@ final class JsonRecords {
         for (JsonToken token = parser.currentToken(); ; token = parser.nextToken()) {
             if (!token.isNumeric()) {
                 json.copyCurrentEvent(parser);
-            } else if (Character.isDigit(parser.getTextCharacters()[parser.getTextOffset() + parser.getTextLength() - 1])) {
+            } else if (Character.isDigit(
+                    parser.getTextCharacters()[parser.getTextOffset() + parser.getTextLength() - 1])) {
                 json.writeNumber(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
             } else {
                 json.writeString(parser.getText());
@@ -232,15 +244,20 @@ final class JsonRecords {
             return "the text is not UTF-8; name its encoding with --encoding, such as --encoding windows-1252";
         }
         return "it is not valid JSON: "
-                + reason.replaceAll("(?s) \\((start marker|for \\w+ starting|not recognized as one since).*|[:,] (enable|from) `.*", "");
+                + reason.replaceAll(
+                        "(?s) \\((start marker|for \\w+ starting|not recognized as one since).*|[:,] (enable|from) `.*",
+                        "");
     }
 
     /** Hands the records that are no rows to the rejects, which throw unless they may be left out. */
     void rejectFaults(Rejects rejects) {
         for (Fault fault : faults) {
             String raw = block.text(fault.start, fault.end);
-            String excerpt = ExactParser.excerpt(block.data, fault.start, fault.end - fault.start).strip().replaceAll("\\s+", " ");
-            rejects.reject(place(fault.start, fault.records), null, null, "%s, in %s".formatted(fault.reason, excerpt), raw);
+            String excerpt = ExactParser.excerpt(block.data, fault.start, fault.end - fault.start)
+                    .strip()
+                    .replaceAll("\\s+", " ");
+            rejects.reject(
+                    place(fault.start, fault.records), null, null, "%s, in %s".formatted(fault.reason, excerpt), raw);
         }
     }
 
@@ -266,13 +283,16 @@ final class JsonRecords {
     }
 
     String place(int row) {
-        long earlierFaults = block.recordsBefore < 0 ? 0 : faults.stream().filter(fault -> fault.start < starts[row]).count();
+        long earlierFaults = block.recordsBefore < 0
+                ? 0
+                : faults.stream().filter(fault -> fault.start < starts[row]).count();
         return place(starts[row], row + (int) earlierFaults);
     }
 
     /** Differs from that of any other record, on the same line too. */
     private String place(int start, int recordsBefore) {
-        linesCounted += start >= counted ? Lines.count(block.data, counted, start) : -Lines.count(block.data, start, counted);
+        linesCounted +=
+                start >= counted ? Lines.count(block.data, counted, start) : -Lines.count(block.data, start, counted);
         counted = start;
         String line = location + ", line " + (block.firstLine + linesCounted);
         if (block.recordsBefore >= 0) {

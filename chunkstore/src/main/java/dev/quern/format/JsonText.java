@@ -15,7 +15,6 @@ final class JsonText {
     private final Utf8Input text;
     private final boolean array;
     private final boolean byLines;
-    
 
     JsonText(InputBytes bytes, @Nullable String encoding) {
         this.bytes = bytes;
@@ -30,7 +29,6 @@ final class JsonText {
         int first = head.skipSpace(0);
         array = first < head.length && head.data[first] == '[';
         byLines = !array && (head.length < HEAD_BYTES || head.lastBoundary() > 0);
-        
     }
 
     boolean isArray() {

@@ -98,7 +98,8 @@ final class LocalDates {
             while (same < length && same < name.length() && (text[start + same] | 0x20) == name.charAt(same)) {
                 same++;
             }
-            if (same == length && (length == 3 || length == name.length() || (length == 4 && name.equals("september")))) {
+            if (same == length
+                    && (length == 3 || length == name.length() || (length == 4 && name.equals("september")))) {
                 return index + 1;
             }
         }

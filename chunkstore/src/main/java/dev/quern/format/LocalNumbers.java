@@ -20,8 +20,8 @@ final class LocalNumbers {
     private static final String CURRENCY = "([A-Z]{0,2}\\$|\\p{Sc})?";
 
     /** What may surround the digits, which # stands for. */
-    private static final Pattern AROUND = Pattern.compile(
-            String.join(SPACES, "(\\()?", "([-+\u2212])?", CURRENCY, "([-\u2212(])?", "#", "([-)])?", CURRENCY, "(\\))?"));
+    private static final Pattern AROUND = Pattern.compile(String.join(
+            SPACES, "(\\()?", "([-+\u2212])?", CURRENCY, "([-\u2212(])?", "#", "([-)])?", CURRENCY, "(\\))?"));
 
     private static final int MAX_AFFIX_BYTES = 10;
     private static final int MAX_AFFIXES = 64;
@@ -59,7 +59,8 @@ final class LocalNumbers {
         affixes = NONE;
         if (signOnly) {
             plain.appendByte('-');
-        } else if ((first > start || last < end) && (end - last > MAX_AFFIX_BYTES || !readAffixes(text, start, first, last, end))) {
+        } else if ((first > start || last < end)
+                && (end - last > MAX_AFFIX_BYTES || !readAffixes(text, start, first, last, end))) {
             return false;
         }
         return readDigits(text, first, last, mark);
@@ -67,7 +68,10 @@ final class LocalNumbers {
 
     private boolean readAffixes(byte[] text, int start, int first, int last, int end) {
         around.clear();
-        String key = around.append(text, start, first - start).appendByte('#').append(text, last, end - last).toString();
+        String key = around.append(text, start, first - start)
+                .appendByte('#')
+                .append(text, last, end - last)
+                .toString();
         if (known.size() > MAX_AFFIXES) {
             known.clear();
         }
@@ -82,7 +86,10 @@ final class LocalNumbers {
         if (!parts.matches() || (parts.group(3) != null && parts.group(6) != null)) {
             return Optional.empty();
         }
-        String signs = IntStream.of(1, 2, 4, 5, 7).mapToObj(parts::group).filter(Objects::nonNull).collect(Collectors.joining());
+        String signs = IntStream.of(1, 2, 4, 5, 7)
+                .mapToObj(parts::group)
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining());
         if (!signs.matches("[-+\u2212]?|\\(\\)")) {
             return Optional.empty();
         }

@@ -58,7 +58,8 @@ public final class PartitionFolders {
         if (name.indexOf('%') < 0) {
             return name;
         }
-        return URLDecoder.decode(BARE_PERCENT.matcher(name).replaceAll("%25").replace("+", "%2B"), StandardCharsets.UTF_8);
+        return URLDecoder.decode(
+                BARE_PERCENT.matcher(name).replaceAll("%25").replace("+", "%2B"), StandardCharsets.UTF_8);
     }
 
     /** The type that holds all of one key's texts exactly; VARCHAR if there is no other, or all are null. */

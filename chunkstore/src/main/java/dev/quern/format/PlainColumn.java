@@ -151,7 +151,12 @@ final class PlainColumn {
         int year = 100 * twoDigits(data, at) + twoDigits(data, at + 2);
         int month = twoDigits(data, at + 5);
         int day = twoDigits(data, at + 8);
-        if (year < 1 || year > 9999 || month < 1 || month > 12 || day < 1 || (day > 28 && day > Month.of(month).length(Year.isLeap(year)))) {
+        if (year < 1
+                || year > 9999
+                || month < 1
+                || month > 12
+                || day < 1
+                || (day > 28 && day > Month.of(month).length(Year.isLeap(year)))) {
             return false;
         }
         values[row] = LocalDate.of(year, month, day).toEpochDay() * Dates.MICROS_PER_DAY;

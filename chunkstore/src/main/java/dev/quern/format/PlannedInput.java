@@ -21,7 +21,10 @@ public final class PlannedInput implements TableSource {
     private final InputFiles.Rows rows;
 
     PlannedInput(
-            List<Field> fields, InputOptions options, List<InputFiles.Member> members, List<List<Split>> splitsOfFiles) {
+            List<Field> fields,
+            InputOptions options,
+            List<InputFiles.Member> members,
+            List<List<Split>> splitsOfFiles) {
         this.fields = fields;
         this.options = options;
         this.members = members;

@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the texts of one column look like. One thread only, but the profiles of several can be merged. */
+@SuppressWarnings("EnumOrdinal") // Counting must not box, and the indexes never leave the class.
 final class TextProfile {
     /** Once text leads by this many values, the rest of the column can change neither its type nor its notice. */
     private static final int SETTLED_LEAD = 10_000;
@@ -54,7 +55,12 @@ final class TextProfile {
             if (ownReader == null) {
                 ownReader = new ValueReader();
             }
-            addValue(text, first, count, ownReader, () -> new Example(ExactParser.excerpt(text, first, count), place.get(), 0));
+            addValue(
+                    text,
+                    first,
+                    count,
+                    ownReader,
+                    () -> new Example(ExactParser.excerpt(text, first, count), place.get(), 0));
         }
     }
 
@@ -159,15 +165,21 @@ final class TextProfile {
     @Nullable
     DataType type(Consumer<String> notices) {
         Family most = most(true);
-        Family odd = Arrays.stream(FAMILIES).filter(family -> family != most && count(family) > 0).findFirst().orElse(null);
+        Family odd = Arrays.stream(FAMILIES)
+                .filter(family -> family != most && count(family) > 0)
+                .findFirst()
+                .orElse(null);
         String reason = most == null ? null : whyText(most, odd);
         DataType type = most == null ? null : reason == null ? typeOf(most) : DataType.VARCHAR;
         boolean text = type == null || type.equals(DataType.VARCHAR);
         if (reason != null) {
             notices.accept("Column \"%s\" is loaded as text: %s.".formatted(column, reason));
         } else if (!text && respelled != null) {
-            notices.accept("Column \"%s\" is read so that \"%s\" is %s.".formatted(column, respelled.text(), respelledAs));
-        } else if (most == Family.NUMBER && wholeDigits() == SERIAL_DIGITS && Names.fold(column).matches("(.*[ _])?(date|day|at)|date[ _].*")) {
+            notices.accept(
+                    "Column \"%s\" is read so that \"%s\" is %s.".formatted(column, respelled.text(), respelledAs));
+        } else if (most == Family.NUMBER
+                && wholeDigits() == SERIAL_DIGITS
+                && Names.fold(column).matches("(.*[ _])?(date|day|at)|date[ _].*")) {
             notices.accept("Column \"%s\" is loaded as numbers, which may be a spreadsheet's count of days: %s."
                     .formatted(column, firsts[Family.NUMBER.ordinal()]));
         }

@@ -43,7 +43,8 @@ final class TotalsRow {
         String label = block.text(column, last).strip();
         return label.length() < 100
                 && labels.matcher(label).matches()
-                && IntStream.range(0, last).noneMatch(row -> Names.same(block.text(column, row).strip(), label));
+                && IntStream.range(0, last)
+                        .noneMatch(row -> Names.same(block.text(column, row).strip(), label));
     }
 
     /** If earlier rows are not at hand, a total is more than the sum of those that are. */
@@ -61,7 +62,9 @@ final class TotalsRow {
                         : 0;
                 count += value == 0 ? 0 : 1;
             }
-            if (count > 2 && value != 0 && (whole ? Math.abs(value - sum) <= 1e-9 * Math.abs(sum) : sum > 0 && value > sum)) {
+            if (count > 2
+                    && value != 0
+                    && (whole ? Math.abs(value - sum) <= 1e-9 * Math.abs(sum) : sum > 0 && value > sum)) {
                 return true;
             }
         }

@@ -39,6 +39,7 @@ final class ZoneBuffers {
     }
 
     private OfThread of(ReadContext context) {
-        return threads.computeIfAbsent(context, unused -> new OfThread(new CsvBlock(memory), new HashMap<>(), new HashMap<>()));
+        return threads.computeIfAbsent(
+                context, unused -> new OfThread(new CsvBlock(memory), new HashMap<>(), new HashMap<>()));
     }
 }

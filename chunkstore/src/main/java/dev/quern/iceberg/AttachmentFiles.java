@@ -28,12 +28,6 @@ record AttachmentFiles(Storage storage, Function<Attachment, Table> reader) {
         return storage.folders().exists(folder + FILE);
     }
 
-    static Table unreadable(Attachment attachment) {
-        throw new QuernException(
-                ErrorCode.NOT_SUPPORTED,
-                "table \"%s\" is attached, and the warehouse was opened for stored tables only".formatted(attachment.name()));
-    }
-
     Optional<Table> find(TableName name, String folder) throws IOException {
         String text = storage.read(folder + FILE);
         if (text == null) {

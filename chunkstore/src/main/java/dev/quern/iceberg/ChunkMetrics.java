@@ -104,7 +104,11 @@ final class ChunkMetrics {
 
     /** The predicate says whether a field that has no counts was added to the table after the file. */
     static PackedBounds bounds(DataFile file, List<Field> fields, Predicate<Field> addedLater) {
-        return new PackedBounds(fields.stream().map(field -> find(file.nullValueCounts(), field) == null && addedLater.test(field) ? ColumnBounds.ALL_NULL : bounds(file, field)).toList());
+        return new PackedBounds(fields.stream()
+                .map(field -> find(file.nullValueCounts(), field) == null && addedLater.test(field)
+                        ? ColumnBounds.ALL_NULL
+                        : bounds(file, field))
+                .toList());
     }
 
     static ColumnBounds bounds(DataFile file, Field field) {

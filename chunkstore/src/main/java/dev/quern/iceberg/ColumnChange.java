@@ -48,7 +48,8 @@ record ColumnChange(List<Field> fields, List<Integer> origins, boolean needsRewr
                 dependsOnRows = true;
             }
             boolean stays = old != null
-                    && TypeUtil.isPromotionAllowed(Schemas.typeOf(old), Schemas.typeOf(field).asPrimitiveType())
+                    && TypeUtil.isPromotionAllowed(
+                            Schemas.typeOf(old), Schemas.typeOf(field).asPrimitiveType())
                     // Iceberg's format allows this too, but Quern's reader does not convert.
                     && (old.type().kind() != DataType.Kind.DATE || field.type().equals(old.type()));
             if (old != null && !stays) {
@@ -62,6 +63,10 @@ record ColumnChange(List<Field> fields, List<Integer> origins, boolean needsRewr
     }
 
     static boolean isPartitionKey(Field field, IcebergTable table) {
-        return !table.version().metadata().spec().getFieldsBySourceId(field.id()).isEmpty();
+        return !table.version()
+                .metadata()
+                .spec()
+                .getFieldsBySourceId(field.id())
+                .isEmpty();
     }
 }

@@ -55,7 +55,8 @@ final class Draft implements TableOperations {
 
     /** Fails with Iceberg's ValidationException if those partitions have changed since the snapshot, or ever if there is none. */
     void replacePartitions(List<DataFile> files, @Nullable Snapshot since, String label) {
-        ReplacePartitions replace = table().newReplacePartitions().validateNoConflictingData().validateNoConflictingDeletes();
+        ReplacePartitions replace =
+                table().newReplacePartitions().validateNoConflictingData().validateNoConflictingDeletes();
         if (since != null) {
             replace.validateFromSnapshot(since.snapshotId());
         }

@@ -35,11 +35,15 @@ public final class ForeignColumn {
             case UUID, LIST, MAP -> DataType.VARCHAR;
             case FIXED -> DataType.BYTEA;
             case TIMESTAMP_NANO ->
-                ((Types.TimestampNanoType) column.type()).shouldAdjustToUTC() ? DataType.TIMESTAMPTZ : DataType.TIMESTAMP;
+                ((Types.TimestampNanoType) column.type()).shouldAdjustToUTC()
+                        ? DataType.TIMESTAMPTZ
+                        : DataType.TIMESTAMP;
             default -> null;
         };
         this.plain = other == null;
-        DataType type = other != null ? other : Schemas.typeOf(Types.NestedField.optional(column.fieldId(), name, column.type()));
+        DataType type = other != null
+                ? other
+                : Schemas.typeOf(Types.NestedField.optional(column.fieldId(), name, column.type()));
         this.field = new Field(column.fieldId(), name, type, true);
     }
 
@@ -53,13 +57,16 @@ public final class ForeignColumn {
         return columns;
     }
 
-    private static void flatten(List<Types.NestedField> members, List<String> parent, Map<List<String>, Types.NestedField> leaves) {
+    private static void flatten(
+            List<Types.NestedField> members, List<String> parent, Map<List<String>, Types.NestedField> leaves) {
         for (Types.NestedField member : members) {
             List<String> path = NestedNames.child(parent, member.name());
-            if (member.initialDefault() != null && (!parent.isEmpty() || member.type().isNestedType())) {
+            if (member.initialDefault() != null
+                    && (!parent.isEmpty() || member.type().isNestedType())) {
                 throw new QuernException(
                         ErrorCode.NOT_SUPPORTED,
-                        "nested column \"%s\" has a default for old rows, which Quern cannot apply".formatted(NestedNames.of(path)));
+                        "nested column \"%s\" has a default for old rows, which Quern cannot apply"
+                                .formatted(NestedNames.of(path)));
             } else if (member.type().isStructType()) {
                 flatten(member.type().asStructType().fields(), path, leaves);
             } else {
@@ -94,13 +101,17 @@ public final class ForeignColumn {
     }
 
     public ColumnBounds bounds(DataFile file) {
-        ByteBuffer lower = file.lowerBounds() == null ? null : file.lowerBounds().get(field.id());
-        boolean wasDate = column.type().typeId() == Type.TypeID.TIMESTAMP && (lower == null || lower.remaining() < Long.BYTES);
+        ByteBuffer lower =
+                file.lowerBounds() == null ? null : file.lowerBounds().get(field.id());
+        boolean wasDate =
+                column.type().typeId() == Type.TypeID.TIMESTAMP && (lower == null || lower.remaining() < Long.BYTES);
         if (!plain || wasDate) {
             return ColumnBounds.UNKNOWN;
         }
         ColumnBounds bounds = ChunkMetrics.bounds(file, field);
         // Early writers let a NaN into the bounds.
-        return bounds.lower() instanceof Value.OfDouble real && Double.isNaN(real.value()) ? ColumnBounds.UNKNOWN : bounds;
+        return bounds.lower() instanceof Value.OfDouble real && Double.isNaN(real.value())
+                ? ColumnBounds.UNKNOWN
+                : bounds;
     }
 }

@@ -159,7 +159,8 @@ final class IcebergSnapshot implements TableSnapshot {
         if (schemaBySequence.isEmpty()) {
             for (Snapshot snapshot : metadata.snapshots()) {
                 if (snapshot.schemaId() != null) {
-                    schemaBySequence.put(snapshot.sequenceNumber(), metadata.schemasById().get(snapshot.schemaId()));
+                    schemaBySequence.put(
+                            snapshot.sequenceNumber(), metadata.schemasById().get(snapshot.schemaId()));
                 }
             }
         }
@@ -169,7 +170,8 @@ final class IcebergSnapshot implements TableSnapshot {
 
     /** Fails unless every chunk is in a partition of the current spec, as each that Quern wrote is. */
     void checkPartitioned() {
-        if (manifests().values().stream().anyMatch(manifest -> manifest.partitionSpecId() != metadata.defaultSpecId())) {
+        if (manifests().values().stream()
+                .anyMatch(manifest -> manifest.partitionSpecId() != metadata.defaultSpecId())) {
             throw new QuernException(
                     ErrorCode.NOT_SUPPORTED,
                     "some chunks in %s are partitioned in an earlier way; run ALTER TABLE ... SET PARTITION BY first"
@@ -186,7 +188,10 @@ final class IcebergSnapshot implements TableSnapshot {
                     file -> partitions.contains(file.specId(), file.partition()) ? io.locate(file.location()) : ""));
         }
         return new SomeChunks(
-                this, splits().stream().filter(chunk -> !dropped.contains(chunk.handle().location())).toList());
+                this,
+                splits().stream()
+                        .filter(chunk -> !dropped.contains(chunk.handle().location()))
+                        .toList());
     }
 
     /** Avro reads a file that was cut short without complaint. */

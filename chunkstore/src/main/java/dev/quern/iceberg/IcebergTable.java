@@ -121,7 +121,10 @@ record IcebergTable(Storage storage, TableName name, String location, Version ve
     StagedWrite replace(List<Field> fields) {
         boolean same = Schemas.number(fields, 0).equals(Schemas.number(snapshot.fields(), 0));
         return update(
-                ColumnChange.afresh(same ? snapshot.fields() : Schemas.number(fields, version.metadata().lastColumnId())),
+                ColumnChange.afresh(
+                        same
+                                ? snapshot.fields()
+                                : Schemas.number(fields, version.metadata().lastColumnId())),
                 TableUpdate.Kind.OVERWRITE);
     }
 

@@ -37,11 +37,7 @@ public final class IcebergWarehouse implements Warehouse {
     /** The version of each table that was seen last, by location. */
     private final Map<String, IcebergTable> seen = new ConcurrentHashMap<>();
 
-    IcebergWarehouse(Storage storage) {
-        this(storage, AttachmentFiles::unreadable);
-    }
-
-    private IcebergWarehouse(Storage storage, Function<Attachment, Table> attached) {
+    IcebergWarehouse(Storage storage, Function<Attachment, Table> attached) {
         this.attachments = new AttachmentFiles(storage, attached);
         this.storage = storage;
         this.folders = storage.folders();
@@ -49,12 +45,7 @@ public final class IcebergWarehouse implements Warehouse {
         this.views = new ViewFiles(storage);
     }
 
-    /** Opens a folder or an {@code hdfs://} URI, which need not exist before the first write. */
-    public static Warehouse open(String uri, ChunkStore store) {
-        return open(uri, store, AttachmentFiles::unreadable);
-    }
-
-    /** The same, with a way to read its attachments. */
+    /** Opens a folder or an {@code hdfs://} URI, which need not exist before the first write. The function reads attachments. */
     public static Warehouse open(String uri, ChunkStore store, Function<Attachment, Table> attached) {
         if (uri.isBlank()) {
             throw new QuernException(ErrorCode.INVALID_PARAMETER, "the warehouse's location is empty; name a folder");
@@ -244,7 +235,9 @@ public final class IcebergWarehouse implements Warehouse {
     @Override
     public StagedWrite createOrReplace(TableName name, List<Field> fields) {
         IcebergTable table = find(name);
-        return table == null ? findAttached(name).map(Table::overwrite).orElseGet(() -> create(name, fields)) : table.replace(fields);
+        return table == null
+                ? findAttached(name).map(Table::overwrite).orElseGet(() -> create(name, fields))
+                : table.replace(fields);
     }
 
     @Override

@@ -20,6 +20,8 @@ final class InferredColumns {
         String listed = ids.stream().map(String::valueOf).collect(Collectors.joining(","));
         return listed.equals(metadata.property(PROPERTY, ""))
                 ? metadata
-                : TableMetadata.buildFrom(metadata).setProperties(Map.of(PROPERTY, listed)).build();
+                : TableMetadata.buildFrom(metadata)
+                        .setProperties(Map.of(PROPERTY, listed))
+                        .build();
     }
 }

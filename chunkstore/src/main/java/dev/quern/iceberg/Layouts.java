@@ -51,7 +51,9 @@ final class Layouts {
         for (PartitionField key : metadata.spec().fields()) {
             partitionBy.add(new PartitionColumn(
                     schema.findColumnName(key.sourceId()),
-                    key.transform().isIdentity() ? Transform.IDENTITY : Transform.named(key.transform().toString())));
+                    key.transform().isIdentity()
+                            ? Transform.IDENTITY
+                            : Transform.named(key.transform().toString())));
         }
         return new TableLayout(sortBy, partitionBy);
     }
@@ -63,7 +65,8 @@ final class Layouts {
 
     private static List<Map.Entry<Integer, Transform>> partitionKeys(TableLayout layout, List<Field> fields) {
         return layout.partitionBy().stream()
-                .map(key -> Map.entry(fields.get(TableLayout.position(key.column(), fields)).id(), key.transform()))
+                .map(key -> Map.entry(
+                        fields.get(TableLayout.position(key.column(), fields)).id(), key.transform()))
                 .toList();
     }
 
@@ -92,7 +95,8 @@ final class Layouts {
             String transform = key.transform().word();
             Optional<PartitionField> known = specs.stream()
                     .flatMap(old -> old.fields().stream())
-                    .filter(old -> old.sourceId() == source && old.transform().toString().equals(transform))
+                    .filter(old -> old.sourceId() == source
+                            && old.transform().toString().equals(transform))
                     .findFirst();
             int id = known.isPresent() ? known.get().fieldId() : ++lastId;
             keys.addObject()

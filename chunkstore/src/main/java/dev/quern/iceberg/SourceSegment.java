@@ -28,8 +28,9 @@ record SourceSegment(String name, String previous, List<SourceRecord> records) {
     /** Writes a segment among the draft's files, and returns its name. */
     static String write(String previous, Collection<SourceRecord> records, Draft draft) throws IOException {
         String name = UUID.randomUUID() + ".sources";
-        try (OutputStream file =
-                        draft.io().newOutputFile(draft.metadataFileLocation(name)).create();
+        try (OutputStream file = draft.io()
+                        .newOutputFile(draft.metadataFileLocation(name))
+                        .create();
                 DataOutputStream out = new DataOutputStream(
                         new BufferedOutputStream(new GZIPOutputStream(file, BUFFER_BYTES), BUFFER_BYTES))) {
             out.writeUTF(previous);

@@ -124,7 +124,8 @@ abstract class Staging implements StagedWrite {
         List<WriteTarget.PartitionKey> keys = layout().partitionBy().stream()
                 .map(key -> new WriteTarget.PartitionKey(TableLayout.position(key.column(), fields), key.transform()))
                 .toList();
-        return new WriteTarget(chunkFolder(), filePrefix, fields, maxChunkBytes, zoneRows, replicas, keys, maxPartitions());
+        return new WriteTarget(
+                chunkFolder(), filePrefix, fields, maxChunkBytes, zoneRows, replicas, keys, maxPartitions());
     }
 
     int maxPartitions() {
@@ -138,7 +139,8 @@ abstract class Staging implements StagedWrite {
         }
         used = true;
         try {
-            WriteTarget.checkPartitions(chunks.stream().map(WrittenChunk::partition).distinct().count(), maxPartitions());
+            WriteTarget.checkPartitions(
+                    chunks.stream().map(WrittenChunk::partition).distinct().count(), maxPartitions());
             publish(chunks);
         } catch (IOException e) {
             outcomeUnknown = e instanceof Folders.UnknownOutcome;

@@ -39,7 +39,11 @@ final class TableCreation extends Staging {
         Schema schema = Schemas.toIceberg(fields());
         TableMetadata empty = InferredColumns.set(
                 TableMetadata.newTableMetadata(
-                        schema, Layouts.spec(layout, schema, null), Layouts.sortOrder(layout, schema), location, PROPERTIES),
+                        schema,
+                        Layouts.spec(layout, schema, null),
+                        Layouts.sortOrder(layout, schema),
+                        location,
+                        PROPERTIES),
                 inferred(position -> false));
         List<DataFile> files = dataFiles(chunks, empty);
         String built = scratch + "/table";

@@ -88,10 +88,13 @@ final class TableSketches {
      * damaged or gone. It is gone as soon as another commit follows that version, but then this one loses its race anyway.
      */
     static Optional<TableSketches> after(
-            TableMetadata base, List<WrittenChunk> chunks, List<Field> fields, String table, Storage storage) throws IOException {
+            TableMetadata base, List<WrittenChunk> chunks, List<Field> fields, String table, Storage storage)
+            throws IOException {
         Optional<TableSketches> added = of(chunks);
         Snapshot snapshot = base.currentSnapshot();
-        if (snapshot == null || "0".equals(snapshot.summary().get("total-records")) || (added.isEmpty() && !chunks.isEmpty())) {
+        if (snapshot == null
+                || "0".equals(snapshot.summary().get("total-records"))
+                || (added.isEmpty() && !chunks.isEmpty())) {
             return added;
         }
         Optional<String> file = file(base, table);
@@ -127,7 +130,9 @@ final class TableSketches {
         if (drafted.properties().containsKey(SNAPSHOT)) {
             draft.commit(
                     drafted,
-                    TableMetadata.buildFrom(drafted).removeProperties(Set.of(SNAPSHOT, FILE, CHECKSUM, ESTIMATES)).build());
+                    TableMetadata.buildFrom(drafted)
+                            .removeProperties(Set.of(SNAPSHOT, FILE, CHECKSUM, ESTIMATES))
+                            .build());
         }
     }
 

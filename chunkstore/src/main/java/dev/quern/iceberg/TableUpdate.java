@@ -86,7 +86,9 @@ final class TableUpdate extends Staging {
                         "table \"%s\" is %s. To partition its rows by %s, first run ALTER TABLE ... SET PARTITION BY (%3$s), or replace them all."
                                 .formatted(
                                         name,
-                                        layout.partitionBy().isEmpty() ? "not partitioned" : "partitioned by " + layout.partitionText(),
+                                        layout.partitionBy().isEmpty()
+                                                ? "not partitioned"
+                                                : "partitioned by " + layout.partitionText(),
                                         asked.partitionText()));
             }
             dependsOnRows = true;
@@ -110,7 +112,8 @@ final class TableUpdate extends Staging {
         if (!rewrites) {
             return Optional.empty();
         }
-        TableSnapshot kept = kind == Kind.REPLACE_PARTITIONS ? table.snapshot().without(partitionsOf(added)) : table.snapshot();
+        TableSnapshot kept =
+                kind == Kind.REPLACE_PARTITIONS ? table.snapshot().without(partitionsOf(added)) : table.snapshot();
         rewrittenRows = kept.rowCount() + rowCount(added);
         List<Integer> sources = change.origins().stream()
                 .map(id -> Schemas.position(id, kept.fields()))
@@ -122,18 +125,23 @@ final class TableUpdate extends Staging {
     /** A table may have gathered more partitions than one write could add, and must still be able to change. */
     @Override
     int maxPartitions() {
-        return super.maxPartitions() + (rewrittenRows < 0 ? 0 : table.snapshot().splits().size());
+        return super.maxPartitions()
+                + (rewrittenRows < 0 ? 0 : table.snapshot().splits().size());
     }
 
     /** As the old chunks name them. */
     private PartitionSet partitionsOf(List<WrittenChunk> chunks) {
         List<Field> old = table.snapshot().fields();
         for (int i = 0; i < old.size(); i++) {
-            if (ColumnChange.isPartitionKey(old.get(i), table) && !old.get(i).type().equals(fields().get(i).type())) {
+            if (ColumnChange.isPartitionKey(old.get(i), table)
+                    && !old.get(i).type().equals(fields().get(i).type())) {
                 throw new QuernException(
                         ErrorCode.TYPE_MISMATCH,
                         "cannot tell which partitions to replace while their column \"%s\" changes from %s to %s. First run ALTER TABLE ... ALTER COLUMN ... TYPE %3$s."
-                                .formatted(old.get(i).name(), old.get(i).type(), fields().get(i).type()));
+                                .formatted(
+                                        old.get(i).name(),
+                                        old.get(i).type(),
+                                        fields().get(i).type()));
             }
         }
         TableMetadata planned = table.version().metadata();
@@ -149,11 +157,14 @@ final class TableUpdate extends Staging {
     @Override
     void publish(List<WrittenChunk> chunks) throws IOException {
         if (rewrites && rowCount(chunks) != rewrittenRows) {
-            throw new IllegalStateException("the rewrite of %s has %d rows, not %d".formatted(name, rowCount(chunks), rewrittenRows));
+            throw new IllegalStateException(
+                    "the rewrite of %s has %d rows, not %d".formatted(name, rowCount(chunks), rewrittenRows));
         }
         layout = layout();
         Version base = refresh(table.version());
-        if (!makesSnapshot(chunks) && !reshapes(base.metadata()) && describe(base.metadata()).properties().equals(base.metadata().properties())) {
+        if (!makesSnapshot(chunks)
+                && !reshapes(base.metadata())
+                && describe(base.metadata()).properties().equals(base.metadata().properties())) {
             return;
         }
         try {
@@ -206,7 +217,8 @@ final class TableUpdate extends Staging {
                     .setDefaultSortOrder(Layouts.sortOrder(layout, schema));
         }
         return InferredColumns.set(
-                next.build(), inferred(position -> InferredColumns.has(base, change.origins().get(position))));
+                next.build(),
+                inferred(position -> InferredColumns.has(base, change.origins().get(position))));
     }
 
     private void draftRows(Draft draft, List<DataFile> files) {

@@ -11,6 +11,9 @@ public final class WarehouseFolders {
     public static boolean includes(Folders folders, String folder) throws IOException {
         String parent = folder.substring(0, folder.lastIndexOf('/', folder.length() - 2) + 1);
         return folders.exists(folder + Storage.NAME_FILE)
-                || (!parent.isEmpty() && !parent.endsWith("//") && !parent.endsWith(":/") && folders.exists(parent + Storage.NAME_FILE));
+                || (!parent.isEmpty()
+                        && !parent.endsWith("//")
+                        && !parent.endsWith(":/")
+                        && folders.exists(parent + Storage.NAME_FILE));
     }
 }

@@ -71,13 +71,21 @@ final class FileSchema {
             Node node = nodes.get(columns.size());
             Shape shape = field(node);
             shapes.add(shape);
-            columns.add(shape.kind() == Shape.Kind.LEAF ? leaves.get(node.firstLeaf).named(name) : text(name, node));
+            columns.add(
+                    shape.kind() == Shape.Kind.LEAF ? leaves.get(node.firstLeaf).named(name) : text(name, node));
         }
     }
 
     private static ParquetColumn text(String name, Node node) {
         return new ParquetColumn(
-                name, node.element.getField_id(), 1, 0, Type.BYTE_ARRAY, 0, ParquetColumn.Conversion.NONE, DataType.VARCHAR);
+                name,
+                node.element.getField_id(),
+                1,
+                0,
+                Type.BYTE_ARRAY,
+                0,
+                ParquetColumn.Conversion.NONE,
+                DataType.VARCHAR);
     }
 
     private Node node(List<String> parent, int parentDefinition, int parentRepetition) {
@@ -85,7 +93,8 @@ final class FileSchema {
         SchemaElement element = elements.next();
         List<String> path = NestedNames.child(parent, element.getName());
         if (path.size() > MAX_DEPTH) {
-            throw SchemaReader.unsupported(path.get(0), location, "nested over " + MAX_DEPTH + " levels deep", "flatten it");
+            throw SchemaReader.unsupported(
+                    path.get(0), location, "nested over " + MAX_DEPTH + " levels deep", "flatten it");
         } else if (element.isSetLogicalType() && element.getLogicalType().isSetVARIANT()) {
             throw SchemaReader.unsupported(NestedNames.of(path), location, "a VARIANT", "store it as JSON text");
         }

@@ -87,7 +87,14 @@ public final class Footer {
             rawBytes += stored[leaf].rawBytes();
         }
         return new ColumnChunk(
-                first.offset(), length, rawBytes, first.codec(), Layout.FOREIGN, Encoding.PLAIN, 0, ColumnBounds.UNKNOWN);
+                first.offset(),
+                length,
+                rawBytes,
+                first.codec(),
+                Layout.FOREIGN,
+                Encoding.PLAIN,
+                0,
+                ColumnBounds.UNKNOWN);
     }
 
     public static Footer read(ParquetFile file) {

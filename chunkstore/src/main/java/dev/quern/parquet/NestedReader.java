@@ -105,7 +105,8 @@ final class NestedReader {
             if (shape.kind() == Shape.Kind.MAP) {
                 require(first.definition() >= shape.parts().get(0).defined(), "a map has a NULL key");
                 int row = first.take();
-                json.writeFieldName(text.format(first.type(), first.values(), row).toString());
+                json.writeFieldName(
+                        text.format(first.type(), first.values(), row).toString());
             }
             write(shape.parts().get(shape.parts().size() - 1), json);
         } while (first.repetition() == shape.repetition());

@@ -12,7 +12,14 @@ import org.apache.parquet.format.Type;
  * @param width the bytes of a PLAIN value; 0 for booleans and for values that carry their length
  */
 record ParquetColumn(
-        String name, int fieldId, int definition, int repetition, Type stored, int width, Conversion conversion, DataType type) {
+        String name,
+        int fieldId,
+        int definition,
+        int repetition,
+        Type stored,
+        int width,
+        Conversion conversion,
+        DataType type) {
     /** What a stored value needs to become one of its type. */
     enum Conversion {
         NONE,

@@ -77,8 +77,6 @@ final class PlainDecoder {
         }
     }
 
-    
-
     /** The sum may wrap around, which undoes the same overflow in Spark's writer for the farthest years. */
     private static void readInt96(ByteCursor page, long[] target, int at, int count) {
         for (int row = at; row < at + count; row++) {

@@ -55,7 +55,8 @@ public final class RowGroupReader implements AutoCloseable {
             }
             List<LeafCursor> leaves = new ArrayList<>();
             for (int leaf = shape.firstLeaf(); leaf < shape.endLeaf(); leaf++) {
-                ColumnReader entries = open(footer.leaf(leaf), footer.leafChunk(group, leaf), Long.MAX_VALUE, largestPage);
+                ColumnReader entries =
+                        open(footer.leaf(leaf), footer.leafChunk(group, leaf), Long.MAX_VALUE, largestPage);
                 leaves.add(new LeafCursor(entries, memory));
             }
             readers.add(new Nested(column, new NestedReader(shape, leaves, memory)));
@@ -76,7 +77,8 @@ public final class RowGroupReader implements AutoCloseable {
         List<Vector> columns = new ArrayList<>();
         for (Column reader : readers) {
             try {
-                columns.add(reader instanceof Flat flat ? read(flat.reader, rows) : ((Nested) reader).reader.take(rows));
+                columns.add(
+                        reader instanceof Flat flat ? read(flat.reader, rows) : ((Nested) reader).reader.take(rows));
             } catch (IOException | RuntimeException e) {
                 throw file.failure(reader.column(), e);
             }

@@ -135,7 +135,6 @@ final class SchemaReader {
     static QuernException unsupported(String name, String location, String what, String remedy) {
         return new QuernException(
                 ErrorCode.NOT_SUPPORTED,
-                "column \"%s\" of %s is %s, which is not supported; %s"
-                        .formatted(name, location, what, remedy));
+                "column \"%s\" of %s is %s, which is not supported; %s".formatted(name, location, what, remedy));
     }
 }

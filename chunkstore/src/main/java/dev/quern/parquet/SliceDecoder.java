@@ -75,7 +75,8 @@ public final class SliceDecoder {
         }
         if (footer.shape(at.column).kind() == Shape.Kind.LEAF) {
             ColumnChunk chunk = footer.chunk(at.group, at.column);
-            flat = new ColumnReader(at.file, footer.column(at.column), chunk, footer.rowCount(at.group), pages, dictionary);
+            flat = new ColumnReader(
+                    at.file, footer.column(at.column), chunk, footer.rowCount(at.group), pages, dictionary);
         } else {
             nested = new NestedSlices(at.file, footer, at.group, field, memory);
         }
@@ -134,7 +135,8 @@ public final class SliceDecoder {
         ParquetColumn column = reader.column();
         return column.stored() == Type.BOOLEAN
                 || (reader.isCoded()
-                        && (column.type().physical() == PhysicalType.BYTES || dictionary.stored() <= MAX_NUMBER_ENTRIES));
+                        && (column.type().physical() == PhysicalType.BYTES
+                                || dictionary.stored() <= MAX_NUMBER_ENTRIES));
     }
 
     /** The writer gave up its dictionary after so many of the rows, which now need their values too. */

@@ -23,7 +23,8 @@ final class StatedBounds {
 
     /** For a flat column, which is the file's {@code leaf}. */
     static ColumnBounds read(FileMetaData file, int group, int leaf, ParquetColumn column) {
-        ColumnMetaData pages = file.getRow_groups().get(group).getColumns().get(leaf).getMeta_data();
+        ColumnMetaData pages =
+                file.getRow_groups().get(group).getColumns().get(leaf).getMeta_data();
         Statistics statistics = pages.getStatistics();
         if (statistics == null) {
             return ColumnBounds.UNKNOWN;
@@ -49,7 +50,8 @@ final class StatedBounds {
             return new ColumnBounds(Value.NULL, Value.NULL, nulls, true);
         }
         // The bounds leave NaN out, and in SQL it is above every number.
-        boolean nans = upper instanceof Value.OfDouble && !(statistics.isSetNan_count() && statistics.getNan_count() == 0);
+        boolean nans =
+                upper instanceof Value.OfDouble && !(statistics.isSetNan_count() && statistics.getNan_count() == 0);
         return new ColumnBounds(lower, nans ? Value.NULL : upper, nulls, true);
     }
 
@@ -84,7 +86,8 @@ final class StatedBounds {
         } else if (column.stored() == Type.BOOLEAN) {
             return bytes.length == 1 ? Value.of(bytes[0] & 1L) : Value.NULL;
         }
-        ByteBuffer plain = ByteBuffer.allocate(Integer.BYTES + bytes.length + LittleEndian.PADDING).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer plain = ByteBuffer.allocate(Integer.BYTES + bytes.length + LittleEndian.PADDING)
+                .order(ByteOrder.LITTLE_ENDIAN);
         if (column.stored() == Type.BYTE_ARRAY) {
             plain.putInt(bytes.length);
         }

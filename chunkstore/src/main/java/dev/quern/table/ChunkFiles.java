@@ -45,7 +45,8 @@ final class ChunkFiles {
     void append(EncodedZone zone, List<Value> partition) {
         long added = schema.addedBytes(zone);
         if (open != null
-                && (!partition.equals(open.partition) || openBytes + added > target.maxChunkBytes()
+                && (!partition.equals(open.partition)
+                        || openBytes + added > target.maxChunkBytes()
                         || open.writer.zoneCount() * Math.max(1, target.fields().size()) >= MAX_FOOTER_ENTRIES)) {
             finishChunk(open);
         }
@@ -92,7 +93,8 @@ final class ChunkFiles {
         try {
             long bytes = writer.finish();
             chunk.stream.close();
-            complete.add(new WrittenChunk(chunk.location, bytes, writer.rowCount(), writer.zoneOffsets(), columns, chunk.partition));
+            complete.add(new WrittenChunk(
+                    chunk.location, bytes, writer.rowCount(), writer.zoneOffsets(), columns, chunk.partition));
             open = null;
         } catch (IOException e) {
             throw unwritable(chunk, e);

@@ -19,7 +19,8 @@ public final class ChunkSplit implements Split {
     private final List<ForeignPart> foreign;
     private final ChunkStore store;
 
-    private ChunkSplit(MasterIndex index, ChunkLocations locations, int position, List<ForeignPart> foreign, ChunkStore store) {
+    private ChunkSplit(
+            MasterIndex index, ChunkLocations locations, int position, List<ForeignPart> foreign, ChunkStore store) {
         this.index = index;
         this.locations = locations;
         this.position = position;

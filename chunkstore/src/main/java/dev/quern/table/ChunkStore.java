@@ -45,7 +45,9 @@ public final class ChunkStore {
 
     /** The chunk's rows. Nothing is read until the split is opened. */
     public Split split(ChunkHandle handle) {
-        return handle.foreign().isEmpty() ? new ChunkRows(handle) : new ForeignRows(handle, handle.foreign().get(0), foreign);
+        return handle.foreign().isEmpty()
+                ? new ChunkRows(handle)
+                : new ForeignRows(handle, handle.foreign().get(0), foreign);
     }
 
     /**
@@ -68,7 +70,8 @@ public final class ChunkStore {
             double bytesPerRow = split(largest.handle()) instanceof ForeignRows rows
                     ? rows.bytesPerRow(fields)
                     : bytesPerRow(largest.handle(), fields);
-            return cache.fits(bytesPerRow * splits.stream().mapToDouble(Split::rowCount).sum());
+            return cache.fits(
+                    bytesPerRow * splits.stream().mapToDouble(Split::rowCount).sum());
         } catch (QuernException unreadable) {
             // The scan reports it if it needs that chunk, and must still run if it does not.
             return false;

@@ -87,7 +87,10 @@ final class ForeignColumns {
                     case LONG -> Widths.ofOffsets(footer.statedBounds(group, column));
                     case DOUBLE -> Double.BYTES;
                     case INT128 -> 2 * Long.BYTES;
-                    case BYTES -> Integer.BYTES + (double) footer.pageBytes(group, column) / (double) Math.max(1, footer.rowCount(group));
+                    case BYTES ->
+                        Integer.BYTES
+                                + (double) footer.pageBytes(group, column)
+                                        / (double) Math.max(1, footer.rowCount(group));
                 };
             }
         }

@@ -92,7 +92,8 @@ public final class ForeignFiles {
             surprises.incrementAndGet();
             throw new QuernException(
                     ErrorCode.IO_ERROR,
-                    "%s was changed or removed after it was listed; run the statement again".formatted(version.location));
+                    "%s was changed or removed after it was listed; run the statement again"
+                            .formatted(version.location));
         }
     }
 

@@ -14,7 +14,13 @@ import java.util.List;
  * @param constants the values of fields that the file has no column for; any others are NULL
  */
 public record ForeignPart(
-        long fileBytes, long modified, int number, int count, boolean byId, List<Alias> aliases, List<Constant> constants) {
+        long fileBytes,
+        long modified,
+        int number,
+        int count,
+        boolean byId,
+        List<Alias> aliases,
+        List<Constant> constants) {
     /** For a file that only a manifest has told of. */
     public static final long UNLISTED = Long.MIN_VALUE;
 

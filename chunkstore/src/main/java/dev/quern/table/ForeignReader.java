@@ -34,7 +34,8 @@ final class ForeignReader implements AutoCloseable {
         if (cacheUse == ReadContext.CacheUse.OFF) {
             return decode(zone, column, field);
         }
-        ColumnCache.Key key = new ColumnCache.Key(zone.columns().cacheKey, zone.firstPosition(), column.id(), field.type());
+        ColumnCache.Key key =
+                new ColumnCache.Key(zone.columns().cacheKey, zone.firstPosition(), column.id(), field.type());
         StoredColumn resident = store.cache().find(key);
         if (resident != null) {
             bytesCached += zone.shareOf(zone.columns().footer.columnBytes(zone.group(), column));
@@ -57,7 +58,8 @@ final class ForeignReader implements AutoCloseable {
         StoredColumn stored = store.foreign()
                 .reading(
                         columns.version,
-                        () -> decoder.decode(source, columns.footer, zone.group(), column, zone.first(), zone.rowCount()));
+                        () -> decoder.decode(
+                                source, columns.footer, zone.group(), column, zone.first(), zone.rowCount()));
         bytesRead += source.bytesRead() - before;
         StoredColumn wide = Widening.apply(stored, zone.rowCount(), column.type(), field.type());
         if (wide == null) {

@@ -46,7 +46,9 @@ record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files) imp
         List<Field> stored = footer.fields();
         List<Zone> zones = new ArrayList<>();
         int end = (int) ForeignPart.share(footer.rowGroups(), part.number() + 1, part.count());
-        for (int group = (int) ForeignPart.share(footer.rowGroups(), part.number(), part.count()); group < end; group++) {
+        for (int group = (int) ForeignPart.share(footer.rowGroups(), part.number(), part.count());
+                group < end;
+                group++) {
             long rows = footer.rowCount(group);
             int step = zoneRows(footer, stored, group);
             for (long first = 0; first < rows; first += step) {
@@ -108,7 +110,8 @@ record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files) imp
             if (column != null) {
                 return context.foreign().read(this, column, field);
             }
-            FlatVector value = VectorBuilder.vectorOf(field.type().physical(), List.of(columns.constant(field).value()));
+            FlatVector value = VectorBuilder.vectorOf(
+                    field.type().physical(), List.of(columns.constant(field).value()));
             return new StoredColumn.Plain(new ConstantVector(value, rowCount));
         }
     }

@@ -76,7 +76,10 @@ final class PartitionRuns {
     }
 
     private long period(int key, int row) {
-        return target.partitionBy().get(key).transform().period(field(key).type(), ((LongVector) columns[key]).values()[row]);
+        return target.partitionBy()
+                .get(key)
+                .transform()
+                .period(field(key).type(), ((LongVector) columns[key]).values()[row]);
     }
 
     private Field field(int key) {

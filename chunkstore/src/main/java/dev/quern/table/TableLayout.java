@@ -55,7 +55,9 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
         }
 
         public String text(UnaryOperator<String> spell) {
-            return transform == Transform.IDENTITY ? spell.apply(column) : transform.word() + "(" + spell.apply(column) + ")";
+            return transform == Transform.IDENTITY
+                    ? spell.apply(column)
+                    : transform.word() + "(" + spell.apply(column) + ")";
         }
     }
 
@@ -132,7 +134,8 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
                                 : new PartitionColumn(unquoted(item.group(2)), Transform.named(item.group(1)))));
     }
 
-    private static <T> List<T> items(String list, Pattern item, String verb, String example, Function<Matcher, T> read) {
+    private static <T> List<T> items(
+            String list, Pattern item, String verb, String example, Function<Matcher, T> read) {
         List<T> items = new ArrayList<>();
         String text = list.strip();
         Matcher matcher = item.matcher(text);
@@ -178,7 +181,8 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
                         : key.transform == Transform.HOUR ? "It needs a timestamp." : "It needs a DATE or a timestamp.";
                 throw new QuernException(
                         ErrorCode.TYPE_MISMATCH,
-                        "cannot partition by %s, because \"%s\" is %s. %s".formatted(key, field.name(), field.type(), remedy));
+                        "cannot partition by %s, because \"%s\" is %s. %s"
+                                .formatted(key, field.name(), field.type(), remedy));
             } else if (!partitioned.add(field)) {
                 throw new QuernException(
                         ErrorCode.DUPLICATE_COLUMN,
@@ -196,7 +200,12 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
             throw new QuernException(
                     ErrorCode.UNKNOWN_COLUMN,
                     "there is no column \"%s\" to %s by.%s"
-                            .formatted(column, verb, Names.suggestion(column, fields.stream().map(Field::name).toList())));
+                            .formatted(
+                                    column,
+                                    verb,
+                                    Names.suggestion(
+                                            column,
+                                            fields.stream().map(Field::name).toList())));
         }
         return fields.get(position);
     }

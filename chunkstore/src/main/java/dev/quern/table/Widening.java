@@ -99,7 +99,8 @@ public final class Widening {
         }
         long[] scaled = new long[rows];
         if (to.physical() == PhysicalType.LONG) {
-            long factor = from.equals(DataType.DATE) ? Dates.MICROS_PER_DAY : Decimals.powerOfTen(to.scale() - from.scale());
+            long factor =
+                    from.equals(DataType.DATE) ? Dates.MICROS_PER_DAY : Decimals.powerOfTen(to.scale() - from.scale());
             Arrays.setAll(scaled, row -> lows[row] * factor);
             return new LongVector(scaled, values.validity(), rows);
         }

@@ -15,7 +15,14 @@ import java.util.List;
  * @param partitionBy rows that differ in any of these never share a chunk, and should come sorted by them
  */
 public record WriteTarget(
-        String folder, String filePrefix, List<Field> fields, long maxChunkBytes, int zoneRows, int replicas, List<PartitionKey> partitionBy, int maxPartitions) {
+        String folder,
+        String filePrefix,
+        List<Field> fields,
+        long maxChunkBytes,
+        int zoneRows,
+        int replicas,
+        List<PartitionKey> partitionBy,
+        int maxPartitions) {
     public static final long MAX_CHUNK_BYTES = 64_000_000;
 
     /** Each partition of a write takes at least one file. */

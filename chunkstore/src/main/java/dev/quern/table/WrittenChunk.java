@@ -10,12 +10,24 @@ import java.util.List;
  * @param partition for each partition key of the target, the value or the period that all its rows share
  */
 public record WrittenChunk(
-        String location, long bytes, long rowCount, List<Long> zoneOffsets, List<Column> columns, List<Value> partition, Sketches sketches) {
+        String location,
+        long bytes,
+        long rowCount,
+        List<Long> zoneOffsets,
+        List<Column> columns,
+        List<Value> partition,
+        Sketches sketches) {
     public WrittenChunk(String location, long bytes, long rowCount, List<Long> zoneOffsets, List<Column> columns) {
         this(location, bytes, rowCount, zoneOffsets, columns, List.of());
     }
 
-    public WrittenChunk(String location, long bytes, long rowCount, List<Long> zoneOffsets, List<Column> columns, List<Value> partition) {
+    public WrittenChunk(
+            String location,
+            long bytes,
+            long rowCount,
+            List<Long> zoneOffsets,
+            List<Column> columns,
+            List<Value> partition) {
         this(location, bytes, rowCount, zoneOffsets, columns, partition, new Sketches(0, List.of()));
     }
 

@@ -29,7 +29,9 @@ class AvroInputTest {
         Path file = folder.resolve("in.avro");
         GenericDatumReader<Object> reader = new GenericDatumReader<>(schema);
         try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
-            writer.setCodec(CodecFactory.fromString(codec)).setSyncInterval(20_000).create(schema, file.toFile());
+            writer.setCodec(CodecFactory.fromString(codec))
+                    .setSyncInterval(20_000)
+                    .create(schema, file.toFile());
             for (String record : records) {
                 writer.append(reader.read(null, DecoderFactory.get().jsonDecoder(schema, record.replace('\'', '"'))));
             }
@@ -50,7 +52,8 @@ class AvroInputTest {
 
     @Test
     void everyStandardCodecGivesAllRowsInOrder() throws IOException {
-        List<String> numbers = IntStream.range(0, 20_000).mapToObj(String::valueOf).toList();
+        List<String> numbers =
+                IntStream.range(0, 20_000).mapToObj(String::valueOf).toList();
         for (String codec : List.of("null", "deflate", "snappy", "zstandard", "bzip2", "xz")) {
             List<String> table = new FormatLoads(folder).table(write("'long'", codec, numbers));
             assertThat(table.get(0)).isEqualTo("value BIGINT");
@@ -78,11 +81,23 @@ class AvroInputTest {
         assertLogical(ofLong.formatted("local-timestamp-nanos"), "1000", "TIMESTAMP", "1970-01-01 00:00:00.000001");
         assertLogical(ofLong.formatted("furlongs"), "3", "BIGINT", "3");
         assertLogical(decimal.formatted(5), "'\\u00ff\\u0000'", "DECIMAL(5,2)", "-2.56");
-        assertLogical(decimal.formatted(38), "'\\u0001" + "\\u0000".repeat(8) + "'", "DECIMAL(38,2)", "184467440737095516.16");
+        assertLogical(
+                decimal.formatted(38),
+                "'\\u0001" + "\\u0000".repeat(8) + "'",
+                "DECIMAL(38,2)",
+                "184467440737095516.16");
         assertLogical(decimal.formatted(76), "'\\u0001\\u0000'", "VARCHAR", "2.56");
         assertLogical("{'type':'bytes','logicalType':'big-decimal'}", "'\\u0002\\u0019\\u0002'", "VARCHAR", "2.5");
-        assertLogical(fixed.formatted(16, "uuid"), "'" + "\\u0011".repeat(16) + "'", "VARCHAR", "11111111-1111-1111-1111-111111111111");
-        assertLogical(fixed.formatted(12, "duration"), "'" + "\\u0001\\u0000\\u0000\\u0000".repeat(3) + "'", "VARCHAR", "P1M1DT0.001S");
+        assertLogical(
+                fixed.formatted(16, "uuid"),
+                "'" + "\\u0011".repeat(16) + "'",
+                "VARCHAR",
+                "11111111-1111-1111-1111-111111111111");
+        assertLogical(
+                fixed.formatted(12, "duration"),
+                "'" + "\\u0001\\u0000\\u0000\\u0000".repeat(3) + "'",
+                "VARCHAR",
+                "P1M1DT0.001S");
     }
 
     @Test
@@ -99,11 +114,13 @@ class AvroInputTest {
         assertThat(table(
                         schema,
                         inner,
-                        "{'to':{'place':{'city':'Oslo','open':true}},'days':[{'int':1},null],'rates':{'é':0.5},'either':{'int':7},'size':{'long':5000000000},'kind':'B','next':{'row':" + inner + "}}"))
+                        "{'to':{'place':{'city':'Oslo','open':true}},'days':[{'int':1},null],'rates':{'é':0.5},'either':{'int':7},'size':{'long':5000000000},'kind':'B','next':{'row':"
+                                + inner + "}}"))
                 .containsExactly(
                         "to_city VARCHAR|to_open BOOLEAN|days VARCHAR|rates VARCHAR|either VARCHAR|size BIGINT|kind VARCHAR|next VARCHAR",
                         "NULL|NULL|[]|{}|NULL|1|A|NULL",
-                        "Oslo|true|['1970-01-02',null]|{'é':0.5}|7|5000000000|B|{'to':null,'days':[],'rates':{},'either':null,'size':1,'kind':'A','next':null}".replace('\'', '"'));
+                        "Oslo|true|['1970-01-02',null]|{'é':0.5}|7|5000000000|B|{'to':null,'days':[],'rates':{},'either':null,'size':1,'kind':'A','next':null}"
+                                .replace('\'', '"'));
     }
 
     @Test
@@ -111,7 +128,8 @@ class AvroInputTest {
         byte[] whole = Files.readAllBytes(write("'string'", "deflate", List.of("'one'", "'two'")));
         for (int missing : List.of(1, 16, 20, whole.length - 10)) {
             Path file = Files.write(folder.resolve("cut.avro"), Arrays.copyOf(whole, whole.length - missing));
-            assertThatThrownBy(() -> new FormatLoads(folder).table(file)).hasMessageContainingAll("cut.avro", "cut short");
+            assertThatThrownBy(() -> new FormatLoads(folder).table(file))
+                    .hasMessageContainingAll("cut.avro", "cut short");
         }
     }
 

@@ -158,7 +158,8 @@ class CsvFormsTest {
                         "1,2345;", "\"1,2345\" is read as 1.2345, which does not fit DECIMAL(9,2)",
                         "1;13/01/2024\n2;01/13/2024", "some have the day first and some the month",
                         "1;13/01/24", "has a year of two digits")
-                .forEach((rows, message) -> assertThatThrownBy(() -> loads.inputs.rows(loads.open("n;d\n" + rows, ""), fields))
+                .forEach((rows, message) -> assertThatThrownBy(
+                                () -> loads.inputs.rows(loads.open("n;d\n" + rows, ""), fields))
                         .hasMessageContaining(message));
     }
 

@@ -51,8 +51,17 @@ class CsvPiecesTest {
     void noRowIsLostOrDoubledWhereverTheFileIsCut() {
         // Each field as it is written, and as it is read.
         String[][] fields = {
-            {"a", "a"}, {"5\" x", "5\" x"}, {" b ", "b"}, {"", "NULL"}, {"\"\"", ""}, {"\"\"\"\"", "\""}, {"é\"\"", "é\"\""},
-            {"\"x\n7,y\n\"", "x\n7,y\n"}, {" \"\r\n,\"\"\r\" ", "\r\n,\"\r"}, {"\",\"", ","}, {"\"\n\"\"\n\"", "\n\"\n"}
+            {"a", "a"},
+            {"5\" x", "5\" x"},
+            {" b ", "b"},
+            {"", "NULL"},
+            {"\"\"", ""},
+            {"\"\"\"\"", "\""},
+            {"é\"\"", "é\"\""},
+            {"\"x\n7,y\n\"", "x\n7,y\n"},
+            {" \"\r\n,\"\"\r\" ", "\r\n,\"\r"},
+            {"\",\"", ","},
+            {"\"\n\"\"\n\"", "\n\"\n"}
         };
         String[] ends = {"\n", "\r\n", "\r", "\n\n", "\r\n,\r\n"};
         Random random = new Random(6);
@@ -74,14 +83,16 @@ class CsvPiecesTest {
 
             assertThat(rows(cut)).as("pieces of %d", bytes).isEqualTo(expected);
             assertThat(ranges).hasSizeGreaterThan(2);
-            assertThat(ranges.stream().flatMap(range -> rows(file.part(range)).stream())).isEqualTo(expected);
+            assertThat(ranges.stream().flatMap(range -> rows(file.part(range)).stream()))
+                    .isEqualTo(expected);
             assertThatThrownBy(() -> rows(brokenCut)).hasMessageContaining(place);
         }
     }
 
     @Test
     void totalsAreSeenAboveAnyNumberOfEmptyRows() {
-        CsvFile file = open("n,s\n" + "1,5\n".repeat(50) + ",250\n" + ",\n".repeat(500), "").inPiecesOf(32);
+        CsvFile file = open("n,s\n" + "1,5\n".repeat(50) + ",250\n" + ",\n".repeat(500), "")
+                .inPiecesOf(32);
 
         assertThatThrownBy(() -> rows(file)).hasMessageContaining("line 52: the last row seems to hold totals");
     }
@@ -107,7 +118,11 @@ class CsvPiecesTest {
 
         assertThatThrownBy(() -> loads.inputs.rows(guessed, fields)).isInstanceOf(QuernException.class);
         assertThat(guessed.isDisproved()).isTrue();
-        assertThat(loads.open(around(usual, odd), "").inferFields(bytes -> {}).get(1).type()).hasToString(type);
+        assertThat(loads.open(around(usual, odd), "")
+                        .inferFields(bytes -> {})
+                        .get(1)
+                        .type())
+                .hasToString(type);
     }
 
     @Test
@@ -133,6 +148,7 @@ class CsvPiecesTest {
     void aLateValueSettlesTheFormOfADeclaredColumn(String usual, String odd, DataType.Kind kind, String first) {
         List<Field> fields = List.of(field("x", new DataType(kind, 0, 0)), field("s", DataType.VARCHAR));
 
-        assertThat(loads.inputs.rows(loads.open(around(usual, odd), ""), fields).get(0)).startsWith(first + "|");
+        assertThat(loads.inputs.rows(loads.open(around(usual, odd), ""), fields).get(0))
+                .startsWith(first + "|");
     }
 }

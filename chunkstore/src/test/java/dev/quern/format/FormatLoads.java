@@ -34,7 +34,10 @@ final class FormatLoads {
     final Map<String, DataType> types = new HashMap<>();
     final Path rejected;
     long maxErrors;
-    @Nullable String encoding;
+
+    @Nullable
+    String encoding;
+
     ReadOptions.@Nullable DateOrder dateOrder;
 
     final ChunkStore store = new ChunkStore(new MemoryBudget(1 << 28), Configuration::new);
@@ -47,7 +50,20 @@ final class FormatLoads {
 
     InputOptions options() {
         ReadOptions read = new ReadOptions(
-                null, encoding, null, null, null, null, null, null, null, dateOrder, null, types, maxErrors, rejected.toString());
+                null,
+                encoding,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                dateOrder,
+                null,
+                types,
+                maxErrors,
+                rejected.toString());
         rejects = new Rejects(read);
         return new InputOptions(ZoneOffset.UTC, memory, notices::add, read, rejects, 2);
     }
@@ -66,7 +82,8 @@ final class FormatLoads {
 
     List<String> table(InputFiles input, List<Field> fields) {
         List<String> lines = new ArrayList<>();
-        lines.add(fields.stream().map(field -> field.name() + " " + field.type()).collect(Collectors.joining("|")));
+        lines.add(
+                fields.stream().map(field -> field.name() + " " + field.type()).collect(Collectors.joining("|")));
         try (input;
                 ReadContext context = new ReadContext(store, memory, ReadContext.CacheUse.OFF)) {
             for (Split split : input.source(fields, rows -> {}).splits()) {
@@ -90,8 +107,11 @@ final class FormatLoads {
         for (Field field : fields) {
             Vector column = zone.column(field, all, context).take(all, new VectorScratch());
             TextFormatter formatter = new TextFormatter(field.type(), ZoneOffset.UTC);
-            Arrays.setAll(rows, row -> (rows[row] == null ? "" : rows[row] + "|") + formatter.format(column.value(row)));
+            Arrays.setAll(
+                    rows, row -> (rows[row] == null ? "" : rows[row] + "|") + formatter.format(column.value(row)));
         }
-        IntStream.range(0, rows.length).filter(row -> deleted == null || !Bits.get(deleted, row)).forEach(row -> lines.add(rows[row]));
+        IntStream.range(0, rows.length)
+                .filter(row -> deleted == null || !Bits.get(deleted, row))
+                .forEach(row -> lines.add(rows[row]));
     }
 }

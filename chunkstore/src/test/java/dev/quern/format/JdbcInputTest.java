@@ -42,7 +42,8 @@ class JdbcInputTest {
     @Test
     void failuresShowNoPassword() {
         FormatLoads loads = new FormatLoads(folder);
-        assertThatThrownBy(() -> InputFiles.ofQuery("jdbc:nothing://localhost/shop?password=hunter2", "", loads.options()))
+        assertThatThrownBy(
+                        () -> InputFiles.ofQuery("jdbc:nothing://localhost/shop?password=hunter2", "", loads.options()))
                 .hasMessageContainingAll("jdbc:nothing://localhost/shop", "QUERN_CLASSPATH")
                 .hasMessageNotContaining("hunter2")
                 .hasNoCause();
@@ -52,7 +53,8 @@ class JdbcInputTest {
     @Test
     void everyFormOfUrlLosesItsSecret() {
         Map.of(
-                        "jdbc:postgresql://db:5432/shop?user=me@home&password=hun@ter2", "jdbc:postgresql://db:5432/shop",
+                        "jdbc:postgresql://db:5432/shop?user=me@home&password=hun@ter2",
+                                "jdbc:postgresql://db:5432/shop",
                         "jdbc:postgresql://db/shop?password=hunter2&user=me@home", "jdbc:postgresql://db/shop",
                         "jdbc:mysql://me:hunter2@db/shop?ssl=true", "jdbc:mysql://db/shop",
                         "jdbc:mysql://me:h?n=ter2@db/shop", "jdbc:mysql://db/shop",
@@ -62,7 +64,8 @@ class JdbcInputTest {
                         "jdbc:db2://db:50000/shop:password=hunter2;", "jdbc:db2://db:50000/shop:")
                 .forEach((url, shown) -> {
                     assertThat(JdbcUrls.shown(url)).isEqualTo(shown);
-                    assertThat(JdbcUrls.withoutSecrets("bad: " + url.substring(5), url, null)).doesNotContain("ter2");
+                    assertThat(JdbcUrls.withoutSecrets("bad: " + url.substring(5), url, null))
+                            .doesNotContain("ter2");
                 });
     }
 }

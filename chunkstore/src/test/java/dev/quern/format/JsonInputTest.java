@@ -86,12 +86,14 @@ class JsonInputTest {
     @Test
     void aKeyThatIsAlwaysNullNeedsNoColumn() throws IOException {
         assertThat(columnsForTableOfId("{'id':1,'to':null}")).containsExactly("id");
-        assertThatThrownBy(() -> columnsForTableOfId("{'id':1,'to':5}")).hasMessageContaining("\"to\" that the table lacks");
+        assertThatThrownBy(() -> columnsForTableOfId("{'id':1,'to':5}"))
+                .hasMessageContaining("\"to\" that the table lacks");
     }
 
     private List<String> columnsForTableOfId(String text) throws IOException {
         Path file = write(text);
-        InputFile input = JsonInput.open(InputBytes.of(loads.store, file.toString(), Files.size(file)), loads.options());
+        InputFile input =
+                JsonInput.open(InputBytes.of(loads.store, file.toString(), Files.size(file)), loads.options());
         input.profile(
                 name -> {
                     if (!name.equals("id")) {
@@ -114,25 +116,35 @@ class JsonInputTest {
     @Test
     void manyBlocksKeepTheirRowsAndLines() throws IOException {
         int rows = 60_000;
-        IntFunction<String> record = row -> "{'id':%d,'note':'a} {b, ]','n':%s}".formatted(row, row == rows ? "2.5,'late':1" : "2");
+        IntFunction<String> record =
+                row -> "{'id':%d,'note':'a} {b, ]','n':%s}".formatted(row, row == rows ? "2.5,'late':1" : "2");
         String asLines = lines(rows, record);
-        for (String text : List.of(asLines, asLines.replace("\n", ""), "[" + asLines.strip().replace("\n", ",\n") + "]")) {
+        for (String text : List.of(
+                asLines, asLines.replace("\n", ""), "[" + asLines.strip().replace("\n", ",\n") + "]")) {
             loads.types.clear();
             List<String> table = table(text);
             assertThat(table.get(0)).isEqualTo("id INTEGER|note VARCHAR|n DECIMAL(18,1)|late INTEGER");
-            assertThat(table.subList(1, rows)).isEqualTo(lines(rows - 1, row -> row + "|a} {b, ]|2.0|NULL").lines().toList());
+            assertThat(table.subList(1, rows))
+                    .isEqualTo(lines(rows - 1, row -> row + "|a} {b, ]|2.0|NULL")
+                            .lines()
+                            .toList());
             assertThat(table).hasSize(rows + 1);
             loads.types.put("n", DataType.INTEGER);
-            String place = text.equals(asLines) ? "line 60000" : text.startsWith("[") ? "line 60000, record 60000" : "line 1, record 60000";
-            assertThatThrownBy(() -> table(text)).hasMessageContainingAll("in.json, " + place + ", column \"n\"", "2.5");
+            String place = text.equals(asLines)
+                    ? "line 60000"
+                    : text.startsWith("[") ? "line 60000, record 60000" : "line 1, record 60000";
+            assertThatThrownBy(() -> table(text))
+                    .hasMessageContainingAll("in.json, " + place + ", column \"n\"", "2.5");
         }
     }
 
     @Test
     void aGuessThatTheRestDoesNotBearOutIsDisproved() throws IOException {
         String padding = "x".repeat(1000);
-        for (String odd : List.of("'n':7", "'n':7.5", "'n':123456789", "'n':'007'", "'n':7,'more':1", "'n':7,'no':1", "'n':")) {
-            Path file = write(lines(9000, row -> "{'text':'%s',%s}".formatted(padding, row == 800 ? odd : "'n':7,'no':null")));
+        for (String odd :
+                List.of("'n':7", "'n':7.5", "'n':123456789", "'n':'007'", "'n':7,'more':1", "'n':7,'no':1", "'n':")) {
+            Path file = write(lines(
+                    9000, row -> "{'text':'%s',%s}".formatted(padding, row == 800 ? odd : "'n':7,'no':null")));
             InputFiles input = loads.open(file);
             List<Field> guess = input.guessFields(null, bytes -> {});
             if (odd.equals("'n':7")) {
@@ -166,7 +178,8 @@ class JsonInputTest {
         assertThatThrownBy(() -> table(text)).hasMessageContainingAll("in.json, line 2: ", "not valid JSON");
         loads.maxErrors = 8;
         assertThat(table(text)).containsExactly("n INTEGER", "1", "3", "9");
-        assertThat(Files.readString(loads.rejected)).contains("line 4", "line 5", "twice", "line 6", "seven", "surrogate", "line 9", "line 15");
+        assertThat(Files.readString(loads.rejected))
+                .contains("line 4", "line 5", "twice", "line 6", "seven", "surrogate", "line 9", "line 15");
         loads.maxErrors = 7;
         assertThatThrownBy(() -> table(text)).hasMessageContaining("--max-errors");
     }
@@ -180,7 +193,8 @@ class JsonInputTest {
 
     @Test
     void otherEncodingsMustBeNamed() throws IOException {
-        for (String text : List.of("{\"a\":\"x\"}\n{\"a\":\"café au lait\"}", "[{\"a\":\"x\"},\n{\"a\":\"café au lait\"}]")) {
+        for (String text :
+                List.of("{\"a\":\"x\"}\n{\"a\":\"café au lait\"}", "[{\"a\":\"x\"},\n{\"a\":\"café au lait\"}]")) {
             Path file = Files.writeString(folder.resolve("in.json"), text, StandardCharsets.ISO_8859_1);
             loads.encoding = null;
             assertThatThrownBy(() -> loads.table(file)).hasMessageContainingAll("line 2", "--encoding");
@@ -195,6 +209,7 @@ class JsonInputTest {
     void limitsAreStated() {
         assertThatThrownBy(() -> table(lines(5000, row -> "{'counts':{'k%d':1}}".formatted(row))))
                 .hasMessageContainingAll("4096", "--type counts=VARCHAR");
-        assertThatThrownBy(() -> table("{'a':1}\n{'a':1}\n{'a':'" + "x".repeat(40 << 20))).hasMessageContaining("32 MB");
+        assertThatThrownBy(() -> table("{'a':1}\n{'a':1}\n{'a':'" + "x".repeat(40 << 20)))
+                .hasMessageContaining("32 MB");
     }
 }

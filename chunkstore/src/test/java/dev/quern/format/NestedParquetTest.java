@@ -35,9 +35,13 @@ class NestedParquetTest {
                   CASE WHEN i %% 7 > 0 THEN [CASE WHEN j <> 2 THEN range(j) END FOR j IN range(i %% 5)] END lists,
                   CASE WHEN i %% 4 > 0 THEN map([1, i + 2], [{'d': DATE '2024-01-31', 't': ['é"' || i, NULL], 'b': true}, NULL]) END maps
                 FROM range(20000) t(i)) TO '%s'""".formatted(nested));
-        Chunks.duckdb("COPY (SELECT s.id s_id, s.\"at\".city s_at_city, to_json(lists)::VARCHAR lists, to_json(maps)::VARCHAR maps FROM '%s') TO '%s'".formatted(nested, flat));
+        Chunks.duckdb(
+                "COPY (SELECT s.id s_id, s.\"at\".city s_at_city, to_json(lists)::VARCHAR lists, to_json(maps)::VARCHAR maps FROM '%s') TO '%s'"
+                        .formatted(nested, flat));
 
-        assertThat(new FormatLoads(folder).table(nested)).hasSize(20_001).isEqualTo(new FormatLoads(folder).table(flat));
+        assertThat(new FormatLoads(folder).table(nested))
+                .hasSize(20_001)
+                .isEqualTo(new FormatLoads(folder).table(flat));
     }
 
     @Test
@@ -61,13 +65,16 @@ class NestedParquetTest {
                     .build()) {
                 for (int row = 0; row < 2000; row++) {
                     Group group = new SimpleGroup(schema);
-                    List<Integer> bare = IntStream.range(0, row == 1000 ? 3000 : row % 3).boxed().toList();
+                    List<Integer> bare = IntStream.range(0, row == 1000 ? 3000 : row % 3)
+                            .boxed()
+                            .toList();
                     bare.forEach(value -> group.add("bare", value));
                     group.addGroup("two").append("array", "x").append("array", "r" + row);
                     group.addGroup("tuples").addGroup("tuples_tuple").append("n", 150L);
                     group.addGroup("keys").addGroup("key_value").append("key", Double.NaN);
                     writer.write(group);
-                    expected.add("%s|[\"x\",\"r%d\"]|[{\"n\":1.50}]|[\"NaN\"]".formatted(bare.toString().replace(" ", ""), row));
+                    expected.add("%s|[\"x\",\"r%d\"]|[{\"n\":1.50}]|[\"NaN\"]"
+                            .formatted(bare.toString().replace(" ", ""), row));
                 }
             }
             assertThat(new FormatLoads(folder).table(file)).isEqualTo(expected);

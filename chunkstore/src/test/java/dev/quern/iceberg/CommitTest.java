@@ -217,6 +217,7 @@ class CommitTest {
                         throw e.getCause();
                     }
                 });
-        return new IcebergWarehouse(new Storage(root.toString(), (Folders) folders, Warehouses.store()));
+        return new IcebergWarehouse(
+                new Storage(root.toString(), (Folders) folders, Warehouses.store()), attachment -> null);
     }
 }

@@ -78,13 +78,16 @@ class LayoutTest {
     private List<String> stored() {
         TableSnapshot snapshot = Warehouses.open(folder).table(SALES).snapshot();
         return snapshot.splits().stream()
-                .map(chunk -> ((Value.OfLong) chunk.bounds(snapshot.fields().get(0)).lower()).value() + "x" + chunk.rowCount())
+                .map(chunk ->
+                        ((Value.OfLong) chunk.bounds(snapshot.fields().get(0)).lower()).value() + "x"
+                                + chunk.rowCount())
                 .toList();
     }
 
     @Test
     void listsAreReadAsTheyAreWritten() {
-        TableLayout layout = TableLayout.parse(" a ,unit price desc nulls last, \"x,\"\"y\" NULLS FIRST", "Months( d ),\"e(f)\"");
+        TableLayout layout =
+                TableLayout.parse(" a ,unit price desc nulls last, \"x,\"\"y\" NULLS FIRST", "Months( d ),\"e(f)\"");
 
         assertThat(layout.sortText()).isEqualTo("a, \"unit price\" DESC NULLS LAST, \"x,\"\"y\" NULLS FIRST");
         assertThat(layout.partitionText()).isEqualTo("month(d), \"e(f)\"");
@@ -103,7 +106,9 @@ class LayoutTest {
                     @SuppressWarnings("unchecked")
                     var theirs = (org.apache.iceberg.transforms.Transform<Long, Integer>) Transforms.fromString(unit);
                     assertThat(TableLayout.Transform.named(unit).period(DataType.TIMESTAMP, micros))
-                            .isEqualTo(theirs.bind(Types.TimestampType.withoutZone()).apply(micros).longValue());
+                            .isEqualTo(theirs.bind(Types.TimestampType.withoutZone())
+                                    .apply(micros)
+                                    .longValue());
                 }
             }
         }
@@ -165,7 +170,8 @@ class LayoutTest {
         try (StagedWrite write = table().replacePartitions(List.of(PART, typed(AMOUNT, DataType.decimal(12, 2))))) {
             List<WrittenChunk> added = chunks(write, 1);
             assertThat(write.oldRows(added).orElseThrow().rows().rowCount()).isEqualTo(2);
-            List<WrittenChunk> all = Stream.concat(chunks(write, 2, 3).stream(), added.stream()).toList();
+            List<WrittenChunk> all =
+                    Stream.concat(chunks(write, 2, 3).stream(), added.stream()).toList();
             commit(table().append(), 4);
 
             assertFails(ErrorCode.WRITE_CONFLICT, "written to by others", () -> write.commit(all));
@@ -188,11 +194,14 @@ class LayoutTest {
     @Test
     void sketchesFollowTheirColumns() {
         Field part = table().snapshot().fields().get(0);
-        commit(table().alter(List.of(new Field(0, "added", DataType.INTEGER, true), part), TableLayout.parse("", "part")));
+        commit(table().alter(
+                        List.of(new Field(0, "added", DataType.INTEGER, true), part), TableLayout.parse("", "part")));
         commit(table().append(), 4);
 
         TableSnapshot snapshot = table().snapshot();
-        assertThat(snapshot.fields()).map(field -> snapshot.distinctValues(field).orElseThrow()).containsExactly(1L, 4L);
+        assertThat(snapshot.fields())
+                .map(field -> snapshot.distinctValues(field).orElseThrow())
+                .containsExactly(1L, 4L);
     }
 
     @Test
@@ -201,13 +210,19 @@ class LayoutTest {
         commit(table().replacePartitions(), 7, 7);
 
         assertThat(stored()).containsExactly("8x1", "7x2");
-        assertFails(ErrorCode.UNKNOWN_COLUMN, "RESET SORT BY", () -> commit(warehouse.createOrReplace(SALES, List.of(PART))));
+        assertFails(
+                ErrorCode.UNKNOWN_COLUMN,
+                "RESET SORT BY",
+                () -> commit(warehouse.createOrReplace(SALES, List.of(PART))));
     }
 
     @Test
     void storedRowsAreNeverLeftInOtherPartitions() {
         try (StagedWrite write = table().append()) {
-            assertFails(ErrorCode.INVALID_PARAMETER, "is partitioned by part", () -> write.arrange(TableLayout.parse("", "amount")));
+            assertFails(
+                    ErrorCode.INVALID_PARAMETER,
+                    "is partitioned by part",
+                    () -> write.arrange(TableLayout.parse("", "amount")));
         }
         StagedWrite earlier = table().append();
         commit(warehouse.createOrReplace(SALES, FIELDS, TableLayout.parse("", "amount")), 5);
@@ -220,7 +235,10 @@ class LayoutTest {
         TableName plain = TableName.of("plain");
         commit(warehouse.create(plain, FIELDS), 1);
 
-        assertFails(ErrorCode.INVALID_PARAMETER, "no partitions", () -> commit(warehouse.table(plain).replacePartitions(), 1));
+        assertFails(
+                ErrorCode.INVALID_PARAMETER,
+                "no partitions",
+                () -> commit(warehouse.table(plain).replacePartitions(), 1));
     }
 
     @Test
@@ -231,7 +249,10 @@ class LayoutTest {
             writer.append(Batch.of(3, LongVector.of(1, 1, 2)));
             writer.append(Batch.of(1, LongVector.of(2)));
 
-            assertFails(ErrorCode.LIMIT_EXCEEDED, "more than 2 partitions", () -> writer.append(Batch.of(1, LongVector.of(3))));
+            assertFails(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "more than 2 partitions",
+                    () -> writer.append(Batch.of(1, LongVector.of(3))));
         }
     }
 }

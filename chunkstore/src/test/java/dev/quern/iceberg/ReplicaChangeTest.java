@@ -61,7 +61,8 @@ class ReplicaChangeTest {
                     }
                     return null;
                 });
-        warehouse = new IcebergWarehouse(new Storage(root.toString(), replicating, Warehouses.store()));
+        warehouse =
+                new IcebergWarehouse(new Storage(root.toString(), replicating, Warehouses.store()), attachment -> null);
         commit(warehouse.create(SALES, FIELDS), 1, 2);
     }
 

@@ -76,7 +76,8 @@ class SourceLedgerTest {
 
     @Test
     void theRecordOutlivesTheCommitsOfAnotherEngine() throws IOException {
-        asAnotherEngine(iceberg -> iceberg.rewriteManifests().clusterBy(file -> 0).commit());
+        asAnotherEngine(
+                iceberg -> iceberg.rewriteManifests().clusterBy(file -> 0).commit());
         assertThat(table().sources()).containsOnlyKeys("a");
 
         asAnotherEngine(SourceLedgerTest::expireAllButTheLast);

@@ -42,7 +42,7 @@ final class Warehouses {
     }
 
     static Warehouse open(Path folder) {
-        return IcebergWarehouse.open(folder.toString(), store());
+        return IcebergWarehouse.open(folder.toString(), store(), attachment -> null);
     }
 
     static WrittenChunk chunk(StagedWrite write, long rows, List<WrittenChunk.Column> columns) {

@@ -17,7 +17,7 @@ class FitsCacheTest {
     @Test
     void columnsCountAtTheirDecodedWidth(@TempDir Path folder) {
         ChunkStore store = Chunks.store(5 * ROWS);
-        Warehouse warehouse = IcebergWarehouse.open(folder.toString(), store);
+        Warehouse warehouse = IcebergWarehouse.open(folder.toString(), store, attachment -> null);
         TableName name = TableName.of("facts");
         List<Field> declared = List.of(
                 new Field(1, "one_byte", DataType.VARCHAR, true),

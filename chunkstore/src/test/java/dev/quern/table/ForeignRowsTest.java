@@ -36,7 +36,8 @@ class ForeignRowsTest {
     private final ChunkStore store = Chunks.store(1 << 27);
 
     private Split part(Path file, int number, int count) throws IOException {
-        ForeignPart part = new ForeignPart(Files.size(file), ForeignPart.UNLISTED, number, count, false, List.of(), List.of());
+        ForeignPart part =
+                new ForeignPart(Files.size(file), ForeignPart.UNLISTED, number, count, false, List.of(), List.of());
         return store.split(new ChunkHandle(file.toString(), 0, 0, List.of(part)));
     }
 
@@ -44,24 +45,29 @@ class ForeignRowsTest {
     @ValueSource(ints = {1, 2, 3, 7})
     void thePartsOfAFileHoldEachRowOnce(int count) throws IOException, SQLException {
         Path file = folder.resolve("f");
-        Chunks.duckdb("COPY (SELECT range AS n FROM range(10000)) TO '%s' (FORMAT parquet, ROW_GROUP_SIZE 2048)".formatted(file));
+        Chunks.duckdb("COPY (SELECT range AS n FROM range(10000)) TO '%s' (FORMAT parquet, ROW_GROUP_SIZE 2048)"
+                .formatted(file));
         List<Split> parts = new ArrayList<>();
         for (int number = 0; number < count; number++) {
             parts.add(part(file, number, count));
         }
 
         try (ReadContext context = Chunks.context(store, ReadContext.CacheUse.FILL)) {
-            assertThat(Chunks.read(parts, NUMBER, context)).isEqualTo(Chunks.column(10000, row -> Value.of((long) row)));
+            assertThat(Chunks.read(parts, NUMBER, context))
+                    .isEqualTo(Chunks.column(10000, row -> Value.of((long) row)));
         }
     }
 
     @Test
     void zonesCanBeReadInAnyOrderWhereADictionaryGivesWayToPlainPages() throws IOException {
         int rows = 2 * Zone.DEFAULT_ROWS + 100;
-        IntFunction<Value> numbers = row -> row % 7 == 0 ? Value.NULL : Value.of(row < Zone.DEFAULT_ROWS + 5000 ? row % 3L : row);
-        IntFunction<Value> texts = row -> numbers.apply(row) instanceof Value.OfLong n ? Value.of("v" + n.value()) : Value.NULL;
+        IntFunction<Value> numbers =
+                row -> row % 7 == 0 ? Value.NULL : Value.of(row < Zone.DEFAULT_ROWS + 5000 ? row % 3L : row);
+        IntFunction<Value> texts =
+                row -> numbers.apply(row) instanceof Value.OfLong n ? Value.of("v" + n.value()) : Value.NULL;
         Path file = folder.resolve("f");
-        MessageType schema = MessageTypeParser.parseMessageType("message m { optional int64 n; optional binary s (STRING); }");
+        MessageType schema =
+                MessageTypeParser.parseMessageType("message m { optional int64 n; optional binary s (STRING); }");
         try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
                 .withConf(new PlainParquetConfiguration())
                 .withType(schema)
@@ -70,7 +76,10 @@ class ForeignRowsTest {
                 .build()) {
             for (int row = 0; row < rows; row++) {
                 Group group = new SimpleGroup(schema);
-                writer.write(numbers.apply(row) instanceof Value.OfLong n ? group.append("n", n.value()).append("s", "v" + n.value()) : group);
+                writer.write(
+                        numbers.apply(row) instanceof Value.OfLong n
+                                ? group.append("n", n.value()).append("s", "v" + n.value())
+                                : group);
             }
         }
 
@@ -81,8 +90,10 @@ class ForeignRowsTest {
                 Zone zone = zones.get(number);
                 int first = (int) zone.firstPosition();
                 Selection all = Selection.all(zone.rowCount());
-                assertThat(Chunks.read(zone, NUMBER, all, context)).isEqualTo(Chunks.column(zone.rowCount(), row -> numbers.apply(first + row)));
-                assertThat(Chunks.read(zone, TEXT, all, context)).isEqualTo(Chunks.column(zone.rowCount(), row -> texts.apply(first + row)));
+                assertThat(Chunks.read(zone, NUMBER, all, context))
+                        .isEqualTo(Chunks.column(zone.rowCount(), row -> numbers.apply(first + row)));
+                assertThat(Chunks.read(zone, TEXT, all, context))
+                        .isEqualTo(Chunks.column(zone.rowCount(), row -> texts.apply(first + row)));
             }
         }
     }

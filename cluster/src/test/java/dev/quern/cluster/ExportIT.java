@@ -24,7 +24,7 @@ class ExportIT {
                         "--keep-going",
                         "COPY (SELECT 1 AS a)" + target + "COPY (SELECT 2 AS a)" + target
                                 + "COPY (SELECT 1 / (id - id) FROM sales)" + target)
-                .errors();
+                .error();
 
         assertThat(result).contains("1 row copied", "DIVISION_BY_ZERO");
         assertThat(hdfs("-cat", "/quern/export.csv")).isEqualTo("a\n2\n");

@@ -77,7 +77,9 @@ final class InternalFunctions {
         for (TableLayout.Transform transform : TableLayout.Transform.values()) {
             for (DataType type : List.of(DataType.DATE, DataType.TIMESTAMP, DataType.TIMESTAMPTZ)) {
                 if (transform != TableLayout.Transform.IDENTITY && transform.accepts(type)) {
-                    all.add(define("partition_" + transform.word() + "(" + type + "): BIGINT", "The number of its partition.")
+                    all.add(define(
+                                    "partition_" + transform.word() + "(" + type + "): BIGINT",
+                                    "The number of its partition.")
                             .neverFails()
                             .longs((in, row) -> transform.period(type, in.longAt(0, row))));
                 }

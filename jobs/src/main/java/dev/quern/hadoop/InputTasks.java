@@ -39,7 +39,9 @@ final class InputTasks {
         List<Task> tasks = new ArrayList<>();
         for (InputPlan planned : input.plans(settings.loadTaskBytes())) {
             InputPlan plan = settings.onYarn ? planned.copied(file -> HadoopCall.run(() -> reachable(file))) : planned;
-            tasks.add(new Task(plan, settings.onYarn ? HadoopCall.run(() -> hosts(plan.parts().get(0))) : List.of()));
+            tasks.add(new Task(
+                    plan,
+                    settings.onYarn ? HadoopCall.run(() -> hosts(plan.parts().get(0))) : List.of()));
         }
         return tasks;
     }
@@ -69,7 +71,8 @@ final class InputTasks {
 
     private List<String> hosts(InputPlan.Part part) throws IOException {
         Path file = new Path(part.file().storedAt());
-        BlockLocation[] blocks = file.getFileSystem(settings.configuration).getFileBlockLocations(file, part.offset(), 1);
+        BlockLocation[] blocks =
+                file.getFileSystem(settings.configuration).getFileBlockLocations(file, part.offset(), 1);
         return blocks.length == 0 ? List.of() : List.of(blocks[0].getHosts());
     }
 }

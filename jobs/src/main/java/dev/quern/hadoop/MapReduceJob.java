@@ -74,7 +74,9 @@ final class MapReduceJob {
                 subjects.add("load");
                 mostValues = Long.MAX_VALUE;
                 for (InputTasks.Task task : inputs.tasks()) {
-                    obtainTokens(task.plan().parts().stream().map(part -> part.file().storedAt()).toArray(String[]::new));
+                    obtainTokens(task.plan().parts().stream()
+                            .map(part -> part.file().storedAt())
+                            .toArray(String[]::new));
                 }
             } else {
                 mostValues = Math.max(
@@ -182,7 +184,9 @@ final class MapReduceJob {
     private void obtainTokens(String... locations) throws IOException {
         if (settings.onYarn) {
             TokenCache.obtainTokensForNamenodes(
-                    job.getCredentials(), Stream.of(locations).map(Path::new).toArray(Path[]::new), job.getConfiguration());
+                    job.getCredentials(),
+                    Stream.of(locations).map(Path::new).toArray(Path[]::new),
+                    job.getConfiguration());
         }
     }
 

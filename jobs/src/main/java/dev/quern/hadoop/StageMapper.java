@@ -36,7 +36,9 @@ public final class StageMapper extends Mapper<NullWritable, ChunkGroup, IntWrita
                     stage.id(), new Input.FromStages(List.of(), stage.outputTypes()), List.of(), stage.output());
         }
         InputTasks.Task input = contents.input();
-        TaskSetup.Work work = input != null ? load(task, stage, group, input.plan(), hadoop) : contents.files().isEmpty() ? scan(task, stage, group) : reread(task, stage, contents, hadoop);
+        TaskSetup.Work work = input != null
+                ? load(task, stage, group, input.plan(), hadoop)
+                : contents.files().isEmpty() ? scan(task, stage, group) : reread(task, stage, contents, hadoop);
         // Hadoop takes note of a map's progress only when it is asked for another record, of which there is none.
         task.run(stage, contents.number(), hadoop::nextKeyValue, work);
     }

@@ -90,7 +90,10 @@ public final class ZoneScanner implements AutoCloseable {
 
     private boolean provedByBounds(ScanCondition condition, Zone zone) {
         Expr expr = condition.expr();
-        return expr != null && options.storageIndex() && zone.hasOwnBounds() && BoundsTest.alwaysTrue(expr, ScanPruner.boundsOf(scan, zone));
+        return expr != null
+                && options.storageIndex()
+                && zone.hasOwnBounds()
+                && BoundsTest.alwaysTrue(expr, ScanPruner.boundsOf(scan, zone));
     }
 
     private boolean emit(ZoneColumns columns, Selection selection, Operator next) {

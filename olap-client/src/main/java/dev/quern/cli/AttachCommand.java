@@ -24,7 +24,8 @@ final class AttachCommand implements Subcommand {
     @Parameters(
             index = "1",
             paramLabel = "FOLDER",
-            description = "A Parquet file, a folder of them (with key=value folders or without), or an Iceberg table's folder or metadata file.")
+            description =
+                    "A Parquet file, a folder of them (with key=value folders or without), or an Iceberg table's folder or metadata file.")
     String folder = "";
 
     @Override

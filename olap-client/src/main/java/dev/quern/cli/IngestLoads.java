@@ -25,8 +25,9 @@ import picocli.CommandLine.ParameterException;
 
 /** Runs the loads of an ingest as the load command would, and says what happens. */
 final class IngestLoads implements IngestHost {
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss.SSSSSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
+                    "uuuuMMdd'T'HHmmss.SSSSSS'Z'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
 
     private final Invocation invocation;
     private final Console console;
@@ -59,10 +60,13 @@ final class IngestLoads implements IngestHost {
         } catch (CommandLine.UnmatchedArgumentException e) {
             List<String> known = Stream.concat(
                             Stream.of("pattern", "mode"),
-                            parser.getCommandSpec().optionsMap().keySet().stream().map(option -> option.substring(2)))
+                            parser.getCommandSpec().optionsMap().keySet().stream()
+                                    .map(option -> option.substring(2)))
                     .toList();
             throw new QuernException(
-                    ErrorCode.INVALID_PARAMETER, "unknown option '%s'.%s".formatted(name, Names.suggestion(name, known)), e);
+                    ErrorCode.INVALID_PARAMETER,
+                    "unknown option '%s'.%s".formatted(name, Names.suggestion(name, known)),
+                    e);
         } catch (ParameterException e) {
             throw new QuernException(ErrorCode.INVALID_PARAMETER, String.valueOf(e.getMessage()), e);
         }

@@ -1,7 +1,6 @@
 package dev.quern.cli;
 
 import dev.quern.format.ReadOptions;
-import dev.quern.output.Format;
 import dev.quern.sql.Sql;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;

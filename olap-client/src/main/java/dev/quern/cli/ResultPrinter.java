@@ -71,7 +71,9 @@ final class ResultPrinter implements ResultHandler {
 
     /** Prints rows that no statement made. */
     void print(List<Field> fields, Batch rows) {
-        columns(fields.stream().map(Field::name).toList(), fields.stream().map(Field::type).toList());
+        columns(
+                fields.stream().map(Field::name).toList(),
+                fields.stream().map(Field::type).toList());
         if (rows.rowCount() > 0) {
             batch(rows);
         }

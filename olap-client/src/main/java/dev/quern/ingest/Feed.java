@@ -42,9 +42,10 @@ record Feed(IngestConfig.Section section, Map<String, List<DropFile>> deliveries
             boolean holdsRows = named || !top.equals(file.name()) || file.trouble() != null;
             boolean taken = false;
             for (IngestConfig.Section section : config.sections.values()) {
-                String delivery = section.patterns.isEmpty() && holdsRows && Names.same(section.table.table(), own.table())
-                        ? top
-                        : match(section.patterns, file);
+                String delivery =
+                        section.patterns.isEmpty() && holdsRows && Names.same(section.table.table(), own.table())
+                                ? top
+                                : match(section.patterns, file);
                 if (delivery != null) {
                     requireNonNull(feeds.get(section.table.folded())).add(delivery, file);
                     taken = true;
@@ -53,17 +54,21 @@ record Feed(IngestConfig.Section section, Map<String, List<DropFile>> deliveries
             // What cannot be read may be a folder with files that a pattern would match.
             if (taken || (!config.loadsOthers && file.trouble() == null)) {
                 continue;
-            } else if (!holdsRows) {
+}
+if (!holdsRows) {
                 notices.accept("Skipped %s, whose name does not end as a data file's does. A pattern in %s can take it."
                         .formatted(file.name(), IngestConfig.FILE));
             } else if (config.sections.containsKey(own.folded()) && file.trouble() == null) {
                 notices.accept("Skipped %s, which matches no pattern of table \"%s\".".formatted(file.name(), own));
             } else {
-                feeds.computeIfAbsent(own.folded(), unused -> new Feed(new IngestConfig.Section(own), new LinkedHashMap<>()))
+                feeds.computeIfAbsent(
+                                own.folded(), unused -> new Feed(new IngestConfig.Section(own), new LinkedHashMap<>()))
                         .add(top, file);
             }
         }
-        return feeds.values().stream().filter(feed -> !feed.deliveries.isEmpty()).toList();
+        return feeds.values().stream()
+                .filter(feed -> !feed.deliveries.isEmpty())
+                .toList();
     }
 
     private static @Nullable String match(List<FilePattern> patterns, DropFile file) {

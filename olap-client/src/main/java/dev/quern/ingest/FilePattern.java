@@ -14,7 +14,8 @@ record FilePattern(PathMatcher matcher) {
     static FilePattern of(String glob) {
         if (glob.isEmpty() || glob.startsWith("/") || glob.startsWith("../")) {
             throw new QuernException(
-                    ErrorCode.INVALID_PARAMETER, "a pattern is a path inside the folder, which '%s' is not".formatted(glob));
+                    ErrorCode.INVALID_PARAMETER,
+                    "a pattern is a path inside the folder, which '%s' is not".formatted(glob));
         }
         try {
             return new FilePattern(FileSystems.getDefault().getPathMatcher("glob:" + glob.replaceAll("^\\./|/$", "")));

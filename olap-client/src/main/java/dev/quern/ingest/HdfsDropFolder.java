@@ -58,7 +58,8 @@ final class HdfsDropFolder extends DropFolder {
     }
 
     private static DropFile file(String name, FileStatus status) {
-        return new DropFile(name, status.getLen(), TimeUnit.MILLISECONDS.toNanos(status.getModificationTime()), 0, null);
+        return new DropFile(
+                name, status.getLen(), TimeUnit.MILLISECONDS.toNanos(status.getModificationTime()), 0, null);
     }
 
     @Override

@@ -47,7 +47,8 @@ public final class Ingest {
         if ((warehouse.location() + "/").startsWith(folder.locationOf("")) && !isHidden(warehouse.location())) {
             throw new QuernException(
                     ErrorCode.INVALID_PARAMETER,
-                    "the warehouse %s lies in the folder, so its own files would be loaded".formatted(warehouse.location()));
+                    "the warehouse %s lies in the folder, so its own files would be loaded"
+                            .formatted(warehouse.location()));
         }
         IngestConfig config = readConfig(request.config());
         this.quietPeriod = Objects.requireNonNullElse(request.quietPeriod(), config.quietPeriod);
@@ -71,7 +72,8 @@ public final class Ingest {
     }
 
     private boolean isHidden(String location) {
-        return Stream.of(location.substring(folder.root.length()).split("/", -1)).anyMatch(DropFolder::isUnfinished);
+        return Stream.of(location.substring(folder.root.length()).split("/", -1))
+                .anyMatch(DropFolder::isUnfinished);
     }
 
     private IngestConfig readConfig(@Nullable String given) {
@@ -80,7 +82,8 @@ public final class Ingest {
             if (given == null && folder.look(IngestConfig.FILE) == null) {
                 return new IngestConfig();
             }
-            try (InputStream in = given == null ? folder.read(IngestConfig.FILE) : Files.newInputStream(Path.of(given))) {
+            try (InputStream in =
+                    given == null ? folder.read(IngestConfig.FILE) : Files.newInputStream(Path.of(given))) {
                 CharSequence text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(in.readAllBytes()));
                 return IngestConfig.parse(location, text.toString(), host::check);
             }
@@ -111,7 +114,8 @@ public final class Ingest {
             found = found.isEmpty() ? under(Folders.locate(path)) : found;
             if (found.isEmpty() || path.isEmpty()) {
                 throw new QuernException(
-                        ErrorCode.INVALID_PARAMETER, "'%s' is not among the files that %s loads".formatted(path, folder.root));
+                        ErrorCode.INVALID_PARAMETER,
+                        "'%s' is not among the files that %s loads".formatted(path, folder.root));
             }
             names.addAll(found);
         }

@@ -54,7 +54,8 @@ final class IngestConfig {
      */
     static IngestConfig parse(String location, String text, Consumer<String> check) {
         IngestConfig config = new IngestConfig();
-        List<String> lines = text.replaceFirst("^\uFEFF", "").lines().map(String::strip).toList();
+        List<String> lines =
+                text.replaceFirst("^\uFEFF", "").lines().map(String::strip).toList();
         for (int i = 0; i < lines.size(); i++) {
             try {
                 config.add(lines.get(i), check);
@@ -72,11 +73,13 @@ final class IngestConfig {
         if (heading.matches()) {
             current = new Section(TableName.parse(heading.group(1).strip()));
             if (sections.putIfAbsent(current.table.folded(), current) != null) {
-                throw mistake("table \"%s\" has a section already; a section may have several patterns".formatted(current.table));
+                throw mistake("table \"%s\" has a section already; a section may have several patterns"
+                        .formatted(current.table));
             }
         } else if (assignment.matches()) {
             String name = Names.fold(assignment.group(1)).replace('_', '-');
-            String value = assignment.group(2) == null ? null : assignment.group(2).replaceFirst("^\"([^\"]*)\"$", "$1");
+            String value =
+                    assignment.group(2) == null ? null : assignment.group(2).replaceFirst("^\"([^\"]*)\"$", "$1");
             if (current == null) {
                 setForFolder(name, Objects.requireNonNullElse(value, ""));
             } else {
@@ -98,7 +101,8 @@ final class IngestConfig {
                     default -> throw mistake("others is load or ignore, not '%s'".formatted(value));
                 };
             default ->
-                throw mistake("'%s' needs a [TABLE] line above it; before the first come only %s".formatted(name, String.join(", ", FOLDER_OPTIONS)));
+                throw mistake("'%s' needs a [TABLE] line above it; before the first come only %s"
+                        .formatted(name, String.join(", ", FOLDER_OPTIONS)));
         }
     }
 

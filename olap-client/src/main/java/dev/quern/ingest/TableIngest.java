@@ -117,7 +117,8 @@ final class TableIngest {
             List<String> paths = commit.loaded().stream()
                     .map(file -> run.folder.locationOf(file.name()))
                     .toList();
-            LoadRequest request = new LoadRequest(table, new LoadRequest.Files(paths, run.folder.root), feed.section().mode);
+            LoadRequest request =
+                    new LoadRequest(table, new LoadRequest.Files(paths, run.folder.root), feed.section().mode);
             run.host.load(
                     request.withBeforeCommit(write -> {
                         requireUnchanged(commit);
@@ -171,7 +172,9 @@ final class TableIngest {
             report(failure);
         } else {
             report(new QuernException(
-                    failure.code(), "cannot load %s: %s".formatted(Commit.describe(commit.loaded()), message), failure));
+                    failure.code(),
+                    "cannot load %s: %s".formatted(Commit.describe(commit.loaded()), message),
+                    failure));
         }
     }
 

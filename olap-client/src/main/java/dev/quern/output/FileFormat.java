@@ -17,7 +17,9 @@ public enum FileFormat {
     /** By the name of a FORMAT, or a suffix without its dot. */
     public static Optional<FileFormat> named(String name) {
         String wanted = Names.same(name, "ndjson") ? "jsonl" : name;
-        return Arrays.stream(values()).filter(format -> Names.same(format.name(), wanted)).findFirst();
+        return Arrays.stream(values())
+                .filter(format -> Names.same(format.name(), wanted))
+                .findFirst();
     }
 
     public boolean isDelimited() {

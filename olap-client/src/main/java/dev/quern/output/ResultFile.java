@@ -50,7 +50,8 @@ public record ResultFile(
             return new TextFile(new CsvResult(cells, text, csv, header), text);
         }
         return new TextFile(
-                new JsonResult(cells, out, format == FileFormat.JSON ? JsonResult.Layout.ARRAY : JsonResult.Layout.LINES),
+                new JsonResult(
+                        cells, out, format == FileFormat.JSON ? JsonResult.Layout.ARRAY : JsonResult.Layout.LINES),
                 out);
     }
 

@@ -149,12 +149,14 @@ final class XlsxColumn {
                                     Plural.count(MAX_CHARACTERS, "character")));
         }
         width = Math.max(width, text.length());
-        String escaped = ESCAPED.matcher(text).replaceAll(match -> "_x%04X_".formatted((int) match.group().charAt(0)));
+        String escaped = ESCAPED.matcher(text)
+                .replaceAll(match -> "_x%04X_".formatted((int) match.group().charAt(0)));
         if (escaped.equals(escaped.strip()) && escaped.indexOf('\n') < 0) {
             sheet.inlineString(line, column, escaped);
         } else {
             // Only for rich text does the library tell a reader to keep white space.
-            sheet.inlineString(line, column, RichText.builder().run(escaped).end().build());
+            sheet.inlineString(
+                    line, column, RichText.builder().run(escaped).end().build());
         }
         sheet.style(line, column).format("@").set();
     }
@@ -167,7 +169,9 @@ final class XlsxColumn {
         if (writtenAsText > 0) {
             String reason = type.physical() == PhysicalType.DOUBLE
                     ? "has no NaN, infinity or number below 2.2e-308"
-                    : type.isNumeric() ? "keeps only " + MAX_DIGITS + " digits of a number" : "has no date before 1900-03-01";
+                    : type.isNumeric()
+                            ? "keeps only " + MAX_DIGITS + " digits of a number"
+                            : "has no date before 1900-03-01";
             notices.accept("column \"%s\" has %s written as text, since a spreadsheet %s"
                     .formatted(name(), Plural.count(writtenAsText, "value"), reason));
         }

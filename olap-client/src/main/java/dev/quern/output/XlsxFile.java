@@ -33,7 +33,8 @@ final class XlsxFile implements ResultFile.Writer {
             throw new QuernException(
                     ErrorCode.LIMIT_EXCEEDED,
                     "the result has %s, but a sheet holds %s"
-                            .formatted(Plural.count(cells.columnCount(), "column"), Plural.count(MAX_COLUMNS, "column")));
+                            .formatted(
+                                    Plural.count(cells.columnCount(), "column"), Plural.count(MAX_COLUMNS, "column")));
         }
         this.cells = cells;
         this.notices = notices;

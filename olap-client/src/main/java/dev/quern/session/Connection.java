@@ -63,7 +63,10 @@ public final class Connection implements AutoCloseable {
             notices.clear();
             Statement statement = Sql.bind(
                     new SqlText(sql, start),
-                    new Catalog(engine.warehouse(), FunctionList::all, new QueriedFiles(engine.store(), execution, handler::notice)::open),
+                    new Catalog(
+                            engine.warehouse(),
+                            FunctionList::all,
+                            new QueriedFiles(engine.store(), execution, handler::notice)::open),
                     execution.options().context());
             Outcome outcome = statement instanceof Statement.Copy copy
                     ? new Exporter(engine.store(), execution, handler).run(copy)
@@ -97,8 +100,7 @@ public final class Connection implements AutoCloseable {
     /** As the other, with a listener for the load's jobs on YARN. */
     public LoadResult load(LoadRequest request, LoadProgress progress, JobListener jobs) {
         return run(
-                jobs,
-                execution -> new Loader(engine.warehouse(), engine.store(), execution).load(request, progress));
+                jobs, execution -> new Loader(engine.warehouse(), engine.store(), execution).load(request, progress));
     }
 
     /** Makes a read-only table of the Parquet files or the Iceberg table at a path. */
@@ -138,7 +140,8 @@ public final class Connection implements AutoCloseable {
                     names.add(table.table());
                     warehouse
                             .findTable(table)
-                            .filter(found -> !(found instanceof AttachedTable files && files.problem().isPresent()))
+                            .filter(found -> !(found instanceof AttachedTable files
+                                    && files.problem().isPresent()))
                             .ifPresent(found -> found.snapshot().fields().forEach(field -> names.add(field.name())));
                 }
             }

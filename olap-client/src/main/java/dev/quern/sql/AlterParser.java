@@ -66,7 +66,8 @@ final class AlterParser {
         } else if (!verb.isWord()) {
             throw new Cursor.Mismatch(ACTIONS);
         }
-        throw Errors.unsupported(verb.position(), "ALTER TABLE of anything but columns, SORT BY, PARTITION BY or, by itself, REPLICA");
+        throw Errors.unsupported(
+                verb.position(), "ALTER TABLE of anything but columns, SORT BY, PARTITION BY or, by itself, REPLICA");
     }
 
     private Consumer<Alteration> alterColumn(SqlIdentifier column) throws ParseException {

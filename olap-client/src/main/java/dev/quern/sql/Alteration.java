@@ -157,7 +157,11 @@ final class Alteration {
                 column,
                 ErrorCode.UNKNOWN_COLUMN,
                 "table \"%s\" has no column \"%s\".%s"
-                        .formatted(table.name(), name, Names.suggestion(name, fields.stream().map(Field::name).toList())));
+                        .formatted(
+                                table.name(),
+                                name,
+                                Names.suggestion(
+                                        name, fields.stream().map(Field::name).toList())));
     }
 
     private QuernException taken(SqlIdentifier column) {

@@ -96,7 +96,10 @@ final class Binder {
     /** The rows at a path that stands in for a table. */
     TableSource files(String path, SqlNode place) {
         if (views.isActive()) {
-            throw Errors.at(place, ErrorCode.NOT_SUPPORTED, "a view cannot read a file by its path. Load or attach it, and name the table.");
+            throw Errors.at(
+                    place,
+                    ErrorCode.NOT_SUPPORTED,
+                    "a view cannot read a file by its path. Load or attach it, and name the table.");
         }
         return Errors.locating(place, () -> catalog.files(path));
     }

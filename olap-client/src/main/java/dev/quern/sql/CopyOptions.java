@@ -66,9 +66,11 @@ final class CopyOptions {
 
     ResultFile file(List<String> columns) {
         FileCompression bySuffix = FileCompression.of(path.image);
-        String name = path.image.substring(0, path.image.length() - bySuffix.suffix().length());
-        FileFormat named =
-                name.contains(".") ? FileFormat.named(name.substring(name.lastIndexOf('.') + 1)).orElse(null) : null;
+        String name =
+                path.image.substring(0, path.image.length() - bySuffix.suffix().length());
+        FileFormat named = name.contains(".")
+                ? FileFormat.named(name.substring(name.lastIndexOf('.') + 1)).orElse(null)
+                : null;
         FileFormat format = format(named);
         CSV_OPTIONS.forEach(option -> allowIf(option, format, FileFormat::isDelimited));
         allowIf("header", format, which -> which.isDelimited() || which == FileFormat.XLSX);
@@ -89,7 +91,8 @@ final class CopyOptions {
         } else if (Names.same(option.text(), "text") || Names.same(option.text(), "binary")) {
             throw new QuernException(
                             ErrorCode.NOT_SUPPORTED,
-                            "PostgreSQL's own %s format is not supported. Use %s.".formatted(Names.fold(option.text()), FORMATS))
+                            "PostgreSQL's own %s format is not supported. Use %s."
+                                    .formatted(Names.fold(option.text()), FORMATS))
                     .at(option.position());
         }
         return FileFormat.named(option.text())
@@ -142,7 +145,9 @@ final class CopyOptions {
 
     private String sheet() {
         Option option = options.get("sheet");
-        if (option != null && (option.text().length() > MAX_SHEET_NAME || !SHEET_NAME.matcher(option.text()).matches())) {
+        if (option != null
+                && (option.text().length() > MAX_SHEET_NAME
+                        || !SHEET_NAME.matcher(option.text()).matches())) {
             throw option.wrong("must have 1 to 31 characters, none of []:*?/\\, and no apostrophe at either end.");
         }
         return option == null ? "Sheet1" : option.text();
@@ -155,10 +160,12 @@ final class CopyOptions {
             throw requireNonNull(options.getOrDefault("quote", options.get("delimiter")))
                     .wrong("makes the delimiter and the quote the same character.");
         } else if (character("escape", quote) != quote) {
-            throw Errors.unsupported(requireNonNull(options.get("escape")).position(), "an ESCAPE other than the quote");
+            throw Errors.unsupported(
+                    requireNonNull(options.get("escape")).position(), "an ESCAPE other than the quote");
         }
         Option nulls = options.get("null");
-        if (nulls != null && nulls.text().chars().anyMatch(c -> c == delimiter || c == quote || c == '\n' || c == '\r')) {
+        if (nulls != null
+                && nulls.text().chars().anyMatch(c -> c == delimiter || c == quote || c == '\n' || c == '\r')) {
             throw nulls.wrong("cannot hold the delimiter, the quote or a line break.");
         }
         return new CsvStyle(delimiter, quote, nulls == null ? "" : nulls.text(), forceQuote(columns), encoding());
@@ -188,7 +195,8 @@ final class CopyOptions {
             if (found.isEmpty()) {
                 throw new QuernException(
                                 ErrorCode.UNKNOWN_COLUMN,
-                                "the result has no column \"%s\".%s".formatted(name.image, Names.suggestion(name.image, columns)))
+                                "the result has no column \"%s\".%s"
+                                        .formatted(name.image, Names.suggestion(name.image, columns)))
                         .at(name.position());
             }
             positions.addAll(found);

@@ -60,12 +60,16 @@ final class CopyParser {
                 Range.Column column = source.scope().resolve((SqlIdentifier) name);
                 if (columns.contains(column)) {
                     throw Errors.at(
-                            name, ErrorCode.DUPLICATE_COLUMN, "column \"%s\" is listed twice.".formatted(column.name()));
+                            name,
+                            ErrorCode.DUPLICATE_COLUMN,
+                            "column \"%s\" is listed twice.".formatted(column.name()));
                 }
                 columns.add(column);
             }
             return new NamedRelation(
-                    binder.project(source.relation(), columns.stream().map(Range.Column::value).toList()),
+                    binder.project(
+                            source.relation(),
+                            columns.stream().map(Range.Column::value).toList()),
                     columns.stream().map(Range.Column::name).toList(),
                     Collections.nCopies(columns.size(), table));
         };
@@ -74,7 +78,8 @@ final class CopyParser {
     /** No format has a type that holds every interval, so they are written as text. */
     private static Relation withoutIntervals(Relation rows, Binder binder) {
         List<Expr> values = rows.columns().stream()
-                .map(column -> column.type().equals(DataType.INTERVAL) ? Expressions.cast(column, DataType.VARCHAR) : column)
+                .map(column ->
+                        column.type().equals(DataType.INTERVAL) ? Expressions.cast(column, DataType.VARCHAR) : column)
                 .toList();
         return values.equals(rows.columns()) ? rows : binder.project(rows, values);
     }
@@ -89,7 +94,8 @@ final class CopyParser {
 
     private void refuse(String word, String message) {
         if (cursor.sees(word)) {
-            throw new QuernException(ErrorCode.NOT_SUPPORTED, message).at(cursor.peek(1).position());
+            throw new QuernException(ErrorCode.NOT_SUPPORTED, message)
+                    .at(cursor.peek(1).position());
         }
     }
 

@@ -80,7 +80,8 @@ final class DefinitionParser {
             try {
                 return change.apply(binder.table(name));
             } catch (QuernException failure) {
-                if (ifExists && (failure.code() == ErrorCode.UNKNOWN_TABLE || failure.code() == ErrorCode.UNKNOWN_SCHEMA)) {
+                if (ifExists
+                        && (failure.code() == ErrorCode.UNKNOWN_TABLE || failure.code() == ErrorCode.UNKNOWN_SCHEMA)) {
                     return new Statement.Skipped(String.valueOf(failure.getMessage()));
                 }
                 throw failure;
@@ -149,7 +150,8 @@ final class DefinitionParser {
         }
         LayoutParser.Written layout = new LayoutParser(parser).clauses();
         refuseTableOptions();
-        return binder -> new Statement.CreateTable(binder.tableName(table), columns.fields(), layout.fittedTo(columns.fields()), ifNotExists);
+        return binder -> new Statement.CreateTable(
+                binder.tableName(table), columns.fields(), layout.fittedTo(columns.fields()), ifNotExists);
     }
 
     Column column() throws ParseException {
@@ -183,7 +185,9 @@ final class DefinitionParser {
         }
     }
 
-    private Parsed createTableAs(SqlIdentifier table, List<SqlNode> names, LayoutParser.Written written, boolean ifNotExists) throws ParseException {
+    private Parsed createTableAs(
+            SqlIdentifier table, List<SqlNode> names, LayoutParser.Written written, boolean ifNotExists)
+            throws ParseException {
         if (!cursor.accept("as")) {
             throw new Cursor.Mismatch("a type after each column, or AS and a query");
         }

@@ -101,7 +101,9 @@ final class FromBinder {
     /** Unless it has an alias, a file goes by its name up to the first dot. */
     private Source files(String path, SqlNode place) {
         TableSource rows = binder.files(path, place);
-        List<Expr.Column> columns = rows.fields().stream().map(field -> binder.newColumn(field.type())).toList();
+        List<Expr.Column> columns = rows.fields().stream()
+                .map(field -> binder.newColumn(field.type()))
+                .toList();
         List<String> names = rows.fields().stream().map(Field::name).toList();
         String name = path.replaceFirst("/+$", "").replaceFirst("(?s).*/", "").replaceFirst("(?s)(?<=.)\\..*", "");
         return new Source(

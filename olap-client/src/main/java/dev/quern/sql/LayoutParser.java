@@ -52,8 +52,11 @@ final class LayoutParser {
         while (true) {
             Position place = cursor.peek(1).position();
             if (partitionBy.isEmpty() && acceptPartitionBy()) {
-                if (Set.of("range", "list", "hash").contains(cursor.peek(1).keyword) && cursor.peek(2).keyword.equals("(")) {
-                    throw Errors.unsupported(place, "PARTITION BY RANGE, LIST or HASH, as opposed to PARTITION BY (column, month(column)),");
+                if (Set.of("range", "list", "hash").contains(cursor.peek(1).keyword)
+                        && cursor.peek(2).keyword.equals("(")) {
+                    throw Errors.unsupported(
+                            place,
+                            "PARTITION BY RANGE, LIST or HASH, as opposed to PARTITION BY (column, month(column)),");
                 }
                 partitionPlace = place;
                 partitionBy = list(this::partitionColumn);
@@ -115,10 +118,21 @@ final class LayoutParser {
                     + (table.isInferred(field) ? " /* inferred */" : ""));
         }
         TableLayout layout = table.layout();
-        return "CREATE TABLE %s.%s".formatted(Views.spell(table.name().schema()), Views.spell(table.name().table()))
+        return "CREATE TABLE %s.%s"
+                        .formatted(
+                                Views.spell(table.name().schema()),
+                                Views.spell(table.name().table()))
                 + clause("", columns)
-                + clause(" PARTITION BY", layout.partitionBy().stream().map(key -> key.text(Views::spell)).toList())
-                + clause(" SORT BY", layout.sortBy().stream().map(key -> key.text(Views::spell)).toList());
+                + clause(
+                        " PARTITION BY",
+                        layout.partitionBy().stream()
+                                .map(key -> key.text(Views::spell))
+                                .toList())
+                + clause(
+                        " SORT BY",
+                        layout.sortBy().stream()
+                                .map(key -> key.text(Views::spell))
+                                .toList());
     }
 
     private static String clause(String words, List<String> items) {

@@ -28,10 +28,12 @@ public sealed interface Statement {
     /** COPY ... TO. No column of the query is an INTERVAL. */
     record Copy(Query query, ResultFile file) implements Statement {}
 
-    record CreateTable(Located<TableName> table, List<Field> fields, TableLayout layout, boolean ifNotExists) implements Statement {}
+    record CreateTable(Located<TableName> table, List<Field> fields, TableLayout layout, boolean ifNotExists)
+            implements Statement {}
 
     /** The rows have exactly the types of the fields. */
-    record CreateTableAs(Located<TableName> table, List<Field> fields, TableLayout layout, boolean ifNotExists, Relation rows)
+    record CreateTableAs(
+            Located<TableName> table, List<Field> fields, TableLayout layout, boolean ifNotExists, Relation rows)
             implements Statement {}
 
     record DropTable(List<Located<TableName>> tables, boolean ifExists, boolean cascade) implements Statement {}
@@ -53,7 +55,16 @@ public sealed interface Statement {
      * @param cascading the ids of the columns that are dropped with the views that read them
      * @param skipped why each action that IF EXISTS or IF NOT EXISTS excuses was left out
      */
-    record AlterTable(Table table, Position position, List<Field> fields, TableLayout layout, boolean arranges, Set<Integer> declared, Set<Integer> cascading, List<String> skipped) implements Statement {}
+    record AlterTable(
+            Table table,
+            Position position,
+            List<Field> fields,
+            TableLayout layout,
+            boolean arranges,
+            Set<Integer> declared,
+            Set<Integer> cascading,
+            List<String> skipped)
+            implements Statement {}
 
     /** ALTER TABLE IF EXISTS, of a table that does not. */
     record Skipped(String reason) implements Statement {}

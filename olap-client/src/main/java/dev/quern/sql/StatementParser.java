@@ -64,7 +64,8 @@ final class StatementParser {
             if (cursor.peek(1).kind == QueryParserConstants.STRING) {
                 Lexeme path = cursor.take();
                 SqlNode place = Calls.string(path.image, path.place());
-                return binder -> new Statement.Describe(binder.files(path.image, place).fields(), TableLayout.NONE);
+                return binder ->
+                        new Statement.Describe(binder.files(path.image, place).fields(), TableLayout.NONE);
             }
             cursor.accept("table");
             SqlIdentifier table = parser.CompoundIdentifier();

@@ -47,7 +47,9 @@ final class Alterations {
                 sink.notice("view \"%s\" dropped with what it reads".formatted(view));
             }
             return "table \"%s\" altered".formatted(table.name())
-                    + (write.needsRewrite() ? "; " + Plural.count(table.snapshot().rowCount(), "row") + " rewritten" : "");
+                    + (write.needsRewrite()
+                            ? "; " + Plural.count(table.snapshot().rowCount(), "row") + " rewritten"
+                            : "");
         } catch (QuernException failure) {
             throw failure.at(alter.position());
         }
@@ -57,7 +59,9 @@ final class Alterations {
     private List<TableName> viewsToDrop(Statement.AlterTable alter) {
         Set<TableName> broken = new LinkedHashSet<>();
         for (Field old : alter.table().snapshot().fields()) {
-            Optional<Field> now = alter.fields().stream().filter(field -> field.id() == old.id()).findFirst();
+            Optional<Field> now = alter.fields().stream()
+                    .filter(field -> field.id() == old.id())
+                    .findFirst();
             if (now.isPresent() && Names.same(now.get().name(), old.name())) {
                 continue;
             }
@@ -73,11 +77,13 @@ final class Alterations {
                                         Plural.count(readers.size(), "view"),
                                         Definitions.listed(readers),
                                         now.isPresent()
-                                                ? "drop %s first, and then create %1$s with the new name".formatted(them)
+                                                ? "drop %s first, and then create %1$s with the new name"
+                                                        .formatted(them)
                                                 : "add CASCADE to drop %s too".formatted(them)));
             }
             broken.addAll(readers);
         }
-        return Stream.concat(Dependents.of(broken, warehouse).stream(), broken.stream()).toList();
+        return Stream.concat(Dependents.of(broken, warehouse).stream(), broken.stream())
+                .toList();
     }
 }

@@ -40,7 +40,11 @@ final class Definitions {
             return created ? "schema \"%s\" created".formatted(schema.name()) : "";
         } else if (statement instanceof Statement.CreateTable create) {
             boolean created = createTable(
-                    create.table(), create.fields(), create.layout(), create.ifNotExists(), write -> write.commit(List.of()));
+                    create.table(),
+                    create.fields(),
+                    create.layout(),
+                    create.ifNotExists(),
+                    write -> write.commit(List.of()));
             return created ? "table \"%s\" created".formatted(create.table().name()) : "";
         } else if (statement instanceof Statement.CreateView create) {
             return createView(create)
@@ -114,7 +118,12 @@ final class Definitions {
     }
 
     /** Stages the table and has it filled and committed. Returns false if it was left alone because it exists. */
-    boolean createTable(Located<TableName> table, List<Field> fields, TableLayout layout, boolean ifNotExists, Consumer<StagedWrite> fill) {
+    boolean createTable(
+            Located<TableName> table,
+            List<Field> fields,
+            TableLayout layout,
+            boolean ifNotExists,
+            Consumer<StagedWrite> fill) {
         try (StagedWrite write = stage(table, fields, layout)) {
             fill.accept(write);
             return true;

@@ -50,7 +50,8 @@ public record Execution(
     }
 
     PlannedJob planWrite(Relation rows, StagedWrite write) {
-        return Planner.plan(WrittenRows.arranged(rows, write), new Output.Write(write.target(chunkBytes, zoneRows)), options);
+        return Planner.plan(
+                WrittenRows.arranged(rows, write), new Output.Write(write.target(chunkBytes, zoneRows)), options);
     }
 
     List<WrittenChunk> write(PlannedJob planned, StagedWrite write) {
@@ -61,7 +62,8 @@ public record Execution(
     List<WrittenChunk> commit(List<WrittenChunk> added, StagedWrite write, Consumer<StagedWrite> beforeCommit) {
         List<WrittenChunk> chunks = new ArrayList<>();
         write.oldRows(added)
-                .ifPresent(old -> chunks.addAll(runner.write(job(planWrite(WrittenRows.of(old, write.fields()), write)))));
+                .ifPresent(old ->
+                        chunks.addAll(runner.write(job(planWrite(WrittenRows.of(old, write.fields()), write)))));
         chunks.addAll(added);
         beforeCommit.accept(write);
         cancellation.check();

@@ -51,11 +51,16 @@ public final class Exporter {
             if (WarehouseFolders.includes(pending.folders(), pending.folder())) {
                 throw new QuernException(
                         ErrorCode.PERMISSION_DENIED,
-                        "cannot write %s: that folder belongs to a schema or table of a warehouse".formatted(file.path()));
+                        "cannot write %s: that folder belongs to a schema or table of a warehouse"
+                                .formatted(file.path()));
             }
             long rows;
             try (ResultFile.Writer writer = file.open(
-                    cells, pending.open(), execution.memory(), execution.options().execution().threads(), sink::notice)) {
+                    cells,
+                    pending.open(),
+                    execution.memory(),
+                    execution.options().execution().threads(),
+                    sink::notice)) {
                 Consumer<Batch> write = batch -> write(file, writer, batch);
                 rows = file.limitsRows() ? countFirst(planned, types, file, write) : execution.query(planned, write);
                 writer.finish();

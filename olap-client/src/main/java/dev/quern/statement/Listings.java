@@ -62,10 +62,14 @@ final class Listings {
         int width = layout.isEmpty() ? 3 : 4;
         Listing listing = new Listing(
                 List.of("column", "type", "nullable", "layout").subList(0, width),
-                List.of(DataType.VARCHAR, DataType.VARCHAR, DataType.BOOLEAN, DataType.VARCHAR).subList(0, width));
+                List.of(DataType.VARCHAR, DataType.VARCHAR, DataType.BOOLEAN, DataType.VARCHAR)
+                        .subList(0, width));
         for (Field field : fields) {
             Value[] row = {
-                Value.of(field.name()), Value.of(field.type().toString()), Value.of(field.nullable() ? 1L : 0L), partIn(layout, field)
+                Value.of(field.name()),
+                Value.of(field.type().toString()),
+                Value.of(field.nullable() ? 1L : 0L),
+                partIn(layout, field)
             };
             listing.add(Arrays.copyOf(row, width));
         }
@@ -76,7 +80,10 @@ final class Listings {
         List<String> parts = new ArrayList<>();
         for (TableLayout.PartitionColumn key : layout.partitionBy()) {
             if (key.column().equals(field.name())) {
-                parts.add(key.transform() == TableLayout.Transform.IDENTITY ? "partition" : "partition by " + key.transform().word());
+                parts.add(
+                        key.transform() == TableLayout.Transform.IDENTITY
+                                ? "partition"
+                                : "partition by " + key.transform().word());
             }
         }
         for (TableLayout.SortColumn key : layout.sortBy()) {

@@ -146,7 +146,8 @@ final class LoadAttempt implements AutoCloseable {
         long rows = chunks.stream().mapToLong(WrittenChunk::rowCount).sum();
         long bytes = chunks.stream().mapToLong(WrittenChunk::bytes).sum();
         progress.report(LoadProgress.Phase.WRITING, rows, rows);
-        return new LoadResult(name, write.fields(), created, rows, chunks.size(), bytes, rejects.count(), report(), null);
+        return new LoadResult(
+                name, write.fields(), created, rows, chunks.size(), bytes, rejects.count(), report(), null);
     }
 
     private static Relation scan(TableSource source) {
@@ -164,7 +165,8 @@ final class LoadAttempt implements AutoCloseable {
         if (rejects.count() > 0) {
             String path = request.options().rejectsPath();
             String rows = Plural.count(rejects.count(), "bad row");
-            report.add(path == null ? "Found %s so far.".formatted(rows) : "Left out %s; see %s.".formatted(rows, path));
+            report.add(
+                    path == null ? "Found %s so far.".formatted(rows) : "Left out %s; see %s.".formatted(rows, path));
         }
         return report;
     }

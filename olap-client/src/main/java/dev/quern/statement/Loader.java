@@ -97,7 +97,8 @@ public final class Loader {
     private LoadResult load(
             LoadRequest request, TableName name, List<FoundFile> files, List<String> notices, LoadProgress progress) {
         // Only a scan in this process can check a guess, and one that leaves bad rows out would not notice a wrong one.
-        boolean guess = !request.dryRun() && request.options().maxErrors() == 0 && execution.runner() instanceof LocalRunner;
+        boolean guess =
+                !request.dryRun() && request.options().maxErrors() == 0 && execution.runner() instanceof LocalRunner;
         for (int attempts = 1; ; attempts++) {
             Table table = warehouse.findTable(name).orElse(null);
             try (LoadAttempt attempt = new LoadAttempt(request, files, new LoadNotices(notices), execution, progress)) {

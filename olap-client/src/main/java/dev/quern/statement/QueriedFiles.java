@@ -39,8 +39,10 @@ public final class QueriedFiles {
 
     private Inferred infer(String path) {
         ZoneId zone = ZoneId.of(execution.options().context().timeZone());
-        InputFiles files = InputFiles.open(List.of(path), store, new InputOptions(zone, execution.memory(), this::tell));
-        return new Inferred(files, files.inferFields(bytes -> execution.cancellation().check()));
+        InputFiles files =
+                InputFiles.open(List.of(path), store, new InputOptions(zone, execution.memory(), this::tell));
+        return new Inferred(
+                files, files.inferFields(bytes -> execution.cancellation().check()));
     }
 
     private synchronized void tell(String notice) {

@@ -74,7 +74,7 @@ public final class StatementRunner {
                 .createTable(
                         table,
                         create.fields(),
- create.layout(),
+                        create.layout(),
                         create.ifNotExists(),
                         write -> rows.set(rowCount(execution.write(create.rows(), write))));
         return outcome(
@@ -103,7 +103,7 @@ public final class StatementRunner {
                     .createTable(
                             create.table(),
                             create.fields(),
- create.layout(),
+                            create.layout(),
                             create.ifNotExists(),
                             write -> lines.addAll(explainWrite(create.rows(), write, explain.analyze())));
         } else {

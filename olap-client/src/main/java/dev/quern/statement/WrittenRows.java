@@ -46,6 +46,7 @@ final class WrittenRows {
             values.add(Expressions.cast(source < 0 ? Expressions.NULL : stored.get(source), field.type()));
             columns.add(new Expr.Column(stored.size() + columns.size(), field.type()));
         }
-        return new Relation.Project(new Relation.Scan("old rows", old.rows().snapshotId(), old.rows(), stored), values, columns);
+        return new Relation.Project(
+                new Relation.Scan("old rows", old.rows().snapshotId(), old.rows(), stored), values, columns);
     }
 }

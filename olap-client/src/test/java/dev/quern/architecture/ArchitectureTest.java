@@ -14,8 +14,8 @@ import org.junit.jupiter.api.Test;
 
 /** The layering that docs/architecture.md describes. */
 class ArchitectureTest {
-    private static final List<String> CHUNKSTORE =
-            List.of("type", "memory", "vector", "file", "parquet", "cache", "index", "table", "iceberg", "format", "attach");
+    private static final List<String> CHUNKSTORE = List.of(
+            "type", "memory", "vector", "file", "parquet", "cache", "index", "table", "iceberg", "format", "attach");
     private static final List<String> JOBS = List.of(
             "plan",
             "function",

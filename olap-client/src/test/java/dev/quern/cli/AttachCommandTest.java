@@ -17,15 +17,18 @@ class AttachCommandTest {
     @Test
     void attachesAFolderThatNoLoadCanChange() throws IOException {
         Commands quern = new Commands(home);
-        String rows = Files.writeString(home.resolve("s.csv"), "city,amount\nOslo,1\nRome,2\n").toString();
+        String rows = Files.writeString(home.resolve("s.csv"), "city,amount\nOslo,1\nRome,2\n")
+                .toString();
         quern.run("load", "sales", rows);
-        String chunk = quern.csv("SELECT chunk FROM sys.chunks").lines().toList().get(1);
+        String chunk =
+                quern.csv("SELECT chunk FROM sys.chunks").lines().toList().get(1);
 
         Result attached = quern.run("attach", "Outside", chunk.substring(0, chunk.lastIndexOf('/')));
 
         assertThat(attached.out()).isEmpty();
         assertThat(attached.err()).contains("attached as Outside: 2 rows", "Columns: city VARCHAR, amount INTEGER");
-        for (Result load : List.of(quern.run("load", "outside", rows), quern.run("load", "outside", rows, "--replace"))) {
+        for (Result load :
+                List.of(quern.run("load", "outside", rows), quern.run("load", "outside", rows, "--replace"))) {
             assertThat(load.status()).isOne();
             assertThat(load.err()).contains("is read-only");
         }

@@ -41,9 +41,11 @@ class LoadInputsTest extends LoadFixture {
 
     @Test
     void zstdLoadsAcrossManyBuffers() throws IOException {
-        String lines = new Random(1).ints(100_000, 0, 1000).mapToObj(n -> n + "\n").collect(Collectors.joining());
+        String lines =
+                new Random(1).ints(100_000, 0, 1000).mapToObj(n -> n + "\n").collect(Collectors.joining());
 
-        load(Files.write(home.resolve("n.zst"), compress("zst", bytes("n\n" + lines))).toString());
+        load(Files.write(home.resolve("n.zst"), compress("zst", bytes("n\n" + lines)))
+                .toString());
 
         assertThat(rows()).isEqualTo("n\n" + lines);
     }
@@ -52,8 +54,8 @@ class LoadInputsTest extends LoadFixture {
     void standardInputTakesAnyFormatAndLeavesNoCopy() throws Exception {
         byte[] parquet = Files.readAllBytes(Path.of(parquet("p", "3 AS n")));
         Path spill = home.resolve("spill");
-        for (byte[] input : List.of(
-                bytes("n\n1\n"), compress("gz", bytes("{\"n\": 2}\n")), parquet, compress("zst", parquet))) {
+        for (byte[] input :
+                List.of(bytes("n\n1\n"), compress("gz", bytes("{\"n\": 2}\n")), parquet, compress("zst", parquet))) {
             Result result = quern.run(
                     new ByteArrayInputStream(input),
                     new ByteArrayOutputStream(),
@@ -187,12 +189,11 @@ class LoadInputsTest extends LoadFixture {
 
     private static byte[] compress(String suffix, byte[] content) throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (OutputStream out =
-                switch (suffix) {
-                    case "gz" -> new GZIPOutputStream(packed);
-                    case "zst" -> new ZstdOutputStream(packed);
-                    default -> new BZip2CompressorOutputStream(packed);
-                }) {
+        try (OutputStream out = switch (suffix) {
+            case "gz" -> new GZIPOutputStream(packed);
+            case "zst" -> new ZstdOutputStream(packed);
+            default -> new BZip2CompressorOutputStream(packed);
+        }) {
             out.write(content);
         }
         return packed.toByteArray();

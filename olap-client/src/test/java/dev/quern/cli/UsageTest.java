@@ -28,7 +28,9 @@ class UsageTest {
         Result help = quern.run("--help");
 
         assertThat(help.status()).isZero();
-        assertThat(help.out()).contains("demo", "load", "attach", "sql", "Examples:").doesNotContain("serve");
+        assertThat(help.out())
+                .contains("demo", "load", "attach", "sql", "Examples:")
+                .doesNotContain("serve");
         assertThat(quern.run("load", "--help").out())
                 .contains("--replace", "--warehouse")
                 .doesNotContain("--upsert");

@@ -34,8 +34,8 @@ class ArrangedWriteTest {
     @ParameterizedTest
     @ValueSource(strings = {"local", "hadoop"})
     void aPartitionIsOneChunkHoweverManyTasksReadIt(String runner) {
-        Map<String, String> settings =
-                Map.of("zone_rows", "500", "batch_rows", "100", "mapreduce.job.reduces", "3", "quern.client.max.bytes", "1");
+        Map<String, String> settings = Map.of(
+                "zone_rows", "500", "batch_rows", "100", "mapreduce.job.reduces", "3", "quern.client.max.bytes", "1");
         try (TestConnection quern = new TestConnection(folder, settings)) {
             quern.run("CREATE TABLE scattered AS " + ROWS);
             quern.run("SET runner = " + runner);
@@ -44,7 +44,8 @@ class ArrangedWriteTest {
             TestConnection.Result read = quern.run("SELECT count(*) FROM t WHERE day = '2023-03-01'");
 
             assertThat(write.metrics().total(Metric.REDUCE_TASKS)).isEqualTo(runner.equals("hadoop") ? 3 : 0);
-            assertThat(quern.run("SELECT count(*), sum(rows) FROM sys.chunks WHERE table_name = 't'").rows())
+            assertThat(quern.run("SELECT count(*), sum(rows) FROM sys.chunks WHERE table_name = 't'")
+                            .rows())
                     .containsExactly(List.of("12", "20000"));
             assertThat(read.rows()).containsExactly(List.of("55"));
             assertThat(read.metrics().total(Metric.CHUNKS_SKIPPED)).isEqualTo(11);

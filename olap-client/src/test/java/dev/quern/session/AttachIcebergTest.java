@@ -116,13 +116,16 @@ class AttachIcebergTest {
     }
 
     private void create(int formatVersion) {
-        PartitionSpec byRegion = PartitionSpec.builderFor(SCHEMA).identity("region").build();
+        PartitionSpec byRegion =
+                PartitionSpec.builderFor(SCHEMA).identity("region").build();
         Map<String, String> properties = Map.of(TableProperties.FORMAT_VERSION, Integer.toString(formatVersion));
-        table = new BaseTable(new Catalog(TableMetadata.newTableMetadata(SCHEMA, byRegion, "file://" + lake, properties)), "t");
+        table = new BaseTable(
+                new Catalog(TableMetadata.newTableMetadata(SCHEMA, byRegion, "file://" + lake, properties)), "t");
     }
 
     private DataFile append(String region, String oneRow, String... options) throws IOException, SQLException {
-        Path file = duck.write(lake.resolve("data/region=%s/%s.parquet".formatted(region, UUID.randomUUID())), oneRow, options);
+        Path file = duck.write(
+                lake.resolve("data/region=%s/%s.parquet".formatted(region, UUID.randomUUID())), oneRow, options);
         DataFile added = DataFiles.builder(table.spec())
                 .withPath("file:" + file)
                 .withPartitionPath("region=" + region)
@@ -151,7 +154,8 @@ class AttachIcebergTest {
         DataFile first = append("north", "SELECT 1 AS id, 'a' AS name", IDS);
         append("south", "SELECT 2 AS id, 'b' AS name", IDS);
         assertThat(rows("SELECT * FROM t")).containsExactly("1|a|north", "2|b|south");
-        assertThat(quern.run("SELECT * FROM t WHERE region = 'south'").metrics().total(Metric.CHUNKS_SKIPPED)).isOne();
+        assertThat(quern.run("SELECT * FROM t WHERE region = 'south'").metrics().total(Metric.CHUNKS_SKIPPED))
+                .isOne();
 
         table.newDelete().deleteFile(first).commit();
         assertThat(rows("SELECT * FROM t")).containsExactly("2|b|south");
@@ -162,7 +166,11 @@ class AttachIcebergTest {
     void columnsAreFoundByIdAfterTheSchemaChanged(String runner) throws Exception {
         create(3);
         append("north", "SELECT 1 AS id, 'old' AS name", IDS);
-        table.updateSchema().renameColumn("id", "key").updateColumn("id", Types.LongType.get()).deleteColumn("name").commit();
+        table.updateSchema()
+                .renameColumn("id", "key")
+                .updateColumn("id", Types.LongType.get())
+                .deleteColumn("name")
+                .commit();
         table.updateSchema()
                 .addColumn("name", Types.StringType.get())
                 .addRequiredColumn("rank", Types.IntegerType.get(), Literal.of(9))
@@ -186,7 +194,9 @@ class AttachIcebergTest {
         attach(lake);
         assertThatThrownBy(() -> rows("SELECT * FROM t")).hasMessageContaining("has no field ids");
 
-        table.updateProperties().set(TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(MappingUtil.create(SCHEMA))).commit();
+        table.updateProperties()
+                .set(TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(MappingUtil.create(SCHEMA)))
+                .commit();
         table.updateSchema().renameColumn("name", "label").commit();
         assertThat(rows("SELECT id, label FROM t")).containsExactly("1|a");
     }
@@ -203,9 +213,12 @@ class AttachIcebergTest {
                 .withPartitionPath("region=north")
                 .withFileSizeInBytes(10)
                 .withRecordCount(1);
-        table.newRowDelta().addDeletes((byPosition ? deletes.ofPositionDeletes() : deletes.ofEqualityDeletes(1)).build()).commit();
+        table.newRowDelta()
+                .addDeletes((byPosition ? deletes.ofPositionDeletes() : deletes.ofEqualityDeletes(1)).build())
+                .commit();
 
-        assertThatThrownBy(() -> rows("SELECT count(*) FROM t")).hasMessageContaining("has delete files, which Quern does not apply");
+        assertThatThrownBy(() -> rows("SELECT count(*) FROM t"))
+                .hasMessageContaining("has delete files, which Quern does not apply");
         quern.run("DROP TABLE t");
         assertThatThrownBy(() -> attach(lake)).hasMessageContaining("has delete files");
     }
@@ -242,6 +255,7 @@ class AttachIcebergTest {
 
         assertThat(rows("SELECT c, count(b), max(n) FROM t GROUP BY 1 ORDER BY 1"))
                 .containsExactly("c0|6666|19998", "c1|6667|19999", "c2|6667|20000", "NULL|0|50000");
-        assertThat(quern.run("SELECT * FROM t WHERE n > 30000").metrics().total(Metric.CHUNKS_SKIPPED)).isOne();
+        assertThat(quern.run("SELECT * FROM t WHERE n > 30000").metrics().total(Metric.CHUNKS_SKIPPED))
+                .isOne();
     }
 }

@@ -36,7 +36,8 @@ class AttachParquetTest {
     void open() throws SQLException {
         lake = home.resolve("lake");
         duck = new ForeignData();
-        quern = new TestConnection(home.resolve("warehouse"), Map.of("parallel_degree_policy", "manual", "parallel_degree", "3"));
+        quern = new TestConnection(
+                home.resolve("warehouse"), Map.of("parallel_degree_policy", "manual", "parallel_degree", "3"));
     }
 
     @AfterEach
@@ -72,7 +73,8 @@ class AttachParquetTest {
         assertThat(rows("DESCRIBE t").stream().map(row -> row.replaceFirst("\\|true.*", "")))
                 .containsExactly("v|INTEGER", "day|DATE", "month|INTEGER", "p|VARCHAR");
         assertThat(rows("SELECT v, day, month, p, p IS NULL FROM t ORDER BY v"))
-                .containsExactly("1|2024-01-01|1|NULL|false", "2|2024-01-02|2|NULL|true", "4|2024-01-03|12|a/b+c|false");
+                .containsExactly(
+                        "1|2024-01-01|1|NULL|false", "2|2024-01-02|2|NULL|true", "4|2024-01-03|12|a/b+c|false");
         TestConnection.Result pruned = quern.run("SELECT sum(v) FROM t WHERE day > DATE '2024-01-02'");
         assertThat(pruned.rows()).containsExactly(List.of("4"));
         assertThat(pruned.metrics().total(Metric.CHUNKS_SKIPPED)).isEqualTo(2);
@@ -81,7 +83,9 @@ class AttachParquetTest {
 
     @Test
     void columnsMatchByNameAndWiden() throws Exception {
-        duck.write(lake.resolve("a"), "SELECT 2.5::DECIMAL(3,1) AS d, 1 AS n, DATE '2024-01-02' AS w, 7::BIGINT AS f, NULL AS s, 1 AS e");
+        duck.write(
+                lake.resolve("a"),
+                "SELECT 2.5::DECIMAL(3,1) AS d, 1 AS n, DATE '2024-01-02' AS w, 7::BIGINT AS f, NULL AS s, 1 AS e");
         duck.write(
                 lake.resolve("b"),
                 "SELECT 5000000000 AS n, 1200.125::DECIMAL(7,3) AS d, TIMESTAMP '2024-01-02 03:00' AS w, 0.5::DOUBLE AS f, 'x' AS s,"
@@ -90,14 +94,19 @@ class AttachParquetTest {
 
         assertThat(rows("SELECT * FROM t"))
                 .containsExactly(
-                        "2.500|1|2024-01-02 00:00:00|7|NULL|1.00|NULL", "1200.125|5000000000|2024-01-02 03:00:00|0.5|x|0.25|true");
+                        "2.500|1|2024-01-02 00:00:00|7|NULL|1.00|NULL",
+                        "1200.125|5000000000|2024-01-02 03:00:00|0.5|x|0.25|true");
         assertThat(rows("SELECT sum(d) FROM t")).containsExactly("1202.625");
-        assertThat(rows("SELECT n FROM t WHERE d = 2.5 AND w = '2024-01-02' AND f = 7 AND e = 1 AND late IS NULL")).containsExactly("1");
+        assertThat(rows("SELECT n FROM t WHERE d = 2.5 AND w = '2024-01-02' AND f = 7 AND e = 1 AND late IS NULL"))
+                .containsExactly("1");
 
         duck.write(lake.resolve("c"), "SELECT 9007199254740993 AS f");
-        assertThatThrownBy(() -> rows("SELECT f FROM t")).hasMessageContaining("cannot hold a value of " + lake.resolve("c"));
+        assertThatThrownBy(() -> rows("SELECT f FROM t"))
+                .hasMessageContaining("cannot hold a value of " + lake.resolve("c"));
         duck.write(lake.resolve("c"), "SELECT 'seven' AS f");
-        assertThatThrownBy(() -> rows("SELECT n FROM t")).hasMessageContaining("is DOUBLE in").hasMessageContaining("but VARCHAR in");
+        assertThatThrownBy(() -> rows("SELECT n FROM t"))
+                .hasMessageContaining("is DOUBLE in")
+                .hasMessageContaining("but VARCHAR in");
     }
 
     @ParameterizedTest
@@ -121,28 +130,38 @@ class AttachParquetTest {
                 assertThat(quern.run(query.formatted("t")).rows()).as(query).isEqualTo(expected);
             }
         }
-        assertThat(rows("SELECT nest_a, list FROM t WHERE id IN (0, 269999)")).containsExactly("NULL|[0,0]", "3|[1,269999]");
+        assertThat(rows("SELECT nest_a, list FROM t WHERE id IN (0, 269999)"))
+                .containsExactly("NULL|[0,0]", "3|[1,269999]");
         assertThat(metric("SELECT max(code) FROM t", Metric.BYTES_READ)).isZero();
         assertThat(metric("SELECT max(code) FROM t", Metric.ZONES_READ)).isGreaterThan(2);
     }
 
     @Test
     void rowGroupsAreSkippedByTheirStatistics() throws Exception {
-        duck.write(lake.resolve("a"), "SELECT i AS id, 'k' || (10000 + i) AS s FROM range(8192) r(i)", "ROW_GROUP_SIZE 2048");
+        duck.write(
+                lake.resolve("a"),
+                "SELECT i AS id, 'k' || (10000 + i) AS s FROM range(8192) r(i)",
+                "ROW_GROUP_SIZE 2048");
         attach();
 
-        assertThat(metric("SELECT * FROM t WHERE id = 5000", Metric.ZONES_SKIPPED)).isEqualTo(3);
-        assertThat(metric("SELECT * FROM t WHERE s < 'k10005'", Metric.ZONES_SKIPPED)).isEqualTo(3);
+        assertThat(metric("SELECT * FROM t WHERE id = 5000", Metric.ZONES_SKIPPED))
+                .isEqualTo(3);
+        assertThat(metric("SELECT * FROM t WHERE s < 'k10005'", Metric.ZONES_SKIPPED))
+                .isEqualTo(3);
     }
 
     @Test
     void nanIsNotTakenToLieWithinTheBounds() throws Exception {
         Path file = duck.write(lake.resolve("a"), "SELECT unnest(['7', 'NaN', '7']::DOUBLE[]) AS x");
-        byte[] seven = ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putDouble(7).array();
+        byte[] seven = ByteBuffer.allocate(8)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putDouble(7)
+                .array();
         state(file, new Statistics().setMin_value(seven).setMax_value(seven).setNull_count(0));
         attach();
 
-        assertThat(Stream.of("x <> 7", "x > 100", "x = 7").flatMap(test -> rows("SELECT count(*) FROM t WHERE " + test).stream()))
+        assertThat(Stream.of("x <> 7", "x > 100", "x = 7")
+                        .flatMap(test -> rows("SELECT count(*) FROM t WHERE " + test).stream()))
                 .containsExactly("1", "1", "2");
     }
 
@@ -158,7 +177,11 @@ class AttachParquetTest {
     @Test
     void boundsInSignedOrderAreNotUsedForText() throws Exception {
         Path file = duck.write(lake.resolve("a"), "SELECT unnest(['é', 'ü', 'a']) AS x");
-        state(file, new Statistics().setMin("é".getBytes(StandardCharsets.UTF_8)).setMax("ü".getBytes(StandardCharsets.UTF_8)));
+        state(
+                file,
+                new Statistics()
+                        .setMin("é".getBytes(StandardCharsets.UTF_8))
+                        .setMax("ü".getBytes(StandardCharsets.UTF_8)));
         attach();
 
         assertThat(rows("SELECT count(*) FROM t WHERE x = 'a'")).containsExactly("1");
@@ -167,7 +190,12 @@ class AttachParquetTest {
     @Test
     void falseStatisticsLetNoRowThroughAndCanBeSwitchedOff() throws Exception {
         Path file = duck.write(lake.resolve("a"), "SELECT unnest([1, 900, NULL]) AS x");
-        state(file, new Statistics().setMin_value(new byte[] {1, 0, 0, 0}).setMax_value(new byte[] {2, 0, 0, 0}).setNull_count(0));
+        state(
+                file,
+                new Statistics()
+                        .setMin_value(new byte[] {1, 0, 0, 0})
+                        .setMax_value(new byte[] {2, 0, 0, 0})
+                        .setNull_count(0));
         attach();
 
         assertThat(rows("SELECT x FROM t WHERE x < 5")).containsExactly("1");
@@ -178,7 +206,13 @@ class AttachParquetTest {
 
     private static void state(Path file, Statistics statistics) throws IOException {
         ForeignData.editFooter(
-                file, footer -> footer.getRow_groups().get(0).getColumns().get(0).getMeta_data().setStatistics(statistics));
+                file,
+                footer -> footer.getRow_groups()
+                        .get(0)
+                        .getColumns()
+                        .get(0)
+                        .getMeta_data()
+                        .setStatistics(statistics));
     }
 
     @Test
@@ -202,8 +236,10 @@ class AttachParquetTest {
         Path file = duck.write(lake.resolve("a"), "SELECT 1 AS v");
         attach();
 
-        for (String change : List.of("INSERT INTO t VALUES (2)", "ALTER TABLE t ADD COLUMN w INT", "ALTER TABLE t SET REPLICA 2")) {
-            assertThatThrownBy(() -> quern.run(change)).hasMessageContaining("is attached from " + lake + ", and is read-only");
+        for (String change :
+                List.of("INSERT INTO t VALUES (2)", "ALTER TABLE t ADD COLUMN w INT", "ALTER TABLE t SET REPLICA 2")) {
+            assertThatThrownBy(() -> quern.run(change))
+                    .hasMessageContaining("is attached from " + lake + ", and is read-only");
         }
         assertThatThrownBy(this::attach).hasMessage("table \"t\" already exists");
         assertThatThrownBy(() -> quern.run("CREATE TABLE T (a INT)")).hasMessageContaining("already exists");
@@ -228,7 +264,8 @@ class AttachParquetTest {
         Files.move(lake, home.resolve("elsewhere"));
 
         assertThatThrownBy(() -> rows("SELECT * FROM t")).hasMessageContaining("there is no file or folder " + lake);
-        assertThat(rows("SELECT files IS NULL, problem IS NULL FROM sys.attachments")).containsExactly("true|false");
+        assertThat(rows("SELECT files IS NULL, problem IS NULL FROM sys.attachments"))
+                .containsExactly("true|false");
         assertThat(rows("SELECT * FROM sys.chunks")).isEmpty();
         assertThat(quern.connection().names()).contains("t");
         assertThat(quern.run("DROP TABLE t").messages()).containsExactly("table \"t\" dropped");
@@ -252,9 +289,11 @@ class AttachParquetTest {
         Path cities = Files.writeString(home.resolve("cities.csv"), "id,city\n1,Oslo\n2,Rome\n");
         Path sales = duck.write(lake.resolve("sales.parquet"), "SELECT unnest([1, 1, 2]) AS id, 5 AS amount");
 
-        assertThat(rows("SELECT cities.city, sum(s.amount) FROM '%s' JOIN '%s' s USING (id) GROUP BY 1 ORDER BY 1".formatted(cities, sales)))
+        assertThat(rows("SELECT cities.city, sum(s.amount) FROM '%s' JOIN '%s' s USING (id) GROUP BY 1 ORDER BY 1"
+                        .formatted(cities, sales)))
                 .containsExactly("Oslo|10", "Rome|5");
-        assertThat(rows("SELECT count(*) FROM '%1$s' a, '%1$s' b WHERE a.id <= b.id".formatted(cities))).containsExactly("3");
+        assertThat(rows("SELECT count(*) FROM '%1$s' a, '%1$s' b WHERE a.id <= b.id".formatted(cities)))
+                .containsExactly("3");
         assertThat(quern.column("DESCRIBE '%s'".formatted(cities))).containsExactly("id", "city");
         quern.run("SET runner = hadoop");
         quern.run("CREATE TABLE kept AS SELECT city FROM '%s' WHERE id = 2".formatted(cities));

@@ -34,7 +34,11 @@ final class ForeignData implements AutoCloseable {
         Files.createDirectories(requireNonNull(target.getParent()));
         try (Statement statement = duck.createStatement()) {
             statement.execute("COPY (%s) TO '%s' (%s)"
-                    .formatted(query, target, Stream.concat(Stream.of("FORMAT parquet"), Stream.of(options)).collect(Collectors.joining(", "))));
+                    .formatted(
+                            query,
+                            target,
+                            Stream.concat(Stream.of("FORMAT parquet"), Stream.of(options))
+                                    .collect(Collectors.joining(", "))));
         }
         return target;
     }
@@ -63,7 +67,10 @@ final class ForeignData implements AutoCloseable {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         out.write(bytes, 0, start);
         Util.writeFileMetaData(footer, out);
-        out.write(ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(out.size() - start).array());
+        out.write(ByteBuffer.allocate(4)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(out.size() - start)
+                .array());
         out.write(bytes, bytes.length - 4, 4);
         Files.write(file, out.toByteArray());
     }

@@ -83,7 +83,8 @@ class HadoopLoadTest {
             out.write("n\n3\n4\n".getBytes(StandardCharsets.UTF_8));
         }
         write("in/p=3/c.jsonl", "{\"n\": 5}\n");
-        session.runScript("SET runner = local; SET zone_rows = 1; CREATE TABLE source AS SELECT * FROM (VALUES (6), (7)) v (n)");
+        session.runScript(
+                "SET runner = local; SET zone_rows = 1; CREATE TABLE source AS SELECT * FROM (VALUES (6), (7)) v (n)");
         Files.copy(
                 Path.of(snapshot("source").splits().get(0).handle().location()),
                 Files.createDirectory(folder.resolve("in/p=4")).resolve("d.parquet"));
@@ -92,7 +93,8 @@ class HadoopLoadTest {
         for (int size : new int[] {1, 1 << 20}) {
             LoadResult result = load(size, request(folder.resolve("in"), LoadRequest.Mode.REPLACE));
 
-            assertThat(session.column("SELECT 10 * p + n FROM t")).containsExactly("11", "12", "23", "24", "35", "46", "47");
+            assertThat(session.column("SELECT 10 * p + n FROM t"))
+                    .containsExactly("11", "12", "23", "24", "35", "46", "47");
             assertThat(result.chunks()).isEqualTo(size == 1 ? 5 : 1);
         }
     }
@@ -100,8 +102,8 @@ class HadoopLoadTest {
     @Test
     void aBadRowFailsWithItsLineOrIsKeptByTheClient() throws IOException {
         session.run("CREATE TABLE t (n INT, note TEXT)");
-        LoadRequest request =
-                request(write("bad.csv", "n,note\n1,\"a\nb\"\nx,c\n3,d\ny,e\n5,f\n6,g\n7,h\n8,i\n"), LoadRequest.Mode.APPEND);
+        LoadRequest request = request(
+                write("bad.csv", "n,note\n1,\"a\nb\"\nx,c\n3,d\ny,e\n5,f\n6,g\n7,h\n8,i\n"), LoadRequest.Mode.APPEND);
         Path rejects = folder.resolve("rejects.csv");
 
         assertThatThrownBy(() -> load(1, request)).hasMessageMatching(".*bad.csv, line [46], column \"n\".*");
@@ -145,7 +147,20 @@ class HadoopLoadTest {
 
     private static LoadRequest tolerating(long errors, Path rejects, LoadRequest request) {
         return request.withOptions(new ReadOptions(
-                null, null, null, null, null, null, null, null, null, null, null, Map.of(), errors, rejects.toString()));
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                Map.of(),
+                errors,
+                rejects.toString()));
     }
 
     private LoadResult load(int taskBytes, LoadRequest request) {

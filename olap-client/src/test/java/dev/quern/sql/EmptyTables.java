@@ -67,7 +67,10 @@ final class EmptyTables implements Warehouse {
     }
 
     Statement bind(SqlText text) {
-        return Sql.bind(text, new Catalog(this, FunctionList::all, path -> new Snapshot(List.of(), 0)), new QueryContext("UTC", 0));
+        return Sql.bind(
+                text,
+                new Catalog(this, FunctionList::all, path -> new Snapshot(List.of(), 0)),
+                new QueryContext("UTC", 0));
     }
 
     /** How often it has been asked for a table. */

@@ -124,11 +124,15 @@ class ExporterTest {
         try (Engine engine = Engine.open(warehouse.toString(), Map.of())) {
             engine.connect()
                     .load(
-                            LoadRequest.ofFiles(TableName.of("back"), List.of(folder.resolve(name).toString()), LoadRequest.Mode.APPEND),
+                            LoadRequest.ofFiles(
+                                    TableName.of("back"),
+                                    List.of(folder.resolve(name).toString()),
+                                    LoadRequest.Mode.APPEND),
                             LoadProgress.NONE);
         }
 
-        assertThat(quern.run("TABLE back").rows()).isEqualTo(quern.run("TABLE t").rows());
+        assertThat(quern.run("TABLE back").rows())
+                .isEqualTo(quern.run("TABLE t").rows());
     }
 
     @Test
@@ -150,18 +154,53 @@ class ExporterTest {
 
         assertThat(rows.get(0).getSchema().getFields())
                 .extracting(field -> field.schema().getTypes().get(1))
-                .extracting(type -> type.getLogicalType() == null ? type.getName() : type.getLogicalType().getName())
+                .extracting(type -> type.getLogicalType() == null
+                        ? type.getName()
+                        : type.getLogicalType().getName())
                 .containsExactly(
-                        "int", "boolean", "long", "float", "double", "decimal", "decimal", "string", "date", "time-micros",
-                        "local-timestamp-micros", "timestamp-micros", "bytes");
+                        "int",
+                        "boolean",
+                        "long",
+                        "float",
+                        "double",
+                        "decimal",
+                        "decimal",
+                        "string",
+                        "date",
+                        "time-micros",
+                        "local-timestamp-micros",
+                        "timestamp-micros",
+                        "bytes");
         assertThat(values(rows.get(0)))
                 .containsExactly(
-                        "1", "true", "9223372036854775807", "0.1", "0.30000000000000004", "123456789", "9".repeat(38),
-                        "a,\"b\"\n\r\tü😀", "2932896", "86399999999", "253402300799999999", "1711841400000001", "255");
+                        "1",
+                        "true",
+                        "9223372036854775807",
+                        "0.1",
+                        "0.30000000000000004",
+                        "123456789",
+                        "9".repeat(38),
+                        "a,\"b\"\n\r\tü😀",
+                        "2932896",
+                        "86399999999",
+                        "253402300799999999",
+                        "1711841400000001",
+                        "255");
         assertThat(values(rows.get(1)))
                 .containsExactly(
-                        "2", "false", "-9223372036854775808", "NaN", "-Infinity", "-128",
-                        "-12345678901234567890123456780123456789", "", "-719162", "0", "-500000", "0", "255");
+                        "2",
+                        "false",
+                        "-9223372036854775808",
+                        "NaN",
+                        "-Infinity",
+                        "-128",
+                        "-12345678901234567890123456780123456789",
+                        "",
+                        "-719162",
+                        "0",
+                        "-500000",
+                        "0",
+                        "255");
         assertThat(values(rows.get(2)).subList(1, 12)).containsOnly("null");
         assertThat(values(rows.get(3)).subList(5, 7)).containsExactly("128", "0");
     }
@@ -171,8 +210,10 @@ class ExporterTest {
     void avroTakesACodec(String option, String codec) throws IOException {
         copy("(VALUES (7))", "t.avro", "(COMPRESSION " + option + ")");
 
-        try (DataFileReader<GenericRecord> file = new DataFileReader<>(folder.resolve("t.avro").toFile(), new GenericDatumReader<>())) {
-            assertThat(Objects.requireNonNullElse(file.getMetaString("avro.codec"), "null")).isEqualTo(codec);
+        try (DataFileReader<GenericRecord> file =
+                new DataFileReader<>(folder.resolve("t.avro").toFile(), new GenericDatumReader<>())) {
+            assertThat(Objects.requireNonNullElse(file.getMetaString("avro.codec"), "null"))
+                    .isEqualTo(codec);
             assertThat(values(file.next())).containsExactly("7");
         }
     }
@@ -181,7 +222,8 @@ class ExporterTest {
     void namesThatAFormatCannotHoldChangeWithANotice() throws Exception {
         String query = "(SELECT 1 AS a, 2 AS \"A\", 3 AS \"2024 total\", INTERVAL '1 month 2 days' AS a_2)";
 
-        assertThat(copy(query, "t.avro", "")).contains("column 3, \"2024 total\", is named \"_2024_total\" in the file");
+        assertThat(copy(query, "t.avro", ""))
+                .contains("column 3, \"2024 total\", is named \"_2024_total\" in the file");
         assertThat(copy(query, "t.parquet", "")).contains("column 2, \"A\", is named \"A_3\" in the file");
 
         assertThat(avro("t.avro").get(0).getSchema().getFields())
@@ -198,8 +240,9 @@ class ExporterTest {
                 "t.parquet",
                 "");
 
-        assertThat(duckDb("SELECT count(*), bool_and(i = 300000 - file_row_number AND name = 'n' || i) FROM read_parquet("
-                        + path("t.parquet") + ", file_row_number = true)"))
+        assertThat(duckDb(
+                        "SELECT count(*), bool_and(i = 300000 - file_row_number AND name = 'n' || i) FROM read_parquet("
+                                + path("t.parquet") + ", file_row_number = true)"))
                 .containsExactly("300000", "true");
     }
 
@@ -244,8 +287,12 @@ class ExporterTest {
         copy(query, "a", "(FORMAT csv, COMPRESSION gzip)");
 
         assertThat(folder.resolve("a.csv")).hasBinaryContent(new byte[] {'a', '\n', '5', ' ', (byte) 0x80, '\n'});
-        assertThat(new ZstdInputStream(bytes("a.csv.zst")).readAllBytes()).asString(StandardCharsets.UTF_8).isEqualTo("a\n5 €\n");
-        assertThat(new GZIPInputStream(bytes("a")).readAllBytes()).asString(StandardCharsets.UTF_8).isEqualTo("a\n5 €\n");
+        assertThat(new ZstdInputStream(bytes("a.csv.zst")).readAllBytes())
+                .asString(StandardCharsets.UTF_8)
+                .isEqualTo("a\n5 €\n");
+        assertThat(new GZIPInputStream(bytes("a")).readAllBytes())
+                .asString(StandardCharsets.UTF_8)
+                .isEqualTo("a\n5 €\n");
         assertThat(new BZip2CompressorInputStream(bytes("a.ndjson.bz2")).readAllBytes())
                 .asString(StandardCharsets.UTF_8)
                 .isEqualTo("{\"a\":\"5 €\"}\n");
@@ -253,13 +300,25 @@ class ExporterTest {
 
     @Test
     void inASheetTextStaysText() throws Exception {
-        copy("(SELECT * FROM (VALUES ('=1+1'), ('@SUM(A1)'), ('00501'), (' <a> '), (E'a\\x01\\r\\n'), ('_x0041_'), (''), (NULL)) v(\"=A1\"))", "t.xlsx", "");
+        copy(
+                "(SELECT * FROM (VALUES ('=1+1'), ('@SUM(A1)'), ('00501'), (' <a> '), (E'a\\x01\\r\\n'), ('_x0041_'), (''), (NULL)) v(\"=A1\"))",
+                "t.xlsx",
+                "");
 
-        Element spaced = (Element) part("t.xlsx", "xl/worksheets/sheet1.xml").getElementsByTagName("t").item(4);
+        Element spaced = (Element) part("t.xlsx", "xl/worksheets/sheet1.xml")
+                .getElementsByTagName("t")
+                .item(4);
         assertThat(spaced.getAttribute("xml:space")).isEqualTo("preserve");
         assertThat(sheet("t.xlsx"))
                 .containsExactly(
-                        "text =A1", "text =1+1", "text @SUM(A1)", "text 00501", "text  <a> ", "text a_x0001_\r\n", "text _x005F_x0041_", "text ");
+                        "text =A1",
+                        "text =1+1",
+                        "text @SUM(A1)",
+                        "text 00501",
+                        "text  <a> ",
+                        "text a_x0001_\r\n",
+                        "text _x005F_x0041_",
+                        "text ");
     }
 
     @Test
@@ -271,19 +330,36 @@ class ExporterTest {
 
         assertThat(sheet("t.xlsx"))
                 .containsExactly(
-                        "n 999999999999999", "text 1234567890123456", "n 12.5", "n 0.1", "text NaN", "b 1", "n 45292", "text 1900-02-28",
-                        "n 0.25", "n 45292.5");
+                        "n 999999999999999",
+                        "text 1234567890123456",
+                        "n 12.5",
+                        "n 0.1",
+                        "text NaN",
+                        "b 1",
+                        "n 45292",
+                        "text 1900-02-28",
+                        "n 0.25",
+                        "n 45292.5");
         assertThat(messages).hasSize(5);
         assertThat(String.join("\n", messages))
-                .contains("\"id\" has 1 value written as text", "\"nan\" has 1", "\"old\" has 1", "\"fine\" has 1 value cut to the millisecond");
+                .contains(
+                        "\"id\" has 1 value written as text",
+                        "\"nan\" has 1",
+                        "\"old\" has 1",
+                        "\"fine\" has 1 value cut to the millisecond");
     }
 
     @Test
     void aSheetKeepsEveryRowAcrossFlushes() throws Exception {
         copy("(SELECT * FROM generate_series(1, 40000))", "t.xlsx", "(HEADER false, SHEET 'P&L')");
 
-        assertThat(sheet("t.xlsx")).isEqualTo(IntStream.rangeClosed(1, 40_000).mapToObj(i -> "n " + i).toList());
-        assertThat(((Element) part("t.xlsx", "xl/workbook.xml").getElementsByTagName("sheet").item(0)).getAttribute("name"))
+        assertThat(sheet("t.xlsx"))
+                .isEqualTo(
+                        IntStream.rangeClosed(1, 40_000).mapToObj(i -> "n " + i).toList());
+        assertThat(((Element) part("t.xlsx", "xl/workbook.xml")
+                                .getElementsByTagName("sheet")
+                                .item(0))
+                        .getAttribute("name"))
                 .isEqualTo("P&L");
     }
 
@@ -317,7 +393,8 @@ class ExporterTest {
 
         assertThat(link).isSymbolicLink();
         assertThat(secret).hasContent("a\n1\n");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(secret))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(secret)))
+                .isEqualTo("rw-------");
     }
 
     @Test
@@ -330,7 +407,8 @@ class ExporterTest {
         assertThatThrownBy(() -> copy("t", "missing/t.csv", "")).hasMessageContaining("there is no folder");
         assertThatThrownBy(() -> copy("t", "folder.csv", "")).hasMessageContaining("it names a folder");
         assertThatThrownBy(() -> copy("t", "broken.csv", "")).hasMessageContaining("a broken link");
-        assertThatThrownBy(() -> copy("t", "chunks/t.parquet", "")).hasMessageContaining("belongs to a schema or table");
+        assertThatThrownBy(() -> copy("t", "chunks/t.parquet", ""))
+                .hasMessageContaining("belongs to a schema or table");
     }
 
     @ParameterizedTest
@@ -363,11 +441,14 @@ class ExporterTest {
         quern.run("CREATE TABLE t (a INTEGER)");
 
         assertThatThrownBy(() -> quern.run("COPY " + statement))
-                .isInstanceOfSatisfying(QuernException.class, failure -> assertThat(failure.describe()).contains(message));
+                .isInstanceOfSatisfying(
+                        QuernException.class,
+                        failure -> assertThat(failure.describe()).contains(message));
     }
 
     private List<String> copy(String source, String name, String options) {
-        return quern.run("COPY %s TO %s %s".formatted(source, path(name), options)).messages();
+        return quern.run("COPY %s TO %s %s".formatted(source, path(name), options))
+                .messages();
     }
 
     private String path(String name) {
@@ -384,7 +465,8 @@ class ExporterTest {
 
     private List<GenericRecord> avro(String name) throws IOException {
         List<GenericRecord> rows = new ArrayList<>();
-        try (DataFileReader<GenericRecord> file = new DataFileReader<>(folder.resolve(name).toFile(), new GenericDatumReader<>())) {
+        try (DataFileReader<GenericRecord> file =
+                new DataFileReader<>(folder.resolve(name).toFile(), new GenericDatumReader<>())) {
             file.forEach(rows::add);
         }
         return rows;
@@ -413,13 +495,18 @@ class ExporterTest {
                 .mapToObj(index -> (Element) cells.item(index))
                 .map(cell -> cell.getAttribute("t").equals("inlineStr")
                         ? "text " + cell.getTextContent()
-                        : cell.getAttribute("t") + " " + new BigDecimal(cell.getTextContent()).stripTrailingZeros().toPlainString())
+                        : cell.getAttribute("t") + " "
+                                + new BigDecimal(cell.getTextContent())
+                                        .stripTrailingZeros()
+                                        .toPlainString())
                 .toList();
     }
 
     private Document part(String name, String part) throws Exception {
         try (ZipFile zip = new ZipFile(folder.resolve(name).toFile())) {
-            return DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder().parse(zip.getInputStream(zip.getEntry(part)));
+            return DocumentBuilderFactory.newDefaultInstance()
+                    .newDocumentBuilder()
+                    .parse(zip.getInputStream(zip.getEntry(part)));
         }
     }
 

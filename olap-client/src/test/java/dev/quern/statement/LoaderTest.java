@@ -53,7 +53,7 @@ class LoaderTest {
 
     @BeforeEach
     void openWarehouse() {
-        warehouse = IcebergWarehouse.open(folder.resolve("warehouse").toString(), store);
+        warehouse = IcebergWarehouse.open(folder.resolve("warehouse").toString(), store, attachment -> null);
     }
 
     @Test
