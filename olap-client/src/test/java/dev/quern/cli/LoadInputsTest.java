@@ -102,7 +102,7 @@ class LoadInputsTest extends LoadFixture {
         assertThat(load(home + "/in")).contains("n INTEGER, year INTEGER, p VARCHAR");
         load(home + "/in/year=2024/p=a%2Fb/part-0");
 
-        assertThat(rows()).isEqualTo("n,year,p\n1,2023,NULL\n2,2023,\n3,2024,a/b\n3,2024,a/b\n");
+        assertThat(rows()).isEqualTo("n,year,p\n1,2023,\"NULL\"\n2,2023,\n3,2024,a/b\n3,2024,a/b\n");
     }
 
     @Test

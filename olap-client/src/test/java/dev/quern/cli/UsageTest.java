@@ -65,7 +65,6 @@ class UsageTest {
             serve --port 1           | quern serve
             report --help            | quern report
             load t f --upsert        | quern load --upsert
-            load --sort-by=a t f     | quern load --sort-by
             """)
     void whatIsNotYetSupportedSaysSoInOneLine(String line, String what) {
         assertThat(quern.run(line.split(" ", -1))).isEqualTo(new Result(2, "", what + " is not supported yet.\n"));
