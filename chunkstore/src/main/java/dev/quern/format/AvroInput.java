@@ -19,8 +19,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
@@ -38,7 +40,8 @@ final class AvroInput implements InputFile {
     private final Schema schema;
     private final String codec;
     private final List<Field> fields;
-    private final long estimatedRows;
+    private final Set<String> nested;
+private final long estimatedRows;
 
     /** What a thread keeps from zone to zone. Its decoder serves the next file too if that has the same schema. */
     private static final class Buffers {
@@ -81,7 +84,7 @@ final class AvroInput implements InputFile {
             schema = new Schema.Parser(NameValidator.NO_VALIDATION)
                     .setValidateDefaults(false)
                     .parse(blocks.metadata(DataFileConstants.SCHEMA, ""));
-            fields = new AvroRows(schema, memory).fields();
+            AvroRows rows = new AvroRows(schema, memory); fields = rows.fields(); nested = fields.stream().filter(rows::isNested).map(Field::name).collect(Collectors.toSet());
             AvroBlocks.Piece first = new AvroBlocks.Piece(memory);
             estimatedRows = blocks.next(first)
                     ? Math.max(first.rows, (long) ((double) bytes.size() / (double) first.storedBytes * first.rows))
@@ -142,13 +145,14 @@ final class AvroInput implements InputFile {
         return fields.stream().map(Field::name).toList();
     }
 
-    @Override
-    public String describe() {
+    @Override public boolean isNested(String column) { return nested.contains(column); }
+
+@Override public String describe() {
         return codec.equals(DataFileConstants.NULL_CODEC) ? "Avro" : "Avro, compressed with " + codec;
     }
 
     @Override
-    public TableSource rows(List<Field> wanted, ZoneBuffers buffers) {
+    public TableSource rows(List<Field> wanted, Set<Field> inferred, ZoneBuffers buffers) {
         return new InputFiles.Rows(
                 fields, List.of(new StreamSplit(estimatedRows, bytes(), asked -> new Zones(buffers))));
     }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes the records of one schema straight into a vector for each flat column. One thread only. */
 final class AvroRows {
-    private static final int MAX_COLUMNS = 4096;
+    
 
     private final MemoryAccount memory;
     private final List<List<String>> paths = new ArrayList<>();
@@ -50,7 +50,10 @@ final class AvroRows {
         return fields;
     }
 
-    void clear() {
+    /** Of the field with that id: whether it is inside a record. */
+boolean isNested(Field field) { return paths.get(field.id() - 1).size() > 1; }
+
+void clear() {
         builders.forEach(VectorBuilder::clear);
     }
 
@@ -119,9 +122,9 @@ final class AvroRows {
     }
 
     private VectorBuilder column(List<String> path, DataType type) {
-        if (paths.size() == MAX_COLUMNS) {
+        if (paths.size() == InputFile.MAX_COLUMNS) {
             throw new QuernException(
-                    ErrorCode.LIMIT_EXCEEDED, "an Avro schema makes more than %d columns".formatted(MAX_COLUMNS));
+                    ErrorCode.LIMIT_EXCEEDED, "an Avro schema makes more than %d columns".formatted(InputFile.MAX_COLUMNS));
         }
         paths.add(path.isEmpty() ? List.of("value") : path);
         types.add(type);

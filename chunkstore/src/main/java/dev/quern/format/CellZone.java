@@ -20,6 +20,7 @@ import dev.quern.vector.VectorBuilder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class CellZone implements Zone {
     private final Supplier<Rows> source;
     private final List<Field> fields;
+private final Set<Field> inferred;
     private final long storedBytes;
     private final InputOptions options;
     private final Function<Field, VectorBuilder> builders;
@@ -44,11 +46,6 @@ final class CellZone implements Zone {
         @Nullable
         Cells cells(Field field);
 
-        /** Whether the user chose the field's type, so that a code such as 00501 is meant as a number. */
-        default boolean isDeclared(Field field) {
-            return false;
-        }
-
         String place(int row);
 
         /** The row as the file of rejects should show it. */
@@ -57,12 +54,11 @@ final class CellZone implements Zone {
 
     CellZone(
             Supplier<Rows> source,
-            List<Field> fields,
-            long storedBytes,
+            List<Field> fields, Set<Field> inferred, long storedBytes,
             InputOptions options,
             Function<Field, VectorBuilder> builders) {
         this.source = source;
-        this.fields = fields;
+        this.fields = fields; this.inferred = inferred;
         this.storedBytes = storedBytes;
         this.options = options;
         this.builders = builders;
@@ -107,8 +103,8 @@ final class CellZone implements Zone {
         }
         VectorBuilder values = builders.apply(field);
         JsonDates dates = new JsonDates(options.read());
-        boolean refusesCodes = field.type().isNumeric() && !rows.isDeclared(field);
-        ExactParser parser = new ExactParser(field, options.zone(), values);
+        
+        ExactParser parser = new ExactParser(field, inferred.contains(field), options.zone(), values);
         boolean wholes = cells != null && cells.isWhole() && holds(field.type(), cells);
         boolean texts = field.type().equals(DataType.VARCHAR);
         for (int cell = 0; cells != null && cell < cells.count(); cell++) {
@@ -123,14 +119,6 @@ final class CellZone implements Zone {
             byte[] bytes = cells.text(cell, text).bytes();
             if (texts) {
                 ((BytesBuilder) values).appendBytes(bytes, 0, text.length());
-            } else if (refusesCodes
-                    && cells.kind(cell) == Cells.TEXT
-                    && NumberProfile.isCode(bytes, 0, text.length())) {
-                String message =
-                        "%s, column \"%s\": \"%s\" is a code that would change as a number; make the column VARCHAR, or declare its type"
-                                .formatted(
-                                        rows.place(values.size()), field.name(), ExactParser.excerpt(text.toString()));
-                reject(rows, field, text.toString(), new QuernException(ErrorCode.INVALID_VALUE, message), values);
             } else if (!parser.append(bytes, 0, text.length()) && !meansNull(bytes)) {
                 TextBuffer date = dates.respell(text);
                 if (!parser.append(date.bytes(), 0, date.length())) {

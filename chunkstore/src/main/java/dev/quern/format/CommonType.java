@@ -1,6 +1,7 @@
 package dev.quern.format;
 
 import dev.quern.type.DataType;
+import dev.quern.type.Decimals;
 import dev.quern.type.PhysicalType;
 import java.util.List;
 import java.util.Set;
@@ -66,7 +67,7 @@ final class CommonType {
         }
         boolean fitsDouble = exact.stream()
                 .allMatch(part ->
-                        !part.type.equals(DataType.BIGINT) && actual(part).precision() <= FloatingDigits.DOUBLE_DIGITS);
+                        !part.type.equals(DataType.BIGINT) && actual(part).precision() <= Decimals.DOUBLE_DIGITS);
         // Amounts that a table holds exactly stay exact if they can, since their sums would change otherwise.
         DataType decimal = fitsDouble && !stored ? null : decimal(parts, CommonType::actual);
         return decimal == null && fitsDouble ? DataType.DOUBLE : decimal;

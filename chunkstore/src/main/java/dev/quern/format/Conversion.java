@@ -17,6 +17,7 @@ import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
 import dev.quern.vector.VectorBuilder;
 import dev.quern.vector.VectorScratch;
+import dev.quern.vector.VectorText;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class Conversion {
     private final DataType from;
     private final Field to;
-    private final ZoneId zone;
+    private final boolean inferred;
+private final ZoneId zone;
     private final Faults faults;
 
     /** Takes the rows that do not fit. If it returns, the row's value is a filler. */
@@ -35,7 +37,7 @@ final class Conversion {
         void reject(int row, @Nullable String value, QuernException failure);
     }
 
-    Conversion(DataType from, Field to, ZoneId zone, Faults faults) {
+    Conversion(DataType from, Field to, boolean inferred, ZoneId zone, Faults faults) { this.inferred = inferred;
         this.from = from;
         this.to = to;
         this.zone = zone;
@@ -78,7 +80,7 @@ final class Conversion {
     /** The builder is empty, and of the new type. A column of nothing but NULL can have any type. */
     StoredColumn apply(StoredColumn column, int rowCount, VectorBuilder values) {
         TextFormatter formatter = new TextFormatter(from, zone);
-        ExactParser parser = new ExactParser(to, zone, values);
+        ExactParser parser = new ExactParser(to, inferred, zone, values);
         boolean free = isFree(from, to.type());
         boolean related = isRelated(from, to.type());
         VectorScratch taken = new VectorScratch();
@@ -98,7 +100,7 @@ final class Conversion {
                     values.appendRow(batch, row);
                 } else {
                     text.clear();
-                    format(formatter, batch, row, text);
+                    VectorText.append(formatter, batch, row, text);
                     if (!related) {
                         throw unrelated(first + row, text);
                     } else if (!parser.append(text.bytes(), 0, text.length())) {
@@ -136,15 +138,4 @@ final class Conversion {
                                 to.type()));
     }
 
-    static void format(TextFormatter formatter, FlatVector batch, int row, TextBuffer text) {
-        if (batch instanceof LongVector longs) {
-            formatter.appendLong(longs.values()[row], text);
-        } else if (batch instanceof DoubleVector doubles) {
-            formatter.appendDouble(doubles.values()[row], text);
-        } else if (batch instanceof Int128Vector wide) {
-            formatter.appendInt128(wide.highAt(row), wide.low()[row], text);
-        } else if (batch instanceof BytesVector bytes) {
-            formatter.appendBytes(bytes.data(), bytes.starts()[row], bytes.lengths()[row], text);
-        }
-    }
 }

@@ -24,18 +24,19 @@ final class CsvConverter {
     private final int column;
     private final Field field;
     private final NullWords words;
-    private final boolean refusesCodes;
+    private final boolean inferred;
+private boolean wordIsNoted;
     private final LocalNumbers numbers;
     private final LocalDates dates;
     private final ZoneId zone;
 
-    /** Codes such as 00501 are numbers only where the user has chosen the type. */
-    CsvConverter(CsvFile file, int column, Field field, boolean declared, LocalNumbers numbers, LocalDates dates) {
+    
+    CsvConverter(CsvFile file, int column, Field field, boolean inferred, LocalNumbers numbers, LocalDates dates) {
         this.file = file;
         this.column = column;
         this.field = field;
         this.words = new NullWords(file.options().read().nullText());
-        this.refusesCodes = !declared;
+        this.inferred = inferred;
         this.numbers = numbers;
         this.dates = dates;
         this.zone = file.options().zone();
@@ -72,7 +73,7 @@ final class CsvConverter {
             boolean quoted = block.isQuoted(column, row);
             if (length == 0
                     ? !quoted || file.form(column, CsvForm::emptyIsNull)
-                    : !quoted && words.matches(data, start, length) && file.form(column, CsvForm::wordsAreNull)) {
+                    : !quoted && words.matches(data, start, length) && wordIsNull(block, row)) {
                 appendNull(block, row, texts, bad);
             } else {
                 texts.appendBytes(data, start, length);
@@ -80,8 +81,17 @@ final class CsvConverter {
         }
     }
 
-    private void parse(CsvBlock block, VectorBuilder values, BadValues bad) {
-        ExactParser parser = new ExactParser(field, zone, values);
+    /** A column whose type was known has had no profile to tell the user. */
+private boolean wordIsNull(CsvBlock block, int row) {
+boolean isNull = file.form(column, CsvForm::wordsAreNull);
+if (!wordIsNoted && file.isDeclared(column) && !words.isChosen()) {
+wordIsNoted = true;
+file.options().notices().accept(TextProfile.aboutWords(field.name(), CsvForm.aboutWord(block.text(column, row), isNull)));
+}
+return isNull; }
+
+private void parse(CsvBlock block, VectorBuilder values, BadValues bad) {
+        ExactParser parser = new ExactParser(field, inferred, zone, values);
         boolean binary = field.type().equals(DataType.BYTEA);
         byte[] data = block.data();
         for (int row = 0; row < block.rowCount(); row++) {
@@ -110,7 +120,7 @@ final class CsvConverter {
                     && parser.append(data, start, end - start);
         }
         TextBuffer plain = numbers.plain();
-        return !isCode() && !isOtherCurrency() && parser.append(plain.bytes(), 0, plain.length());
+        return !isOtherCurrency() && parser.append(plain.bytes(), 0, plain.length());
     }
 
     private boolean respell(CsvBlock block, int row, int start, int end) {
@@ -129,11 +139,7 @@ final class CsvConverter {
         return numbers.respell(data, start, end, mark == Choice.SECOND ? ',' : '.');
     }
 
-    private boolean isCode() {
-        return refusesCodes
-                && NumberProfile.isCode(
-                        numbers.plain().bytes(), 0, numbers.plain().length());
-    }
+    
 
     private boolean isOtherCurrency() {
         return !numbers.currency().isEmpty() && !numbers.currency().equals(file.form(column, CsvForm::currency));
@@ -175,12 +181,7 @@ final class CsvConverter {
         TextBuffer plain = null;
         if (field.type().isNumeric() && respell(block, row, start, end)) {
             plain = numbers.plain();
-            if (isCode()) {
-                return problem(
-                        ErrorCode.INVALID_VALUE,
-                        block,
-                        row,
-                        "is a code that would change as a number; make the column VARCHAR, or declare its type");
+            if (parser.isCode(plain.bytes(), 0, plain.length())) { return parser.failure(place(block, row), plain.bytes(), 0, plain.length());
             } else if (isOtherCurrency()) {
                 return problem(ErrorCode.INVALID_VALUE, block, row, "is among amounts in another currency");
             }

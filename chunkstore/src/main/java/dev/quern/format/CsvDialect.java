@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * are, so that nothing is decoded only to be encoded again.
  */
 final class CsvDialect {
-    static final int MAX_COLUMNS = 4096;
+    
     static final int MAX_FIELD_BYTES = 8 << 20;
     static final int MAX_RECORD_BYTES = 32 << 20;
 

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -66,17 +67,16 @@ final class CsvFile implements InputFile {
     /** Only the rows of one of its {@link #ranges}. They need no profile. */
     CsvFile part(CsvRange rows) {
         CsvFile part = new CsvFile(text, options, layout, rows, pieceBytes);
-        String[] halves = rows.forms().split(" ", 2);
-        part.forms = CsvForm.decode(halves[1]);
+        part.forms = rows.forms();
         part.settled = true;
-        part.declared.or(BitSet.valueOf(HexFormat.of().parseHex(halves[0])));
+        
         return part;
     }
 
     /** All of the rows, in ranges of about that size. Text that can be read only from its start is one range. */
     List<CsvRange> ranges(long targetBytes) {
         settle();
-        String known = HexFormat.of().formatHex(declared.toByteArray()) + " " + CsvForm.encode(forms);
+        
         List<CsvRange> ranges = new ArrayList<>();
         long offset = range.offset();
         long line = range.firstLine();
@@ -87,13 +87,13 @@ final class CsvFile implements InputFile {
             while (text.splittable() && bytes() > targetBytes && cutter.next(block)) {
                 bytesRead.accept(0);
                 if (!cutter.isFinished() && cutter.offset() - offset >= targetBytes) {
-                    ranges.add(new CsvRange(offset, cutter.offset() - offset, line, known));
+                    ranges.add(new CsvRange(offset, cutter.offset() - offset, line, forms));
                     offset = cutter.offset();
                     line = cutter.line();
                 }
             }
         }
-        ranges.add(new CsvRange(offset, -1, line, known));
+        ranges.add(new CsvRange(offset, -1, line, forms));
         return ranges;
     }
 
@@ -158,10 +158,7 @@ final class CsvFile implements InputFile {
         bytesRead = listener;
         guess = null;
         List<ColumnType> types = columns().stream().map(typeOf).toList();
-        if (range.forms().isEmpty()) {
-            for (int column = 0; column < types.size(); column++) {
-                declared.set(column, types.get(column).declared() != null);
-            }
+        for (int column = 0; column < types.size(); column++) { declared.set(column, types.get(column).declared() != null); } if (range.forms().isEmpty()) {
             CsvProfile start = start();
             if (declared.cardinality() < types.size()) {
                 guess = mayGuess && !settled ? CsvGuess.of(this, text, start) : null;
@@ -223,7 +220,7 @@ final class CsvFile implements InputFile {
     }
 
     @Override
-    public TableSource rows(List<Field> wanted, ZoneBuffers buffers) {
+    public TableSource rows(List<Field> wanted, Set<Field> inferred, ZoneBuffers buffers) {
         return new InputFiles.Rows(wanted, List.of(new Split() {
             @Override
             public long rowCount() {
@@ -237,7 +234,7 @@ final class CsvFile implements InputFile {
 
             @Override
             public ZoneStream open(List<Field> fields, ReadContext context) {
-                return new CsvScan(CsvFile.this, cutter(), wanted, fields, buffers, guess);
+                return new CsvScan(CsvFile.this, cutter(), wanted, inferred, fields, buffers, guess);
             }
         }));
     }

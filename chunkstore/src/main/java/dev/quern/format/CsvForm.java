@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param wordsAreNull whether a bare NA or the like is NULL in text
  * @param emptyIsNull whether "" is
  */
-record CsvForm(
+public record CsvForm(
         @Nullable Choice mark,
         @Nullable Choice order,
         @Nullable String currency,
         @Nullable Boolean wordsAreNull,
         @Nullable Boolean emptyIsNull) {
     /** Which of two readings the values take. */
-    enum Choice {
+    public enum Choice {
         FIRST,
         SECOND,
         /** All of them fit both. */
@@ -37,23 +37,6 @@ record CsvForm(
                 && (currency == null || currency.equals(whole.currency));
     }
 
-    /** Forms in which nothing is null, as one text. */
-    static String encode(List<CsvForm> forms) {
-        return forms.stream()
-                .map(form -> "%s,%s,%s,%s,%s"
-                        .formatted(form.mark, form.order, form.currency, form.wordsAreNull, form.emptyIsNull))
-                .collect(Collectors.joining(";"));
-    }
-
-    static List<CsvForm> decode(String forms) {
-        return Arrays.stream(forms.split(";", -1))
-                .map(form -> form.split(",", -1))
-                .map(parts -> new CsvForm(
-                        Choice.valueOf(parts[0]),
-                        Choice.valueOf(parts[1]),
-                        parts[2],
-                        Boolean.valueOf(parts[3]),
-                        Boolean.valueOf(parts[4])))
-                .toList();
-    }
+    static String aboutWord(String word, boolean isNull) {
+return isNull ? "a bare %s is NULL, since the other text is quoted; pass --null '' to keep it".formatted(word) : "\"%s\" is kept as text; pass --null '%s' if it means NULL".formatted(word, word); }
 }

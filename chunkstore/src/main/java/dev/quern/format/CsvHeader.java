@@ -40,8 +40,8 @@ final class CsvHeader {
         boolean hasNames = !Boolean.FALSE.equals(read.header());
         int index = hasNames && read.skipRows() == null ? belowTitle() : 0;
         CsvHead.Row header = rows.get(index);
-        if (header.extent() > CsvDialect.MAX_COLUMNS) {
-            throw failure(header, "a row may have at most %d fields".formatted(CsvDialect.MAX_COLUMNS));
+        if (header.extent() > InputFile.MAX_COLUMNS) {
+            throw failure(header, "a row may have at most %d fields".formatted(InputFile.MAX_COLUMNS));
         }
         int first = hasNames ? index + 1 : index;
         long firstLine = hasNames ? header.nextLine() : header.line();
@@ -203,7 +203,7 @@ final class CsvHeader {
                     return;
                 }
                 boolean period = isPeriod(name)
-                        && (name.length() < 8 || !isPeriod(rows.get(first).cell(column)));
+                        && !isPeriod(rows.get(first).cell(column));
                 value = value != null || period ? value : name;
             }
         }

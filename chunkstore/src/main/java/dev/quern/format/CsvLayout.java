@@ -41,7 +41,7 @@ record CsvLayout(
 
     /** All of the rows. */
     CsvRange body() {
-        return new CsvRange(above.remaining(), -1, firstLine, "");
+        return new CsvRange(above.remaining(), -1, firstLine, List.of());
     }
 
     /** The text from the start of a row on. */

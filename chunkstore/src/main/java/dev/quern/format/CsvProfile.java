@@ -42,7 +42,7 @@ final class CsvProfile {
             CsvForm form = whole.get(forms.size());
             boolean markIsProven = read.decimalMark() != null
                     || column.marks.proven() != null
-                    || (separatedBy(",") && column.marks.both > 0 && !column.anyComma);
+                    || (separatedBy(",") && column.marks.both > 0 && !column.anyComma && form.mark() == Choice.FIRST);
             forms.add(new CsvForm(
                     markIsProven ? form.mark() : null,
                     (read.dateOrder() != null || column.orders.proven() != null) ? form.order() : null,
@@ -85,7 +85,7 @@ final class CsvProfile {
         } else if (proven != null) {
             // Between commas, and beside numbers with points, "1,5" is more likely a list.
             return points && separatedBy(",") ? Choice.FIRST : proven;
-        } else if (column.marks.both == 0 || (points && !commas) || (separatedBy(",") && !column.anyComma)) {
+        } else if (column.marks.both == 0 || (points && !commas) || (separatedBy(",") && !column.anyComma && !commas)) {
             return Choice.FIRST;
         } else if (column.anyComma) {
             return commas && !points ? Choice.SECOND : Choice.EITHER;
@@ -113,12 +113,7 @@ final class CsvProfile {
             CsvColumnProfile column = columns.get(all.size());
             TextProfile texts = column.under(form.mark(), form.order());
             if (column.word != null && read.nullText() == null) {
-                String word = column.word.text();
-                texts.noteWords(
-                        Boolean.TRUE.equals(form.wordsAreNull())
-                                ? "a bare %s is NULL, since the other text is quoted; pass --null '' to keep it"
-                                        .formatted(word)
-                                : "\"%s\" is kept as text; pass --null '%s' if it means NULL".formatted(word, word));
+texts.noteWords(CsvForm.aboutWord(column.word.text(), Boolean.TRUE.equals(form.wordsAreNull())));
             } else if (column.anyQuotedEmpty && Boolean.TRUE.equals(form.emptyIsNull())) {
                 texts.noteWords("\"\" is NULL, since every field is quoted; pass --null '' to keep it as empty text");
             }

@@ -186,8 +186,8 @@ final class CsvRecords extends CsvCallbackHandler<CsvBlock> {
 
     private String ragged() {
         String remedy;
-        if (count > CsvDialect.MAX_COLUMNS) {
-            return "a row may have at most %d fields".formatted(CsvDialect.MAX_COLUMNS);
+        if (count > InputFile.MAX_COLUMNS) {
+            return "a row may have at most %d fields".formatted(InputFile.MAX_COLUMNS);
         } else if (count == layout.rowFields()) {
             return "the row has a value after the last of the header's %s; name that column, or put double quotes around a value that holds the separator"
                     .formatted(Plural.count(columns, "column"));

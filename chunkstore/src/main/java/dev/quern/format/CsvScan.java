@@ -29,6 +29,7 @@ final class CsvScan implements ZoneStream {
     private final CsvFile file;
     private final CsvCutter cutter;
     private final List<Field> wanted;
+private final Set<Field> inferred;
     private final List<Field> fields;
     private final ZoneBuffers buffers;
     private final @Nullable CsvGuess guess;
@@ -44,13 +45,12 @@ final class CsvScan implements ZoneStream {
     CsvScan(
             CsvFile file,
             CsvCutter cutter,
-            List<Field> wanted,
-            List<Field> fields,
+            List<Field> wanted, Set<Field> inferred, List<Field> fields,
             ZoneBuffers buffers,
             @Nullable CsvGuess guess) {
         this.file = file;
         this.cutter = cutter;
-        this.wanted = wanted;
+        this.wanted = wanted; this.inferred = inferred;
         // Which rows are left out must not depend on which columns are read.
         this.fields = file.options().rejects().tolerant() ? wanted : fields;
         this.buffers = buffers;
@@ -60,7 +60,7 @@ final class CsvScan implements ZoneStream {
 
     @Override
     public @Nullable Zone next(ReadContext context) {
-        CsvBlock block = buffers.block(context);
+        CsvBlock block = buffers.state(context, CsvBlock.class, CsvBlock::new);
         if (!cutter.next(block)) {
             return null;
         } else if (!cutter.isFinished()) {
@@ -100,7 +100,7 @@ final class CsvScan implements ZoneStream {
                 Field field = wanted.get(column);
                 if (read.contains(field)) {
                     converters.put(
-                            column, new CsvConverter(file, column, field, file.isDeclared(column), numbers, dates));
+                            column, new CsvConverter(file, column, field, inferred.contains(field), numbers, dates));
                 }
             }
         }

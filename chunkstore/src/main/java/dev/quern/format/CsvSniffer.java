@@ -114,10 +114,7 @@ final class CsvSniffer {
         } else if (best.size() == 1) {
             return first;
         }
-        List<CsvHead> tabs = best.stream()
-                .filter(head -> head.dialect.separator().equals("\t"))
-                .toList();
-        best = tabs.isEmpty() ? most(most(best, head -> (int) head.values()), head -> head.usualWidth(0)) : tabs;
+best = most(most(best, head -> (int) head.values()), head -> head.dialect.separator().equals("\t") ? 1 : 0);
         if (best.size() > 1) {
             throw failure(
                     best.get(0).rows.get(0).line(),

@@ -18,6 +18,7 @@ import dev.quern.vector.FlatVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;
+import dev.quern.vector.VectorText;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -91,7 +92,7 @@ record Digits(int whole, int scale) {
         for (int row = 0; row < values.size(); row++) {
             if (!values.isNull(row)) {
                 text.clear();
-                Conversion.format(formatter, values, row, text);
+                VectorText.append(formatter, values, row, text);
                 if (!type.isNumeric()
                         || !parser.fits(text.bytes(), 0, text.length())
                         || !Double.isFinite(parser.doubleValue())) {

@@ -22,9 +22,10 @@ final class ExactParser {
     private final TextParser wholeNumbers;
     private final FloatingDigits digits;
     private final VectorBuilder values;
+private final boolean refusesCodes;
 
-    /** The builder is of the field's physical type. */
-    ExactParser(Field field, ZoneId zone, VectorBuilder values) {
+    /** The builder is of the field's physical type. A code such as 00501 is a number only where the user chose the type. */
+ExactParser(Field field, boolean inferred, ZoneId zone, VectorBuilder values) { this.refusesCodes = inferred && field.type().isNumeric();
         this.field = field;
         this.parser = new TextParser(field.type(), zone);
         this.wholeNumbers = new TextParser(DataType.decimal(DataType.MAX_PRECISION, 0), zone);
@@ -34,8 +35,7 @@ final class ExactParser {
 
     /** Appends the value, or returns false. */
     boolean append(byte[] text, int start, int length) {
-        if (!parser.fits(text, start, length)) {
-            return field.type().isInteger() && appendWhole(text, start, length);
+        if (isCode(text, start, length)) { return false; } else if (!parser.fits(text, start, length)) { return field.type().isInteger() && appendWhole(text, start, length);
         } else if (values instanceof LongBuilder longs) {
             longs.appendLong(parser.longValue());
         } else if (values instanceof DoubleBuilder doubles) {
@@ -53,7 +53,10 @@ final class ExactParser {
         return true;
     }
 
-    /** Takes 12.0 and 1.2e1 for 12. */
+    boolean isCode(byte[] text, int start, int length) {
+return refusesCodes && NumberProfile.isCode(text, skipSpaces(text, start, start + length), start + length); }
+
+/** Takes 12.0 and 1.2e1 for 12. */
     private boolean appendWhole(byte[] text, int start, int length) {
         if (!wholeNumbers.fits(text, start, length)) {
             return false;
@@ -70,8 +73,9 @@ final class ExactParser {
     /** Why the text at that place was not appended. */
     QuernException failure(String place, byte[] text, int start, int length) {
         String where = "%s, column \"%s\": ".formatted(place, field.name());
-        try {
-            parser.parse(text, start, length);
+        if (isCode(text, start, length)) {
+return new QuernException(ErrorCode.INVALID_VALUE, where + "\"%s\" is a code that would change as a number; keep it with --type '%s=VARCHAR', or declare a number type".formatted(excerpt(text, start, length), field.name())); }
+try { parser.parse(text, start, length);
         } catch (QuernException e) {
             return new QuernException(e.code(), where + e.getMessage(), e);
         }

@@ -10,12 +10,14 @@ import dev.quern.type.Field;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import dev.quern.type.Value;
+import dev.quern.vector.NestedNames;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +28,7 @@ final class FittedFile {
 
     FittedFile(
             InputFiles.Member member,
-            List<Field> fields,
-            InputOptions options,
+            List<Field> fields, Set<Field> inferred, InputOptions options,
             ZoneBuffers buffers,
             LongConsumer rowsRead) {
         String location = member.file().location();
@@ -36,12 +37,14 @@ final class FittedFile {
         fields.forEach(field -> unmatched.put(Names.fold(field.name()), field));
 
         List<Field> matched = new ArrayList<>();
-        member.columns(names).forEach(column -> matched.add(take(unmatched, column, names, location)));
+        member.columns(names).forEach(column -> matched.add(take(unmatched, member.file().isNested(column) ? NestedNames.among(column, names) : column, names, location)));
         Map<Field, Value> constants = new HashMap<>();
         for (PartitionFolders.Entry key :
                 member.keys(name -> unmatched.containsKey(Names.fold(name)), options.notices())) {
             Field field = take(unmatched, key.key(), names, location);
-            constants.put(field, PartitionFolders.value(key, field.type(), options.zone(), location));
+            if (inferred.contains(field) && field.type().isNumeric() && key.isCode()) {
+throw new QuernException(ErrorCode.INVALID_VALUE, "%s: the folder's value \"%s\" is a code that would change as a number; keep it with --type '%s=VARCHAR'".formatted(location, key.text(), field.name())); }
+constants.put(field, PartitionFolders.value(key, field.type(), options.zone(), location));
         }
         unmatched.values().forEach(missing -> constants.put(missing, Value.NULL));
         for (Field field : fields) {
@@ -56,12 +59,12 @@ final class FittedFile {
                     .accept("%s has no column \"%s\", which is NULL in its rows.".formatted(location, missing.name()));
         }
 
-        this.source = member.file().rows(matched, buffers);
+        this.source = member.file().rows(matched, inferred, buffers);
         Map<Field, Field> origins = new LinkedHashMap<>();
         for (int column = 0; column < matched.size(); column++) {
             origins.put(matched.get(column), source.fields().get(column));
         }
-        this.fitting = new FittedZone.Fitting(location, origins, constants, options, buffers, rowsRead);
+        this.fitting = new FittedZone.Fitting(location, origins, constants, inferred, options, buffers, rowsRead);
     }
 
     private static Field take(Map<String, Field> unmatched, String column, List<String> names, String location) {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ final class FittedZone implements Zone {
     record Fitting(
             String location,
             Map<Field, Field> origins,
-            Map<Field, Value> constants,
+            Map<Field, Value> constants, Set<Field> inferred,
             InputOptions options,
             ZoneBuffers buffers,
             LongConsumer rowsRead) {}
@@ -107,7 +108,7 @@ final class FittedZone implements Zone {
         return checked.computeIfAbsent(field, unused -> {
             StoredColumn column = original(origin);
             Conversion conversion =
-                    new Conversion(origin.type(), field, fitting.options.zone(), new Conversion.Faults() {
+                    new Conversion(origin.type(), field, fitting.inferred.contains(field), fitting.options.zone(), new Conversion.Faults() {
                         @Override
                         public String place(int row) {
                             return "%s, row %d"

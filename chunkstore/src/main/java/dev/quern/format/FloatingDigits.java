@@ -1,6 +1,7 @@
 package dev.quern.format;
 
 import dev.quern.type.DataType;
+import dev.quern.type.Decimals;
 import dev.quern.type.TextBuffer;
 import dev.quern.type.TextFormatter;
 import java.math.BigDecimal;
@@ -11,8 +12,7 @@ import java.time.ZoneOffset;
 
 /** Tells whether a REAL or DOUBLE keeps every digit of the text that it was read from. One thread only. */
 final class FloatingDigits {
-    /** A double gives back any decimal number of up to this many digits. */
-    static final int DOUBLE_DIGITS = 15;
+    
 
     private static final int FLOAT_DIGITS = 6;
     /** Past the length of any double written out in full. */
@@ -23,7 +23,7 @@ final class FloatingDigits {
     private final TextBuffer shortest = new TextBuffer();
 
     FloatingDigits(DataType type) {
-        this.safeDigits = type.kind() == DataType.Kind.REAL ? FLOAT_DIGITS : DOUBLE_DIGITS;
+        this.safeDigits = type.kind() == DataType.Kind.REAL ? FLOAT_DIGITS : Decimals.DOUBLE_DIGITS;
         this.formatter = new TextFormatter(type, ZoneOffset.UTC);
     }
 

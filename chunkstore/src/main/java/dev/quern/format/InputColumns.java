@@ -4,6 +4,7 @@ import dev.quern.format.CommonType.Basis;
 import dev.quern.format.CommonType.Part;
 import dev.quern.table.Table;
 import dev.quern.type.DataType;
+import dev.quern.type.Decimals;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.Names;
@@ -70,7 +71,7 @@ final class InputColumns {
                 || switch (chosen.kind()) {
                     case VARCHAR -> !type.equals(DataType.BYTEA);
                     case TIMESTAMP -> type.equals(DataType.DATE);
-                    case DOUBLE -> digits.precision() <= FloatingDigits.DOUBLE_DIGITS;
+                    case DOUBLE -> digits.precision() <= Decimals.DOUBLE_DIGITS;
                     case DECIMAL -> room.and(digits).equals(room);
                     default -> false;
                 };
@@ -101,7 +102,10 @@ final class InputColumns {
         return columns.values().stream().map(ColumnType::name).toList();
     }
 
-    /** Call it when every file has shown its columns. */
+    /** Whether the column's type is left to its values. */
+boolean isInferred(String name) { return named(name, "").declared() == null; }
+
+/** Call it when every file has shown its columns. */
     List<Field> fields() {
         List<Field> fields = new ArrayList<>();
         if (table != null) {

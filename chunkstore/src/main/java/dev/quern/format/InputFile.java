@@ -4,11 +4,15 @@ import dev.quern.table.TableSource;
 import dev.quern.table.Zone;
 import dev.quern.type.Field;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 
-/** One file of a load. {@link #profile} is called once, before {@link #columns} and {@link #rows}, on an append too. */
+/** One file of a load. Unless it states its types, {@link #profile} comes before {@link #columns} and {@link #rows}. */
 interface InputFile {
+int MAX_COLUMNS = 4096;
+
     String location();
 
     /** As stored. */
@@ -42,7 +46,10 @@ interface InputFile {
         return true;
     }
 
-    /** Releases what is held between passes. */
+    /** Whether one of its columns is a field of a struct. */
+default boolean isNested(String column) { return false; }
+
+/** Releases what is held between passes. */
     default void close() {}
 
     /** The names of its columns, in order. */
@@ -52,16 +59,17 @@ interface InputFile {
     String describe();
 
     /**
-     * Its rows. A format without types of its own takes those of the wanted fields, which parallel its columns. A row
+     * Its rows. A format without types of its own takes those of the wanted fields, which parallel its columns. The inferred ones have types that the user did not choose. A row
      * that {@link Rejects} took is absent from its zone, or is marked in {@link Zone#deleted}.
      */
-    TableSource rows(List<Field> wanted, ZoneBuffers buffers);
+    TableSource rows(List<Field> wanted, Set<Field> inferred, ZoneBuffers buffers);
 
     /** A file that states its types. */
-    record Typed(String location, long bytes, TableSource source, String describe) implements InputFile {
+    record Typed(String location, long bytes, TableSource source, String describe, Predicate<String> nested) implements InputFile {
         Typed(String location, long bytes, TableSource source) {
-            this(location, bytes, source, "typed rows");
-        }
+            this(location, bytes, source, "typed rows", column -> false); }
+
+@Override public boolean isNested(String column) { return nested.test(column); }
 
         @Override
         public boolean isUntyped() {
@@ -79,7 +87,7 @@ interface InputFile {
         }
 
         @Override
-        public TableSource rows(List<Field> wanted, ZoneBuffers buffers) {
+        public TableSource rows(List<Field> wanted, Set<Field> inferred, ZoneBuffers buffers) {
             return source;
         }
     }

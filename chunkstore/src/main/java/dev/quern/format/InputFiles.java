@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class InputFiles implements AutoCloseable {
     private final List<Member> members;
     private final InputOptions options;
-    private boolean profiled;
+    private @Nullable InputColumns profiled;
 
     /** A file's reader, and how the file was found if it is one. */
     record Member(InputFile file, @Nullable FoundFile found) {
@@ -124,8 +125,7 @@ public final class InputFiles implements AutoCloseable {
 
     private List<Field> fields(@Nullable Table table, LongConsumer bytesRead, boolean guess) {
         InputColumns columns = new InputColumns(table, options);
-        new InputProfile(columns, options, bytesRead, guess).read(members, columns.names());
-        profiled = true;
+        new InputProfile(columns, options, bytesRead, guess).read(members, columns.names()); profiled = columns;
         List<Field> fields = columns.fields();
         if (fields.isEmpty()) {
             throw new QuernException(
@@ -151,18 +151,18 @@ public final class InputFiles implements AutoCloseable {
      * @param rowsRead hears of each further zone, from any thread
      */
     public TableSource source(List<Field> fields, LongConsumer rowsRead) {
-        if (!profiled) {
+        if (profiled == null) {
             InputColumns columns = InputColumns.declared(fields, options);
-            new InputProfile(columns, options, bytes -> {}, false).read(members, columns.names());
-            profiled = true;
+            new InputProfile(columns, options, bytes -> {}, false).read(members, columns.names()); profiled = columns;
         }
-        ZoneBuffers buffers = new ZoneBuffers(options.memory());
+        InputColumns known = profiled; Set<Field> inferred = fields.stream().filter(field -> known.isInferred(field.name())).collect(Collectors.toSet());
+ZoneBuffers buffers = new ZoneBuffers(options.memory());
         List<List<Split>> splits = new ArrayList<>();
         for (Member member : members) {
-            splits.add(new FittedFile(member, fields, options, buffers, rowsRead).splits());
+            splits.add(new FittedFile(member, fields, inferred, options, buffers, rowsRead).splits());
         }
         return members.stream().allMatch(member -> member.found() != null)
-                ? new PlannedInput(fields, options, members, splits)
+                ? new PlannedInput(fields, inferred, options, members, splits)
                 : new Rows(fields, splits.stream().flatMap(List::stream).toList());
     }
 

@@ -88,8 +88,7 @@ final class InputFormats {
             case JSON -> JsonInput.open(bytes, options);
             case AVRO -> AvroInput.open(bytes, options);
             case PARQUET ->
-                new InputFile.Typed(
-                        bytes.location(), bytes.size(), ParquetInput.open(bytes.store(), bytes.storedAt()), "Parquet");
+                ParquetInput.open(bytes.store(), bytes.storedAt()).asInput(bytes);
         };
     }
 }

@@ -8,6 +8,7 @@ import dev.quern.type.Field;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +18,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone of timestamps that name none
  * @param fields those of the table, to which the rows are fitted
+ * @param inferred those whose types the user did not choose
  * @param parts in row order
  */
-public record InputPlan(String zone, ReadOptions options, List<Field> fields, List<Part> parts) {
+public record InputPlan(String zone, ReadOptions options, List<Field> fields, List<Field> inferred, List<Part> parts) {
     /** A {@link FoundFile} as plain data. */
     public record File(
             String location,
@@ -69,9 +71,7 @@ public record InputPlan(String zone, ReadOptions options, List<Field> fields, Li
     public InputPlan copied(UnaryOperator<String> copyOf) {
         return new InputPlan(
                 zone,
-                options,
-                fields,
-                parts.stream()
+                options, fields, inferred, parts.stream()
                         .map(part -> part.at(copyOf.apply(part.file().storedAt())))
                         .toList());
     }
@@ -102,7 +102,7 @@ public record InputPlan(String zone, ReadOptions options, List<Field> fields, Li
             InputFiles.Member member = new InputFiles.Member(file, found);
             InputColumns columns = InputColumns.declared(fields, reading);
             new InputProfile(columns, reading, bytes -> checkpoint.run(), false).read(member, columns.names());
-            List<Split> all = new FittedFile(member, fields, reading, buffers, rows -> {}).splits();
+            List<Split> all = new FittedFile(member, fields, Set.copyOf(inferred), reading, buffers, rows -> {}).splits();
             splits.addAll(all.subList(part.firstSplit(), part.firstSplit() + part.splits()));
         }
         return new InputFiles.Rows(fields, splits);

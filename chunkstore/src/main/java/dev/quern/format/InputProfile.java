@@ -84,7 +84,7 @@ final class InputProfile {
     }
 
     private static TableSource stated(InputFile file, MemoryAccount memory) {
-        return file.rows(List.of(), new ZoneBuffers(memory));
+        return file.rows(List.of(), Set.of(), new ZoneBuffers(memory));
     }
 
     /** Only a column whose type differs from another file's is ever read, and then once. */

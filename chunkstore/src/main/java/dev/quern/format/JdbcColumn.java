@@ -92,7 +92,7 @@ record JdbcColumn(
 
     private @Nullable String scalar(ResultSet row) throws SQLException {
         Object value = switch (jdbcType) {
-            case Types.BIT, Types.BOOLEAN -> row.getBoolean(index);
+            case Types.BIT, Types.BOOLEAN -> truth(row);
             case Types.DATE -> row.getObject(index, LocalDate.class);
             case Types.TIME -> row.getObject(index, LocalTime.class);
             case Types.TIME_WITH_TIMEZONE -> row.getObject(index, OffsetTime.class);
@@ -104,7 +104,11 @@ record JdbcColumn(
         return value == null || row.wasNull() ? null : text(value);
     }
 
-    /** Times finer than a microsecond are rounded, as they are from Parquet and Avro. */
+    /** Some drivers pass a tiny integer off as a boolean, and would make true of 2. */
+private Object truth(ResultSet row) throws SQLException { String text = row.getString(index);
+return text != null && !text.isEmpty() && Character.isDigit(text.charAt(text.length() - 1)) ? text : row.getBoolean(index); }
+
+/** Times finer than a microsecond are rounded, as they are from Parquet and Avro. */
     private static String text(Object value) {
         if (value instanceof byte[] bytes) {
             return "\\x" + HexFormat.of().formatHex(bytes);

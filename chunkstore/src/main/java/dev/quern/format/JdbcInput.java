@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -133,9 +134,9 @@ final class JdbcInput implements InputFile {
     }
 
     @Override
-    public TableSource rows(List<Field> wanted, ZoneBuffers buffers) {
+    public TableSource rows(List<Field> wanted, Set<Field> inferred, ZoneBuffers buffers) {
         return new InputFiles.Rows(
-                wanted, List.of(new StreamSplit(rowCount, 0, fields -> new Zones(wanted, fields, buffers))));
+                wanted, List.of(new StreamSplit(rowCount, 0, fields -> new Zones(wanted, inferred, fields, buffers))));
     }
 
     @Override
@@ -161,14 +162,15 @@ final class JdbcInput implements InputFile {
     private final class Zones implements ZoneStream {
         private final Map<Field, Integer> indexes = new HashMap<>();
         private final List<Field> fields;
+private final Set<Field> inferred;
         private final ZoneBuffers buffers;
         private final ResultSet result = start();
         private boolean ended;
         private long position;
 
-        Zones(List<Field> wanted, List<Field> fields, ZoneBuffers buffers) {
+        Zones(List<Field> wanted, Set<Field> inferred, List<Field> fields, ZoneBuffers buffers) {
             wanted.forEach(field -> indexes.put(field, indexes.size()));
-            this.fields = fields;
+            this.fields = fields; this.inferred = inferred;
             this.buffers = buffers;
         }
 
@@ -180,7 +182,7 @@ final class JdbcInput implements InputFile {
             long bytes = 0;
             try {
                 for (; rows * columns.size() < ZONE_VALUES && bytes < ZONE_BYTES && advance(); rows++) {
-                    bytes += fetch(rows, cells);
+                    long rowBytes = fetch(rows, cells); query.fitFetches(result, rowBytes); bytes += rowBytes;
                 }
             } catch (SQLException | IOException | RuntimeException e) {
                 throw query.failure(FAILED, e);
@@ -189,7 +191,7 @@ final class JdbcInput implements InputFile {
             position += rows;
             return rows == 0
                     ? null
-                    : new CellZone(() -> fetched, fields, bytes, options, field -> buffers.builder(context, field));
+                    : new CellZone(() -> fetched, fields, inferred, bytes, options, field -> buffers.builder(context, field));
         }
 
         /** Some drivers throw if they are asked again after the last row. */

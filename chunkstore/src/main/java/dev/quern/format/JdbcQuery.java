@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A query in a transaction of its own that is never committed, whose failures show no secret. One thread at a time. */
 final class JdbcQuery implements AutoCloseable {
-    private static final int FETCH_ROWS = 4096;
+    /** The driver holds a whole fetch, outside the memory budget, so the first is small and the others go by the widest row. */
+private static final int FIRST_FETCH_ROWS = 64;
+
+private static final int MAX_FETCH_ROWS = 4096;
+private static final int FETCH_BYTES = 4 << 20;
 
     /** Logs a URL that it cannot parse, password and all. Held here, or the level would be collected with it. */
     private static final Logger POSTGRESQL_LOG = Logger.getLogger("org.postgresql");
@@ -26,6 +30,7 @@ final class JdbcQuery implements AutoCloseable {
     private final @Nullable String password = System.getenv("QUERN_JDBC_PASSWORD");
     private final Connection connection;
     private @Nullable Statement statement;
+private long widestRow;
 
     JdbcQuery(String url, String sql) {
         this.url = url;
@@ -64,9 +69,10 @@ final class JdbcQuery implements AutoCloseable {
         statement = connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY);
         // MySQL's driver streams only when it is given this very number.
         boolean mysql = connection.getMetaData().getDriverName().startsWith("MySQL");
-        statement.setFetchSize(mysql ? Integer.MIN_VALUE : FETCH_ROWS);
-        return statement.executeQuery(sql);
-    }
+        statement.setFetchSize(mysql ? Integer.MIN_VALUE : FIRST_FETCH_ROWS); return statement.executeQuery(sql); }
+
+void fitFetches(ResultSet result, long rowBytes) throws SQLException {
+if (rowBytes > widestRow) { widestRow = rowBytes; result.setFetchSize((int) Math.max(1, Math.min(MAX_FETCH_ROWS, FETCH_BYTES / rowBytes))); } }
 
     /** The cause is left out, since a stack trace would show its message as it was. */
     QuernException failure(String action, Exception cause) {

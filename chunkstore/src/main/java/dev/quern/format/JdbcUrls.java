@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the secrets of a JDBC URL out of what the user is shown. */
-public final class JdbcUrls {
+final class JdbcUrls {
     /** Drivers take settings after one of these, or with an equals sign in some other way. */
     private static final Pattern SETTINGS = Pattern.compile("(?s)(?:[?;&(]|\\w*=).*");
 
@@ -21,9 +21,8 @@ public final class JdbcUrls {
 
     private JdbcUrls() {}
 
-    /** The URL without its login and its settings. */
-    public static String shown(String url) {
-        return SETTINGS.matcher(LOGIN.matcher(url).replaceFirst("$1")).replaceFirst("");
+    /** The URL without its settings. Where it may hold a login, whose form each driver chooses, only the scheme is safe. */
+static String shown(String url) { return url.contains("@") ? url.replaceFirst("(?s)^(jdbc:\\w+)?.*", "$1:...") : SETTINGS.matcher(url).replaceFirst("");
     }
 
     /** A driver's message without the URL's secrets, or the password that was given apart from it. */

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,7 @@ final class JsonInput implements InputFile {
     private boolean guessed;
     private volatile boolean disproved;
 
-    private record Named(String name, List<String> identity, boolean declared) {}
+    private record Named(String name, List<String> identity) {}
 
     private JsonInput(JsonText text, InputOptions options) {
         this.text = text;
@@ -102,7 +103,7 @@ final class JsonInput implements InputFile {
             try {
                 ColumnType type = typeOf.apply(name);
                 column.showTo(type, location(), options.notices());
-                columns.add(new Named(name, JsonKey.identity(column.path), type.declared() != null));
+                columns.add(new Named(name, JsonKey.identity(column.path)));
             } catch (QuernException e) {
                 // A key that is always null may stand for an object, whose own keys the table has.
                 if (column.hasValue() || e.code() != ErrorCode.UNKNOWN_COLUMN) {
@@ -117,13 +118,14 @@ final class JsonInput implements InputFile {
         return columns.stream().map(Named::name).toList();
     }
 
-    @Override
-    public String describe() {
+    @Override public boolean isNested(String column) { return columns.stream().anyMatch(named -> named.name.equals(column) && named.identity.size() > 1); }
+
+@Override public String describe() {
         return text.isArray() ? "JSON, an array of objects" : "JSON Lines";
     }
 
     @Override
-    public TableSource rows(List<Field> wanted, ZoneBuffers buffers) {
+    public TableSource rows(List<Field> wanted, Set<Field> inferred, ZoneBuffers buffers) {
         JsonProfile found = requireNonNull(profile);
         Map<Field, Named> origins = new HashMap<>();
         wanted.forEach(field -> origins.put(field, columns.get(origins.size())));
@@ -132,7 +134,7 @@ final class JsonInput implements InputFile {
         int blockBytes = (int) Math.max(1, Math.min(2 * JsonProfile.BLOCK_BYTES, zoneBytes));
         return new InputFiles.Rows(
                 wanted,
-                List.of(new StreamSplit(rows, bytes(), fields -> new Zones(fields, origins, blockBytes, buffers))));
+                List.of(new StreamSplit(rows, bytes(), fields -> new Zones(fields, inferred, origins, blockBytes, buffers))));
     }
 
     private QuernException disprove() {
@@ -143,13 +145,14 @@ final class JsonInput implements InputFile {
 
     private final class Zones implements ZoneStream {
         private final List<Field> fields;
+private final Set<Field> inferred;
         private final Map<Field, Named> origins;
         private final ZoneBuffers buffers;
         private final MemoryAccount memory = options.memory().child();
         private final JsonCutter cutter;
 
-        Zones(List<Field> fields, Map<Field, Named> origins, int blockBytes, ZoneBuffers buffers) throws IOException {
-            this.fields = fields;
+        Zones(List<Field> fields, Set<Field> inferred, Map<Field, Named> origins, int blockBytes, ZoneBuffers buffers) throws IOException {
+            this.fields = fields; this.inferred = inferred;
             this.origins = origins;
             this.buffers = buffers;
             this.cutter = text.cut(blockBytes, !guessed, memory);
@@ -170,8 +173,7 @@ final class JsonInput implements InputFile {
             context.countRead(records.block.length);
             return new CellZone(
                     () -> new Parsed(records, origins),
-                    fields,
-                    records.block.length,
+                    fields, inferred, records.block.length,
                     options,
                     field -> buffers.builder(context, field));
         }
@@ -219,10 +221,7 @@ final class JsonInput implements InputFile {
             return cells.get(requireNonNull(origins.get(field)).identity);
         }
 
-        @Override
-        public boolean isDeclared(Field field) {
-            return requireNonNull(origins.get(field)).declared;
-        }
+        
 
         /** Asked only of a bad row. After a guess its line is not known, and a whole pass may find a type for it. */
         @Override

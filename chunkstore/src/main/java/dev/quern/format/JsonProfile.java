@@ -123,7 +123,7 @@ final class JsonProfile {
             JsonColumn known = columns.putIfAbsent(JsonKey.identity(column.path), column);
             if (known != null) {
                 known.merge(column);
-            } else if (columns.size() > JsonRecords.MAX_COLUMNS) {
+            } else if (columns.size() > InputFile.MAX_COLUMNS) {
                 throw JsonRecords.tooManyColumns(text.bytes.location(), column.path.subList(0, column.path.size() - 1));
             }
         }

@@ -19,11 +19,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Parses a block of JSON objects into {@link Cells}, one for each path of keys. Reused, by one thread at a time. */
 final class JsonRecords {
-    static final int MAX_COLUMNS = 4096;
+    
 
     /** Python writes NaN and Infinity bare. */
     static final JsonFactory FACTORY = JsonFactory.builder()
@@ -37,6 +38,7 @@ final class JsonRecords {
             .build();
 
     private static final int LONG_DIGITS = 18;
+private static final Pattern NEXT_OBJECT = Pattern.compile("}\\s*\\{");
 
     final JsonBlock block;
 
@@ -168,7 +170,7 @@ final class JsonRecords {
     }
 
     private JsonKey newKey(JsonKey parent, String name) {
-        if (keys.size() == MAX_COLUMNS) {
+        if (keys.size() == InputFile.MAX_COLUMNS) {
             throw tooManyColumns(location, parent.path);
         } else if (keys.size() == pool.size()) {
             pool.add(new Cells(memory));
@@ -187,7 +189,7 @@ final class JsonRecords {
         return new QuernException(
                 ErrorCode.LIMIT_EXCEEDED,
                 "%s has more than %d different keys, so some object has data for its keys; %s"
-                        .formatted(location, MAX_COLUMNS, remedy));
+                        .formatted(location, InputFile.MAX_COLUMNS, remedy));
     }
 
     private void readValue(JsonParser parser, JsonKey key) throws IOException {
@@ -256,8 +258,12 @@ final class JsonRecords {
             String excerpt = ExactParser.excerpt(block.data, fault.start, fault.end - fault.start)
                     .strip()
                     .replaceAll("\\s+", " ");
-            rejects.reject(
-                    place(fault.start, fault.records), null, null, "%s, in %s".formatted(fault.reason, excerpt), raw);
+            String place = place(fault.start, fault.records);
+String reason = "%s, in %s".formatted(fault.reason, excerpt);
+if (block.recordsBefore < 0 && NEXT_OBJECT.matcher(raw).find()) {
+// Leaving out the rest of the line would take good rows with it.
+throw new QuernException(ErrorCode.BAD_INPUT_FILE, place + ": " + reason); }
+rejects.reject(place, null, null, reason, raw);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.quern.format;
 
 import dev.quern.type.DataType;
+import dev.quern.type.Decimals;
 import dev.quern.type.TextParser;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +61,7 @@ final class NumberProfile {
         wholeDigits = Math.max(wholeDigits, whole);
         scale = Math.max(scale, decimals);
         fitsLong &= decimals == 0;
-        fitsDouble &= whole <= FloatingDigits.DOUBLE_DIGITS;
+        fitsDouble &= whole <= Decimals.DOUBLE_DIGITS;
     }
 
     void merge(NumberProfile other) {
@@ -74,7 +75,7 @@ final class NumberProfile {
     }
 
     /** Whether it starts like a number but would lose something as one, as 00501 and +4712345678 would. */
-    static boolean isCode(byte[] text, int start, int end) {
+    static boolean isCode(byte[] text, int start, int end) { if (start == end) { return false; }
         int first = afterSign(text, start);
         if (text[start] == '+' && end - first >= TELEPHONE_DIGITS && afterDigits(text, first, end) == end) {
             return true;
@@ -109,7 +110,7 @@ final class NumberProfile {
     /** Null if no type holds every digit, or if there are only words such as Nan. */
     @Nullable
     DataType type() {
-        boolean measured = scale > FIXED_SCALE || (anyExponent && wholeDigits > FloatingDigits.DOUBLE_DIGITS);
+        boolean measured = scale > FIXED_SCALE || (anyExponent && wholeDigits > Decimals.DOUBLE_DIGITS);
         if (!anyFinite) {
             return null;
         } else if (anyNotFinite || (fitsDouble && measured)) {

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One Parquet file that any program wrote, as a source of rows. Each row group is a split, and is read page by page. */
-public final class ParquetInput implements TableSource {
+final class ParquetInput implements TableSource {
     private final ChunkStore store;
     private final String location;
     private final Footer footer;
@@ -39,11 +39,13 @@ public final class ParquetInput implements TableSource {
     }
 
     /** Reads the footer. The fields have the ids 1 to n, and are nullable. */
-    public static TableSource open(ChunkStore store, String location) {
+    static ParquetInput open(ChunkStore store, String location) {
         return new ParquetInput(store, location);
     }
 
-    private ParquetFile file() {
+    InputFile asInput(InputBytes bytes) { return new InputFile.Typed(bytes.location(), bytes.size(), this, "Parquet", footer::isNested); }
+
+private ParquetFile file() {
         return new ParquetFile(store.io(), location, ParquetFile.Origin.INPUT);
     }
 

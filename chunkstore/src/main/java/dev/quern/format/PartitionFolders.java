@@ -32,7 +32,9 @@ public final class PartitionFolders {
     private PartitionFolders() {}
 
     /** One folder's column. The text is decoded, and null where the folder stands for NULL. */
-    public record Entry(String key, @Nullable String text) {}
+    public record Entry(String key, @Nullable String text) {
+boolean isCode() { byte[] bytes = String.valueOf(text).getBytes(StandardCharsets.UTF_8);
+return NumberProfile.isCode(bytes, 0, bytes.length) && !CALENDAR_KEYS.contains(Names.fold(key)); } }
 
     /** The columns that a file takes from the folders below the root that holds it, outermost first. */
     public static List<Entry> of(String root, String file) {

@@ -115,7 +115,7 @@ final class PlainColumn {
         int decimals = Math.max(0, end - point - 1);
         if (whole == 0
                 || (whole > 1 && data[first] == '0')
-                || whole + decimals > (decimals == 0 ? DataType.MAX_SHORT_PRECISION : FloatingDigits.DOUBLE_DIGITS)
+                || whole + decimals > (decimals == 0 ? DataType.MAX_SHORT_PRECISION : Decimals.DOUBLE_DIGITS)
                 || (value == 0 && first > start)) {
             return false;
         } else if (decimals > 0) {
@@ -185,7 +185,7 @@ final class PlainColumn {
 
     /** Appends the numbers that were read, which uses them up, or returns false if the type may not hold them all. */
     boolean appendNumbers(DataType type, VectorBuilder target) {
-        if (type.equals(DataType.DOUBLE) && wholeDigits <= FloatingDigits.DOUBLE_DIGITS) {
+        if (type.equals(DataType.DOUBLE) && wholeDigits <= Decimals.DOUBLE_DIGITS) {
             DoubleBuilder doubles = (DoubleBuilder) target;
             for (int row = 0; row < rows; row++) {
                 if (Bits.get(validity, row)) {

@@ -8,11 +8,13 @@ import dev.quern.type.Field;
 import dev.quern.type.QuernException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** The rows of a load's files, which this process can scan, or deal out to tasks in others. */
 public final class PlannedInput implements TableSource {
     private final List<Field> fields;
-    private final InputOptions options;
+    private final Set<Field> inferred;
+private final InputOptions options;
     private final List<InputFiles.Member> members;
 
     /** Those of each member. */
@@ -21,11 +23,10 @@ public final class PlannedInput implements TableSource {
     private final InputFiles.Rows rows;
 
     PlannedInput(
-            List<Field> fields,
-            InputOptions options,
+            List<Field> fields, Set<Field> inferred, InputOptions options,
             List<InputFiles.Member> members,
             List<List<Split>> splitsOfFiles) {
-        this.fields = fields;
+        this.fields = fields; this.inferred = inferred;
         this.options = options;
         this.members = members;
         this.splitsOfFiles = splitsOfFiles;
@@ -71,7 +72,7 @@ public final class PlannedInput implements TableSource {
     }
 
     private InputPlan plan(List<InputPlan.Part> share) {
-        return new InputPlan(options.zone().getId(), options.read(), fields, List.copyOf(share));
+        return new InputPlan(options.zone().getId(), options.read(), fields, List.copyOf(inferred), List.copyOf(share));
     }
 
     private static List<InputPlan.Part> parts(InputFiles.Member member, List<Split> splits, long taskBytes) {

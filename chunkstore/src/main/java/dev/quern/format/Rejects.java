@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import dev.quern.file.DurableFileIO;
+import dev.quern.file.PendingFile;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Plural;
 import dev.quern.type.QuernException;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +42,7 @@ public final class Rejects implements AutoCloseable {
     private final Consumer<InputRemark.Rejection> listener;
     private final @Nullable Path path;
     private final Set<UUID> places = new HashSet<>();
-    private @Nullable Path draft;
+    private @Nullable PendingFile draft;
     private @Nullable Writer file;
 
     /** The file is made only if a row is rejected, and has its name only after {@link #publish}. */
@@ -120,9 +122,9 @@ public final class Rejects implements AutoCloseable {
     private void write(Path target, String line) {
         try {
             if (file == null) {
-                draft = target.resolveSibling("." + target.getFileName() + "." + UUID.randomUUID());
+                draft = PendingFile.at(target.toString(), Configuration::new);
                 // Unlike the writers of Files, this one does not fail on half a surrogate pair, which JSON may hold.
-                file = new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(draft), StandardCharsets.UTF_8));
+                file = new BufferedWriter(new OutputStreamWriter(draft.open(), StandardCharsets.UTF_8));
                 file.write("place,column,value,reason,row\n");
             }
             file.write(line + "\n");
@@ -137,16 +139,11 @@ public final class Rejects implements AutoCloseable {
 
     /** Makes the file durable under its name, which must come before the commit that leaves its rows out. */
     public synchronized void publish() {
-        if (file == null || draft == null || path == null) {
+        if (file == null  || draft == null) {
             return;
         }
         try {
-            file.close();
-            try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-                channel.force(true);
-            }
-            Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
-            DurableFileIO.syncFolder(requireNonNull(path.getParent()));
+file.flush(); draft.publish();
         } catch (IOException e) {
             throw cannotWrite(e);
         }
@@ -162,10 +159,9 @@ public final class Rejects implements AutoCloseable {
     /** Discards the file unless it was published. */
     @Override
     public synchronized void close() {
-        if (file != null && draft != null) {
+        if (draft != null) {
             try {
-                Files.deleteIfExists(draft);
-                file.close();
+                draft.close();
             } catch (IOException e) {
                 throw cannotWrite(e);
             }

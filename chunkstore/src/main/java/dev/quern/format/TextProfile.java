@@ -184,12 +184,14 @@ final class TextProfile {
                     .formatted(column, firsts[Family.NUMBER.ordinal()]));
         }
         if (text && wordsNote != null) {
-            notices.accept("In column \"%s\", %s.".formatted(column, wordsNote));
+            notices.accept(aboutWords(column, wordsNote));
         }
         return type;
     }
 
-    /** The type of the values that are not text, were the odd ones left out. Null if there are none. */
+    static String aboutWords(String column, String note) { return "In column \"%s\", %s.".formatted(column, note); }
+
+/** The type of the values that are not text, were the odd ones left out. Null if there are none. */
     @Nullable
     DataType typeOfMost() {
         Family most = most(false);

@@ -3,6 +3,7 @@ package dev.quern.format;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
+import java.math.BigDecimal;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -12,9 +13,11 @@ final class TotalsRow {
 
     /** Labels that an ordinary row could have, so that its numbers must add up too. */
     private static final Pattern POSSIBLE_LABEL =
-            Pattern.compile("(?iu)|(.*\\b)?(tota+l|sum|gesamt|somm|all\\b|overall|итого|合计|合計|总计).*");
+            Pattern.compile("(?iu)(.*\\b)?(tota+l|sum|gesamt|somm|all\\b|overall|итого|合计|合計|总计).*");
 
-    private TotalsRow() {}
+    private static final Pattern BLANK = Pattern.compile("");
+
+private TotalsRow() {}
 
     /** The block is the last of its file, and may be all of it. A label that other rows have too is a value. */
     static void check(CsvBlock block, CsvLayout layout) {
@@ -27,10 +30,8 @@ final class TotalsRow {
             filled++;
         }
         boolean whole = block.firstLine() == layout.firstLine();
-        if (isLabelled(block, filled, LABEL)
-                || (last > 1
-                        && isLabelled(block, 0, POSSIBLE_LABEL)
-                        && IntStream.range(1, block.columns()).anyMatch(column -> addsUp(block, column, whole)))) {
+        boolean named = IntStream.range(0, block.columns()).anyMatch(column -> isLabelled(block, column, POSSIBLE_LABEL));
+if (isLabelled(block, filled, LABEL) || (last > 1 && (named || isLabelled(block, 0, BLANK)) && IntStream.range(1, block.columns()).anyMatch(column -> addsUp(block, column, whole, named)))) {
             throw new QuernException(
                     ErrorCode.BAD_INPUT_FILE,
                     layout.place(block.line(last))
@@ -47,8 +48,8 @@ final class TotalsRow {
                         .noneMatch(row -> Names.same(block.text(column, row).strip(), label));
     }
 
-    /** If earlier rows are not at hand, a total is more than the sum of those that are. */
-    private static boolean addsUp(CsvBlock block, int column, boolean whole) {
+    /** If earlier rows are not at hand, a total is more than the sum of those that are. One that is named may be of unrounded amounts. */
+    private static boolean addsUp(CsvBlock block, int column, boolean whole, boolean named) {
         LocalNumbers numbers = new LocalNumbers();
         for (char mark : new char[] {'.', ','}) {
             double sum = 0;
@@ -62,9 +63,9 @@ final class TotalsRow {
                         : 0;
                 count += value == 0 ? 0 : 1;
             }
-            if (count > 2
-                    && value != 0
-                    && (whole ? Math.abs(value - sum) <= 1e-9 * Math.abs(sum) : sum > 0 && value > sum)) {
+            if (count <= 2 || value == 0) { continue; }
+double rounding = named ? count * new BigDecimal(numbers.plain().toString()).ulp().doubleValue() / 2 : 0;
+if (whole ? Math.abs(value - sum) <= rounding + 1e-9 * Math.abs(sum) : sum > 0 && value > sum) {
                 return true;
             }
         }

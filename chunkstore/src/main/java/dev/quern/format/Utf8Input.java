@@ -46,9 +46,7 @@ record Utf8Input(InputBytes bytes, Charset charset, int markLength) {
         }
     }
 
-    static InputStream open(InputBytes bytes, @Nullable String encoding) throws IOException {
-        return of(bytes, encoding).open(0);
-    }
+    
 
     private static Charset charset(@Nullable String encoding) {
         try {

@@ -14,15 +14,13 @@ final class ZoneBuffers {
     private final MemoryAccount memory;
     private final Map<ReadContext, OfThread> threads = new ConcurrentHashMap<>();
 
-    private record OfThread(CsvBlock block, Map<Field, VectorBuilder> builders, Map<Class<?>, Object> states) {}
+    private record OfThread( Map<Field, VectorBuilder> builders, Map<Class<?>, Object> states) {}
 
     ZoneBuffers(MemoryAccount memory) {
         this.memory = memory;
     }
 
-    CsvBlock block(ReadContext context) {
-        return of(context).block;
-    }
+    
 
     /** An empty builder. It ends the life of the column that this context last built for the field. */
     VectorBuilder builder(ReadContext context, Field field) {
@@ -40,6 +38,6 @@ final class ZoneBuffers {
 
     private OfThread of(ReadContext context) {
         return threads.computeIfAbsent(
-                context, unused -> new OfThread(new CsvBlock(memory), new HashMap<>(), new HashMap<>()));
+                context, unused -> new OfThread( new HashMap<>(), new HashMap<>()));
     }
 }

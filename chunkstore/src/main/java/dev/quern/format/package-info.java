@@ -1,4 +1,4 @@
-/** Files that users bring, as rows to load: CSV and Parquet. Start at {@link dev.quern.format.InputFiles}. */
+/** Files that users bring, as rows to load. Start at {@link dev.quern.format.InputFiles}. */
 @NullMarked
 package dev.quern.format;
 

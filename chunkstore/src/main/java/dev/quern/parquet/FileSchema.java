@@ -5,8 +5,10 @@ import static dev.quern.parquet.MalformedParquetException.require;
 import dev.quern.type.DataType;
 import dev.quern.vector.NestedNames;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
@@ -24,6 +26,9 @@ final class FileSchema {
     final List<ParquetColumn> columns = new ArrayList<>();
 
     final List<Shape> shapes = new ArrayList<>();
+
+/** The names of the columns that are fields of structs. */
+final Set<String> nested = new HashSet<>();
 
     private final Iterator<SchemaElement> elements;
     private final String location;
@@ -68,7 +73,8 @@ final class FileSchema {
             flatten(node(List.of(), 0, 0), List.of(), paths, nodes);
         }
         for (String name : NestedNames.ofAll(paths)) {
-            Node node = nodes.get(columns.size());
+            if (paths.get(columns.size()).size() > 1) { nested.add(name); }
+Node node = nodes.get(columns.size());
             Shape shape = field(node);
             shapes.add(shape);
             columns.add(

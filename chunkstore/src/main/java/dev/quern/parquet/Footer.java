@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
@@ -24,6 +25,7 @@ public final class Footer {
     private final Map<Integer, Integer> columnByFieldId = new HashMap<>();
     private final ColumnChunk[][] chunks;
     private final List<Shape> shapes;
+private final Set<String> nested;
 
     /** The columns as they are stored. A list or map is read from several. */
     private final List<ParquetColumn> leaves;
@@ -36,7 +38,7 @@ public final class Footer {
     private Footer(FileMetaData metadata, String location, long fileBytes) {
         FileSchema schema = new FileSchema(metadata.getSchema(), location);
         columns = schema.columns;
-        shapes = schema.shapes;
+        shapes = schema.shapes; nested = Set.copyOf(schema.nested);
         leaves = schema.leaves;
         for (int column = 0; column < columns.size(); column++) {
             columnByFieldId.put(columns.get(column).fieldId(), column);
@@ -163,7 +165,10 @@ public final class Footer {
         return chunks[group][column.id() - 1].rawBytes();
     }
 
-    public int rowGroups() {
+    /** Whether a column is a field of a struct. */
+public boolean isNested(String column) { return nested.contains(column); }
+
+public int rowGroups() {
         return chunks.length;
     }
 

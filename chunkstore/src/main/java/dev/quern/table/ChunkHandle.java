@@ -1,14 +1,15 @@
 package dev.quern.table;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is needed to read a chunk, as plain data that can travel to a task.
  *
- * @param foreign empty for a chunk of Quern's own, and else the one part of an attached file that stands in for a chunk
+ * @param foreign null for a chunk of Quern's own, and else the part of an attached file that stands in for a chunk
  */
-public record ChunkHandle(String location, long bytes, long rowCount, List<ForeignPart> foreign) {
+public record ChunkHandle(String location, long bytes, long rowCount, @Nullable ForeignPart foreign) {
     public ChunkHandle(String location, long bytes, long rowCount) {
-        this(location, bytes, rowCount, List.of());
+        this(location, bytes, rowCount, null);
     }
 }

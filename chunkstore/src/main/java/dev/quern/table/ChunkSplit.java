@@ -9,6 +9,7 @@ import dev.quern.type.Field;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One chunk of a snapshot, with what the master index knows about it. */
 public final class ChunkSplit implements Split {
@@ -16,11 +17,11 @@ public final class ChunkSplit implements Split {
     private final ChunkLocations locations;
     private final int position;
     private final ChunkEntry entry;
-    private final List<ForeignPart> foreign;
+    private final @Nullable ForeignPart foreign;
     private final ChunkStore store;
 
     private ChunkSplit(
-            MasterIndex index, ChunkLocations locations, int position, List<ForeignPart> foreign, ChunkStore store) {
+            MasterIndex index, ChunkLocations locations, int position, @Nullable ForeignPart foreign, ChunkStore store) {
         this.index = index;
         this.locations = locations;
         this.position = position;
@@ -32,7 +33,7 @@ public final class ChunkSplit implements Split {
     /** A split for each chunk of the index, whose chunks the locations must be of. */
     public static List<ChunkSplit> of(MasterIndex index, ChunkLocations locations, ChunkStore store) {
         return IntStream.range(0, index.chunks().size())
-                .mapToObj(position -> new ChunkSplit(index, locations, position, List.of(), store))
+                .mapToObj(position -> new ChunkSplit(index, locations, position, null, store))
                 .toList();
     }
 
@@ -40,7 +41,7 @@ public final class ChunkSplit implements Split {
     public static List<ChunkSplit> ofForeign(
             MasterIndex index, ChunkLocations locations, List<ForeignPart> parts, ChunkStore store) {
         return IntStream.range(0, parts.size())
-                .mapToObj(position -> new ChunkSplit(index, locations, position, List.of(parts.get(position)), store))
+                .mapToObj(position -> new ChunkSplit(index, locations, position, parts.get(position), store))
                 .toList();
     }
 

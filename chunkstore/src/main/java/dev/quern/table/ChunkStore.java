@@ -45,9 +45,9 @@ public final class ChunkStore {
 
     /** The chunk's rows. Nothing is read until the split is opened. */
     public Split split(ChunkHandle handle) {
-        return handle.foreign().isEmpty()
+        ForeignPart part = handle.foreign(); return part == null
                 ? new ChunkRows(handle)
-                : new ForeignRows(handle, handle.foreign().get(0), foreign);
+                : new ForeignRows(handle, part, foreign);
     }
 
     /**

@@ -56,32 +56,18 @@ public interface Table {
      *
      * @param wider the snapshot's fields, in their order and with their ids, and then any new ones
      */
-    default StagedWrite widen(List<Field> wider) {
-        throw unchangeable();
-    }
+    StagedWrite widen(List<Field> wider);
 
     /**
-     * As {@link #append}, but the rows take the place of the partitions that they fall in. The commit also fails with
+     * As {@link #widen}, but the rows take the place of the partitions that they fall in. The commit also fails with
      * WRITE_CONFLICT if another write changed one of those partitions meanwhile.
      */
-    default StagedWrite replacePartitions() {
-        return replacePartitions(snapshot().fields());
-    }
-
-    /** As {@link #replacePartitions()}, with fields as for {@link #widen}. */
-    default StagedWrite replacePartitions(List<Field> wider) {
-        throw unchangeable();
-    }
+    StagedWrite replacePartitions(List<Field> wider);
 
     /**
      * As {@link #widen}, for any change of columns and of layout. A field whose id the table lacks is a new column, and
      * a column that no field has the id of is dropped.
      */
-    default StagedWrite alter(List<Field> fields, TableLayout layout) {
-        throw unchangeable();
-    }
+    StagedWrite alter(List<Field> fields, TableLayout layout);
 
-    private QuernException unchangeable() {
-        return new QuernException(ErrorCode.NOT_SUPPORTED, "table \"%s\" is read-only".formatted(name()));
-    }
 }

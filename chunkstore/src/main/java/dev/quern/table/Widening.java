@@ -25,8 +25,7 @@ public final class Widening {
     /** A double holds every whole number up to this. */
     private static final long MAX_EXACT_DOUBLE = 1L << 53;
 
-    /** Decimals of so many digits are all told apart by their nearest doubles. */
-    private static final int DOUBLE_DIGITS = 15;
+    
 
     private Widening() {}
 
@@ -41,7 +40,7 @@ public final class Widening {
             int precision = Math.max(Decimals.wholeDigits(left), Decimals.wholeDigits(right)) + scale;
             return precision > DataType.MAX_PRECISION ? null : DataType.decimal(precision, scale);
         } else if (left.isNumeric() && right.isNumeric()) {
-            return Math.max(left.precision(), right.precision()) > DOUBLE_DIGITS ? null : DataType.DOUBLE;
+            return Math.max(left.precision(), right.precision()) > Decimals.DOUBLE_DIGITS ? null : DataType.DOUBLE;
         }
         return Set.of(left, right).equals(Set.of(DataType.DATE, DataType.TIMESTAMP)) ? DataType.TIMESTAMP : null;
     }

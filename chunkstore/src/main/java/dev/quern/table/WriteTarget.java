@@ -9,7 +9,7 @@ import java.util.List;
 /**
  * Where and how new chunks of a table are written, as plain data that can travel to a task.
  *
- * @param folder the location of the table's data folder
+ * @param folder where the chunks lie until the commit
  * @param filePrefix starts the name of every file of this write, so that those of a failed write can be found
  * @param replicas the copies that HDFS keeps of each chunk
  * @param partitionBy rows that differ in any of these never share a chunk, and should come sorted by them

@@ -70,15 +70,7 @@ public final class NestedText {
     public TextBuffer format(DataType type, FlatVector values, int row) {
         TextFormatter formatter = formatters.computeIfAbsent(type, key -> new TextFormatter(key, ZoneOffset.UTC));
         scalar.clear();
-        if (values instanceof LongVector longs) {
-            formatter.appendLong(longs.values()[row], scalar);
-        } else if (values instanceof DoubleVector doubles) {
-            formatter.appendDouble(doubles.values()[row], scalar);
-        } else if (values instanceof Int128Vector wide) {
-            formatter.appendInt128(wide.highAt(row), wide.low()[row], scalar);
-        } else if (values instanceof BytesVector bytes) {
-            formatter.appendBytes(bytes.data(), bytes.starts()[row], bytes.lengths()[row], scalar);
-        }
+VectorText.append(formatter, values, row, scalar);
         return scalar;
     }
 

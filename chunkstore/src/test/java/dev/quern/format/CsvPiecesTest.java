@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -42,7 +43,7 @@ class CsvPiecesTest {
 
     private List<String> rows(CsvFile file) {
         try (MemoryAccount memory = loads.inputs.memory.child()) {
-            TableSource rows = file.rows(FIELDS, new ZoneBuffers(memory));
+            TableSource rows = file.rows(FIELDS, Set.of(), new ZoneBuffers(memory));
             return loads.inputs.rows(InputFiles.of("rows", rows, loads.options("")), FIELDS);
         }
     }

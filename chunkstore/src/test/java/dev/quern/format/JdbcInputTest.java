@@ -54,12 +54,12 @@ class JdbcInputTest {
     void everyFormOfUrlLosesItsSecret() {
         Map.of(
                         "jdbc:postgresql://db:5432/shop?user=me@home&password=hun@ter2",
-                                "jdbc:postgresql://db:5432/shop",
-                        "jdbc:postgresql://db/shop?password=hunter2&user=me@home", "jdbc:postgresql://db/shop",
-                        "jdbc:mysql://me:hunter2@db/shop?ssl=true", "jdbc:mysql://db/shop",
-                        "jdbc:mysql://me:h?n=ter2@db/shop", "jdbc:mysql://db/shop",
+                                "jdbc:postgresql:...", "jdbc:postgresql://[::1]:5432/shop?password=hun@ter2", "jdbc:postgresql:...",
+                        "jdbc:postgresql://db/shop?password=hunter2&user=me@home", "jdbc:postgresql:...",
+                        "jdbc:mysql://me:hunter2@db/shop?ssl=true", "jdbc:mysql:...",
+                        "jdbc:mysql://me:h?n=ter2@db/shop", "jdbc:mysql:...",
                         "jdbc:mysql://(host=db,password=hunter2)/shop", "jdbc:mysql://",
-                        "jdbc:oracle:thin:me/hunter2@//db:1521/shop", "jdbc:oracle:thin://db:1521/shop",
+                        "jdbc:oracle:thin:me/hunter2@//db:1521/shop", "jdbc:oracle:...",
                         "jdbc:sqlserver://db;password={hun;ter2};encrypt=true", "jdbc:sqlserver://db",
                         "jdbc:db2://db:50000/shop:password=hunter2;", "jdbc:db2://db:50000/shop:")
                 .forEach((url, shown) -> {

@@ -125,18 +125,18 @@ class LayoutTest {
 
     @Test
     void onlyTheSuppliedPartitionsAreReplaced() {
-        commit(table().replacePartitions(), 1, 4);
-        commit(table().replacePartitions());
+        commit(replacePartitions(table()), 1, 4);
+        commit(replacePartitions(table()));
 
         assertThat(stored()).containsExactly("2x1", "3x1", "1x1", "4x1");
     }
 
     @Test
     void replacingConflictsOnlyWithWritesToTheSamePartitions() {
-        StagedWrite first = table().replacePartitions();
-        StagedWrite same = table().replacePartitions();
-        StagedWrite other = table().replacePartitions();
-        StagedWrite fresh = table().replacePartitions();
+        StagedWrite first = replacePartitions(table());
+        StagedWrite same = replacePartitions(table());
+        StagedWrite other = replacePartitions(table());
+        StagedWrite fresh = replacePartitions(table());
         commit(first, 1);
         commit(table().append(), 9);
 
@@ -149,7 +149,7 @@ class LayoutTest {
     @Test
     void aPromotedPartitionColumnStillFindsItsOldPartitions() {
         commit(table().replacePartitions(List.of(typed(PART, DataType.BIGINT), AMOUNT)), 1);
-        commit(table().replacePartitions(), 2, 2);
+        commit(replacePartitions(table()), 2, 2);
 
         assertThat(stored()).containsExactly("3x1", "1x1", "2x2");
     }
@@ -207,7 +207,7 @@ class LayoutTest {
     @Test
     void aReplacementKeepsTheLayoutByName() {
         commit(warehouse.createOrReplace(SALES, List.of(typed(PART, DataType.DATE), AMOUNT)), 7, 8);
-        commit(table().replacePartitions(), 7, 7);
+        commit(replacePartitions(table()), 7, 7);
 
         assertThat(stored()).containsExactly("8x1", "7x2");
         assertFails(
@@ -238,7 +238,7 @@ class LayoutTest {
         assertFails(
                 ErrorCode.INVALID_PARAMETER,
                 "no partitions",
-                () -> commit(warehouse.table(plain).replacePartitions(), 1));
+                () -> commit(replacePartitions(warehouse.table(plain)), 1));
     }
 
     @Test
@@ -255,4 +255,6 @@ class LayoutTest {
                     () -> writer.append(Batch.of(1, LongVector.of(3))));
         }
     }
+
+private static StagedWrite replacePartitions(Table table) { return table.replacePartitions(table.snapshot().fields()); }
 }

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.table.TableName;
 import dev.quern.type.Names;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -42,10 +45,7 @@ record Feed(IngestConfig.Section section, Map<String, List<DropFile>> deliveries
             boolean holdsRows = named || !top.equals(file.name()) || file.trouble() != null;
             boolean taken = false;
             for (IngestConfig.Section section : config.sections.values()) {
-                String delivery =
-                        section.patterns.isEmpty() && holdsRows && Names.same(section.table.table(), own.table())
-                                ? top
-                                : match(section.patterns, file);
+                String delivery = section.patterns.isEmpty() && holdsRows && Names.same(section.table.table(), own.table()) ? top : match(section.patterns, file.name());
                 if (delivery != null) {
                     requireNonNull(feeds.get(section.table.folded())).add(delivery, file);
                     taken = true;
@@ -71,24 +71,25 @@ if (!holdsRows) {
                 .toList();
     }
 
-    private static @Nullable String match(List<FilePattern> patterns, DropFile file) {
+    private static @Nullable String match(List<FilePattern> patterns, String name) {
         return patterns.stream()
-                .map(pattern -> pattern.match(file.name()))
-                .filter(Objects::nonNull)
+                .map(pattern -> pattern.match(name)) .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
     }
 
-    /** Numbers count by their value, so that day 9 comes before day 10. */
-    private static List<DropFile> inOrder(List<DropFile> files) {
-        Map<String, DropFile> sorted = new TreeMap<>();
-        for (DropFile file : files) {
-            String padded = NUMBER.matcher(file.name())
-                    .replaceAll(number -> "0".repeat(19 - number.group().length()) + number.group());
-            sorted.put(padded + '\0' + file.name(), file);
-        }
-        return List.copyOf(sorted.values());
-    }
+private static List<DropFile> inOrder(List<DropFile> files) {
+Map<String, DropFile> sorted = new TreeMap<>();
+files.forEach(file -> sorted.put(orderOf(file.name()), file));
+return List.copyOf(sorted.values()); }
+
+/** Numbers count by their value, so that day 9 comes before day 10. */
+static String orderOf(String name) {
+return NUMBER.matcher(name).replaceAll(number -> "0".repeat(19 - number.group().length()) + number.group()) + '\0' + name; }
+
+/** The delivery of the last of these files that a pattern takes, whether or not it is still there. */
+Optional<String> lastDelivery(Collection<String> names) {
+return names.stream().map(name -> match(section.patterns, name)).filter(Objects::nonNull).map(String::valueOf).distinct().max(Comparator.comparing(Feed::orderOf)); }
 
     private void add(String delivery, DropFile file) {
         deliveries.computeIfAbsent(delivery, unused -> new ArrayList<>()).add(file);

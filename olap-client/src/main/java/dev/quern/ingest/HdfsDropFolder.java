@@ -1,5 +1,6 @@
 package dev.quern.ingest;
 
+import dev.quern.file.Folders;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class HdfsDropFolder extends DropFolder {
     private final FileSystem files;
 
-    HdfsDropFolder(String root, Configuration configuration) throws IOException {
-        super(root);
+    HdfsDropFolder(String root, Folders folders,  Configuration configuration) throws IOException {
+        super(root, folders);
         this.files = new Path(root).getFileSystem(configuration);
     }
 

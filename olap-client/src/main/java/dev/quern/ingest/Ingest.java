@@ -34,7 +34,8 @@ public final class Ingest {
     final long started = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
 
     final Duration quietPeriod;
-    final Set<String> accepted;
+    private final Set<String> accepted;
+private final Set<String> acceptedPaths = new HashSet<>();
     final Set<String> reloaded;
     private final List<Feed> feeds;
 
@@ -52,8 +53,9 @@ public final class Ingest {
         }
         IngestConfig config = readConfig(request.config());
         this.quietPeriod = Objects.requireNonNullElse(request.quietPeriod(), config.quietPeriod);
-        this.feeds = Feed.of(list(request.config()), config, host::notice);
+        this.feeds = Feed.of(list(request.config(), config), config, host::notice);
         this.accepted = named(request.accepted());
+request.accepted().forEach(path -> acceptedPaths.addAll(List.of(Folders.locate(folder.locationOf(path)), Folders.locate(path))));
         this.reloaded = named(request.reloaded());
         if (!Collections.disjoint(accepted, reloaded)) {
             throw new QuernException(ErrorCode.INVALID_PARAMETER, "a file cannot be both accepted and loaded again");
@@ -71,7 +73,10 @@ public final class Ingest {
         }
     }
 
-    private boolean isHidden(String location) {
+    /** A folder stands only for its changed files, since to accept a new one is never to load its rows. */
+boolean accepts(DropFile file, boolean changed) { return changed ? accepted.contains(file.name()) : acceptedPaths.contains(folder.locationOf(file.name())); }
+
+private boolean isHidden(String location) {
         return Stream.of(location.substring(folder.root.length()).split("/", -1))
                 .anyMatch(DropFolder::isUnfinished);
     }
@@ -94,12 +99,12 @@ public final class Ingest {
         }
     }
 
-    private List<DropFile> list(@Nullable String config) {
-        String configLocation = config == null ? "" : Folders.locate(config);
+    private List<DropFile> list(@Nullable String configPath, IngestConfig config) { String configLocation = configPath == null ? "" : Folders.locate(configPath);
+List<String> rejects = config.rejectsFolders.stream().map(path -> Folders.locate(path.startsWith("/") ? path : folder.locationOf(path)) + "/").toList();
         try {
             return folder.list().stream()
                     .filter(file -> !file.name().equals(IngestConfig.FILE)
-                            && !folder.locationOf(file.name()).equals(configLocation))
+                            && !folder.locationOf(file.name()).equals(configLocation) && rejects.stream().noneMatch(folder.locationOf(file.name())::startsWith))
                     .toList();
         } catch (IOException e) {
             throw DropFolder.cannotRead(folder.root, e);

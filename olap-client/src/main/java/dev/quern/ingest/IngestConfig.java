@@ -31,7 +31,8 @@ final class IngestConfig {
     boolean loadsOthers = true;
 
     final List<FilePattern> ignored = new ArrayList<>();
-    final Map<TableName, Section> sections = new LinkedHashMap<>();
+    final List<String> rejectsFolders = new ArrayList<>();
+final Map<TableName, Section> sections = new LinkedHashMap<>();
 
     private @Nullable Section current;
 
@@ -106,7 +107,7 @@ final class IngestConfig {
         }
     }
 
-    private static void set(Section section, String name, @Nullable String value, Consumer<String> check) {
+    private void set(Section section, String name, @Nullable String value, Consumer<String> check) {
         if (FOLDER_OPTIONS.contains(name)) {
             throw mistake("%s holds for the whole folder; put it above the first [TABLE]".formatted(name));
         }
@@ -117,7 +118,7 @@ final class IngestConfig {
             default -> {
                 String option = "--" + name + (value == null ? "" : "=" + value);
                 check.accept(option);
-                section.loadOptions.add(option);
+                section.loadOptions.add(option); if (name.equals("rejects") && value != null) { rejectsFolders.add(value); }
             }
         }
     }

@@ -2,6 +2,7 @@ package dev.quern.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.file.Folders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileVisitOption;
@@ -23,8 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class LocalDropFolder extends DropFolder {
     private final Path folder;
 
-    LocalDropFolder(String root) {
-        super(root);
+    LocalDropFolder(String root, Folders folders) { super(root, folders);
         this.folder = Path.of(root);
     }
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What a table has recorded of its sources, beside the files that are there now. */
 final class Recorded {
@@ -56,7 +57,9 @@ final class Recorded {
         return source == null ? Standing.NEW : Standing.CHANGED;
     }
 
-    private boolean holds(DropFile file, SourceRecord source) {
+    Set<String> names() { return sources.keySet(); }
+
+private boolean holds(DropFile file, SourceRecord source) {
         return folder.digest(file).equals(source.digest());
     }
 

@@ -77,7 +77,10 @@ final class TableIngest {
                     .forEach(file -> notice("Would load %s into %s.".formatted(file.name(), table)));
             return;
         }
-        for (int i = 0; i < plan.commits.size(); i++) {
+        // A load may overwrite the only record that tells a renamed file from a new one.
+boolean notesFirst = run.warehouse.findTable(table).isPresent();
+note(notesFirst ? plan.noted : List.of(), recorded);
+for (int i = 0; i < plan.commits.size(); i++) {
             if (feed.section().mode == LoadRequest.Mode.APPEND) {
                 append(plan.commits.get(i).loaded(), recorded);
             } else if (!replace(plan.commits.get(i), recorded) && i + 1 < plan.commits.size()) {
@@ -85,8 +88,7 @@ final class TableIngest {
                         .formatted(plan.commits.get(i + 1).loaded().get(0).name()));
                 break;
             }
-        }
-        note(plan.noted, recorded);
+        } note(notesFirst ? List.of() : plan.noted, recorded);
     }
 
     /** Halves the files until those at fault stand alone, so that the others load. */

@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Decides which of a table's files to load, in which commits, and says why the others are not. */
@@ -39,7 +40,12 @@ final class TablePlan {
         WAIT
     }
 
-    TablePlan(Ingest run, Feed feed, Recorded recorded) {
+    /** What it means that a loaded file has changed. */
+private enum Change { REPLACES, FAILS,
+/** Its delivery has been followed by another, so even a file that joins it would bring old rows back. */
+OF_ANY_FILE_FAILS }
+
+TablePlan(Ingest run, Feed feed, Recorded recorded) {
         this.run = run;
         this.feed = feed;
         this.recorded = recorded;
@@ -60,7 +66,7 @@ final class TablePlan {
 
     private void planAppends() {
         List<DropFile> ready = feed.files().stream()
-                .filter(file -> need(file, false) == Need.LOAD)
+                .filter(file -> need(file, Change.FAILS) == Need.LOAD)
                 .toList();
         for (int from = 0; from < ready.size(); from += MAX_APPENDED_FILES) {
             commits.add(new Commit(ready.subList(from, Math.min(ready.size(), from + MAX_APPENDED_FILES)), List.of()));
@@ -69,15 +75,14 @@ final class TablePlan {
 
     /** A delivery is loaded whole, and after those before it, so that older rows never take the place of newer ones. */
     private void planReplacements() {
-        int left = feed.deliveries().size();
+        String newest = feed.lastDelivery(recorded.names()).map(Feed::orderOf).orElse("");
         List<DropFile> behind = new ArrayList<>();
         boolean blocked = false;
-        for (List<DropFile> delivery : feed.deliveries().values()) {
-            boolean last = --left == 0;
-            List<Need> needs = delivery.stream().map(file -> need(file, last)).toList();
-            if (needs.contains(Need.WAIT)) {
-                blocked = true;
-            } else if (needs.contains(Need.LOAD) && blocked) {
+        for (Map.Entry<String, List<DropFile>> entry : feed.deliveries().entrySet()) {
+List<DropFile> delivery = entry.getValue();
+Change change = Feed.orderOf(entry.getKey()).compareTo(newest) >= 0 ? Change.REPLACES : delivery.stream().anyMatch(file -> recorded.names().contains(file.name())) ? Change.OF_ANY_FILE_FAILS : Change.FAILS;
+List<Need> needs = delivery.stream().map(file -> need(file, change)).toList();
+if (needs.contains(Need.WAIT)) { blocked = true; } else if (needs.contains(Need.LOAD) && !isQuiet(run.folder.lastWrittenIn(entry.getKey(), run.started))) { waiting.addAll(delivery); blocked = true; } else if (needs.contains(Need.LOAD) && blocked) {
                 behind.addAll(delivery);
             } else if (needs.contains(Need.LOAD)) {
                 noted.removeAll(new HashSet<>(delivery));
@@ -90,24 +95,24 @@ final class TablePlan {
             notices.add("Left %s until the files before are loaded.".formatted(Commit.describe(behind)));
         }
         if (feed.section().mode == LoadRequest.Mode.REPLACE && commits.size() > 1) {
-            Commit newest = commits.remove(commits.size() - 1);
+            Commit last = commits.remove(commits.size() - 1);
             List<DropFile> older =
                     commits.stream().flatMap(commit -> commit.files().stream()).toList();
-            notices.add("Passing over %s for %s.".formatted(Commit.describe(older), Commit.describe(newest.loaded())));
+            notices.add("Passing over %s for %s.".formatted(Commit.describe(older), Commit.describe(last.loaded())));
             commits.clear();
             commits.add(new Commit(
-                    newest.loaded(),
-                    Stream.concat(older.stream(), newest.skipped().stream()).toList()));
+                    last.loaded(),
+                    Stream.concat(older.stream(), last.skipped().stream()).toList()));
         }
     }
 
-    /** A file that {@code supersedes} takes the place of its own earlier contents, so a change to it needs no settling. */
-    private Need need(DropFile file, boolean supersedes) {
+    
+    private Need need(DropFile file, Change change) {
         try {
             if (file.trouble() != null) {
                 throw new IOException(file.trouble());
             }
-            return need(file, recorded.standing(file), supersedes);
+            return need(file, recorded.standing(file), change);
         } catch (IOException e) {
             fail(file, DropFolder.cannotRead(run.folder.locationOf(file.name()), e));
         } catch (QuernException e) {
@@ -116,21 +121,21 @@ final class TablePlan {
         return Need.WAIT;
     }
 
-    private Need need(DropFile file, Standing standing, boolean supersedes) throws IOException {
+    private Need need(DropFile file, Standing standing, Change change) throws IOException {
         if (standing == Standing.LOADED) {
             return Need.NOTHING;
         } else if (standing == Standing.TOUCHED) {
             noted.add(file);
             return Need.NOTHING;
-        } else if (standing == Standing.RENAMED || run.accepted.contains(file.name())) {
+        } else if (standing == Standing.RENAMED || run.accepts(file, standing == Standing.CHANGED)) {
             String why = standing == Standing.RENAMED ? "it was loaded under another name" : "it is accepted as it is";
             notices.add("Not loading %s: %s.".formatted(file.name(), why));
             noted.add(file);
             return Need.NOTHING;
-        } else if (standing == Standing.CHANGED && !supersedes && !run.reloaded.contains(file.name())) {
-            fail(file, changed(file));
+        } else if ((standing == Standing.CHANGED ? change != Change.REPLACES : change == Change.OF_ANY_FILE_FAILS) && !run.reloaded.contains(file.name())) {
+            fail(file, changed(file, standing));
             return Need.NOTHING;
-        } else if (!isQuiet(file)) {
+        } else if (!isQuiet(file.lastWritten(run.started)) || run.folder.isBeingWritten(file)) {
             waiting.add(file);
             return Need.WAIT;
         } else if (file.bytes() == 0) {
@@ -140,9 +145,7 @@ final class TablePlan {
         return Need.LOAD;
     }
 
-    private boolean isQuiet(DropFile file) throws IOException {
-        long quiet = run.quietPeriod.toNanos();
-        return (quiet == 0 || file.lastWritten(run.started) <= run.started - quiet) && !run.folder.isBeingWritten(file);
+    private boolean isQuiet(long lastWritten) { long quiet = run.quietPeriod.toNanos(); return quiet == 0 || lastWritten <= run.started - quiet;
     }
 
     /** What has changed again since the listing, perhaps to be loaded by another run, is for the next run to judge. */
@@ -152,13 +155,13 @@ final class TablePlan {
         }
     }
 
-    private QuernException changed(DropFile file) {
+    private QuernException changed(DropFile file, Standing standing) {
         String effect = feed.section().mode == LoadRequest.Mode.APPEND
                 ? "to append all of its rows to those that it gave before"
                 : "to load it over the rows of later files";
         return new QuernException(
                 ErrorCode.BAD_INPUT_FILE,
-                "%s has changed since it was loaded. Restore or remove it, or run again with --accept FILE to leave the table as it is, or with --reload FILE %s"
-                        .formatted(run.folder.locationOf(file.name()), effect));
+                "%s %s. Restore or remove it, or run again with --accept FILE to leave the table as it is, or with --reload FILE %s"
+                        .formatted(run.folder.locationOf(file.name()), standing == Standing.NEW ? "has joined a delivery that was loaded" : "has changed since it was loaded", effect));
     }
 }

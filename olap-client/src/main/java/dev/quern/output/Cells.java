@@ -10,6 +10,7 @@ import dev.quern.vector.FlatVector;
 import dev.quern.vector.Int128Vector;
 import dev.quern.vector.LongVector;
 import dev.quern.vector.VectorScratch;
+import dev.quern.vector.VectorText;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
@@ -68,18 +69,7 @@ public final class Cells {
         if (vector.isNull(row)) {
             return null;
         }
-        TextFormatter formatter = formatters[column];
-        buffer.clear();
-        if (vector instanceof LongVector longs) {
-            formatter.appendLong(longs.values()[row], buffer);
-        } else if (vector instanceof BytesVector bytes) {
-            formatter.appendBytes(bytes.data(), bytes.starts()[row], bytes.lengths()[row], buffer);
-        } else if (vector instanceof DoubleVector doubles) {
-            formatter.appendDouble(doubles.values()[row], buffer);
-        } else {
-            Int128Vector halves = (Int128Vector) vector;
-            formatter.appendInt128(halves.highAt(row), halves.low()[row], buffer);
-        }
+buffer.clear(); VectorText.append(formatters[column], vector, row, buffer);
         return buffer.toString();
     }
 }

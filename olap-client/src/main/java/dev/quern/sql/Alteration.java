@@ -21,8 +21,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 
 /** The columns and layout that a table will have, as the actions of one ALTER TABLE change them in turn. */
 final class Alteration {
-    /** A DOUBLE gives back any number of this many digits. */
-    private static final int DOUBLE_DIGITS = 15;
+    
 
     private final Table table;
     private final Position place;
@@ -112,7 +111,7 @@ final class Alteration {
         } else if (Decimals.isExact(from)) {
             return Decimals.isExact(to)
                     ? to.scale() >= from.scale()
-                    : to.equals(DataType.DOUBLE) && Decimals.asDecimal(from).precision() <= DOUBLE_DIGITS;
+                    : to.equals(DataType.DOUBLE) && Decimals.asDecimal(from).precision() <= Decimals.DOUBLE_DIGITS;
         }
         return Casts.hasDate(from) && to.equals(DataType.TIMESTAMPTZ);
     }

@@ -15,12 +15,12 @@ import java.util.function.Consumer;
 
 /** The files that one statement names in place of tables, read as a load would read them. Not thread-safe. */
 public final class QueriedFiles {
-    private static final int MAX_NOTICES = 20;
+    
 
     private final ChunkStore store;
     private final Execution execution;
     private final Consumer<String> notices;
-    private final Set<String> told = new HashSet<>();
+    private final LoadNotices told = new LoadNotices(List.of());
     private final Map<String, Inferred> byPath = new HashMap<>();
 
     private record Inferred(InputFiles files, List<Field> fields) {}
@@ -46,7 +46,7 @@ public final class QueriedFiles {
     }
 
     private synchronized void tell(String notice) {
-        if (told.size() < MAX_NOTICES && told.add(notice)) {
+        if (told.keep(notice)) {
             notices.accept(notice);
         }
     }

@@ -215,8 +215,42 @@ class IngestCommandTest {
         assertThat(commands.csv("SELECT n FROM sales ORDER BY p")).isEqualTo("n\n1\n4\n5\n");
     }
 
-    @Test
-    void aDryRunNamesTheFilesAndLoadsNone() throws IOException {
+    @Test void anEarlierDeliveryNeverComesBackByItself() throws IOException {
+put("ingest.conf", "[orders]\npattern = orders_*\nmode = replace\n");
+put("orders_1/a.csv", "n\n1\n"); succeed();
+Path newer = put("orders_2/a.csv", "n\n2\n"); succeed();
+
+Path late = put("orders_1/b.csv", "n\n3\n");
+assertThat(fail()).contains("orders_1/b.csv has joined a delivery");
+Files.delete(late); Files.delete(newer);
+put("orders_1/a.csv", "n\n4\n");
+assertThat(fail()).contains("orders_1/a.csv has changed");
+assertThat(values("orders")).isEqualTo("2"); }
+
+@Test void aDeliveryWaitsForItsUnfinishedParts() throws IOException {
+put("ingest.conf", "[orders]\nmode = replace\n");
+put("orders/a.csv", "n\n1\n");
+Path part = Files.writeString(drop.resolve("orders/b.csv.part"), "n\n");
+
+assertThat(succeed()).contains("Left orders/a.csv for a later run");
+Files.delete(part); put("orders/b.csv", "n\n2\n"); succeed();
+assertThat(values("orders")).isEqualTo("1 2"); }
+
+@Test void acceptingAFolderStillLoadsItsNewFiles() throws IOException {
+put("sales/a.csv", "n\n1\n"); succeed();
+put("sales/a.csv", "n\n22\n"); put("sales/b.csv", "n\n3\n"); put("sales/c.csv", "n\n4\n");
+
+succeed("--accept", "sales", "--accept", "sales/c.csv");
+
+assertThat(values("sales")).isEqualTo("1 3"); }
+
+@Test void rejectedRowsAreNeverInput() throws IOException {
+put("ingest.conf", "[sales]\nmax-errors = 1\ntype = n=INT\nrejects = sales/bad\n");
+put("sales/a.csv", "n\n1\n2\nx\n"); succeed();
+
+assertThat(succeed("--quiet-period", "0")).isEmpty(); }
+
+@Test void aDryRunNamesTheFilesAndLoadsNone() throws IOException {
         put("sales.csv", "n\n1\n");
 
         assertThat(succeed("--dry-run")).isEqualTo("Would load sales.csv into sales.\n");

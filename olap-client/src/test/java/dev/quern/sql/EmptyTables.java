@@ -6,6 +6,7 @@ import dev.quern.table.Attachment;
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
+import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
 import dev.quern.table.TableSnapshot;
 import dev.quern.table.View;
@@ -44,8 +45,13 @@ final class EmptyTables implements Warehouse {
             throw new UnsupportedOperationException();
         }
 
-        @Override
-        public StagedWrite overwrite() {
+        @Override public StagedWrite widen(List<Field> wider) { throw new UnsupportedOperationException(); }
+
+@Override public StagedWrite replacePartitions(List<Field> wider) { throw new UnsupportedOperationException(); }
+
+@Override public StagedWrite alter(List<Field> columns, TableLayout layout) { throw new UnsupportedOperationException(); }
+
+@Override public StagedWrite overwrite() {
             throw new UnsupportedOperationException();
         }
 
