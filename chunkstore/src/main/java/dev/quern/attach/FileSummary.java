@@ -61,7 +61,7 @@ record FileSummary(
             throw new QuernException(
                     failure.code(),
                     failure.getMessage()
-                            + ". Only Parquet can be attached, and names that start with _ or . are ignored",
+                            + ". Only Parquet, or one Iceberg table, can be attached, and names that start with _ or . are ignored; quern load takes other formats",
                     failure);
         }
     }

@@ -24,7 +24,8 @@ public final class PartitionFolders {
     private static final Pattern BARE_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
     private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
     private static final Pattern YEAR_FIRST = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([ T]\\d.*)?");
-    private static final Pattern PADDED = Pattern.compile("0\\d");
+    private static final Pattern ZONED = Pattern.compile(".{11}[\\d:.]+(Z|[-+][\\d:]+)");
+private static final Pattern PADDED = Pattern.compile("0\\d");
 
     /** Where {@code 07} is a number that was padded to sort, and not a code whose zero matters. */
     private static final Set<String> CALENDAR_KEYS = Set.of("month", "week", "day", "hour", "minute");
@@ -80,7 +81,7 @@ return NumberProfile.isCode(bytes, 0, bytes.length) && !CALENDAR_KEYS.contains(N
                         || (calendar && PADDED.matcher(text).matches()))) {
             candidates = numberTypes(present);
         } else if (present.stream().allMatch(YEAR_FIRST.asMatchPredicate())) {
-            candidates = List.of(DataType.DATE, DataType.TIMESTAMP);
+            candidates = present.stream().allMatch(ZONED.asMatchPredicate()) ? List.of(DataType.TIMESTAMPTZ) : List.of(DataType.DATE, DataType.TIMESTAMP);
         } else if (present.stream().allMatch(text -> Names.same(text, "true") || Names.same(text, "false"))) {
             return DataType.BOOLEAN;
         }

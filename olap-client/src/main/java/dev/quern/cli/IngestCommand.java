@@ -54,7 +54,7 @@ final class IngestCommand implements Subcommand {
     @Option(
             names = "--reload",
             paramLabel = "FILE",
-            description = "Load a file again that changed after it was loaded. May be repeated.")
+            description = "Load again a file that has changed or, in a replacing mode, any file. May be repeated.")
     List<String> reloaded = new ArrayList<>();
 
     @Option(names = "--dry-run", description = "Only say which files would be loaded.")

@@ -54,7 +54,8 @@ final class IngestLoads implements IngestHost {
         CommandLine parser = parser(options);
         String name = loadOption.split("=", 2)[0].substring(2);
         try {
-            parser.parseArgs(loadOption);
+            // Each option is checked alone, and this is the one that another depends on.
+parser.parseArgs("--max-errors=1", loadOption);
             // Building a request finds the values that mean nothing.
             options.request(TableName.of(name), new LoadRequest.Files(List.of()), LoadRequest.Mode.APPEND);
         } catch (CommandLine.UnmatchedArgumentException e) {

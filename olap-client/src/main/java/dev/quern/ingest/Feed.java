@@ -28,14 +28,15 @@ record Feed(IngestConfig.Section section, Map<String, List<DropFile>> deliveries
     private static final Pattern DATA_FILE = Pattern.compile(
             "(?is)(.+)\\.(?:csv|tsv|tab|psv|txt|json|jsonl|ndjson|parquet|avro)(?:\\.(?:gz|gzip|zst|zstd|bz2))?");
 
-    private static final Pattern NUMBER = Pattern.compile("\\d{1,19}");
+    private static final Pattern README = Pattern.compile("(?is)(.*/)?readme(\\.(txt|md))?");
+private static final Pattern NUMBER = Pattern.compile("\\d{1,19}");
 
     /** Deals the files out to their tables. One that several sections match goes to each. */
     static List<Feed> of(List<DropFile> files, IngestConfig config, Consumer<String> notices) {
         Map<TableName, Feed> feeds = new LinkedHashMap<>();
         config.sections.forEach((table, section) -> feeds.put(table, new Feed(section, new LinkedHashMap<>())));
         for (DropFile file : inOrder(files)) {
-            if (config.ignored.stream().anyMatch(pattern -> pattern.match(file.name()) != null)) {
+            if (README.matcher(file.name()).matches() || match(config.ignored, file.name()) != null) {
                 continue;
             }
             String top = file.name().split("/", 2)[0];

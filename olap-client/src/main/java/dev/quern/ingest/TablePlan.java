@@ -7,6 +7,7 @@ import dev.quern.type.QuernException;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -82,9 +83,9 @@ TablePlan(Ingest run, Feed feed, Recorded recorded) {
 List<DropFile> delivery = entry.getValue();
 Change change = Feed.orderOf(entry.getKey()).compareTo(newest) >= 0 ? Change.REPLACES : delivery.stream().anyMatch(file -> recorded.names().contains(file.name())) ? Change.OF_ANY_FILE_FAILS : Change.FAILS;
 List<Need> needs = delivery.stream().map(file -> need(file, change)).toList();
-if (needs.contains(Need.WAIT)) { blocked = true; } else if (needs.contains(Need.LOAD) && !isQuiet(run.folder.lastWrittenIn(entry.getKey(), run.started))) { waiting.addAll(delivery); blocked = true; } else if (needs.contains(Need.LOAD) && blocked) {
-                behind.addAll(delivery);
-            } else if (needs.contains(Need.LOAD)) {
+if (needs.contains(Need.WAIT)) { blocked = true; } else if (needs.contains(Need.LOAD) && !isQuiet(run.folder.lastWrittenIn(entry.getKey(), run.started))) { waiting.addAll(delivery); blocked = true; } else if (!needs.contains(Need.LOAD)) { warnOfLostParts(entry.getKey(), delivery);
+} else if (blocked) {
+                behind.addAll(delivery); } else {
                 noted.removeAll(new HashSet<>(delivery));
                 commits.add(new Commit(
                         delivery.stream().filter(file -> file.bytes() > 0).toList(),
@@ -107,7 +108,12 @@ if (needs.contains(Need.WAIT)) { blocked = true; } else if (needs.contains(Need.
     }
 
     
-    private Need need(DropFile file, Change change) {
+    /** Files may be cleared away at any time, so only the user knows whether the table should lose their rows. */
+private void warnOfLostParts(String name, List<DropFile> delivery) {
+if (!Collections.disjoint(new HashSet<>(noted), delivery) && recorded.names().stream().filter(source -> source.startsWith(name + "/")).count() > delivery.size()) {
+notices.add("%s was written again with fewer files, whose rows the table still has. Run again with --reload %1$s to load it as it is now.".formatted(name)); } }
+
+private Need need(DropFile file, Change change) {
         try {
             if (file.trouble() != null) {
                 throw new IOException(file.trouble());
@@ -122,12 +128,11 @@ if (needs.contains(Need.WAIT)) { blocked = true; } else if (needs.contains(Need.
     }
 
     private Need need(DropFile file, Standing standing, Change change) throws IOException {
-        if (standing == Standing.LOADED) {
-            return Need.NOTHING;
-        } else if (standing == Standing.TOUCHED) {
-            noted.add(file);
-            return Need.NOTHING;
-        } else if (standing == Standing.RENAMED || run.accepts(file, standing == Standing.CHANGED)) {
+        boolean appends = feed.section().mode == LoadRequest.Mode.APPEND;
+if (standing == Standing.LOADED || standing == Standing.TOUCHED) {
+if (standing == Standing.TOUCHED) { noted.add(file); }
+if (appends && run.reloaded.contains(file.name())) { notices.add("Not loading %s again: it has not changed.".formatted(file.name())); }
+return !appends && run.reloaded.contains(file.name()) ? Need.LOAD : Need.NOTHING; } else if (standing == Standing.RENAMED || run.accepts(file, standing == Standing.CHANGED)) {
             String why = standing == Standing.RENAMED ? "it was loaded under another name" : "it is accepted as it is";
             notices.add("Not loading %s: %s.".formatted(file.name(), why));
             noted.add(file);

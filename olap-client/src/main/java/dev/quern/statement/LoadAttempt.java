@@ -93,7 +93,7 @@ final class LoadAttempt implements AutoCloseable {
                 && (table == null || table.layout().partitionBy().isEmpty())) {
             throw new QuernException(
                     ErrorCode.INVALID_PARAMETER,
-                    "table \"%s\" has no partitions to replace; give it some with --partition-by, or use --replace"
+                    "table \"%s\" has no partitions to replace; give it some with the option partition-by, or replace all of it"
                             .formatted(name));
         }
     }

@@ -87,7 +87,7 @@ class IngestCommandTest {
                 "max-errors = many|Invalid value for option '--max-errors'",
                 "quiet-period = 5|quiet-period holds for the whole folder",
                 "[SALES]|table \"SALES\" has a section already",
-                "pattern: x|write [TABLE], NAME = VALUE"
+                "pattern = s_*.csv # mine|a comment needs a line of its own", "pattern: x|write [TABLE], NAME = VALUE"
             })
     void aMistakeInTheConfigurationIsNamedAndNothingLoads(String line, String message) throws IOException {
         put("ingest.conf", "[sales]\n" + line + "\n");
@@ -161,8 +161,7 @@ class IngestCommandTest {
         assertThat(values("sales")).isEqualTo("1");
 
         put("sales.csv", "n\n3\n");
-        succeed("--reload", file.toString());
-        succeed("--reload", file.toString());
+        succeed("--reload", file.toString()); assertThat(succeed("--reload", file.toString())).contains("it has not changed");
         assertThat(values("sales")).isEqualTo("1 3");
         assertThat(ingest("--accept", "sale.csv").status()).isEqualTo(2);
     }
@@ -249,6 +248,19 @@ put("ingest.conf", "[sales]\nmax-errors = 1\ntype = n=INT\nrejects = sales/bad\n
 put("sales/a.csv", "n\n1\n2\nx\n"); succeed();
 
 assertThat(succeed("--quiet-period", "0")).isEmpty(); }
+
+@Test void aDeliveryThatComesBackSmallerIsPointedOutAndCanBeReloaded() throws IOException {
+put("ingest.conf", "[orders]\nmode = replace\n");
+put("orders/README.txt", "Put files here");
+put("orders/a.csv", "n\n1\n");
+Path second = put("orders/b.csv", "n\n2\n"); succeed();
+Files.delete(second);
+assertThat(succeed()).isEmpty();
+
+put("orders/a.csv", "n\n1\n");
+assertThat(succeed()).contains("orders was written again with fewer files");
+succeed("--reload", "orders");
+assertThat(values("orders")).isEqualTo("1"); }
 
 @Test void aDryRunNamesTheFilesAndLoadsNone() throws IOException {
         put("sales.csv", "n\n1\n");

@@ -45,7 +45,7 @@ class LoadRejectsTest extends LoadFixture {
 
         assertThat(failure(file, "--max-errors", "1", "--rejects", file)).contains("is one of the files to load");
         assertThat(failure(file, "--max-errors", "1", "--rejects", home + "/absent/bad.csv"))
-                .contains("cannot write the rejected rows");
+                .contains("cannot write", "absent/bad.csv");
         assertThat(rows()).isEqualTo("n\n");
     }
 }
