@@ -68,8 +68,7 @@ final class ColumnType {
         if (inferred != null) {
             all.add(new Part(inferred, Basis.TEXT, "the text input", this::digitsOfTexts));
         }
-        if (current != null) {
-            all.removeIf(part -> part.type().isNumeric() != current.type().isNumeric());
+        if (current != null) { texts.tellSpelling(notices); all.removeIf(part -> part.type().isNumeric() != current.type().isNumeric());
             all.add(current);
             DataType wider = CommonType.of(all);
             return wider == null || wider.equals(DataType.VARCHAR) ? current.type() : wider;

@@ -11,8 +11,7 @@ import java.io.InputStream;
  * tokenise theirs. The last piece holds any footer, and some rows before it.
  */
 final class CsvCutter implements AutoCloseable {
-    /** Rows that show whether the last is like the others. */
-    private static final int LAST_ROWS = 4;
+    /** Rows that show whether the last few are like the others. */ private static final int LAST_ROWS = 8;
 
     private final Utf8Input text;
     private final CsvLayout layout;

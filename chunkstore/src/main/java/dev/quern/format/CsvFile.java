@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -256,7 +257,7 @@ final class CsvFile implements InputFile {
                 layout,
                 (line, reason) -> options.rejects()
                         .reject(layout.place(line), null, null, reason, block.record(line, layout.dialect())));
-        if (block.isLast() && options.read().footerRows() == null) {
+        if (block.isLast() && !Objects.equals(options.read().footerRows(), 0)) {
             TotalsRow.check(block, layout);
         }
         return emptyRows;

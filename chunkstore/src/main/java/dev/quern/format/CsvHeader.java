@@ -198,8 +198,8 @@ final class CsvHeader {
         String value = null;
         for (int column = 0; column < header.width(); column++) {
             String name = header.cell(column);
-            if (!CsvHead.isNull(name) && head.isTyped(column, first)) {
-                if (!CsvHead.isValue(name)) {
+            // A table's index, as pandas and R write it, has no name.
+if ((column > 0 || !name.isEmpty()) && head.isTyped(column, first)) { if (!CsvHead.isValue(name) && !CsvHead.isNull(name)) {
                     return;
                 }
                 boolean period = isPeriod(name)
@@ -236,7 +236,7 @@ final class CsvHeader {
             }
         }
         // Among many rows, the only odd one is unlikely to be the first by chance.
-        boolean likely = units.size() > 1 || (labels == 0 && columns > 1) || rows.size() - first > MANY_ROWS;
+        boolean likely = units.size() > 1 || !isNames(rows.get(first - 1)) || rows.get(first - 1).cell(0).endsWith(":") || (labels == 0 && columns > 1) || rows.size() - first > MANY_ROWS;
         if (!units.isEmpty() && likely && row.width() >= columns) {
             throw failure(
                     row,

@@ -90,7 +90,9 @@ final class CsvProfile {
         } else if (column.anyComma) {
             return commas && !points ? Choice.SECOND : Choice.EITHER;
         }
-        return commas || separatedBy(";") ? Choice.EITHER : Choice.FIRST;
+        // No program writes fractions so that all have three decimals or none.
+boolean besideWholes = !separatedBy(",") && column.common.count(Family.NUMBER) > 0;
+return commas || separatedBy(";") || besideWholes ? Choice.EITHER : Choice.FIRST;
     }
 
     private Choice order(CsvColumnProfile.Readings orders) {

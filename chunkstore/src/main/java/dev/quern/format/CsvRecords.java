@@ -11,6 +11,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** Cuts one block into rows and fields. Blank rows are left out, and so are malformed ones if that is allowed. */
 final class CsvRecords extends CsvCallbackHandler<CsvBlock> {
@@ -32,7 +33,11 @@ final class CsvRecords extends CsvCallbackHandler<CsvBlock> {
     private int[] fields = {};
     private int firstField;
     private int count;
-    private boolean anySurplus;
+    private int copiedEnd;
+
+/** For each field of the row, twice its length, plus one if it was quoted. */
+private int[] sizes = new int[64];
+
     private int position;
     private int linesSkipped;
     private int linesBefore;
@@ -83,7 +88,7 @@ final class CsvRecords extends CsvCallbackHandler<CsvBlock> {
     static String problem(CsvParseException failure, CsvDialect dialect) {
         String message = String.valueOf(failure.getMessage());
         if (message.contains("after closing quote")) {
-            return "%s follows a closing quote, where fields are separated by %s; write a quote within quotes twice, or pass --quote none if quotes are part of the text"
+            return "%s follows a closing quote, where fields are separated by %s; write a quote within quotes twice, since a backslash escapes nothing, or pass --quote none if quotes are part of the text"
                     .formatted(
                             message.replaceFirst("(?s).*: ('.') .*", "$1").replaceAll("'[^ -~]'", "text"),
                             dialect.separators());
@@ -108,41 +113,36 @@ final class CsvRecords extends CsvCallbackHandler<CsvBlock> {
         linesBefore = linesSkipped + (int) startingLineNumber - 1;
         fields = block.fieldsWithRoom();
         firstField = block.nextField();
-        count = 0;
-        anySurplus = false;
+        count = 0; copiedEnd = position;
     }
 
-    @Override
-    protected void addField(char[] text, int offset, int length, boolean quoted) {
-        int start = position;
-        int mark = quoted ? 1 : 0;
-        if (copied) {
-            copy(text, offset, length);
-        } else {
-            start += mark;
-            position = start + length + mark + separatorLength;
-        }
-        int end = start + length;
-        if (length > 0 && !quoted && (text[offset] <= ' ' || text[offset + length - 1] <= ' ')) {
-            start = ExactParser.skipSpaces(data, start, end);
-            end = ExactParser.dropSpaces(data, start, end);
-        }
-        if (count < columns) {
-            int field = firstField + 2 * count;
-            fields[field] = start;
-            fields[field + 1] = 2 * (end - start) + mark;
-        } else {
-            anySurplus |= end > start;
-        }
-        count++;
-    }
+/** Runs for every field inside the tokeniser's loop, so it leaves all that it can to {@link #place}. */
+@Override
+protected void addField(char[] text, int offset, int length, boolean quoted) {
+if (count == sizes.length) { grow(); }
+sizes[count++] = 2 * length + (quoted ? 1 : 0);
+if (copied) { copy(text, offset, length); } }
+
+/** A row of nothing but separators must not take memory without bound. */
+private void grow() { if (count > 2 * InputFile.MAX_COLUMNS) { throw new QuernException(ErrorCode.BAD_INPUT_FILE, layout.place(block.firstLine() + linesBefore) + ": " + ragged()); }
+sizes = Arrays.copyOf(sizes, 2 * count); }
+
+/** Finds where each field of the row lies, without the spaces around it. Returns whether one too many has a value. */
+private boolean place() {
+int[] placed = fields; byte[] bytes = data;
+int gap = copied ? 0 : separatorLength; int quotes = copied ? 0 : 1;
+int at = position; boolean anySurplus = false;
+for (int field = 0; field < count; field++) {
+int mark = sizes[field] & 1;
+int start = at + (mark & quotes); int end = start + (sizes[field] >>> 1);
+at = end + (mark & quotes) + gap;
+if (mark == 0 && end > start && (bytes[start] <= ' ' || bytes[end - 1] <= ' ')) { start = ExactParser.skipSpaces(bytes, start, end); end = ExactParser.dropSpaces(bytes, start, end); }
+if (field < columns) { placed[firstField + 2 * field] = start; placed[firstField + 2 * field + 1] = 2 * (end - start) + mark; } else { anySurplus |= end > start; } }
+position = at;
+return anySurplus; }
 
     private void copy(char[] text, int offset, int length) {
-        int start = position;
-        for (int i = 0; i < length; i++) {
-            data[start + i] = (byte) text[offset + i];
-        }
-        position = start + length;
+        int start = copiedEnd; for (int i = 0; i < length; i++) { data[start + i] = (byte) text[offset + i]; } copiedEnd = start + length;
     }
 
     @Override
@@ -152,13 +152,13 @@ final class CsvRecords extends CsvCallbackHandler<CsvBlock> {
 
     @Override
     @SuppressWarnings("NullAway") // FastCSV takes null for a record that the handler has consumed.
-    protected CsvBlock buildRecord() {
+    protected CsvBlock buildRecord() { boolean anySurplus = place();
         if (!copied) {
             int end = position - separatorLength;
             position = end + (data[end] == '\r' && data[end + 1] == '\n' ? 2 : 1);
         }
         // With one column, an empty line is how a NULL is written.
-        if (columns > 1 && fields[firstField + 1] <= 1 && isBlank()) {
+        if (columns > 1 && fields[firstField + 1] <= 1 && !anySurplus && isBlank()) {
             emptyRows += count > 1 ? 1 : 0;
         } else if (count == layout.rowFields() ? !anySurplus : count == columns && endsWithValue()) {
             emptyRows += columns == 1 && fields[firstField + 1] == 0 ? 1 : 0;
@@ -176,7 +176,7 @@ final class CsvRecords extends CsvCallbackHandler<CsvBlock> {
                 return false;
             }
         }
-        return !anySurplus && (fields[firstField + 1] == 0 || layout.quotesNumbers());
+        return fields[firstField + 1] == 0 || layout.quotesNumbers();
     }
 
     /** Where rows end with a separator, one without it is complete, unless it looks like a short one with it. */
@@ -192,12 +192,11 @@ final class CsvRecords extends CsvCallbackHandler<CsvBlock> {
             return "the row has a value after the last of the header's %s; name that column, or put double quotes around a value that holds the separator"
                     .formatted(Plural.count(columns, "column"));
         } else if (columns == 1) {
-            remedy = "pass --skip for lines above the header, or --separator if that is not "
-                    + layout.dialect().separators();
+            remedy = "pass --skip for lines above the header, or a --separator that the file does not hold if it has one column";
         } else if (count > layout.rowFields()) {
             remedy = "put double quotes around a value that holds the separator"
                     + (block.firstLine() + linesBefore == layout.firstLine()
-                            ? ", or pass --skip for lines above the header"
+                            ? ", pass --skip for lines above the header, or name the first column if it holds R's row names"
                             : "");
         } else {
             remedy = "complete the row, or pass --footer for notes at the end";

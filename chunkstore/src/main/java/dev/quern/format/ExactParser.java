@@ -22,10 +22,10 @@ final class ExactParser {
     private final TextParser wholeNumbers;
     private final FloatingDigits digits;
     private final VectorBuilder values;
-private final boolean refusesCodes;
+private final boolean inferred;
 
     /** The builder is of the field's physical type. A code such as 00501 is a number only where the user chose the type. */
-ExactParser(Field field, boolean inferred, ZoneId zone, VectorBuilder values) { this.refusesCodes = inferred && field.type().isNumeric();
+ExactParser(Field field, boolean inferred, ZoneId zone, VectorBuilder values) { this.inferred = inferred;
         this.field = field;
         this.parser = new TextParser(field.type(), zone);
         this.wholeNumbers = new TextParser(DataType.decimal(DataType.MAX_PRECISION, 0), zone);
@@ -54,7 +54,7 @@ ExactParser(Field field, boolean inferred, ZoneId zone, VectorBuilder values) { 
     }
 
     boolean isCode(byte[] text, int start, int length) {
-return refusesCodes && NumberProfile.isCode(text, skipSpaces(text, start, start + length), start + length); }
+return inferred && field.type().isNumeric() && NumberProfile.isCode(text, skipSpaces(text, start, start + length), start + length); }
 
 /** Takes 12.0 and 1.2e1 for 12. */
     private boolean appendWhole(byte[] text, int start, int length) {
@@ -77,7 +77,7 @@ return refusesCodes && NumberProfile.isCode(text, skipSpaces(text, start, start 
 return new QuernException(ErrorCode.INVALID_VALUE, where + "\"%s\" is a code that would change as a number; keep it with --type '%s=VARCHAR', or declare a number type".formatted(excerpt(text, start, length), field.name())); }
 try { parser.parse(text, start, length);
         } catch (QuernException e) {
-            return new QuernException(e.code(), where + e.getMessage(), e);
+            return new QuernException(e.code(), where + e.getMessage() + (inferred ? "; --type '%s=VARCHAR' makes the column text".formatted(field.name()) : ""), e);
         }
         return new QuernException(
                 ErrorCode.INVALID_VALUE,

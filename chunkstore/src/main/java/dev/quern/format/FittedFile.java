@@ -86,16 +86,10 @@ constants.put(field, PartitionFolders.value(key, field.type(), options.zone(), l
     }
 
     List<Split> splits() {
-        List<Split> splits = new ArrayList<>();
-        long firstRow = 0;
-        for (Split split : source.splits()) {
-            splits.add(new FittedSplit(split, firstRow, fitting));
-            firstRow += split.rowCount();
-        }
-        return splits;
+return source.splits().stream().<Split>map(split -> new FittedSplit(split, fitting)).toList();
     }
 
-    private record FittedSplit(Split split, long firstRow, FittedZone.Fitting fitting) implements Split {
+    private record FittedSplit(Split split, FittedZone.Fitting fitting) implements Split {
         @Override
         public long rowCount() {
             return split.rowCount();
@@ -121,7 +115,7 @@ constants.put(field, PartitionFolders.value(key, field.type(), options.zone(), l
                 @Override
                 public @Nullable Zone next(ReadContext reader) {
                     Zone zone = zones.next(reader);
-                    return zone == null ? null : new FittedZone(zone, firstRow, fitting, reader);
+                    return zone == null ? null : new FittedZone(zone, fitting, reader);
                 }
 
                 @Override

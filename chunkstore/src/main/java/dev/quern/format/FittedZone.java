@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** A zone of one file, with the fields of a table. One thread only. */
 final class FittedZone implements Zone {
     private final Zone zone;
-    private final long firstRowOfSplit;
+    
     private final Fitting fitting;
     private final ReadContext reader;
     private final Map<Field, StoredColumn> checked = new HashMap<>();
@@ -46,9 +46,9 @@ final class FittedZone implements Zone {
             ZoneBuffers buffers,
             LongConsumer rowsRead) {}
 
-    FittedZone(Zone zone, long firstRowOfSplit, Fitting fitting, ReadContext reader) {
+    FittedZone(Zone zone,  Fitting fitting, ReadContext reader) {
         this.zone = zone;
-        this.firstRowOfSplit = firstRowOfSplit;
+        
         this.fitting = fitting;
         this.reader = reader;
     }
@@ -74,8 +74,9 @@ final class FittedZone implements Zone {
         return zone.storedBytes();
     }
 
-    @Override
-    public long @Nullable [] deleted() {
+    @Override public long decodedBytes(List<Field> fields) { return zone.decodedBytes(fields.stream().filter(fitting.origins::containsKey).map(fitting.origins::get).toList()); }
+
+@Override public long @Nullable [] deleted() {
         long[] deleted = zone.deleted();
         if (fitting.options.rejects().tolerant()) {
             fitting.origins.forEach((field, origin) -> {
@@ -112,7 +113,7 @@ final class FittedZone implements Zone {
                         @Override
                         public String place(int row) {
                             return "%s, row %d"
-                                    .formatted(fitting.location, firstRowOfSplit + firstPosition() + row + 1);
+                                    .formatted(fitting.location,  firstPosition() + row + 1);
                         }
 
                         @Override

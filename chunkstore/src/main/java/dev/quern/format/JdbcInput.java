@@ -22,13 +22,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a query to another database, streamed. Threads take turns to fetch some, and convert them side by side. */
 final class JdbcInput implements InputFile {
     private static final int ZONE_VALUES = 1 << 16;
     private static final int ZONE_BYTES = 1 << 20;
-    private static final String FAILED = "the query failed on";
+    /** A database pads a quotient with zeros, which would make an amount look like a measurement. */
+private static final Pattern PADDING = Pattern.compile("(?=\\.\\d{7})(\\.\\d\\d+?)0+$");
+
+private static final String FAILED = "the query failed on";
 
     private final String location;
     private final InputOptions options;
@@ -103,8 +107,7 @@ final class JdbcInput implements InputFile {
                 for (Map.Entry<JdbcColumn, TextProfile> column : unstated.entrySet()) {
                     String text = column.getKey().read(result, lists);
                     if (text != null) {
-                        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-                        column.getValue().add(bytes, 0, bytes.length, () -> location + ", row " + rowCount);
+                        byte[] bytes = PADDING.matcher(text).replaceFirst("$1").getBytes(StandardCharsets.UTF_8); column.getValue().add(bytes, 0, bytes.length, () -> location + ", row " + rowCount);
                     }
                 }
             }

@@ -82,14 +82,14 @@ if (rowBytes > widestRow) { widestRow = rowBytes; result.setFetchSize((int) Math
         String state = cause instanceof SQLException failure ? String.valueOf(failure.getSQLState()) : "";
         ErrorCode code = state.startsWith("28")
                 ? ErrorCode.LOGIN_FAILED
-                : state.startsWith("42") ? ErrorCode.INVALID_PARAMETER : ErrorCode.IO_ERROR;
+                : state.startsWith("42") || state.startsWith("22") ? ErrorCode.INVALID_PARAMETER : ErrorCode.IO_ERROR;
         return new QuernException(
                 code,
                 "%s %s: %s"
                         .formatted(
                                 action,
                                 JdbcUrls.shown(url),
-                                JdbcUrls.withoutSecrets(Reasons.of(cause), url, password)));
+                                JdbcUrls.withoutSecrets(Reasons.of(cause), url, password).replaceAll("\\s*\n\\s*", "; ")));
     }
 
     @Override

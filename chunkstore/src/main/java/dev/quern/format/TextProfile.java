@@ -174,9 +174,7 @@ final class TextProfile {
         boolean text = type == null || type.equals(DataType.VARCHAR);
         if (reason != null) {
             notices.accept("Column \"%s\" is loaded as text: %s.".formatted(column, reason));
-        } else if (!text && respelled != null) {
-            notices.accept(
-                    "Column \"%s\" is read so that \"%s\" is %s.".formatted(column, respelled.text(), respelledAs));
+        } else if (!text && respelled != null) { tellSpelling(notices);
         } else if (most == Family.NUMBER
                 && wholeDigits() == SERIAL_DIGITS
                 && Names.fold(column).matches("(.*[ _])?(date|day|at)|date[ _].*")) {
@@ -189,7 +187,11 @@ final class TextProfile {
         return type;
     }
 
-    static String aboutWords(String column, String note) { return "In column \"%s\", %s.".formatted(column, note); }
+    /** Says how a value that is not in plain form is read, if there is one. */
+void tellSpelling(Consumer<String> notices) { if (respelled != null) {
+notices.accept("Column \"%s\" is read so that \"%s\" is %s.".formatted(column, respelled.text(), respelledAs)); } }
+
+static String aboutWords(String column, String note) { return "In column \"%s\", %s.".formatted(column, note); }
 
 /** The type of the values that are not text, were the odd ones left out. Null if there are none. */
     @Nullable
@@ -224,8 +226,9 @@ final class TextProfile {
         Example first = requireNonNull(firsts[most.ordinal()]);
         if (most == Family.TEXT) {
             return whyUnread(first, odd);
-        } else if (odd != null) {
-            return "most of its values are %s, but %s; to leave such rows out, give it a type with --type and pass --max-errors"
+        } else if (odd != null && most == Family.NUMBER && requireNonNull(firsts[odd.ordinal()]).text().matches("(0|\\+)\\d+")) {
+return firsts[odd.ordinal()] + ", a code that would change as a number";
+} else if (odd != null) { return "most of its values are %s, but %s; to leave such rows out, give it a type with --type and pass --max-errors"
                     .formatted(most.plural, firsts[odd.ordinal()]);
         } else if (most != Family.NUMBER) {
             return null;

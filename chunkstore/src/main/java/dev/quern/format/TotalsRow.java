@@ -17,58 +17,79 @@ final class TotalsRow {
 
     private static final Pattern BLANK = Pattern.compile("");
 
-private TotalsRow() {}
+    /** Averages and notes may follow the totals. */
+    private static final int MAX_ROWS_BELOW = 4;
 
-    /** The block is the last of its file, and may be all of it. A label that other rows have too is a value. */
+    private final CsvBlock block;
+    private final int row;
+
+    /** Whether the block has all the rows of its file. */
+    private final boolean whole;
+
+    private TotalsRow(CsvBlock block, int row, boolean whole) {
+        this.block = block;
+        this.row = row;
+        this.whole = whole;
+    }
+
+    /** The block is the last of its file, without the footer. */
     static void check(CsvBlock block, CsvLayout layout) {
-        int last = block.rowCount() - 1;
-        if (last < 1 || block.columns() < 2) {
-            return;
+        for (int below = 0; block.columns() > 1 && below <= MAX_ROWS_BELOW && below + 1 < block.rowCount(); below++) {
+            TotalsRow candidate = new TotalsRow(block, block.rowCount() - 1 - below, block.firstLine() == layout.firstLine());
+            int footer = layout.footerRows() + below + 1;
+            if (footer == 1 ? candidate.isLikely() : candidate.hasLabel(LABEL) && candidate.addsUp(true)) {
+                throw new QuernException(
+                        ErrorCode.BAD_INPUT_FILE,
+                        "%s: %s seems to hold totals; pass --footer %d to leave it out, or --footer 0 if it is data"
+                            .formatted(layout.place(block.line(candidate.row)), footer == 1 ? "the last row" : "the row", footer));
+            }
         }
+    }
+
+    private boolean isLikely() {
         int filled = 0;
-        while (filled + 1 < block.columns() && block.length(filled, last) == 0) {
+        while (filled + 1 < block.columns() && block.length(filled, row) == 0) {
             filled++;
         }
-        boolean whole = block.firstLine() == layout.firstLine();
-        boolean named = IntStream.range(0, block.columns()).anyMatch(column -> isLabelled(block, column, POSSIBLE_LABEL));
-if (isLabelled(block, filled, LABEL) || (last > 1 && (named || isLabelled(block, 0, BLANK)) && IntStream.range(1, block.columns()).anyMatch(column -> addsUp(block, column, whole, named)))) {
-            throw new QuernException(
-                    ErrorCode.BAD_INPUT_FILE,
-                    layout.place(block.line(last))
-                            + ": the last row seems to hold totals; pass --footer 1 to leave it out, or --footer 0 if it is data");
-        }
+        boolean named = hasLabel(POSSIBLE_LABEL);
+        return hasLabel(filled, LABEL) || ((named || hasLabel(0, BLANK)) && addsUp(named));
     }
 
-    private static boolean isLabelled(CsvBlock block, int column, Pattern labels) {
-        int last = block.rowCount() - 1;
-        String label = block.text(column, last).strip();
+    private boolean hasLabel(Pattern labels) {
+        return IntStream.range(0, block.columns()).anyMatch(column -> hasLabel(column, labels));
+    }
+
+    /** A label that other rows have too is a value. */
+    private boolean hasLabel(int column, Pattern labels) {
+        String label = block.text(column, row).strip();
         return label.length() < 100
                 && labels.matcher(label).matches()
-                && IntStream.range(0, last)
-                        .noneMatch(row -> Names.same(block.text(column, row).strip(), label));
+                && IntStream.range(0, row).noneMatch(other -> Names.same(block.text(column, other).strip(), label));
     }
 
-    /** If earlier rows are not at hand, a total is more than the sum of those that are. One that is named may be of unrounded amounts. */
-    private static boolean addsUp(CsvBlock block, int column, boolean whole, boolean named) {
+    /** A total that is named so may be that of the amounts before they were rounded. */
+    private boolean addsUp(boolean named) {
+        return IntStream.range(1, block.columns()).anyMatch(column -> addsUp(column, '.', named) || addsUp(column, ',', named));
+    }
+
+    /** If earlier rows are not at hand, a total is more than the sum of those that are. */
+    private boolean addsUp(int column, char mark, boolean named) {
         LocalNumbers numbers = new LocalNumbers();
-        for (char mark : new char[] {'.', ','}) {
-            double sum = 0;
-            double value = 0;
-            int count = 0;
-            for (int row = 0; row < block.rowCount(); row++) {
-                int start = block.start(column, row);
-                sum += value;
-                value = numbers.respell(block.data(), start, start + block.length(column, row), mark)
-                        ? Double.parseDouble(numbers.plain().toString())
-                        : 0;
-                count += value == 0 ? 0 : 1;
-            }
-            if (count <= 2 || value == 0) { continue; }
-double rounding = named ? count * new BigDecimal(numbers.plain().toString()).ulp().doubleValue() / 2 : 0;
-if (whole ? Math.abs(value - sum) <= rounding + 1e-9 * Math.abs(sum) : sum > 0 && value > sum) {
-                return true;
-            }
+        double sum = 0;
+        double value = 0;
+        int count = 0;
+        for (int other = 0; other <= row; other++) {
+            int start = block.start(column, other);
+            sum += value;
+            value = numbers.respell(block.data(), start, start + block.length(column, other), mark)
+                    ? Double.parseDouble(numbers.plain().toString())
+                    : 0;
+            count += value == 0 ? 0 : 1;
         }
-        return false;
+        if (count <= 2 || value == 0) {
+            return false;
+        }
+        double rounding = named ? count * new BigDecimal(numbers.plain().toString()).ulp().doubleValue() / 2 : 0;
+        return whole ? Math.abs(value - sum) <= rounding + 1e-9 * Math.abs(sum) : sum > 0 && value > sum;
     }
 }

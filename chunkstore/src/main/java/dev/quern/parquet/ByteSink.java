@@ -75,11 +75,20 @@ final class ByteSink extends OutputStream {
     void putPacked(long[] values, int from, int count, int width, int padded) {
         int end = size + padded / 8 * width;
         byte[] target = room(end - size);
-        int position = size;
-        long word = 0;
-        int filled = 0;
-        for (int i = from; i < from + count; i++) {
-            long value = values[i];
+        int position = pack(values, from, count, width, target, size);
+Arrays.fill(target, Math.min(end, position + Long.BYTES), end, (byte) 0);
+size = end; }
+
+/** Returns where the last word starts. */
+private static int pack(long[] values, int from, int count, int width, byte[] target, int start) {
+int position = start; long word = 0;
+        int filled = 0; int next = from;
+// Four narrow values make one step.
+for (; width <= 14 && next + 4 <= from + count; next += 4) {
+word |= (values[next] | values[next + 1] << width | values[next + 2] << (2 * width) | values[next + 3] << (3 * width)) << filled;
+LittleEndian.putLong(target, position, word);
+filled += 4 * width; position += filled >>> 3; word >>>= filled & ~7; filled &= 7; }
+for (int i = next; i < from + count; i++) { long value = values[i];
             word |= value << filled;
             filled += width;
             if (filled >= Long.SIZE) {
@@ -89,8 +98,6 @@ final class ByteSink extends OutputStream {
                 word = value >>> 1 >>> (width - filled - 1);
             }
         }
-        LittleEndian.putLong(target, position, word);
-        Arrays.fill(target, Math.min(end, position + Long.BYTES), end, (byte) 0);
-        size = end;
+        LittleEndian.putLong(target, position, word); return position;
     }
 }

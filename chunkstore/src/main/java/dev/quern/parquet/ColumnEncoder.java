@@ -9,11 +9,14 @@ import dev.quern.type.Value;
 import dev.quern.vector.Batch;
 import dev.quern.vector.Bits;
 import dev.quern.vector.BytesVector;
+import dev.quern.vector.DictionaryVector;
 import dev.quern.vector.DistinctSketch;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.KeyHasher;
+import dev.quern.vector.LongRange;
 import dev.quern.vector.LongVector;
 import dev.quern.vector.Selection;
+import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -36,7 +39,8 @@ final class ColumnEncoder {
     private static final int TEXT_PAGE_BYTES = 1 << 19;
     private static final int SAMPLE_BYTES = 1 << 16;
 
-    private final PageWriter pages;
+    private final MemoryAccount memory;
+private final PageWriter pages;
     private final DictionaryBuilder dictionaries;
     private final DeltaEncoder deltas = new DeltaEncoder();
     private final VectorScratch scratch = new VectorScratch();
@@ -44,43 +48,67 @@ final class ColumnEncoder {
     private final VectorScratch slices = new VectorScratch();
     private final long[] levels = new long[PAGE_ROWS];
 
-    /** The values other than NULL, in their {@link StoredForm}, and how they are written. */
-    private record Plan(
-            Encoding encoding, FlatVector values, @Nullable FlatVector dictionary) {}
+/** Values in their {@link StoredForm}, and the different ones among them unless those are too many. */
+private record Survey(FlatVector stored, ColumnBounds bounds, @Nullable FlatVector distinct) {}
+
+/** How a column is written. So many of its rows are not NULL. */
+private record Plan(Encoding encoding, Survey survey, long @Nullable [] validity, int count, long nans) {
+@Nullable FlatVector dictionary() { return encoding == Encoding.RLE_DICTIONARY ? survey.distinct : null; } }
 
     ColumnEncoder(MemoryAccount memory) {
-        pages = new PageWriter(memory);
+        this.memory = memory; pages = new PageWriter(memory);
         dictionaries = new DictionaryBuilder(memory);
     }
 
-    EncodedColumn encode(ParquetColumn column, FlatVector vector, DistinctSketch sketch) {
-        FlatVector present = withoutNulls(vector);
-        FlatVector stored = StoredForm.of(column, present);
-        BytesVector texts = stored instanceof BytesVector bytes && bytes.size() > 0 ? dictionaries.build(bytes) : null;
-        ColumnBounds bounds = ColumnStatistics.boundsOf(
-                column.type(), texts != null && present instanceof BytesVector ? texts : present);
-        checkRange(column, bounds);
-        LongVector numbers =
-                stored instanceof LongVector longs && longs.size() > 0 ? distinctNumbers(column, longs, bounds) : null;
-        sketch(texts != null ? texts : numbers != null ? numbers : stored, sketch);
-        Plan plan = stored instanceof LongVector longs
-                ? plan(column, longs, numbers, bounds)
-                : new Plan(texts == null ? Encoding.PLAIN : Encoding.RLE_DICTIONARY, stored, texts);
+EncodedColumn encode(ParquetColumn column, Vector vector, DistinctSketch sketch) {
+Plan plan = vector instanceof DictionaryVector coded ? planCodes(column, coded, sketch) : null;
+if (plan != null) { return write(column, vector.size(), plan); }
+long flatBytes = vector instanceof FlatVector ? 0 : 2L * Long.BYTES * vector.size();
+memory.reserve(flatBytes);
+try { return write(column, vector.size(), planValues(column, new VectorScratch().flatten(vector), sketch)); } finally { memory.release(flatBytes); } }
 
+private Plan planValues(ParquetColumn column, FlatVector vector, DistinctSketch sketch) {
+FlatVector present = withoutNulls(vector);
+Survey survey = survey(column, present, present.size(), sketch);
+Encoding encoding = survey.stored instanceof LongVector longs ? choose(column, longs, longs.size(), survey) : survey.distinct == null ? Encoding.PLAIN : Encoding.RLE_DICTIONARY;
+return new Plan(encoding, survey, vector.validity(), present.size(), ColumnStatistics.countNans(present)); }
+
+/** Null unless the rows are best stored as codes too. Then no more than a sample of them is ever flat. */
+private @Nullable Plan planCodes(ParquetColumn column, DictionaryVector vector, DistinctSketch sketch) {
+if (vector.physical() != PhysicalType.LONG && vector.physical() != PhysicalType.BYTES) { return null; }
+UsedEntries used = new UsedEntries(vector);
+int count = used.rowsWithValues();
+Survey survey = survey(column, used.entries(), count, sketch);
+if (survey.distinct == null) { return null; } else if (survey.stored instanceof LongVector) {
+FlatVector sample = withoutNulls(slices.takeFlat(vector.dictionary(), Selection.of(vector.codes(), Math.min(PAGE_ROWS, vector.size()))));
+if (choose(column, (LongVector) sample, count, survey) != Encoding.RLE_DICTIONARY) { return null; } }
+used.spread(dictionaries.codes(vector.size()));
+return new Plan(Encoding.RLE_DICTIONARY, survey, used.validity(), count, 0); }
+
+/** Of the values, none of them NULL, that so many rows have. */
+private Survey survey(ParquetColumn column, FlatVector present, int rows, DistinctSketch sketch) {
+FlatVector stored = StoredForm.of(column, present);
+BytesVector texts = stored instanceof BytesVector bytes && bytes.size() > 0 ? dictionaries.build(bytes, rows) : null;
+ColumnBounds bounds = ColumnStatistics.boundsOf(column.type(), texts != null && present instanceof BytesVector ? texts : present);
+checkRange(column, bounds);
+FlatVector distinct = stored instanceof LongVector longs && longs.size() > 0 ? distinctNumbers(column, longs, rows, bounds) : texts;
+sketch(distinct != null ? distinct : stored, sketch);
+return new Survey(stored, bounds, distinct); }
+
+private EncodedColumn write(ParquetColumn column, int rows, Plan plan) {
+FlatVector dictionary = plan.dictionary();
         pages.start();
         ColumnMetaData metadata = new ColumnMetaData();
-        if (plan.dictionary != null) {
-            writeDictionary(column, plan.dictionary, stored.size());
+        if (dictionary != null) { writeDictionary(column, dictionary, plan.count);
             metadata.setDictionary_page_offset(0).addToEncodings(Encoding.PLAIN);
         }
         metadata.setData_page_offset(pages.size());
-        writeRows(column, vector, plan);
+        writeRows(column, rows, plan);
 
         ColumnStatistics statistics = new ColumnStatistics(
-                pages.size(), vector.size() - present.size(), ColumnStatistics.countNans(present), bounds);
+                pages.size(), rows - plan.count, plan.nans, plan.survey.bounds);
         Statistics written = statistics.write(column);
-        if (plan.dictionary != null) {
-            written.setDistinct_count(plan.dictionary.size());
+        if (dictionary != null) { written.setDistinct_count(dictionary.size());
         }
         metadata.addToEncodings(Encoding.RLE);
         // The reader takes the last for that of the data pages.
@@ -88,7 +116,7 @@ final class ColumnEncoder {
         metadata.setType(column.stored())
                 .setPath_in_schema(List.of(column.name()))
                 .setCodec(pages.codec())
-                .setNum_values(vector.size())
+                .setNum_values(rows)
                 .setTotal_uncompressed_size(pages.rawSize())
                 .setTotal_compressed_size(pages.size())
                 .setStatistics(written);
@@ -123,10 +151,10 @@ final class ColumnEncoder {
     }
 
     /** Null if there are too many. Unless they are booleans, they are the dictionary that was last built. */
-    private @Nullable LongVector distinctNumbers(ParquetColumn column, LongVector values, ColumnBounds bounds) {
-        return column.stored() == Type.BOOLEAN
-                ? LongVector.of(((Value.OfLong) bounds.lower()).value(), ((Value.OfLong) bounds.upper()).value())
-                : dictionaries.build(values.values(), values.size());
+    private @Nullable LongVector distinctNumbers(ParquetColumn column, LongVector values, int rows, ColumnBounds bounds) {
+ // The bounds of floats are not those of their bits.
+LongRange range = bounds.lower() instanceof Value.OfLong low && bounds.upper() instanceof Value.OfLong high ? new LongRange(low.value(), high.value()) : new LongRange(Long.MIN_VALUE, Long.MAX_VALUE);
+return column.stored() == Type.BOOLEAN ? LongVector.of(range.low(), range.high()) : dictionaries.build(values.values(), values.size(), rows, range);
     }
 
     private void sketch(FlatVector values, DistinctSketch sketch) {
@@ -141,26 +169,17 @@ final class ColumnEncoder {
         }
     }
 
-    private Plan plan(ParquetColumn column, LongVector values, @Nullable LongVector dictionary, ColumnBounds bounds) {
-        int count = values.size();
-        if (count == 0 || column.stored() == Type.BOOLEAN) {
-            return new Plan(Encoding.PLAIN, values, null);
-        }
-        Encoding encoding = Encoding.PLAIN;
-        long bytes = (long) count * column.width();
-        if (column.isInteger()) {
-            long deltaBytes = deltas.estimateBytes(values.values(), count, column.width());
-            if (Widths.ofOffsets(bounds) < Long.BYTES || deltaBytes < bytes * 7 / 8) {
-                encoding = Encoding.DELTA_BINARY_PACKED;
-                bytes = deltaBytes;
-            }
-        }
-        // Codes decode faster than deltas and can be picked out one by one, so they may be a little larger.
-        return dictionary != null
-                        && (long) dictionary.size() * column.width() + codeBytes(dictionary, count) <= bytes * 3 / 2
-                ? new Plan(Encoding.RLE_DICTIONARY, values, dictionary)
-                : new Plan(encoding, values, null);
-    }
+/** For so many numbers, of which the sample may be all. */
+private Encoding choose(ParquetColumn column, LongVector sample, int count, Survey survey) {
+if (count == 0 || column.stored() == Type.BOOLEAN) { return Encoding.PLAIN; }
+Encoding encoding = Encoding.PLAIN;
+long bytes = (long) count * column.width();
+if (column.isInteger() && sample.size() > 0) {
+long deltaBytes = deltas.estimateBytes(sample.values(), sample.size(), column.width()) * count / sample.size();
+if (Widths.ofOffsets(survey.bounds) < Long.BYTES || deltaBytes < bytes * 7 / 8) { encoding = Encoding.DELTA_BINARY_PACKED; bytes = deltaBytes; } }
+FlatVector dictionary = survey.distinct;
+// Codes decode faster than deltas and can be picked out one by one, so they may be a little larger.
+return dictionary != null && (long) dictionary.size() * column.width() + codeBytes(dictionary, count) <= bytes * 3 / 2 ? Encoding.RLE_DICTIONARY : encoding; }
 
     private static int codeWidth(FlatVector dictionary) {
         return Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(dictionary.size() - 1));
@@ -180,21 +199,21 @@ final class ColumnEncoder {
                 .setDictionary_page_header(new DictionaryPageHeader(dictionary.size(), Encoding.PLAIN)));
     }
 
-    private void writeRows(ParquetColumn column, FlatVector vector, Plan plan) {
+    private void writeRows(ParquetColumn column, int rowCount, Plan plan) {
         int pageRows = PAGE_ROWS;
-        int valueCount = plan.values.size();
+        int valueCount = plan.count;
         if (plan.encoding == Encoding.PLAIN && valueCount > 0 && column.type().physical() != PhysicalType.LONG) {
-            long valueBytes = plan.values.byteSize() / valueCount;
+            long valueBytes = plan.survey.stored.byteSize() / valueCount;
             pageRows = (int) Math.min(PAGE_ROWS, TEXT_PAGE_BYTES / valueBytes + 1);
             int sample = (int) Math.min(valueCount, SAMPLE_BYTES / valueBytes + 1);
-            StoredForm.writePlain(column, plan.values, (valueCount - sample) / 2, sample, pages.body);
+            StoredForm.writePlain(column, plan.survey.stored, (valueCount - sample) / 2, sample, pages.body);
             pages.chooseCodec(0);
             pages.body.resize(0);
         }
         int from = 0;
-        for (int row = 0; row < vector.size(); row += pageRows) {
-            int rows = Math.min(pageRows, vector.size() - row);
-            int count = column.optional() ? writeLevels(vector.validity(), row, rows) : rows;
+        for (int row = 0; row < rowCount; row += pageRows) {
+            int rows = Math.min(pageRows, rowCount - row);
+            int count = column.optional() ? writeLevels(plan.validity, row, rows) : rows;
             writeValues(column, plan, from, count);
             from += count;
             pages.write(new PageHeader()
@@ -223,14 +242,13 @@ final class ColumnEncoder {
     }
 
     private void writeValues(ParquetColumn column, Plan plan, int from, int count) {
-        if (plan.dictionary != null) {
-            int width = codeWidth(plan.dictionary);
+        FlatVector dictionary = plan.dictionary(); if (dictionary != null) { int width = codeWidth(dictionary);
             pages.body.write(width);
-            HybridEncoder.write(dictionaries.codes(), from, count, width, pages.body);
+            HybridEncoder.write(dictionaries.codes(0), from, count, width, pages.body);
         } else if (plan.encoding == Encoding.DELTA_BINARY_PACKED) {
-            deltas.write(((LongVector) plan.values).values(), from, count, column.width(), pages.body);
+            deltas.write(((LongVector) plan.survey.stored).values(), from, count, column.width(), pages.body);
         } else {
-            StoredForm.writePlain(column, plan.values, from, count, pages.body);
+            StoredForm.writePlain(column, plan.survey.stored, from, count, pages.body);
         }
     }
 }

@@ -1,55 +1,55 @@
 package dev.quern.parquet;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.quern.memory.MemoryAccount;
-import dev.quern.type.Field;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BytesBuilder;
 import dev.quern.vector.FlatVector;
-import dev.quern.vector.Selection;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Runs of rows of a list or map column, whose pages do not say how many rows they hold, so none can be passed over. */
 final class NestedSlices implements AutoCloseable {
-    private final MemoryAccount memory;
-    private final RowGroupReader reader;
-    private final BytesBuilder texts;
-    private Batch batch = Batch.of(0);
-    private int taken;
+    private static final int READ_AHEAD = 1 << 14;
+    private static final int PAGES_PER_ACCOUNT = 16;
 
-    NestedSlices(ParquetFile file, Footer footer, int group, Field field, MemoryAccount parent) {
+    private final MemoryAccount memory;
+    private final NestedReader reader;
+    private final BytesBuilder texts;
+
+    NestedSlices(ParquetFile file, Footer footer, int group, int column, MemoryAccount parent) {
         this.memory = parent.child();
-        this.reader = new RowGroupReader(file, footer, group, List.of(field), parent);
         this.texts = new BytesBuilder(memory);
+        Shape shape = footer.shape(column);
+        // Some writers make pages of 100 MB. Streaming those is slower, so it is left for when memory is short.
+        long largestPage = parent.limit() / PAGES_PER_ACCOUNT / Math.max(1, shape.endLeaf() - shape.firstLeaf());
+        List<LeafCursor> leaves = new ArrayList<>();
+        for (int leaf = shape.firstLeaf(); leaf < shape.endLeaf(); leaf++) {
+            PageBuffers pages = new PageBuffers(memory, READ_AHEAD, largestPage);
+            leaves.add(new LeafCursor(new ColumnReader(file, footer.leaf(leaf), footer.leafChunk(group, leaf), Long.MAX_VALUE, pages, new Dictionary(memory)), memory));
+        }
+        this.reader = new NestedReader(shape, leaves, memory);
     }
 
     /** The result is borrowed until the next call. */
-    FlatVector read(long skipped, int rows) {
+    FlatVector read(long skipped, int rows) throws IOException {
         texts.clear();
         for (long left = skipped; left > 0; ) {
-            left -= next(left).count();
+            left -= next(left).size();
         }
         while (texts.size() < rows) {
-            Selection run = next(rows - texts.size());
-            texts.append(batch.column(0), run);
+            texts.append(next(rows - texts.size()));
         }
         return texts.build();
     }
 
-    private Selection next(long most) {
-        if (taken == batch.rowCount()) {
-            batch = requireNonNull(reader.next());
-            taken = 0;
-        }
-        Selection run = new Selection(null, taken, (int) Math.min(most, batch.rowCount() - taken));
-        taken += run.count();
-        return run;
+    private FlatVector next(long most) throws IOException {
+        int wanted = (int) Math.min(most, Batch.DEFAULT_ROWS);
+        return reader.take(Math.min(wanted, reader.available(wanted)));
     }
 
     @Override
     public void close() {
-        reader.close();
         memory.close();
     }
 }

@@ -19,7 +19,7 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes runs of rows from one column of a row group of any size, into the narrow forms that a chunk's zones have. It
+ * Decodes runs of rows from one column of a row group of any size. It
  * keeps its place, so runs are cheapest in ascending order. It relies on no statistics. One thread only.
  */
 public final class SliceDecoder {
@@ -53,14 +53,11 @@ public final class SliceDecoder {
     public StoredColumn decode(ParquetFile file, Footer footer, int group, Field field, long first, int rows) {
         Place wanted = new Place(file, group, field.id() - 1);
         if (!wanted.equals(place) || first < position) {
-            start(wanted, footer, field);
+            start(wanted, footer);
         }
         long skipped = first - position;
         position = first + rows;
-        if (nested != null) {
-            return new StoredColumn.Plain(nested.read(skipped, rows));
-        }
-        try {
+        try { if (nested != null) { return new StoredColumn.Plain(nested.read(skipped, rows)); }
             skip(requireNonNull(flat), skipped);
             return read(flat, rows);
         } catch (IOException | RuntimeException e) {
@@ -68,8 +65,7 @@ public final class SliceDecoder {
         }
     }
 
-    private void start(Place at, Footer footer, Field field) {
-        if (nested != null) {
+    private void start(Place at, Footer footer) { if (nested != null) {
             nested.close();
             nested = null;
         }
@@ -78,7 +74,7 @@ public final class SliceDecoder {
             flat = new ColumnReader(
                     at.file, footer.column(at.column), chunk, footer.rowCount(at.group), pages, dictionary);
         } else {
-            nested = new NestedSlices(at.file, footer, at.group, field, memory);
+            nested = new NestedSlices(at.file, footer, at.group, at.column, memory);
         }
         place = at;
         position = 0;
@@ -126,7 +122,7 @@ public final class SliceDecoder {
         }
         FlatVector vector = values.vector(type.physical());
         ValueChecks.check(type, vector);
-        return vector instanceof LongVector longs ? narrowed(longs) : new StoredColumn.Plain(vector);
+        return new StoredColumn.Plain(vector);
     }
 
     /** Whether the next page is to be read as codes. */
@@ -151,7 +147,9 @@ public final class SliceDecoder {
         values.markNulls(levels, 0, rows);
     }
 
-    private StoredColumn narrowed(LongVector longs) {
+    /** What was last decoded, in as few bytes as will do. It is borrowed in the same way. */
+public StoredColumn narrowed(StoredColumn decoded) {
+if (!(decoded instanceof StoredColumn.Plain plain && plain.values() instanceof LongVector longs)) { return decoded; }
         LongRange range = LongRange.of(longs);
         if (range.width() == 0 || range.width() > Integer.MAX_VALUE) {
             return new StoredColumn.Plain(longs);

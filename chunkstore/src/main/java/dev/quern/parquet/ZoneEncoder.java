@@ -3,6 +3,7 @@ package dev.quern.parquet;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.vector.DistinctSketch;
 import dev.quern.vector.FlatVector;
+import dev.quern.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -30,7 +31,7 @@ public final class ZoneEncoder {
     }
 
     /** The vectors must stay unchanged, and no other zone may start, until the result is complete. */
-    public CompletableFuture<EncodedZone> encode(List<FlatVector> vectors, int rows, Executor executor) {
+    public CompletableFuture<EncodedZone> encode(List<Vector> vectors, int rows, Executor executor) {
         EncodedColumn[] columns = new EncodedColumn[vectors.size()];
         AtomicInteger next = new AtomicInteger();
         CompletableFuture<?>[] workers = new CompletableFuture<?>[encoders.size()];

@@ -1,4 +1,5 @@
 package dev.quern.table;
+import java.util.concurrent.CompletableFuture;
 
 import dev.quern.file.DurableFileIO;
 import dev.quern.parquet.ChunkSchema;
@@ -34,6 +35,9 @@ final class ChunkFiles {
     private @Nullable OpenChunk open;
     private long openBytes;
 
+/** Closing a chunk waits for the disk, which must not hold up the next one. */
+private CompletableFuture<?> closing = CompletableFuture.completedFuture(null);
+
     private record OpenChunk(String location, OutputStream stream, ParquetWriter writer, List<Value> partition) {}
 
     ChunkFiles(DurableFileIO io, WriteTarget target, ChunkSchema schema) {
@@ -63,9 +67,7 @@ final class ChunkFiles {
 
     List<WrittenChunk> finish() {
         if (open != null) {
-            finishChunk(open);
-        }
-        return List.copyOf(complete);
+            finishChunk(open); } TableWriter.await(closing); return List.copyOf(complete);
     }
 
     private OpenChunk startChunk(List<Value> partition) {
@@ -92,8 +94,9 @@ final class ChunkFiles {
         }
         try {
             long bytes = writer.finish();
-            chunk.stream.close();
-            complete.add(new WrittenChunk(
+            TableWriter.await(closing);
+closing = CompletableFuture.runAsync(() -> close(chunk), work -> new Thread(work, "quern-sync").start());
+complete.add(new WrittenChunk(
                     chunk.location, bytes, writer.rowCount(), writer.zoneOffsets(), columns, chunk.partition));
             open = null;
         } catch (IOException e) {
@@ -101,13 +104,15 @@ final class ChunkFiles {
         }
     }
 
-    private static QuernException unwritable(OpenChunk chunk, IOException cause) {
+    private static void close(OpenChunk chunk) { try { chunk.stream.close(); } catch (IOException e) { throw unwritable(chunk, e); } }
+
+private static QuernException unwritable(OpenChunk chunk, IOException cause) {
         return new QuernException(
                 ErrorCode.IO_ERROR, "cannot write " + chunk.location + ": " + Reasons.of(cause), cause);
     }
 
     /** Removes every file that it can. The failure that led here matters more than any met on the way. */
-    void delete() {
+    void delete() { closing.handle((result, failure) -> true).join();
         try {
             if (open != null) {
                 open.stream.close();

@@ -59,7 +59,12 @@ public final class ForeignFiles {
         return new ParquetFile(store.io(), version.location, ParquetFile.Origin.INPUT);
     }
 
-    Version version(String location, ForeignPart part) {
+    /** As the file is now. */
+public Version version(String location) { Version now = current(location);
+if (now == null) { throw new QuernException(ErrorCode.FILE_NOT_FOUND, location + " does not exist"); }
+return now; }
+
+Version version(String location, ForeignPart part) {
         if (part.modified() != ForeignPart.UNLISTED) {
             return new Version(location, part.fileBytes(), part.modified());
         }

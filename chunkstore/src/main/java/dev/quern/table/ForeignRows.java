@@ -18,6 +18,8 @@ record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files) imp
     /** A zone of wide rows is shorter, so that decoding all of its columns takes about this much at most. */
     private static final long MAX_ZONE_BYTES = 48 << 20;
 
+private static final int ZONES_PER_ACCOUNT = 16;
+
     @Override
     public long rowCount() {
         return handle.rowCount();
@@ -50,26 +52,27 @@ record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files) imp
                 group < end;
                 group++) {
             long rows = footer.rowCount(group);
-            int step = zoneRows(footer, stored, group);
+            int step = zoneRows(footer, stored, group, Math.min(MAX_ZONE_BYTES, opener.memory().limit() / ZONES_PER_ACCOUNT));
+String cacheKey = columns.cacheKey + '\0' + step;
             for (long first = 0; first < rows; first += step) {
-                zones.add(new Slice(columns, group, first, (int) Math.min(step, rows - first)));
+                zones.add(new Slice(columns, cacheKey, group, first, (int) Math.min(step, rows - first)));
             }
         }
         Iterator<Zone> remaining = zones.iterator();
         return context -> remaining.hasNext() ? remaining.next() : null;
     }
 
-    /** It depends on nothing but the file, so that every statement finds the same zones in the cache. */
-    private static int zoneRows(Footer footer, List<Field> columns, int group) {
+    
+    private static int zoneRows(Footer footer, List<Field> columns, int group, long zoneBytes) {
         double rowBytes = 1;
         for (Field column : columns) {
             rowBytes += Long.BYTES + (double) footer.pageBytes(group, column) / (double) footer.rowCount(group);
         }
-        return (int) Math.max(1, Math.min(Zone.DEFAULT_ROWS, MAX_ZONE_BYTES / rowBytes));
+        return (int) Math.max(1, Math.min(Zone.DEFAULT_ROWS, (double) zoneBytes / rowBytes));
     }
 
     /** So many rows of a row group, from its row {@code first} on. */
-    record Slice(ForeignColumns columns, int group, long first, int rowCount) implements Zone {
+    record Slice(ForeignColumns columns, String cacheKey, int group, long first, int rowCount) implements Zone {
         @Override
         public long firstPosition() {
             return columns.footer.firstRow(group) + first;

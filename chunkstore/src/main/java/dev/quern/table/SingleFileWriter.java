@@ -83,14 +83,7 @@ public final class SingleFileWriter implements AutoCloseable {
     }
 
     private void writeEncoded() throws IOException {
-        try {
-            if (encoding != null) {
-                file.append(encoding.join());
-                encoding = null;
-            }
-        } catch (CompletionException e) {
-            throw QuernException.from(Objects.requireNonNullElse(e.getCause(), e));
-        }
+if (encoding != null) { TableWriter.await(encoding); file.append(encoding.join()); encoding = null; }
     }
 
     @Override

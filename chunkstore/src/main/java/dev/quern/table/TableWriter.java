@@ -10,6 +10,7 @@ import dev.quern.type.Value;
 import dev.quern.vector.Batch;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.Selection;
+import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;
 import java.util.ArrayList;
 import java.util.List;
@@ -127,7 +128,7 @@ public final class TableWriter implements AutoCloseable {
     }
 
     /** One zone, or several if it would not fit a chunk. */
-    private CompletableFuture<List<EncodedZone>> encode(List<FlatVector> vectors, int rows) {
+    private CompletableFuture<List<EncodedZone>> encode(List<Vector> vectors, int rows) {
         return encoder.encode(vectors, rows, executor).thenCompose(zone -> {
             long fileBytes = schema.emptyFileBytes() + schema.addedBytes(zone);
             if (fileBytes <= chunkLimit) {
@@ -146,11 +147,11 @@ public final class TableWriter implements AutoCloseable {
         });
     }
 
-    private CompletableFuture<List<EncodedZone>> encodePart(List<FlatVector> vectors, int first, int rows) {
+    private CompletableFuture<List<EncodedZone>> encodePart(List<Vector> vectors, int first, int rows) {
         Selection part = new Selection(null, first, rows);
         return encode(
                 vectors.stream()
-                        .map(vector -> new VectorScratch().takeFlat(vector, part))
+                        .map(vector -> new VectorScratch().take(vector, part))
                         .toList(),
                 rows);
     }
@@ -162,7 +163,7 @@ public final class TableWriter implements AutoCloseable {
         }
     }
 
-    private static void await(CompletableFuture<?> work) {
+    static void await(CompletableFuture<?> work) {
         try {
             work.join();
         } catch (CompletionException e) {

@@ -19,7 +19,7 @@ final class ZoneBuffer {
     private final int maxRows;
     private final long maxBytes;
     private final MemoryAccount memory;
-    private final VectorBuilder[] builders;
+    private final BufferedColumn[] columns;
     private final VectorScratch taken = new VectorScratch();
     private final VectorScratch flattened = new VectorScratch();
     private int rows;
@@ -30,8 +30,8 @@ final class ZoneBuffer {
         this.maxRows = maxRows;
         this.maxBytes = maxBytes;
         this.memory = parent.child();
-        this.builders = new VectorBuilder[fields.size()];
-        renewBuilders();
+        this.columns = new BufferedColumn[fields.size()];
+        renewColumns();
     }
 
     int rowCount() {
@@ -45,8 +45,8 @@ final class ZoneBuffer {
             Selection slice = new Selection(null, first, count);
             long added = bytesOf(batch, slice);
             if (bytes + added <= maxBytes || (rows == 0 && count == 1)) {
-                for (int column = 0; column < builders.length; column++) {
-                    builders[column].append(checked(fields.get(column), flat(batch.column(column), slice)));
+                for (int column = 0; column < columns.length; column++) {
+                    columns[column].append(batch.column(column), slice);
                 }
                 rows += count;
                 bytes += added;
@@ -56,36 +56,12 @@ final class ZoneBuffer {
         return count;
     }
 
-    private long bytesOf(Batch batch, Selection slice) {
-        long total = 0;
-        for (Vector column : batch.columns()) {
-            total += switch (column.physical()) {
-                case LONG, DOUBLE -> (long) slice.count() * Long.BYTES;
-                case INT128 -> 2L * slice.count() * Long.BYTES;
-                case BYTES -> flat(column, slice).byteSize();
-            };
-        }
-        return total;
-    }
-
-    private FlatVector flat(Vector column, Selection slice) {
-        return flattened.flatten(slice.count() == column.size() ? column : taken.take(column, slice));
-    }
-
-    private static FlatVector checked(Field field, FlatVector values) {
-        for (int row = 0; !field.nullable() && values.validity() != null && row < values.size(); row++) {
-            if (values.isNull(row)) {
-                throw new QuernException(
-                        ErrorCode.NOT_NULL_VIOLATION,
-                        "column \"%s\" is NOT NULL, but a row has no value for it".formatted(field.name()));
-            }
-        }
-        return values;
-    }
+private long bytesOf(Batch batch, Selection slice) { long total = 0;
+for (int column = 0; column < columns.length; column++) { total += columns[column].bytesOf(batch.column(column), slice); }
+return total; }
 
     /** Valid until the buffer is cleared. */
-    List<FlatVector> vectors() {
-        return Arrays.stream(builders).map(VectorBuilder::build).toList();
+    List<Vector> vectors() { return Arrays.stream(columns).map(BufferedColumn::build).toList();
     }
 
     void clear() {
@@ -93,16 +69,15 @@ final class ZoneBuffer {
         bytes = 0;
         // Long values that move from column to column would otherwise leave every builder large.
         if (memory.held() > 2 * maxBytes) {
-            renewBuilders();
+            renewColumns();
         }
-        for (VectorBuilder builder : builders) {
-            builder.clear();
+        for (BufferedColumn column : columns) { column.clear();
         }
     }
 
-    private void renewBuilders() {
+    private void renewColumns() {
         memory.close();
         Arrays.setAll(
-                builders, column -> VectorBuilder.of(fields.get(column).type().physical(), memory));
+                columns, column -> new BufferedColumn(fields.get(column), memory, taken, flattened));
     }
 }

@@ -1,6 +1,4 @@
 package dev.quern.cli;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +6,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Input that could be taken for something else is read rightly or refused. */
 class LoadMisreadsTest extends LoadFixture {
@@ -38,6 +38,12 @@ class LoadMisreadsTest extends LoadFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '>', quoteCharacter = '`', textBlock = """
         1,5;2,5~3,5;4,5                         > --separator
+        Ann,NA~Bob,3~Cy,4                       > --no-header
+        Ann,,~Bob,3,2024-01-01~Cy,4,2024-01-02  > --no-header
+        Report date:,2024-01-31~name,amt~a,1~b,2 > --skip 1
+        what|n~A|1.200~B|950~C|12.000           > --decimal
+        what,n~a,10~b,20~Total,30~~Source: ERP, > --footer 2
+        what,n~a,10~b,20~Total,30~Average,15    > --footer 2
         2023,Oslo~2024,Rome                     > --no-header
         price,qty~"12,5",1.234                  > --decimal
         year,what,n~2024,a,100~2024,b,200~2024,Total,300 > --footer
@@ -66,8 +72,14 @@ class LoadMisreadsTest extends LoadFixture {
         assertThat(load(write("b.csv", "n,land\n2,SE\n3,NA\n"))).contains("\"NA\" is kept as text");
     }
 
-    @Test
-    void manyNoticesOfOneKindHideNoOther() {
+    @Test void anAppendSaysHowItReadsAmounts() { load(write("a.csv", "n,amount\n1,$5.00\n"));
+
+assertThat(load(write("b.csv", "n,amount\n2,€7.00\n"))).contains("\"€7.00\" is 7.00"); }
+
+@Test void totalsAboveAFooterAreFound() {
+assertThat(failure(write("a.csv", "what,n\na,10\nb,20\nTotal,30\nMade today\n"), "--footer=1")).contains("--footer 2"); }
+
+@Test void manyNoticesOfOneKindHideNoOther() {
         String names = IntStream.range(0, 30).mapToObj(column -> "c" + column + ";").collect(Collectors.joining());
         String numbers = "1,5;".repeat(30);
 
