@@ -21,6 +21,8 @@ public final class Locations {
     /** The path of a location that {@link #isLocal}. */
     public static Path localPath(String location) {
         // No shell expands a path in SQL or in a configuration file.
-return location.startsWith("~/") ? Path.of(System.getProperty("user.home"), location.substring(2)) : Path.of(LOCAL_SCHEME.matcher(location).replaceFirst(""));
+        return location.startsWith("~/")
+                ? Path.of(System.getProperty("user.home"), location.substring(2))
+                : Path.of(LOCAL_SCHEME.matcher(location).replaceFirst(""));
     }
 }

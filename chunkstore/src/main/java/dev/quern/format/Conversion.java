@@ -1,5 +1,6 @@
 package dev.quern.format;
 
+import dev.quern.format.text.ExactParser;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
@@ -8,11 +9,7 @@ import dev.quern.type.QuernException;
 import dev.quern.type.TextBuffer;
 import dev.quern.type.TextFormatter;
 import dev.quern.vector.Batch;
-import dev.quern.vector.BytesVector;
-import dev.quern.vector.DoubleVector;
 import dev.quern.vector.FlatVector;
-import dev.quern.vector.Int128Vector;
-import dev.quern.vector.LongVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
 import dev.quern.vector.VectorBuilder;
@@ -27,7 +24,7 @@ final class Conversion {
     private final DataType from;
     private final Field to;
     private final boolean inferred;
-private final ZoneId zone;
+    private final ZoneId zone;
     private final Faults faults;
 
     /** Takes the rows that do not fit. If it returns, the row's value is a filler. */
@@ -37,7 +34,8 @@ private final ZoneId zone;
         void reject(int row, @Nullable String value, QuernException failure);
     }
 
-    Conversion(DataType from, Field to, boolean inferred, ZoneId zone, Faults faults) { this.inferred = inferred;
+    Conversion(DataType from, Field to, boolean inferred, ZoneId zone, Faults faults) {
+        this.inferred = inferred;
         this.from = from;
         this.to = to;
         this.zone = zone;
@@ -137,5 +135,4 @@ private final ZoneId zone;
                                 from,
                                 to.type()));
     }
-
 }

@@ -1,5 +1,7 @@
 package dev.quern.format;
 
+import dev.quern.format.source.InputOptions;
+import dev.quern.format.source.ZoneBuffers;
 import dev.quern.table.ReadContext;
 import dev.quern.table.Split;
 import dev.quern.table.TableSource;
@@ -28,7 +30,9 @@ final class FittedFile {
 
     FittedFile(
             InputFiles.Member member,
-            List<Field> fields, Set<Field> inferred, InputOptions options,
+            List<Field> fields,
+            Set<Field> inferred,
+            InputOptions options,
             ZoneBuffers buffers,
             LongConsumer rowsRead) {
         String location = member.file().location();
@@ -37,14 +41,23 @@ final class FittedFile {
         fields.forEach(field -> unmatched.put(Names.fold(field.name()), field));
 
         List<Field> matched = new ArrayList<>();
-        member.columns(names).forEach(column -> matched.add(take(unmatched, member.file().isNested(column) ? NestedNames.among(column, names) : column, names, location)));
+        member.columns(names)
+                .forEach(column -> matched.add(take(
+                        unmatched,
+                        member.file().isNested(column) ? NestedNames.among(column, names) : column,
+                        names,
+                        location)));
         Map<Field, Value> constants = new HashMap<>();
         for (PartitionFolders.Entry key :
                 member.keys(name -> unmatched.containsKey(Names.fold(name)), options.notices())) {
             Field field = take(unmatched, key.key(), names, location);
             if (inferred.contains(field) && field.type().isNumeric() && key.isCode()) {
-throw new QuernException(ErrorCode.INVALID_VALUE, "%s: the folder's value \"%s\" is a code that would change as a number; keep it with --type '%s=VARCHAR'".formatted(location, key.text(), field.name())); }
-constants.put(field, PartitionFolders.value(key, field.type(), options.zone(), location));
+                throw new QuernException(
+                        ErrorCode.INVALID_VALUE,
+                        "%s: the folder's value \"%s\" is a code that would change as a number; keep it with --type '%s=VARCHAR'"
+                                .formatted(location, key.text(), field.name()));
+            }
+            constants.put(field, PartitionFolders.value(key, field.type(), options.zone(), location));
         }
         unmatched.values().forEach(missing -> constants.put(missing, Value.NULL));
         for (Field field : fields) {
@@ -86,7 +99,9 @@ constants.put(field, PartitionFolders.value(key, field.type(), options.zone(), l
     }
 
     List<Split> splits() {
-return source.splits().stream().<Split>map(split -> new FittedSplit(split, fitting)).toList();
+        return source.splits().stream()
+                .<Split>map(split -> new FittedSplit(split, fitting))
+                .toList();
     }
 
     private record FittedSplit(Split split, FittedZone.Fitting fitting) implements Split {

@@ -2,6 +2,9 @@ package dev.quern.format;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.format.source.InputOptions;
+import dev.quern.format.source.Rejects;
+import dev.quern.format.source.ZoneBuffers;
 import dev.quern.table.ReadContext;
 import dev.quern.table.Zone;
 import dev.quern.type.Field;
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** A zone of one file, with the fields of a table. One thread only. */
 final class FittedZone implements Zone {
     private final Zone zone;
-    
+
     private final Fitting fitting;
     private final ReadContext reader;
     private final Map<Field, StoredColumn> checked = new HashMap<>();
@@ -41,14 +44,15 @@ final class FittedZone implements Zone {
     record Fitting(
             String location,
             Map<Field, Field> origins,
-            Map<Field, Value> constants, Set<Field> inferred,
+            Map<Field, Value> constants,
+            Set<Field> inferred,
             InputOptions options,
             ZoneBuffers buffers,
             LongConsumer rowsRead) {}
 
-    FittedZone(Zone zone,  Fitting fitting, ReadContext reader) {
+    FittedZone(Zone zone, Fitting fitting, ReadContext reader) {
         this.zone = zone;
-        
+
         this.fitting = fitting;
         this.reader = reader;
     }
@@ -74,9 +78,16 @@ final class FittedZone implements Zone {
         return zone.storedBytes();
     }
 
-    @Override public long decodedBytes(List<Field> fields) { return zone.decodedBytes(fields.stream().filter(fitting.origins::containsKey).map(fitting.origins::get).toList()); }
+    @Override
+    public long decodedBytes(List<Field> fields) {
+        return zone.decodedBytes(fields.stream()
+                .filter(fitting.origins::containsKey)
+                .map(fitting.origins::get)
+                .toList());
+    }
 
-@Override public long @Nullable [] deleted() {
+    @Override
+    public long @Nullable [] deleted() {
         long[] deleted = zone.deleted();
         if (fitting.options.rejects().tolerant()) {
             fitting.origins.forEach((field, origin) -> {
@@ -108,12 +119,15 @@ final class FittedZone implements Zone {
     private StoredColumn check(Field origin, Field field) {
         return checked.computeIfAbsent(field, unused -> {
             StoredColumn column = original(origin);
-            Conversion conversion =
-                    new Conversion(origin.type(), field, fitting.inferred.contains(field), fitting.options.zone(), new Conversion.Faults() {
+            Conversion conversion = new Conversion(
+                    origin.type(),
+                    field,
+                    fitting.inferred.contains(field),
+                    fitting.options.zone(),
+                    new Conversion.Faults() {
                         @Override
                         public String place(int row) {
-                            return "%s, row %d"
-                                    .formatted(fitting.location,  firstPosition() + row + 1);
+                            return "%s, row %d".formatted(fitting.location, firstPosition() + row + 1);
                         }
 
                         @Override

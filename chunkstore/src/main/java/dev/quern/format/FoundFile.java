@@ -1,5 +1,7 @@
 package dev.quern.format;
 
+import dev.quern.format.source.InputBytes;
+import dev.quern.format.source.ReadOptions;
 import java.util.List;
 
 /**

@@ -1,7 +1,10 @@
 package dev.quern.format;
 
-import dev.quern.format.CommonType.Basis;
-import dev.quern.format.CommonType.Part;
+import dev.quern.format.source.InputOptions;
+import dev.quern.format.text.ColumnType;
+import dev.quern.format.text.CommonType.Basis;
+import dev.quern.format.text.CommonType.Part;
+import dev.quern.format.text.Digits;
 import dev.quern.table.Table;
 import dev.quern.type.DataType;
 import dev.quern.type.Decimals;
@@ -103,9 +106,11 @@ final class InputColumns {
     }
 
     /** Whether the column's type is left to its values. */
-boolean isInferred(String name) { return named(name, "").declared() == null; }
+    boolean isInferred(String name) {
+        return named(name, "").declared() == null;
+    }
 
-/** Call it when every file has shown its columns. */
+    /** Call it when every file has shown its columns. */
     List<Field> fields() {
         List<Field> fields = new ArrayList<>();
         if (table != null) {

@@ -1,5 +1,10 @@
 package dev.quern.format;
 
+import dev.quern.format.jdbc.JdbcInput;
+import dev.quern.format.source.InputFile;
+import dev.quern.format.source.InputOptions;
+import dev.quern.format.source.SplitList;
+import dev.quern.format.source.ZoneBuffers;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.Split;
 import dev.quern.table.Table;
@@ -125,7 +130,8 @@ public final class InputFiles implements AutoCloseable {
 
     private List<Field> fields(@Nullable Table table, LongConsumer bytesRead, boolean guess) {
         InputColumns columns = new InputColumns(table, options);
-        new InputProfile(columns, options, bytesRead, guess).read(members, columns.names()); profiled = columns;
+        new InputProfile(columns, options, bytesRead, guess).read(members, columns.names());
+        profiled = columns;
         List<Field> fields = columns.fields();
         if (fields.isEmpty()) {
             throw new QuernException(
@@ -153,17 +159,20 @@ public final class InputFiles implements AutoCloseable {
     public TableSource source(List<Field> fields, LongConsumer rowsRead) {
         if (profiled == null) {
             InputColumns columns = InputColumns.declared(fields, options);
-            new InputProfile(columns, options, bytes -> {}, false).read(members, columns.names()); profiled = columns;
+            new InputProfile(columns, options, bytes -> {}, false).read(members, columns.names());
+            profiled = columns;
         }
-        InputColumns known = profiled; Set<Field> inferred = fields.stream().filter(field -> known.isInferred(field.name())).collect(Collectors.toSet());
-ZoneBuffers buffers = new ZoneBuffers(options.memory());
+        InputColumns known = profiled;
+        Set<Field> inferred =
+                fields.stream().filter(field -> known.isInferred(field.name())).collect(Collectors.toSet());
+        ZoneBuffers buffers = new ZoneBuffers(options.memory());
         List<List<Split>> splits = new ArrayList<>();
         for (Member member : members) {
             splits.add(new FittedFile(member, fields, inferred, options, buffers, rowsRead).splits());
         }
         return members.stream().allMatch(member -> member.found() != null)
                 ? new PlannedInput(fields, inferred, options, members, splits)
-                : new Rows(fields, splits.stream().flatMap(List::stream).toList());
+                : new SplitList(fields, splits.stream().flatMap(List::stream).toList());
     }
 
     private Stream<InputFile> files() {
@@ -174,13 +183,5 @@ ZoneBuffers buffers = new ZoneBuffers(options.memory());
     @Override
     public void close() {
         files().forEach(InputFile::close);
-    }
-
-    /** A source that is nothing but its splits. */
-    record Rows(List<Field> fields, List<Split> splits) implements TableSource {
-        @Override
-        public long rowCount() {
-            return splits.stream().mapToLong(Split::rowCount).sum();
-        }
     }
 }

@@ -1,5 +1,13 @@
 package dev.quern.format;
 
+import dev.quern.format.avro.AvroInput;
+import dev.quern.format.csv.CsvFile;
+import dev.quern.format.json.JsonInput;
+import dev.quern.format.source.InputBytes;
+import dev.quern.format.source.InputFile;
+import dev.quern.format.source.InputOptions;
+import dev.quern.format.source.ReadOptions;
+import dev.quern.format.source.TemporaryCopies;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.io.IOException;
@@ -87,8 +95,7 @@ final class InputFormats {
             case CSV, TSV -> CsvFile.open(bytes, options);
             case JSON -> JsonInput.open(bytes, options);
             case AVRO -> AvroInput.open(bytes, options);
-            case PARQUET ->
-                ParquetInput.open(bytes.store(), bytes.storedAt()).asInput(bytes);
+            case PARQUET -> ParquetInput.open(bytes.store(), bytes.storedAt()).asInput(bytes);
         };
     }
 }

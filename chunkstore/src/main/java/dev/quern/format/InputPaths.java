@@ -2,6 +2,9 @@ package dev.quern.format;
 
 import dev.quern.file.Folders;
 import dev.quern.file.Locations;
+import dev.quern.format.source.InputBytes;
+import dev.quern.format.source.ReadOptions;
+import dev.quern.format.source.TemporaryCopies;
 import dev.quern.table.ChunkStore;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
@@ -138,8 +141,12 @@ public final class InputPaths {
             if (status == null) {
                 throw new QuernException(ErrorCode.FILE_NOT_FOUND, "there is no file or folder " + location);
             } else if (status.folder()) {
-if (folders.list(location + "/metadata").stream().anyMatch(name -> name.endsWith(".metadata.json"))) {
-throw new QuernException(ErrorCode.NOT_SUPPORTED, location + " is an Iceberg table, whose files may hold deleted rows too; query it with quern attach"); }
+                if (folders.list(location + "/metadata").stream().anyMatch(name -> name.endsWith(".metadata.json"))) {
+                    throw new QuernException(
+                            ErrorCode.NOT_SUPPORTED,
+                            location
+                                    + " is an Iceberg table, whose files may hold deleted rows too; query it with quern attach");
+                }
                 for (String name : folders.list(location).stream().sorted().toList()) {
                     if (!Globs.isHidden(name)) {
                         add(location + "/" + name, false);

@@ -1,5 +1,15 @@
 package dev.quern.format;
 
+import dev.quern.format.csv.CsvFile;
+import dev.quern.format.csv.CsvRange;
+import dev.quern.format.source.InputBytes;
+import dev.quern.format.source.InputFile;
+import dev.quern.format.source.InputOptions;
+import dev.quern.format.source.InputRemark;
+import dev.quern.format.source.ReadOptions;
+import dev.quern.format.source.Rejects;
+import dev.quern.format.source.SplitList;
+import dev.quern.format.source.ZoneBuffers;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.Split;
@@ -71,7 +81,10 @@ public record InputPlan(String zone, ReadOptions options, List<Field> fields, Li
     public InputPlan copied(UnaryOperator<String> copyOf) {
         return new InputPlan(
                 zone,
-                options, fields, inferred, parts.stream()
+                options,
+                fields,
+                inferred,
+                parts.stream()
                         .map(part -> part.at(copyOf.apply(part.file().storedAt())))
                         .toList());
     }
@@ -102,9 +115,10 @@ public record InputPlan(String zone, ReadOptions options, List<Field> fields, Li
             InputFiles.Member member = new InputFiles.Member(file, found);
             InputColumns columns = InputColumns.declared(fields, reading);
             new InputProfile(columns, reading, bytes -> checkpoint.run(), false).read(member, columns.names());
-            List<Split> all = new FittedFile(member, fields, Set.copyOf(inferred), reading, buffers, rows -> {}).splits();
+            List<Split> all =
+                    new FittedFile(member, fields, Set.copyOf(inferred), reading, buffers, rows -> {}).splits();
             splits.addAll(all.subList(part.firstSplit(), part.firstSplit() + part.splits()));
         }
-        return new InputFiles.Rows(fields, splits);
+        return new SplitList(fields, splits);
     }
 }

@@ -1,8 +1,14 @@
 package dev.quern.format;
 
-import dev.quern.format.CommonType.Basis;
-import dev.quern.format.CommonType.Part;
 import dev.quern.format.InputFiles.Member;
+import dev.quern.format.source.InputBytes;
+import dev.quern.format.source.InputFile;
+import dev.quern.format.source.InputOptions;
+import dev.quern.format.source.ZoneBuffers;
+import dev.quern.format.text.ColumnType;
+import dev.quern.format.text.CommonType.Basis;
+import dev.quern.format.text.CommonType.Part;
+import dev.quern.format.text.Digits;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.table.ReadContext;
 import dev.quern.table.TableSource;

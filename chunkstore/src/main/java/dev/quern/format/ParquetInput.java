@@ -1,5 +1,7 @@
 package dev.quern.format;
 
+import dev.quern.format.source.InputBytes;
+import dev.quern.format.source.InputFile;
 import dev.quern.parquet.Footer;
 import dev.quern.table.ChunkHandle;
 import dev.quern.table.ChunkStore;
@@ -22,7 +24,8 @@ final class ParquetInput implements TableSource {
         footer = store.foreign().footer(version);
         fields = List.copyOf(footer.fields());
         for (int group = 0; group < footer.rowGroups(); group++) {
-            ForeignPart part = new ForeignPart(version.bytes(), version.modified(), group, footer.rowGroups(), false, List.of(), List.of());
+            ForeignPart part = new ForeignPart(
+                    version.bytes(), version.modified(), group, footer.rowGroups(), false, List.of(), List.of());
             splits.add(store.split(new ChunkHandle(location, footer.storedBytes(group), footer.rowCount(group), part)));
         }
     }

@@ -1,5 +1,6 @@
 package dev.quern.format;
 
+import dev.quern.format.text.NumberProfile;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
@@ -25,7 +26,7 @@ public final class PartitionFolders {
     private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
     private static final Pattern YEAR_FIRST = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([ T]\\d.*)?");
     private static final Pattern ZONED = Pattern.compile(".{11}[\\d:.]+(Z|[-+][\\d:]+)");
-private static final Pattern PADDED = Pattern.compile("0\\d");
+    private static final Pattern PADDED = Pattern.compile("0\\d");
 
     /** Where {@code 07} is a number that was padded to sort, and not a code whose zero matters. */
     private static final Set<String> CALENDAR_KEYS = Set.of("month", "week", "day", "hour", "minute");
@@ -34,8 +35,11 @@ private static final Pattern PADDED = Pattern.compile("0\\d");
 
     /** One folder's column. The text is decoded, and null where the folder stands for NULL. */
     public record Entry(String key, @Nullable String text) {
-boolean isCode() { byte[] bytes = String.valueOf(text).getBytes(StandardCharsets.UTF_8);
-return NumberProfile.isCode(bytes, 0, bytes.length) && !CALENDAR_KEYS.contains(Names.fold(key)); } }
+        boolean isCode() {
+            byte[] bytes = String.valueOf(text).getBytes(StandardCharsets.UTF_8);
+            return NumberProfile.isCode(bytes, 0, bytes.length) && !CALENDAR_KEYS.contains(Names.fold(key));
+        }
+    }
 
     /** The columns that a file takes from the folders below the root that holds it, outermost first. */
     public static List<Entry> of(String root, String file) {
@@ -81,7 +85,9 @@ return NumberProfile.isCode(bytes, 0, bytes.length) && !CALENDAR_KEYS.contains(N
                         || (calendar && PADDED.matcher(text).matches()))) {
             candidates = numberTypes(present);
         } else if (present.stream().allMatch(YEAR_FIRST.asMatchPredicate())) {
-            candidates = present.stream().allMatch(ZONED.asMatchPredicate()) ? List.of(DataType.TIMESTAMPTZ) : List.of(DataType.DATE, DataType.TIMESTAMP);
+            candidates = present.stream().allMatch(ZONED.asMatchPredicate())
+                    ? List.of(DataType.TIMESTAMPTZ)
+                    : List.of(DataType.DATE, DataType.TIMESTAMP);
         } else if (present.stream().allMatch(text -> Names.same(text, "true") || Names.same(text, "false"))) {
             return DataType.BOOLEAN;
         }

@@ -2,6 +2,11 @@ package dev.quern.format;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.format.csv.CsvFile;
+import dev.quern.format.csv.CsvRange;
+import dev.quern.format.source.InputOptions;
+import dev.quern.format.source.InputRemark;
+import dev.quern.format.source.SplitList;
 import dev.quern.table.Split;
 import dev.quern.table.TableSource;
 import dev.quern.type.Field;
@@ -14,23 +19,26 @@ import java.util.Set;
 public final class PlannedInput implements TableSource {
     private final List<Field> fields;
     private final Set<Field> inferred;
-private final InputOptions options;
+    private final InputOptions options;
     private final List<InputFiles.Member> members;
 
     /** Those of each member. */
     private final List<List<Split>> splitsOfFiles;
 
-    private final InputFiles.Rows rows;
+    private final SplitList rows;
 
     PlannedInput(
-            List<Field> fields, Set<Field> inferred, InputOptions options,
+            List<Field> fields,
+            Set<Field> inferred,
+            InputOptions options,
             List<InputFiles.Member> members,
             List<List<Split>> splitsOfFiles) {
-        this.fields = fields; this.inferred = inferred;
+        this.fields = fields;
+        this.inferred = inferred;
         this.options = options;
         this.members = members;
         this.splitsOfFiles = splitsOfFiles;
-        this.rows = new InputFiles.Rows(
+        this.rows = new SplitList(
                 fields, splitsOfFiles.stream().flatMap(List::stream).toList());
     }
 

@@ -76,19 +76,31 @@ final class ByteSink extends OutputStream {
         int end = size + padded / 8 * width;
         byte[] target = room(end - size);
         int position = pack(values, from, count, width, target, size);
-Arrays.fill(target, Math.min(end, position + Long.BYTES), end, (byte) 0);
-size = end; }
+        Arrays.fill(target, Math.min(end, position + Long.BYTES), end, (byte) 0);
+        size = end;
+    }
 
-/** Returns where the last word starts. */
-private static int pack(long[] values, int from, int count, int width, byte[] target, int start) {
-int position = start; long word = 0;
-        int filled = 0; int next = from;
-// Four narrow values make one step.
-for (; width <= 14 && next + 4 <= from + count; next += 4) {
-word |= (values[next] | values[next + 1] << width | values[next + 2] << (2 * width) | values[next + 3] << (3 * width)) << filled;
-LittleEndian.putLong(target, position, word);
-filled += 4 * width; position += filled >>> 3; word >>>= filled & ~7; filled &= 7; }
-for (int i = next; i < from + count; i++) { long value = values[i];
+    /** Returns where the last word starts. */
+    private static int pack(long[] values, int from, int count, int width, byte[] target, int start) {
+        int position = start;
+        long word = 0;
+        int filled = 0;
+        int next = from;
+        // Four narrow values make one step.
+        for (; width <= 14 && next + 4 <= from + count; next += 4) {
+            word |= (values[next]
+                            | values[next + 1] << width
+                            | values[next + 2] << (2 * width)
+                            | values[next + 3] << (3 * width))
+                    << filled;
+            LittleEndian.putLong(target, position, word);
+            filled += 4 * width;
+            position += filled >>> 3;
+            word >>>= filled & ~7;
+            filled &= 7;
+        }
+        for (int i = next; i < from + count; i++) {
+            long value = values[i];
             word |= value << filled;
             filled += width;
             if (filled >= Long.SIZE) {
@@ -98,6 +110,7 @@ for (int i = next; i < from + count; i++) { long value = values[i];
                 word = value >>> 1 >>> (width - filled - 1);
             }
         }
-        LittleEndian.putLong(target, position, word); return position;
+        LittleEndian.putLong(target, position, word);
+        return position;
     }
 }

@@ -40,7 +40,7 @@ final class ColumnEncoder {
     private static final int SAMPLE_BYTES = 1 << 16;
 
     private final MemoryAccount memory;
-private final PageWriter pages;
+    private final PageWriter pages;
     private final DictionaryBuilder dictionaries;
     private final DeltaEncoder deltas = new DeltaEncoder();
     private final VectorScratch scratch = new VectorScratch();
@@ -48,67 +48,101 @@ private final PageWriter pages;
     private final VectorScratch slices = new VectorScratch();
     private final long[] levels = new long[PAGE_ROWS];
 
-/** Values in their {@link StoredForm}, and the different ones among them unless those are too many. */
-private record Survey(FlatVector stored, ColumnBounds bounds, @Nullable FlatVector distinct) {}
+    /** Values in their {@link StoredForm}, and the different ones among them unless those are too many. */
+    private record Survey(
+            FlatVector stored,
+            ColumnBounds bounds,
+            @Nullable FlatVector distinct) {}
 
-/** How a column is written. So many of its rows are not NULL. */
-private record Plan(Encoding encoding, Survey survey, long @Nullable [] validity, int count, long nans) {
-@Nullable FlatVector dictionary() { return encoding == Encoding.RLE_DICTIONARY ? survey.distinct : null; } }
+    /** How a column is written. So many of its rows are not NULL. */
+    private record Plan(Encoding encoding, Survey survey, long @Nullable [] validity, int count, long nans) {
+        @Nullable
+        FlatVector dictionary() {
+            return encoding == Encoding.RLE_DICTIONARY ? survey.distinct : null;
+        }
+    }
 
     ColumnEncoder(MemoryAccount memory) {
-        this.memory = memory; pages = new PageWriter(memory);
+        this.memory = memory;
+        pages = new PageWriter(memory);
         dictionaries = new DictionaryBuilder(memory);
     }
 
-EncodedColumn encode(ParquetColumn column, Vector vector, DistinctSketch sketch) {
-Plan plan = vector instanceof DictionaryVector coded ? planCodes(column, coded, sketch) : null;
-if (plan != null) { return write(column, vector.size(), plan); }
-long flatBytes = vector instanceof FlatVector ? 0 : 2L * Long.BYTES * vector.size();
-memory.reserve(flatBytes);
-try { return write(column, vector.size(), planValues(column, new VectorScratch().flatten(vector), sketch)); } finally { memory.release(flatBytes); } }
+    EncodedColumn encode(ParquetColumn column, Vector vector, DistinctSketch sketch) {
+        Plan plan = vector instanceof DictionaryVector coded ? planCodes(column, coded, sketch) : null;
+        if (plan != null) {
+            return write(column, vector.size(), plan);
+        }
+        long flatBytes = vector instanceof FlatVector ? 0 : 2L * Long.BYTES * vector.size();
+        memory.reserve(flatBytes);
+        try {
+            return write(column, vector.size(), planValues(column, new VectorScratch().flatten(vector), sketch));
+        } finally {
+            memory.release(flatBytes);
+        }
+    }
 
-private Plan planValues(ParquetColumn column, FlatVector vector, DistinctSketch sketch) {
-FlatVector present = withoutNulls(vector);
-Survey survey = survey(column, present, present.size(), sketch);
-Encoding encoding = survey.stored instanceof LongVector longs ? choose(column, longs, longs.size(), survey) : survey.distinct == null ? Encoding.PLAIN : Encoding.RLE_DICTIONARY;
-return new Plan(encoding, survey, vector.validity(), present.size(), ColumnStatistics.countNans(present)); }
+    private Plan planValues(ParquetColumn column, FlatVector vector, DistinctSketch sketch) {
+        FlatVector present = withoutNulls(vector);
+        Survey survey = survey(column, present, present.size(), sketch);
+        Encoding encoding = survey.stored instanceof LongVector longs
+                ? choose(column, longs, longs.size(), survey)
+                : survey.distinct == null ? Encoding.PLAIN : Encoding.RLE_DICTIONARY;
+        return new Plan(encoding, survey, vector.validity(), present.size(), ColumnStatistics.countNans(present));
+    }
 
-/** Null unless the rows are best stored as codes too. Then no more than a sample of them is ever flat. */
-private @Nullable Plan planCodes(ParquetColumn column, DictionaryVector vector, DistinctSketch sketch) {
-if (vector.physical() != PhysicalType.LONG && vector.physical() != PhysicalType.BYTES) { return null; }
-UsedEntries used = new UsedEntries(vector);
-int count = used.rowsWithValues();
-Survey survey = survey(column, used.entries(), count, sketch);
-if (survey.distinct == null) { return null; } else if (survey.stored instanceof LongVector) {
-FlatVector sample = withoutNulls(slices.takeFlat(vector.dictionary(), Selection.of(vector.codes(), Math.min(PAGE_ROWS, vector.size()))));
-if (choose(column, (LongVector) sample, count, survey) != Encoding.RLE_DICTIONARY) { return null; } }
-used.spread(dictionaries.codes(vector.size()));
-return new Plan(Encoding.RLE_DICTIONARY, survey, used.validity(), count, 0); }
+    /** Null unless the rows are best stored as codes too. Then no more than a sample of them is ever flat. */
+    private @Nullable Plan planCodes(ParquetColumn column, DictionaryVector vector, DistinctSketch sketch) {
+        if (vector.physical() != PhysicalType.LONG && vector.physical() != PhysicalType.BYTES) {
+            return null;
+        }
+        UsedEntries used = new UsedEntries(vector);
+        int count = used.rowsWithValues();
+        Survey survey = survey(column, used.entries(), count, sketch);
+        if (survey.distinct == null) {
+            return null;
+        } else if (survey.stored instanceof LongVector) {
+            FlatVector sample = withoutNulls(slices.takeFlat(
+                    vector.dictionary(), Selection.of(vector.codes(), Math.min(PAGE_ROWS, vector.size()))));
+            if (choose(column, (LongVector) sample, count, survey) != Encoding.RLE_DICTIONARY) {
+                return null;
+            }
+        }
+        used.spread(dictionaries.codes(vector.size()));
+        return new Plan(Encoding.RLE_DICTIONARY, survey, used.validity(), count, 0);
+    }
 
-/** Of the values, none of them NULL, that so many rows have. */
-private Survey survey(ParquetColumn column, FlatVector present, int rows, DistinctSketch sketch) {
-FlatVector stored = StoredForm.of(column, present);
-BytesVector texts = stored instanceof BytesVector bytes && bytes.size() > 0 ? dictionaries.build(bytes, rows) : null;
-ColumnBounds bounds = ColumnStatistics.boundsOf(column.type(), texts != null && present instanceof BytesVector ? texts : present);
-checkRange(column, bounds);
-FlatVector distinct = stored instanceof LongVector longs && longs.size() > 0 ? distinctNumbers(column, longs, rows, bounds) : texts;
-sketch(distinct != null ? distinct : stored, sketch);
-return new Survey(stored, bounds, distinct); }
+    /** Of the values, none of them NULL, that so many rows have. */
+    private Survey survey(ParquetColumn column, FlatVector present, int rows, DistinctSketch sketch) {
+        FlatVector stored = StoredForm.of(column, present);
+        BytesVector texts =
+                stored instanceof BytesVector bytes && bytes.size() > 0 ? dictionaries.build(bytes, rows) : null;
+        ColumnBounds bounds = ColumnStatistics.boundsOf(
+                column.type(), texts != null && present instanceof BytesVector ? texts : present);
+        checkRange(column, bounds);
+        FlatVector distinct = stored instanceof LongVector longs && longs.size() > 0
+                ? distinctNumbers(column, longs, rows, bounds)
+                : texts;
+        sketch(distinct != null ? distinct : stored, sketch);
+        return new Survey(stored, bounds, distinct);
+    }
 
-private EncodedColumn write(ParquetColumn column, int rows, Plan plan) {
-FlatVector dictionary = plan.dictionary();
+    private EncodedColumn write(ParquetColumn column, int rows, Plan plan) {
+        FlatVector dictionary = plan.dictionary();
         pages.start();
         ColumnMetaData metadata = new ColumnMetaData();
-        if (dictionary != null) { writeDictionary(column, dictionary, plan.count);
+        if (dictionary != null) {
+            writeDictionary(column, dictionary, plan.count);
             metadata.setDictionary_page_offset(0).addToEncodings(Encoding.PLAIN);
         }
         metadata.setData_page_offset(pages.size());
         writeRows(column, rows, plan);
 
-        ColumnStatistics statistics = new ColumnStatistics(
-                pages.size(), rows - plan.count, plan.nans, plan.survey.bounds);
+        ColumnStatistics statistics =
+                new ColumnStatistics(pages.size(), rows - plan.count, plan.nans, plan.survey.bounds);
         Statistics written = statistics.write(column);
-        if (dictionary != null) { written.setDistinct_count(dictionary.size());
+        if (dictionary != null) {
+            written.setDistinct_count(dictionary.size());
         }
         metadata.addToEncodings(Encoding.RLE);
         // The reader takes the last for that of the data pages.
@@ -151,10 +185,15 @@ FlatVector dictionary = plan.dictionary();
     }
 
     /** Null if there are too many. Unless they are booleans, they are the dictionary that was last built. */
-    private @Nullable LongVector distinctNumbers(ParquetColumn column, LongVector values, int rows, ColumnBounds bounds) {
- // The bounds of floats are not those of their bits.
-LongRange range = bounds.lower() instanceof Value.OfLong low && bounds.upper() instanceof Value.OfLong high ? new LongRange(low.value(), high.value()) : new LongRange(Long.MIN_VALUE, Long.MAX_VALUE);
-return column.stored() == Type.BOOLEAN ? LongVector.of(range.low(), range.high()) : dictionaries.build(values.values(), values.size(), rows, range);
+    private @Nullable LongVector distinctNumbers(
+            ParquetColumn column, LongVector values, int rows, ColumnBounds bounds) {
+        // The bounds of floats are not those of their bits.
+        LongRange range = bounds.lower() instanceof Value.OfLong low && bounds.upper() instanceof Value.OfLong high
+                ? new LongRange(low.value(), high.value())
+                : new LongRange(Long.MIN_VALUE, Long.MAX_VALUE);
+        return column.stored() == Type.BOOLEAN
+                ? LongVector.of(range.low(), range.high())
+                : dictionaries.build(values.values(), values.size(), rows, range);
     }
 
     private void sketch(FlatVector values, DistinctSketch sketch) {
@@ -169,17 +208,28 @@ return column.stored() == Type.BOOLEAN ? LongVector.of(range.low(), range.high()
         }
     }
 
-/** For so many numbers, of which the sample may be all. */
-private Encoding choose(ParquetColumn column, LongVector sample, int count, Survey survey) {
-if (count == 0 || column.stored() == Type.BOOLEAN) { return Encoding.PLAIN; }
-Encoding encoding = Encoding.PLAIN;
-long bytes = (long) count * column.width();
-if (column.isInteger() && sample.size() > 0) {
-long deltaBytes = deltas.estimateBytes(sample.values(), sample.size(), column.width()) * count / sample.size();
-if (Widths.ofOffsets(survey.bounds) < Long.BYTES || deltaBytes < bytes * 7 / 8) { encoding = Encoding.DELTA_BINARY_PACKED; bytes = deltaBytes; } }
-FlatVector dictionary = survey.distinct;
-// Codes decode faster than deltas and can be picked out one by one, so they may be a little larger.
-return dictionary != null && (long) dictionary.size() * column.width() + codeBytes(dictionary, count) <= bytes * 3 / 2 ? Encoding.RLE_DICTIONARY : encoding; }
+    /** For so many numbers, of which the sample may be all. */
+    private Encoding choose(ParquetColumn column, LongVector sample, int count, Survey survey) {
+        if (count == 0 || column.stored() == Type.BOOLEAN) {
+            return Encoding.PLAIN;
+        }
+        Encoding encoding = Encoding.PLAIN;
+        long bytes = (long) count * column.width();
+        if (column.isInteger() && sample.size() > 0) {
+            long deltaBytes =
+                    deltas.estimateBytes(sample.values(), sample.size(), column.width()) * count / sample.size();
+            if (Widths.ofOffsets(survey.bounds) < Long.BYTES || deltaBytes < bytes * 7 / 8) {
+                encoding = Encoding.DELTA_BINARY_PACKED;
+                bytes = deltaBytes;
+            }
+        }
+        FlatVector dictionary = survey.distinct;
+        // Codes decode faster than deltas and can be picked out one by one, so they may be a little larger.
+        return dictionary != null
+                        && (long) dictionary.size() * column.width() + codeBytes(dictionary, count) <= bytes * 3 / 2
+                ? Encoding.RLE_DICTIONARY
+                : encoding;
+    }
 
     private static int codeWidth(FlatVector dictionary) {
         return Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(dictionary.size() - 1));
@@ -242,7 +292,9 @@ return dictionary != null && (long) dictionary.size() * column.width() + codeByt
     }
 
     private void writeValues(ParquetColumn column, Plan plan, int from, int count) {
-        FlatVector dictionary = plan.dictionary(); if (dictionary != null) { int width = codeWidth(dictionary);
+        FlatVector dictionary = plan.dictionary();
+        if (dictionary != null) {
+            int width = codeWidth(dictionary);
             pages.body.write(width);
             HybridEncoder.write(dictionaries.codes(0), from, count, width, pages.body);
         } else if (plan.encoding == Encoding.DELTA_BINARY_PACKED) {

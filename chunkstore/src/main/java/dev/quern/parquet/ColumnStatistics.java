@@ -79,8 +79,11 @@ public record ColumnStatistics(long storedBytes, long nullCount, long nanCount, 
         long greatest = Long.MIN_VALUE;
         for (int row = 0; row < count; row++) {
             long value = values[row];
-// A branch that is rarely taken is quicker than a chain of conditional moves.
-if (value < least || value > greatest) { least = Math.min(least, value); greatest = Math.max(greatest, value); }
+            // A branch that is rarely taken is quicker than a chain of conditional moves.
+            if (value < least || value > greatest) {
+                least = Math.min(least, value);
+                greatest = Math.max(greatest, value);
+            }
         }
         return between(Value.of(least), Value.of(greatest));
     }

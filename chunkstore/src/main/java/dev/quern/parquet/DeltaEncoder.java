@@ -44,7 +44,9 @@ final class DeltaEncoder {
         for (int i = 0; i < length; i++) {
             long delta = (values[first + i] - values[first + i - 1]) << unused >> unused;
             deltas[i] = delta;
-            if (delta < least) { least = delta; }
+            if (delta < least) {
+                least = delta;
+            }
         }
         long bits = 0;
         for (int i = 0; i < length; i++) {

@@ -27,8 +27,8 @@ final class FileSchema {
 
     final List<Shape> shapes = new ArrayList<>();
 
-/** The names of the columns that are fields of structs. */
-final Set<String> nested = new HashSet<>();
+    /** The names of the columns that are fields of structs. */
+    final Set<String> nested = new HashSet<>();
 
     private final Iterator<SchemaElement> elements;
     private final String location;
@@ -73,8 +73,10 @@ final Set<String> nested = new HashSet<>();
             flatten(node(List.of(), 0, 0), List.of(), paths, nodes);
         }
         for (String name : NestedNames.ofAll(paths)) {
-            if (paths.get(columns.size()).size() > 1) { nested.add(name); }
-Node node = nodes.get(columns.size());
+            if (paths.get(columns.size()).size() > 1) {
+                nested.add(name);
+            }
+            Node node = nodes.get(columns.size());
             Shape shape = field(node);
             shapes.add(shape);
             columns.add(

@@ -25,7 +25,7 @@ public final class Footer {
     private final Map<Integer, Integer> columnByFieldId = new HashMap<>();
     private final ColumnChunk[][] chunks;
     private final List<Shape> shapes;
-private final Set<String> nested;
+    private final Set<String> nested;
 
     /** The columns as they are stored. A list or map is read from several. */
     private final List<ParquetColumn> leaves;
@@ -38,7 +38,8 @@ private final Set<String> nested;
     private Footer(FileMetaData metadata, String location, long fileBytes) {
         FileSchema schema = new FileSchema(metadata.getSchema(), location);
         columns = schema.columns;
-        shapes = schema.shapes; nested = Set.copyOf(schema.nested);
+        shapes = schema.shapes;
+        nested = Set.copyOf(schema.nested);
         leaves = schema.leaves;
         for (int column = 0; column < columns.size(); column++) {
             columnByFieldId.put(columns.get(column).fieldId(), column);
@@ -166,9 +167,11 @@ private final Set<String> nested;
     }
 
     /** Whether a column is a field of a struct. */
-public boolean isNested(String column) { return nested.contains(column); }
+    public boolean isNested(String column) {
+        return nested.contains(column);
+    }
 
-public int rowGroups() {
+    public int rowGroups() {
         return chunks.length;
     }
 

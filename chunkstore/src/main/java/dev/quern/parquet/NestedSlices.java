@@ -26,7 +26,15 @@ final class NestedSlices implements AutoCloseable {
         List<LeafCursor> leaves = new ArrayList<>();
         for (int leaf = shape.firstLeaf(); leaf < shape.endLeaf(); leaf++) {
             PageBuffers pages = new PageBuffers(memory, READ_AHEAD, largestPage);
-            leaves.add(new LeafCursor(new ColumnReader(file, footer.leaf(leaf), footer.leafChunk(group, leaf), Long.MAX_VALUE, pages, new Dictionary(memory)), memory));
+            leaves.add(new LeafCursor(
+                    new ColumnReader(
+                            file,
+                            footer.leaf(leaf),
+                            footer.leafChunk(group, leaf),
+                            Long.MAX_VALUE,
+                            pages,
+                            new Dictionary(memory)),
+                    memory));
         }
         this.reader = new NestedReader(shape, leaves, memory);
     }

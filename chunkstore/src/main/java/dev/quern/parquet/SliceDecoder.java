@@ -57,7 +57,10 @@ public final class SliceDecoder {
         }
         long skipped = first - position;
         position = first + rows;
-        try { if (nested != null) { return new StoredColumn.Plain(nested.read(skipped, rows)); }
+        try {
+            if (nested != null) {
+                return new StoredColumn.Plain(nested.read(skipped, rows));
+            }
             skip(requireNonNull(flat), skipped);
             return read(flat, rows);
         } catch (IOException | RuntimeException e) {
@@ -65,7 +68,8 @@ public final class SliceDecoder {
         }
     }
 
-    private void start(Place at, Footer footer) { if (nested != null) {
+    private void start(Place at, Footer footer) {
+        if (nested != null) {
             nested.close();
             nested = null;
         }
@@ -148,8 +152,10 @@ public final class SliceDecoder {
     }
 
     /** What was last decoded, in as few bytes as will do. It is borrowed in the same way. */
-public StoredColumn narrowed(StoredColumn decoded) {
-if (!(decoded instanceof StoredColumn.Plain plain && plain.values() instanceof LongVector longs)) { return decoded; }
+    public StoredColumn narrowed(StoredColumn decoded) {
+        if (!(decoded instanceof StoredColumn.Plain plain && plain.values() instanceof LongVector longs)) {
+            return decoded;
+        }
         LongRange range = LongRange.of(longs);
         if (range.width() == 0 || range.width() > Integer.MAX_VALUE) {
             return new StoredColumn.Plain(longs);

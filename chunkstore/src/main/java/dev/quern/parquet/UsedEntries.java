@@ -32,7 +32,9 @@ final class UsedEntries {
             places[code] = present ? count++ : -1;
         }
         entries = new VectorScratch().takeFlat(dictionary.withValidity(null), Selection.of(used, count));
-        validity = anyNull ? new VectorScratch().takeValidity(dictionary.validity(), Selection.of(column.codes(), column.size())) : null;
+        validity = anyNull
+                ? new VectorScratch().takeValidity(dictionary.validity(), Selection.of(column.codes(), column.size()))
+                : null;
     }
 
     private static void mark(int[] codes, int rows, int[] marks) {

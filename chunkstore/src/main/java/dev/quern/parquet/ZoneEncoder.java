@@ -2,7 +2,6 @@ package dev.quern.parquet;
 
 import dev.quern.memory.MemoryAccount;
 import dev.quern.vector.DistinctSketch;
-import dev.quern.vector.FlatVector;
 import dev.quern.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,4 @@
 package dev.quern.table;
-import java.util.concurrent.CompletableFuture;
 
 import dev.quern.file.DurableFileIO;
 import dev.quern.parquet.ChunkSchema;
@@ -16,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The files of one write. Each takes zones until the next would make it too large, or is of another partition. One thread at a time. */
@@ -35,8 +35,8 @@ final class ChunkFiles {
     private @Nullable OpenChunk open;
     private long openBytes;
 
-/** Closing a chunk waits for the disk, which must not hold up the next one. */
-private CompletableFuture<?> closing = CompletableFuture.completedFuture(null);
+    /** Closing a chunk waits for the disk, which must not hold up the next one. */
+    private CompletableFuture<?> closing = CompletableFuture.completedFuture(null);
 
     private record OpenChunk(String location, OutputStream stream, ParquetWriter writer, List<Value> partition) {}
 
@@ -67,7 +67,10 @@ private CompletableFuture<?> closing = CompletableFuture.completedFuture(null);
 
     List<WrittenChunk> finish() {
         if (open != null) {
-            finishChunk(open); } TableWriter.await(closing); return List.copyOf(complete);
+            finishChunk(open);
+        }
+        TableWriter.await(closing);
+        return List.copyOf(complete);
     }
 
     private OpenChunk startChunk(List<Value> partition) {
@@ -95,8 +98,8 @@ private CompletableFuture<?> closing = CompletableFuture.completedFuture(null);
         try {
             long bytes = writer.finish();
             TableWriter.await(closing);
-closing = CompletableFuture.runAsync(() -> close(chunk), work -> new Thread(work, "quern-sync").start());
-complete.add(new WrittenChunk(
+            closing = CompletableFuture.runAsync(() -> close(chunk), work -> new Thread(work, "quern-sync").start());
+            complete.add(new WrittenChunk(
                     chunk.location, bytes, writer.rowCount(), writer.zoneOffsets(), columns, chunk.partition));
             open = null;
         } catch (IOException e) {
@@ -104,15 +107,22 @@ complete.add(new WrittenChunk(
         }
     }
 
-    private static void close(OpenChunk chunk) { try { chunk.stream.close(); } catch (IOException e) { throw unwritable(chunk, e); } }
+    private static void close(OpenChunk chunk) {
+        try {
+            chunk.stream.close();
+        } catch (IOException e) {
+            throw unwritable(chunk, e);
+        }
+    }
 
-private static QuernException unwritable(OpenChunk chunk, IOException cause) {
+    private static QuernException unwritable(OpenChunk chunk, IOException cause) {
         return new QuernException(
                 ErrorCode.IO_ERROR, "cannot write " + chunk.location + ": " + Reasons.of(cause), cause);
     }
 
     /** Removes every file that it can. The failure that led here matters more than any met on the way. */
-    void delete() { closing.handle((result, failure) -> true).join();
+    void delete() {
+        closing.handle((result, failure) -> true).join();
         try {
             if (open != null) {
                 open.stream.close();

@@ -1,6 +1,5 @@
 package dev.quern.table;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +7,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param foreign null for a chunk of Quern's own, and else the part of an attached file that stands in for a chunk
  */
-public record ChunkHandle(String location, long bytes, long rowCount, @Nullable ForeignPart foreign) {
+public record ChunkHandle(
+        String location,
+        long bytes,
+        long rowCount,
+        @Nullable ForeignPart foreign) {
     public ChunkHandle(String location, long bytes, long rowCount) {
         this(location, bytes, rowCount, null);
     }

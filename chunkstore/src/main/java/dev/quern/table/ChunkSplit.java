@@ -21,7 +21,11 @@ public final class ChunkSplit implements Split {
     private final ChunkStore store;
 
     private ChunkSplit(
-            MasterIndex index, ChunkLocations locations, int position, @Nullable ForeignPart foreign, ChunkStore store) {
+            MasterIndex index,
+            ChunkLocations locations,
+            int position,
+            @Nullable ForeignPart foreign,
+            ChunkStore store) {
         this.index = index;
         this.locations = locations;
         this.position = position;

@@ -45,9 +45,8 @@ public final class ChunkStore {
 
     /** The chunk's rows. Nothing is read until the split is opened. */
     public Split split(ChunkHandle handle) {
-        ForeignPart part = handle.foreign(); return part == null
-                ? new ChunkRows(handle)
-                : new ForeignRows(handle, part, foreign);
+        ForeignPart part = handle.foreign();
+        return part == null ? new ChunkRows(handle) : new ForeignRows(handle, part, foreign);
     }
 
     /**

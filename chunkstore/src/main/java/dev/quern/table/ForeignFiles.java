@@ -60,11 +60,15 @@ public final class ForeignFiles {
     }
 
     /** As the file is now. */
-public Version version(String location) { Version now = current(location);
-if (now == null) { throw new QuernException(ErrorCode.FILE_NOT_FOUND, location + " does not exist"); }
-return now; }
+    public Version version(String location) {
+        Version now = current(location);
+        if (now == null) {
+            throw new QuernException(ErrorCode.FILE_NOT_FOUND, location + " does not exist");
+        }
+        return now;
+    }
 
-Version version(String location, ForeignPart part) {
+    Version version(String location, ForeignPart part) {
         if (part.modified() != ForeignPart.UNLISTED) {
             return new Version(location, part.fileBytes(), part.modified());
         }

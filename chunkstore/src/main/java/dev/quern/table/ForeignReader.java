@@ -34,8 +34,7 @@ final class ForeignReader implements AutoCloseable {
         if (cacheUse == ReadContext.CacheUse.OFF) {
             return decode(zone, column, field);
         }
-        ColumnCache.Key key =
-                new ColumnCache.Key(zone.cacheKey(), zone.firstPosition(), column.id(), field.type());
+        ColumnCache.Key key = new ColumnCache.Key(zone.cacheKey(), zone.firstPosition(), column.id(), field.type());
         StoredColumn resident = store.cache().find(key);
         if (resident != null) {
             bytesCached += zone.shareOf(zone.columns().footer.columnBytes(zone.group(), column));
@@ -61,7 +60,11 @@ final class ForeignReader implements AutoCloseable {
                         () -> decoder.decode(
                                 source, columns.footer, zone.group(), column, zone.first(), zone.rowCount()));
         bytesRead += source.bytesRead() - before;
-        StoredColumn wide = Widening.apply(cacheUse == ReadContext.CacheUse.FILL ? decoder.narrowed(stored) : stored, zone.rowCount(), column.type(), field.type());
+        StoredColumn wide = Widening.apply(
+                cacheUse == ReadContext.CacheUse.FILL ? decoder.narrowed(stored) : stored,
+                zone.rowCount(),
+                column.type(),
+                field.type());
         if (wide == null) {
             throw new QuernException(
                     ErrorCode.OUT_OF_RANGE,

@@ -18,7 +18,7 @@ record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files) imp
     /** A zone of wide rows is shorter, so that decoding all of its columns takes about this much at most. */
     private static final long MAX_ZONE_BYTES = 48 << 20;
 
-private static final int ZONES_PER_ACCOUNT = 16;
+    private static final int ZONES_PER_ACCOUNT = 16;
 
     @Override
     public long rowCount() {
@@ -52,8 +52,12 @@ private static final int ZONES_PER_ACCOUNT = 16;
                 group < end;
                 group++) {
             long rows = footer.rowCount(group);
-            int step = zoneRows(footer, stored, group, Math.min(MAX_ZONE_BYTES, opener.memory().limit() / ZONES_PER_ACCOUNT));
-String cacheKey = columns.cacheKey + '\0' + step;
+            int step = zoneRows(
+                    footer,
+                    stored,
+                    group,
+                    Math.min(MAX_ZONE_BYTES, opener.memory().limit() / ZONES_PER_ACCOUNT));
+            String cacheKey = columns.cacheKey + '\0' + step;
             for (long first = 0; first < rows; first += step) {
                 zones.add(new Slice(columns, cacheKey, group, first, (int) Math.min(step, rows - first)));
             }
@@ -62,7 +66,6 @@ String cacheKey = columns.cacheKey + '\0' + step;
         return context -> remaining.hasNext() ? remaining.next() : null;
     }
 
-    
     private static int zoneRows(Footer footer, List<Field> columns, int group, long zoneBytes) {
         double rowBytes = 1;
         for (Field column : columns) {

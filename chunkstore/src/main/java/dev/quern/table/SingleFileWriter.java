@@ -6,14 +6,11 @@ import dev.quern.parquet.EncodedZone;
 import dev.quern.parquet.ParquetWriter;
 import dev.quern.parquet.ZoneEncoder;
 import dev.quern.type.Field;
-import dev.quern.type.QuernException;
 import dev.quern.vector.Batch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +80,11 @@ public final class SingleFileWriter implements AutoCloseable {
     }
 
     private void writeEncoded() throws IOException {
-if (encoding != null) { TableWriter.await(encoding); file.append(encoding.join()); encoding = null; }
+        if (encoding != null) {
+            TableWriter.await(encoding);
+            file.append(encoding.join());
+            encoding = null;
+        }
     }
 
     @Override

@@ -1,8 +1,6 @@
 package dev.quern.table;
 
-import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
-import dev.quern.type.QuernException;
 import java.util.List;
 import java.util.Map;
 
@@ -69,5 +67,4 @@ public interface Table {
      * a column that no field has the id of is dropped.
      */
     StagedWrite alter(List<Field> fields, TableLayout layout);
-
 }

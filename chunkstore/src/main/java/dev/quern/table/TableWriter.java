@@ -8,7 +8,6 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.Value;
 import dev.quern.vector.Batch;
-import dev.quern.vector.FlatVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;

@@ -25,8 +25,6 @@ public final class Widening {
     /** A double holds every whole number up to this. */
     private static final long MAX_EXACT_DOUBLE = 1L << 53;
 
-    
-
     private Widening() {}
 
     /** A type for the values of both, or null. BIGINT gives way to DOUBLE, and a value that then does not fit fails. */

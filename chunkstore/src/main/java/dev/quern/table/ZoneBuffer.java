@@ -1,14 +1,10 @@
 package dev.quern.table;
 
 import dev.quern.memory.MemoryAccount;
-import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
-import dev.quern.type.QuernException;
 import dev.quern.vector.Batch;
-import dev.quern.vector.FlatVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
-import dev.quern.vector.VectorBuilder;
 import dev.quern.vector.VectorScratch;
 import java.util.Arrays;
 import java.util.List;
@@ -56,12 +52,17 @@ final class ZoneBuffer {
         return count;
     }
 
-private long bytesOf(Batch batch, Selection slice) { long total = 0;
-for (int column = 0; column < columns.length; column++) { total += columns[column].bytesOf(batch.column(column), slice); }
-return total; }
+    private long bytesOf(Batch batch, Selection slice) {
+        long total = 0;
+        for (int column = 0; column < columns.length; column++) {
+            total += columns[column].bytesOf(batch.column(column), slice);
+        }
+        return total;
+    }
 
     /** Valid until the buffer is cleared. */
-    List<Vector> vectors() { return Arrays.stream(columns).map(BufferedColumn::build).toList();
+    List<Vector> vectors() {
+        return Arrays.stream(columns).map(BufferedColumn::build).toList();
     }
 
     void clear() {
@@ -71,13 +72,13 @@ return total; }
         if (memory.held() > 2 * maxBytes) {
             renewColumns();
         }
-        for (BufferedColumn column : columns) { column.clear();
+        for (BufferedColumn column : columns) {
+            column.clear();
         }
     }
 
     private void renewColumns() {
         memory.close();
-        Arrays.setAll(
-                columns, column -> new BufferedColumn(fields.get(column), memory, taken, flattened));
+        Arrays.setAll(columns, column -> new BufferedColumn(fields.get(column), memory, taken, flattened));
     }
 }

@@ -6,8 +6,8 @@ import java.math.BigInteger;
 
 /** The exact numbers: integers and decimals, held as unscaled values of 64 or 128 bits. {@link Int128} computes on them. */
 public final class Decimals {
-/** A DOUBLE gives back any number of this many digits. */
-public static final int DOUBLE_DIGITS = 15;
+    /** A DOUBLE gives back any number of this many digits. */
+    public static final int DOUBLE_DIGITS = 15;
 
     /** The largest power of ten that a double holds exactly. */
     public static final int MAX_EXACT_DOUBLE_POWER = 22;

@@ -25,10 +25,14 @@ public final class NestedNames {
     }
 
     /** The name that a nested column has among others, which is the dotted one if another file had to give it that. */
-public static String among(String name, List<String> others) {
-return others.stream().filter(other -> other.contains(".") && Names.same(other.replace('.', '_'), name)).findFirst().orElse(name); }
+    public static String among(String name, List<String> others) {
+        return others.stream()
+                .filter(other -> other.contains(".") && Names.same(other.replace('.', '_'), name))
+                .findFirst()
+                .orElse(name);
+    }
 
-public static List<String> child(List<String> path, String name) {
+    public static List<String> child(List<String> path, String name) {
         return Stream.concat(path.stream(), Stream.of(name)).toList();
     }
 }

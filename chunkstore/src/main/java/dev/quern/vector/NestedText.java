@@ -70,7 +70,7 @@ public final class NestedText {
     public TextBuffer format(DataType type, FlatVector values, int row) {
         TextFormatter formatter = formatters.computeIfAbsent(type, key -> new TextFormatter(key, ZoneOffset.UTC));
         scalar.clear();
-VectorText.append(formatter, values, row, scalar);
+        VectorText.append(formatter, values, row, scalar);
         return scalar;
     }
 

@@ -5,9 +5,9 @@ import dev.quern.type.TextFormatter;
 
 /** The SQL text of a vector's values. */
 public final class VectorText {
-private VectorText() {}
+    private VectorText() {}
 
-/** Of a row that is not NULL. */
+    /** Of a row that is not NULL. */
     public static void append(TextFormatter formatter, FlatVector values, int row, TextBuffer text) {
         if (values instanceof LongVector longs) {
             formatter.appendLong(longs.values()[row], text);

@@ -4,6 +4,7 @@ import static dev.quern.format.Inputs.field;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quern.format.source.InputOptions;
 import dev.quern.type.DataType;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;

@@ -1,5 +1,8 @@
 package dev.quern.format;
 
+import dev.quern.format.source.InputOptions;
+import dev.quern.format.source.ReadOptions;
+import dev.quern.format.source.Rejects;
 import dev.quern.memory.MemoryBudget;
 import dev.quern.table.ChunkStore;
 import dev.quern.type.DataType;
@@ -13,15 +16,16 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Reads CSV with options that are written as "separator=; footer=1". */
-final class CsvLoads {
-    final Inputs inputs;
-    final ChunkStore store = new ChunkStore(new MemoryBudget(1 << 28), org.apache.hadoop.conf.Configuration::new);
+public final class CsvLoads {
+    public final Inputs inputs;
+    public final ChunkStore store =
+            new ChunkStore(new MemoryBudget(1 << 28), org.apache.hadoop.conf.Configuration::new);
 
-    CsvLoads(Path folder) {
+    public CsvLoads(Path folder) {
         inputs = new Inputs(folder);
     }
 
-    InputOptions options(String words) {
+    public InputOptions options(String words) {
         Map<String, String> given = new HashMap<>();
         for (String word : words.split(" ", -1)) {
             String[] parts = word.split("=", 2);
@@ -46,11 +50,11 @@ final class CsvLoads {
         return new InputOptions(ZoneOffset.UTC, inputs.memory, inputs.notices::add, read, new Rejects(read), 3);
     }
 
-    InputFiles open(byte[] content, InputOptions options) {
+    public InputFiles open(byte[] content, InputOptions options) {
         return InputFiles.open(List.of(inputs.write("in.csv", content).toString()), store, options);
     }
 
-    InputFiles open(String text, String words) {
+    public InputFiles open(String text, String words) {
         return open(text.getBytes(StandardCharsets.UTF_8), options(words));
     }
 

@@ -2,6 +2,9 @@ package dev.quern.format;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.format.source.InputOptions;
+import dev.quern.format.source.ReadOptions;
+import dev.quern.format.source.Rejects;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.memory.MemoryBudget;
 import dev.quern.table.ChunkStore;
@@ -29,11 +32,11 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Reads input with some options, and gives its columns and then its rows as text. */
-final class FormatLoads {
+public final class FormatLoads {
     final List<String> notices = new ArrayList<>();
-    final Map<String, DataType> types = new HashMap<>();
+    public final Map<String, DataType> types = new HashMap<>();
     final Path rejected;
-    long maxErrors;
+    public long maxErrors;
 
     @Nullable
     String encoding;
@@ -44,11 +47,11 @@ final class FormatLoads {
     private final MemoryAccount memory = store.budget().openAccount(1 << 28);
     private @Nullable Rejects rejects;
 
-    FormatLoads(Path folder) {
+    public FormatLoads(Path folder) {
         rejected = folder.resolve("rejects.csv");
     }
 
-    InputOptions options() {
+    public InputOptions options() {
         ReadOptions read = new ReadOptions(
                 null,
                 encoding,
@@ -72,15 +75,15 @@ final class FormatLoads {
         return InputFiles.open(Arrays.stream(files).map(Path::toString).toList(), store, options());
     }
 
-    List<String> table(Path... files) {
+    public List<String> table(Path... files) {
         return table(open(files));
     }
 
-    List<String> table(InputFiles input) {
+    public List<String> table(InputFiles input) {
         return table(input, input.inferFields(bytes -> {}));
     }
 
-    List<String> table(InputFiles input, List<Field> fields) {
+    public List<String> table(InputFiles input, List<Field> fields) {
         List<String> lines = new ArrayList<>();
         lines.add(
                 fields.stream().map(field -> field.name() + " " + field.type()).collect(Collectors.joining("|")));

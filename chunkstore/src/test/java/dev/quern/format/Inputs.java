@@ -1,5 +1,6 @@
 package dev.quern.format;
 
+import dev.quern.format.source.InputOptions;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.memory.MemoryBudget;
 import dev.quern.table.ChunkStore;
@@ -26,9 +27,9 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 
 /** Writes files to a folder, and reads them back through {@link InputFiles} as text. */
-final class Inputs {
+public final class Inputs {
     final List<String> notices = new ArrayList<>();
-    final MemoryAccount memory;
+    public final MemoryAccount memory;
     private final Path folder;
     private final ChunkStore store = new ChunkStore(new MemoryBudget(1 << 28), Configuration::new);
 
@@ -37,7 +38,7 @@ final class Inputs {
         this.memory = store.budget().openAccount(1 << 28);
     }
 
-    Path write(String name, byte[] content) {
+    public Path write(String name, byte[] content) {
         try {
             Files.createDirectories(folder.resolve(name).getParent());
             return Files.write(folder.resolve(name), content);
@@ -46,7 +47,7 @@ final class Inputs {
         }
     }
 
-    Path write(String name, String text) {
+    public Path write(String name, String text) {
         return write(name, text.getBytes(StandardCharsets.UTF_8));
     }
 
@@ -71,7 +72,7 @@ final class Inputs {
         return lines;
     }
 
-    List<String> rows(InputFiles input, List<Field> fields) {
+    public List<String> rows(InputFiles input, List<Field> fields) {
         List<String> lines = new ArrayList<>();
         try (ReadContext context = new ReadContext(store, memory, ReadContext.CacheUse.OFF)) {
             for (Split split : input.source(fields, rows -> {}).splits()) {
@@ -97,7 +98,7 @@ final class Inputs {
         return List.of(lines);
     }
 
-    static Field field(String name, DataType type) {
+    public static Field field(String name, DataType type) {
         return new Field(name.hashCode(), name, type, true);
     }
 }

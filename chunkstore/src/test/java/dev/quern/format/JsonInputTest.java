@@ -3,6 +3,11 @@ package dev.quern.format;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quern.format.json.JsonInput;
+import dev.quern.format.source.InputBytes;
+import dev.quern.format.source.InputFile;
+import dev.quern.format.source.ReadOptions;
+import dev.quern.format.text.ColumnType;
 import dev.quern.type.DataType;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;

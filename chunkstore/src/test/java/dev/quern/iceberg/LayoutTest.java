@@ -256,5 +256,7 @@ class LayoutTest {
         }
     }
 
-private static StagedWrite replacePartitions(Table table) { return table.replacePartitions(table.snapshot().fields()); }
+    private static StagedWrite replacePartitions(Table table) {
+        return table.replacePartitions(table.snapshot().fields());
+    }
 }

@@ -1,6 +1,6 @@
 package dev.quern.hadoop;
 
-import dev.quern.format.InputRemark;
+import dev.quern.format.source.InputRemark;
 import dev.quern.plan.PlanCodec;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;

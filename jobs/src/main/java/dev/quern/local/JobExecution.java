@@ -68,9 +68,13 @@ public final class JobExecution implements AutoCloseable {
         try (WriteOperator writer = new WriteOperator(
                 target, task.store(), job.memory(), job.plan().options().threads())) {
             Stage last = job.plan().last();
-// A scan decodes a whole zone at once, and while it waits the writer's threads have the cores.
-run(last, last.input() instanceof Input.Scan && last.steps().isEmpty() ? OrderedSink.inTurns(writer::push, job.memory()) : new OrderedSink(writer::push, job.memory()));
-writer.finish();
+            // A scan decodes a whole zone at once, and while it waits the writer's threads have the cores.
+            run(
+                    last,
+                    last.input() instanceof Input.Scan && last.steps().isEmpty()
+                            ? OrderedSink.inTurns(writer::push, job.memory())
+                            : new OrderedSink(writer::push, job.memory()));
+            writer.finish();
             return writer.chunks();
         }
     }

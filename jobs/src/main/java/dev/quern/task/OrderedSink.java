@@ -30,12 +30,17 @@ public final class OrderedSink implements Sink {
     private volatile boolean wanted = true;
 
     /** The consumer gets borrowed batches from one thread at a time, and returns false if it wants no more. */
-    public OrderedSink(Predicate<Batch> consumer, MemoryAccount memory) { this(consumer, memory, Math.min(MAX_WAITING_BYTES, memory.limit() / 8)); }
+    public OrderedSink(Predicate<Batch> consumer, MemoryAccount memory) {
+        this(consumer, memory, Math.min(MAX_WAITING_BYTES, memory.limit() / 8));
+    }
 
-/** One that keeps no copies, for units whose work is done by the time of their first batch. */
-public static OrderedSink inTurns(Predicate<Batch> consumer, MemoryAccount memory) { return new OrderedSink(consumer, memory, -1); }
+    /** One that keeps no copies, for units whose work is done by the time of their first batch. */
+    public static OrderedSink inTurns(Predicate<Batch> consumer, MemoryAccount memory) {
+        return new OrderedSink(consumer, memory, -1);
+    }
 
-private OrderedSink(Predicate<Batch> consumer, MemoryAccount memory, long waitingLimit) { this.consumer = consumer;
+    private OrderedSink(Predicate<Batch> consumer, MemoryAccount memory, long waitingLimit) {
+        this.consumer = consumer;
         this.memory = memory;
         this.waitingLimit = waitingLimit;
     }

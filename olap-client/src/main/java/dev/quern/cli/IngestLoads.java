@@ -55,7 +55,7 @@ final class IngestLoads implements IngestHost {
         String name = loadOption.split("=", 2)[0].substring(2);
         try {
             // Each option is checked alone, and this is the one that another depends on.
-parser.parseArgs("--max-errors=1", loadOption);
+            parser.parseArgs("--max-errors=1", loadOption);
             // Building a request finds the values that mean nothing.
             options.request(TableName.of(name), new LoadRequest.Files(List.of()), LoadRequest.Mode.APPEND);
         } catch (CommandLine.UnmatchedArgumentException e) {

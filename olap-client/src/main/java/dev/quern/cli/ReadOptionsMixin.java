@@ -1,6 +1,6 @@
 package dev.quern.cli;
 
-import dev.quern.format.ReadOptions;
+import dev.quern.format.source.ReadOptions;
 import dev.quern.sql.Sql;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;

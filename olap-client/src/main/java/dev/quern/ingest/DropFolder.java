@@ -30,19 +30,25 @@ abstract class DropFolder {
     private static final int BUFFER_BYTES = 1 << 16;
 
     final String root;
-private final Folders folders;
+    private final Folders folders;
     private final Map<DropFile, String> digests = new ConcurrentHashMap<>();
 
-    DropFolder(String root, Folders folders) { this.root = root; this.folders = folders; }
+    DropFolder(String root, Folders folders) {
+        this.root = root;
+        this.folders = folders;
+    }
 
     static DropFolder open(String path, Supplier<Configuration> hadoop) {
         String root = Folders.locate(path);
         try {
-            Folders folders = Folders.at(root, hadoop); Folders.Status status = folders.status(root);
+            Folders folders = Folders.at(root, hadoop);
+            Folders.Status status = folders.status(root);
             if (path.isEmpty() || status == null || !status.folder()) {
                 throw new QuernException(ErrorCode.FILE_NOT_FOUND, "there is no folder '%s'".formatted(path));
             }
-            return Locations.isLocal(root) ? new LocalDropFolder(root, folders) : new HdfsDropFolder(root, folders,  hadoop.get());
+            return Locations.isLocal(root)
+                    ? new LocalDropFolder(root, folders)
+                    : new HdfsDropFolder(root, folders, hadoop.get());
         } catch (IOException e) {
             throw cannotRead(root, e);
         }
@@ -68,19 +74,28 @@ private final Folders folders;
     }
 
     /** When an unfinished file below a folder was last written before now, in nanoseconds since 1970; 0 if there is none. */
-final long lastWrittenIn(String name, long now) {
-try { Folders.Status status = folders.status(locationOf(name));
-return status != null && status.folder() ? lastWritten(locationOf(name), now) : 0;
-} catch (IOException e) { throw cannotRead(locationOf(name), e); } }
+    final long lastWrittenIn(String name, long now) {
+        try {
+            Folders.Status status = folders.status(locationOf(name));
+            return status != null && status.folder() ? lastWritten(locationOf(name), now) : 0;
+        } catch (IOException e) {
+            throw cannotRead(locationOf(name), e);
+        }
+    }
 
-private long lastWritten(String folder, long now) throws IOException {
-long last = 0;
-for (Map.Entry<String, Folders.Status> entry : folders.entries(folder).entrySet()) {
-if (entry.getValue().folder()) { last = Math.max(last, lastWritten(folder + "/" + entry.getKey(), now)); }
-else if (isUnfinished(entry.getKey()) || isUnfinished(folder.substring(folder.lastIndexOf('/') + 1))) { last = Math.max(last, Math.min(now, entry.getValue().modified())); } }
-return last; }
+    private long lastWritten(String folder, long now) throws IOException {
+        long last = 0;
+        for (Map.Entry<String, Folders.Status> entry : folders.entries(folder).entrySet()) {
+            if (entry.getValue().folder()) {
+                last = Math.max(last, lastWritten(folder + "/" + entry.getKey(), now));
+            } else if (isUnfinished(entry.getKey()) || isUnfinished(folder.substring(folder.lastIndexOf('/') + 1))) {
+                last = Math.max(last, Math.min(now, entry.getValue().modified()));
+            }
+        }
+        return last;
+    }
 
-final boolean isUnchanged(DropFile file) {
+    final boolean isUnchanged(DropFile file) {
         try {
             return file.equals(look(file.name()));
         } catch (IOException e) {

@@ -29,7 +29,7 @@ record Feed(IngestConfig.Section section, Map<String, List<DropFile>> deliveries
             "(?is)(.+)\\.(?:csv|tsv|tab|psv|txt|json|jsonl|ndjson|parquet|avro)(?:\\.(?:gz|gzip|zst|zstd|bz2))?");
 
     private static final Pattern README = Pattern.compile("(?is)(.*/)?readme(\\.(txt|md))?");
-private static final Pattern NUMBER = Pattern.compile("\\d{1,19}");
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,19}");
 
     /** Deals the files out to their tables. One that several sections match goes to each. */
     static List<Feed> of(List<DropFile> files, IngestConfig config, Consumer<String> notices) {
@@ -46,7 +46,10 @@ private static final Pattern NUMBER = Pattern.compile("\\d{1,19}");
             boolean holdsRows = named || !top.equals(file.name()) || file.trouble() != null;
             boolean taken = false;
             for (IngestConfig.Section section : config.sections.values()) {
-                String delivery = section.patterns.isEmpty() && holdsRows && Names.same(section.table.table(), own.table()) ? top : match(section.patterns, file.name());
+                String delivery =
+                        section.patterns.isEmpty() && holdsRows && Names.same(section.table.table(), own.table())
+                                ? top
+                                : match(section.patterns, file.name());
                 if (delivery != null) {
                     requireNonNull(feeds.get(section.table.folded())).add(delivery, file);
                     taken = true;
@@ -55,8 +58,8 @@ private static final Pattern NUMBER = Pattern.compile("\\d{1,19}");
             // What cannot be read may be a folder with files that a pattern would match.
             if (taken || (!config.loadsOthers && file.trouble() == null)) {
                 continue;
-}
-if (!holdsRows) {
+            }
+            if (!holdsRows) {
                 notices.accept("Skipped %s, whose name does not end as a data file's does. A pattern in %s can take it."
                         .formatted(file.name(), IngestConfig.FILE));
             } else if (config.sections.containsKey(own.folded()) && file.trouble() == null) {
@@ -74,23 +77,35 @@ if (!holdsRows) {
 
     private static @Nullable String match(List<FilePattern> patterns, String name) {
         return patterns.stream()
-                .map(pattern -> pattern.match(name)) .filter(Objects::nonNull)
+                .map(pattern -> pattern.match(name))
+                .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
     }
 
-private static List<DropFile> inOrder(List<DropFile> files) {
-Map<String, DropFile> sorted = new TreeMap<>();
-files.forEach(file -> sorted.put(orderOf(file.name()), file));
-return List.copyOf(sorted.values()); }
+    private static List<DropFile> inOrder(List<DropFile> files) {
+        Map<String, DropFile> sorted = new TreeMap<>();
+        files.forEach(file -> sorted.put(orderOf(file.name()), file));
+        return List.copyOf(sorted.values());
+    }
 
-/** Numbers count by their value, so that day 9 comes before day 10. */
-static String orderOf(String name) {
-return NUMBER.matcher(name).replaceAll(number -> "0".repeat(19 - number.group().length()) + number.group()) + '\0' + name; }
+    /** Numbers count by their value, so that day 9 comes before day 10. */
+    static String orderOf(String name) {
+        return NUMBER.matcher(name)
+                        .replaceAll(number -> "0".repeat(19 - number.group().length()) + number.group())
+                + '\0'
+                + name;
+    }
 
-/** The delivery of the last of these files that a pattern takes, whether or not it is still there. */
-Optional<String> lastDelivery(Collection<String> names) {
-return names.stream().map(name -> match(section.patterns, name)).filter(Objects::nonNull).map(String::valueOf).distinct().max(Comparator.comparing(Feed::orderOf)); }
+    /** The delivery of the last of these files that a pattern takes, whether or not it is still there. */
+    Optional<String> lastDelivery(Collection<String> names) {
+        return names.stream()
+                .map(name -> match(section.patterns, name))
+                .filter(Objects::nonNull)
+                .map(String::valueOf)
+                .distinct()
+                .max(Comparator.comparing(Feed::orderOf));
+    }
 
     private void add(String delivery, DropFile file) {
         deliveries.computeIfAbsent(delivery, unused -> new ArrayList<>()).add(file);

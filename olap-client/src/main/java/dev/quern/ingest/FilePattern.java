@@ -17,8 +17,12 @@ record FilePattern(PathMatcher matcher) {
                     ErrorCode.INVALID_PARAMETER,
                     "a pattern is a path inside the folder, which '%s' is not".formatted(glob));
         }
-        if (glob.contains(" #")) { throw new QuernException(ErrorCode.INVALID_PARAMETER, "a comment needs a line of its own; for a # in a pattern write [#]"); }
-try { return new FilePattern(FileSystems.getDefault().getPathMatcher("glob:" + glob.replaceAll("^\\./|/$", "")));
+        if (glob.contains(" #")) {
+            throw new QuernException(
+                    ErrorCode.INVALID_PARAMETER, "a comment needs a line of its own; for a # in a pattern write [#]");
+        }
+        try {
+            return new FilePattern(FileSystems.getDefault().getPathMatcher("glob:" + glob.replaceAll("^\\./|/$", "")));
         } catch (PatternSyntaxException e) {
             throw new QuernException(
                     ErrorCode.INVALID_PARAMETER, "'%s' is not a pattern: %s".formatted(glob, e.getDescription()), e);

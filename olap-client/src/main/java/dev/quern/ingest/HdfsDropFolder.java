@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class HdfsDropFolder extends DropFolder {
     private final FileSystem files;
 
-    HdfsDropFolder(String root, Folders folders,  Configuration configuration) throws IOException {
+    HdfsDropFolder(String root, Folders folders, Configuration configuration) throws IOException {
         super(root, folders);
         this.files = new Path(root).getFileSystem(configuration);
     }

@@ -35,7 +35,7 @@ public final class Ingest {
 
     final Duration quietPeriod;
     private final Set<String> accepted;
-private final Set<String> acceptedPaths = new HashSet<>();
+    private final Set<String> acceptedPaths = new HashSet<>();
     final Set<String> reloaded;
     private final List<Feed> feeds;
 
@@ -55,7 +55,9 @@ private final Set<String> acceptedPaths = new HashSet<>();
         this.quietPeriod = Objects.requireNonNullElse(request.quietPeriod(), config.quietPeriod);
         this.feeds = Feed.of(list(request.config(), config), config, host::notice);
         this.accepted = named(request.accepted());
-request.accepted().forEach(path -> acceptedPaths.addAll(List.of(Folders.locate(folder.locationOf(path)), Folders.locate(path))));
+        request.accepted()
+                .forEach(path ->
+                        acceptedPaths.addAll(List.of(Folders.locate(folder.locationOf(path)), Folders.locate(path))));
         this.reloaded = named(request.reloaded());
         if (!Collections.disjoint(accepted, reloaded)) {
             throw new QuernException(ErrorCode.INVALID_PARAMETER, "a file cannot be both accepted and loaded again");
@@ -74,9 +76,11 @@ request.accepted().forEach(path -> acceptedPaths.addAll(List.of(Folders.locate(f
     }
 
     /** A folder stands only for its changed files, since to accept a new one is never to load its rows. */
-boolean accepts(DropFile file, boolean changed) { return changed ? accepted.contains(file.name()) : acceptedPaths.contains(folder.locationOf(file.name())); }
+    boolean accepts(DropFile file, boolean changed) {
+        return changed ? accepted.contains(file.name()) : acceptedPaths.contains(folder.locationOf(file.name()));
+    }
 
-private boolean isHidden(String location) {
+    private boolean isHidden(String location) {
         return Stream.of(location.substring(folder.root.length()).split("/", -1))
                 .anyMatch(DropFolder::isUnfinished);
     }
@@ -99,12 +103,16 @@ private boolean isHidden(String location) {
         }
     }
 
-    private List<DropFile> list(@Nullable String configPath, IngestConfig config) { String configLocation = configPath == null ? "" : Folders.locate(configPath);
-List<String> rejects = config.rejectsFolders.stream().map(path -> Folders.locate(path.startsWith("/") ? path : folder.locationOf(path)) + "/").toList();
+    private List<DropFile> list(@Nullable String configPath, IngestConfig config) {
+        String configLocation = configPath == null ? "" : Folders.locate(configPath);
+        List<String> rejects = config.rejectsFolders.stream()
+                .map(path -> Folders.locate(path.startsWith("/") ? path : folder.locationOf(path)) + "/")
+                .toList();
         try {
             return folder.list().stream()
                     .filter(file -> !file.name().equals(IngestConfig.FILE)
-                            && !folder.locationOf(file.name()).equals(configLocation) && rejects.stream().noneMatch(folder.locationOf(file.name())::startsWith))
+                            && !folder.locationOf(file.name()).equals(configLocation)
+                            && rejects.stream().noneMatch(folder.locationOf(file.name())::startsWith))
                     .toList();
         } catch (IOException e) {
             throw DropFolder.cannotRead(folder.root, e);

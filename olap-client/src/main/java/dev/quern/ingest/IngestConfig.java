@@ -32,7 +32,7 @@ final class IngestConfig {
 
     final List<FilePattern> ignored = new ArrayList<>();
     final List<String> rejectsFolders = new ArrayList<>();
-final Map<TableName, Section> sections = new LinkedHashMap<>();
+    final Map<TableName, Section> sections = new LinkedHashMap<>();
 
     private @Nullable Section current;
 
@@ -118,7 +118,10 @@ final Map<TableName, Section> sections = new LinkedHashMap<>();
             default -> {
                 String option = "--" + name + (value == null ? "" : "=" + value);
                 check.accept(option);
-                section.loadOptions.add(option); if (name.equals("rejects") && value != null) { rejectsFolders.add(value); }
+                section.loadOptions.add(option);
+                if (name.equals("rejects") && value != null) {
+                    rejectsFolders.add(value);
+                }
             }
         }
     }

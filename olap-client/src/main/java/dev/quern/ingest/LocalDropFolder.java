@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class LocalDropFolder extends DropFolder {
     private final Path folder;
 
-    LocalDropFolder(String root, Folders folders) { super(root, folders);
+    LocalDropFolder(String root, Folders folders) {
+        super(root, folders);
         this.folder = Path.of(root);
     }
 

@@ -57,9 +57,11 @@ final class Recorded {
         return source == null ? Standing.NEW : Standing.CHANGED;
     }
 
-    Set<String> names() { return sources.keySet(); }
+    Set<String> names() {
+        return sources.keySet();
+    }
 
-private boolean holds(DropFile file, SourceRecord source) {
+    private boolean holds(DropFile file, SourceRecord source) {
         return folder.digest(file).equals(source.digest());
     }
 

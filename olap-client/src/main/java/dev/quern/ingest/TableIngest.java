@@ -78,9 +78,9 @@ final class TableIngest {
             return;
         }
         // A load may overwrite the only record that tells a renamed file from a new one.
-boolean notesFirst = run.warehouse.findTable(table).isPresent();
-note(notesFirst ? plan.noted : List.of(), recorded);
-for (int i = 0; i < plan.commits.size(); i++) {
+        boolean notesFirst = run.warehouse.findTable(table).isPresent();
+        note(notesFirst ? plan.noted : List.of(), recorded);
+        for (int i = 0; i < plan.commits.size(); i++) {
             if (feed.section().mode == LoadRequest.Mode.APPEND) {
                 append(plan.commits.get(i).loaded(), recorded);
             } else if (!replace(plan.commits.get(i), recorded) && i + 1 < plan.commits.size()) {
@@ -88,7 +88,8 @@ for (int i = 0; i < plan.commits.size(); i++) {
                         .formatted(plan.commits.get(i + 1).loaded().get(0).name()));
                 break;
             }
-        } note(notesFirst ? List.of() : plan.noted, recorded);
+        }
+        note(notesFirst ? List.of() : plan.noted, recorded);
     }
 
     /** Halves the files until those at fault stand alone, so that the others load. */

@@ -42,11 +42,14 @@ final class TablePlan {
     }
 
     /** What it means that a loaded file has changed. */
-private enum Change { REPLACES, FAILS,
-/** Its delivery has been followed by another, so even a file that joins it would bring old rows back. */
-OF_ANY_FILE_FAILS }
+    private enum Change {
+        REPLACES,
+        FAILS,
+        /** Its delivery has been followed by another, so even a file that joins it would bring old rows back. */
+        OF_ANY_FILE_FAILS
+    }
 
-TablePlan(Ingest run, Feed feed, Recorded recorded) {
+    TablePlan(Ingest run, Feed feed, Recorded recorded) {
         this.run = run;
         this.feed = feed;
         this.recorded = recorded;
@@ -80,12 +83,23 @@ TablePlan(Ingest run, Feed feed, Recorded recorded) {
         List<DropFile> behind = new ArrayList<>();
         boolean blocked = false;
         for (Map.Entry<String, List<DropFile>> entry : feed.deliveries().entrySet()) {
-List<DropFile> delivery = entry.getValue();
-Change change = Feed.orderOf(entry.getKey()).compareTo(newest) >= 0 ? Change.REPLACES : delivery.stream().anyMatch(file -> recorded.names().contains(file.name())) ? Change.OF_ANY_FILE_FAILS : Change.FAILS;
-List<Need> needs = delivery.stream().map(file -> need(file, change)).toList();
-if (needs.contains(Need.WAIT)) { blocked = true; } else if (needs.contains(Need.LOAD) && !isQuiet(run.folder.lastWrittenIn(entry.getKey(), run.started))) { waiting.addAll(delivery); blocked = true; } else if (!needs.contains(Need.LOAD)) { warnOfLostParts(entry.getKey(), delivery);
-} else if (blocked) {
-                behind.addAll(delivery); } else {
+            List<DropFile> delivery = entry.getValue();
+            Change change = Feed.orderOf(entry.getKey()).compareTo(newest) >= 0
+                    ? Change.REPLACES
+                    : delivery.stream().anyMatch(file -> recorded.names().contains(file.name()))
+                            ? Change.OF_ANY_FILE_FAILS
+                            : Change.FAILS;
+            List<Need> needs = delivery.stream().map(file -> need(file, change)).toList();
+            if (needs.contains(Need.WAIT)) {
+                blocked = true;
+            } else if (needs.contains(Need.LOAD) && !isQuiet(run.folder.lastWrittenIn(entry.getKey(), run.started))) {
+                waiting.addAll(delivery);
+                blocked = true;
+            } else if (!needs.contains(Need.LOAD)) {
+                warnOfLostParts(entry.getKey(), delivery);
+            } else if (blocked) {
+                behind.addAll(delivery);
+            } else {
                 noted.removeAll(new HashSet<>(delivery));
                 commits.add(new Commit(
                         delivery.stream().filter(file -> file.bytes() > 0).toList(),
@@ -107,13 +121,20 @@ if (needs.contains(Need.WAIT)) { blocked = true; } else if (needs.contains(Need.
         }
     }
 
-    
     /** Files may be cleared away at any time, so only the user knows whether the table should lose their rows. */
-private void warnOfLostParts(String name, List<DropFile> delivery) {
-if (!Collections.disjoint(new HashSet<>(noted), delivery) && recorded.names().stream().filter(source -> source.startsWith(name + "/")).count() > delivery.size()) {
-notices.add("%s was written again with fewer files, whose rows the table still has. Run again with --reload %1$s to load it as it is now.".formatted(name)); } }
+    private void warnOfLostParts(String name, List<DropFile> delivery) {
+        if (!Collections.disjoint(new HashSet<>(noted), delivery)
+                && recorded.names().stream()
+                                .filter(source -> source.startsWith(name + "/"))
+                                .count()
+                        > delivery.size()) {
+            notices.add(
+                    "%s was written again with fewer files, whose rows the table still has. Run again with --reload %1$s to load it as it is now."
+                            .formatted(name));
+        }
+    }
 
-private Need need(DropFile file, Change change) {
+    private Need need(DropFile file, Change change) {
         try {
             if (file.trouble() != null) {
                 throw new IOException(file.trouble());
@@ -129,15 +150,21 @@ private Need need(DropFile file, Change change) {
 
     private Need need(DropFile file, Standing standing, Change change) throws IOException {
         boolean appends = feed.section().mode == LoadRequest.Mode.APPEND;
-if (standing == Standing.LOADED || standing == Standing.TOUCHED) {
-if (standing == Standing.TOUCHED) { noted.add(file); }
-if (appends && run.reloaded.contains(file.name())) { notices.add("Not loading %s again: it has not changed.".formatted(file.name())); }
-return !appends && run.reloaded.contains(file.name()) ? Need.LOAD : Need.NOTHING; } else if (standing == Standing.RENAMED || run.accepts(file, standing == Standing.CHANGED)) {
+        if (standing == Standing.LOADED || standing == Standing.TOUCHED) {
+            if (standing == Standing.TOUCHED) {
+                noted.add(file);
+            }
+            if (appends && run.reloaded.contains(file.name())) {
+                notices.add("Not loading %s again: it has not changed.".formatted(file.name()));
+            }
+            return !appends && run.reloaded.contains(file.name()) ? Need.LOAD : Need.NOTHING;
+        } else if (standing == Standing.RENAMED || run.accepts(file, standing == Standing.CHANGED)) {
             String why = standing == Standing.RENAMED ? "it was loaded under another name" : "it is accepted as it is";
             notices.add("Not loading %s: %s.".formatted(file.name(), why));
             noted.add(file);
             return Need.NOTHING;
-        } else if ((standing == Standing.CHANGED ? change != Change.REPLACES : change == Change.OF_ANY_FILE_FAILS) && !run.reloaded.contains(file.name())) {
+        } else if ((standing == Standing.CHANGED ? change != Change.REPLACES : change == Change.OF_ANY_FILE_FAILS)
+                && !run.reloaded.contains(file.name())) {
             fail(file, changed(file, standing));
             return Need.NOTHING;
         } else if (!isQuiet(file.lastWritten(run.started)) || run.folder.isBeingWritten(file)) {
@@ -150,7 +177,9 @@ return !appends && run.reloaded.contains(file.name()) ? Need.LOAD : Need.NOTHING
         return Need.LOAD;
     }
 
-    private boolean isQuiet(long lastWritten) { long quiet = run.quietPeriod.toNanos(); return quiet == 0 || lastWritten <= run.started - quiet;
+    private boolean isQuiet(long lastWritten) {
+        long quiet = run.quietPeriod.toNanos();
+        return quiet == 0 || lastWritten <= run.started - quiet;
     }
 
     /** What has changed again since the listing, perhaps to be loaded by another run, is for the next run to judge. */
@@ -167,6 +196,11 @@ return !appends && run.reloaded.contains(file.name()) ? Need.LOAD : Need.NOTHING
         return new QuernException(
                 ErrorCode.BAD_INPUT_FILE,
                 "%s %s. Restore or remove it, or run again with --accept FILE to leave the table as it is, or with --reload FILE %s"
-                        .formatted(run.folder.locationOf(file.name()), standing == Standing.NEW ? "has joined a delivery that was loaded" : "has changed since it was loaded", effect));
+                        .formatted(
+                                run.folder.locationOf(file.name()),
+                                standing == Standing.NEW
+                                        ? "has joined a delivery that was loaded"
+                                        : "has changed since it was loaded",
+                                effect));
     }
 }

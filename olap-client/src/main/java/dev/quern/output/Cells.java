@@ -4,11 +4,7 @@ import dev.quern.type.DataType;
 import dev.quern.type.TextBuffer;
 import dev.quern.type.TextFormatter;
 import dev.quern.vector.Batch;
-import dev.quern.vector.BytesVector;
-import dev.quern.vector.DoubleVector;
 import dev.quern.vector.FlatVector;
-import dev.quern.vector.Int128Vector;
-import dev.quern.vector.LongVector;
 import dev.quern.vector.VectorScratch;
 import dev.quern.vector.VectorText;
 import java.time.ZoneId;
@@ -69,7 +65,8 @@ public final class Cells {
         if (vector.isNull(row)) {
             return null;
         }
-buffer.clear(); VectorText.append(formatters[column], vector, row, buffer);
+        buffer.clear();
+        VectorText.append(formatters[column], vector, row, buffer);
         return buffer.toString();
     }
 }

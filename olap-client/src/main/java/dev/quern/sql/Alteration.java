@@ -21,7 +21,6 @@ import org.apache.calcite.sql.SqlIdentifier;
 
 /** The columns and layout that a table will have, as the actions of one ALTER TABLE change them in turn. */
 final class Alteration {
-    
 
     private final Table table;
     private final Position place;

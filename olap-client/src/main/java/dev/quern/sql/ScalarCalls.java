@@ -93,8 +93,10 @@ final class ScalarCalls {
         } else if (KNOWN.contains(name)) {
             throw Errors.unsupported("the function " + name);
         } else if (name.matches("year|quarter|month|week|day|hour|minute|second")) {
-throw new QuernException(ErrorCode.UNKNOWN_FUNCTION, "there is no function \"%s\". Use extract(%1$s FROM d) or date_trunc('%1$s', d).".formatted(name));
-} else if (DATE_ARITHMETIC.contains(name)) {
+            throw new QuernException(
+                    ErrorCode.UNKNOWN_FUNCTION,
+                    "there is no function \"%s\". Use extract(%1$s FROM d) or date_trunc('%1$s', d).".formatted(name));
+        } else if (DATE_ARITHMETIC.contains(name)) {
             throw new QuernException(
                     ErrorCode.UNKNOWN_FUNCTION,
                     "there is no function \"%s\". Subtract dates, as in b - a, or add an interval, as in d + n * INTERVAL '1 month'."

@@ -32,7 +32,9 @@ final class LoadNotices implements Consumer<String> {
 
     /** Returns whether the notice is one to show. */
     synchronized boolean keep(String notice) {
-        return seen.add(notice) && countsByKind.merge(PARTICULARS.matcher(notice).replaceAll(""), 1, Integer::sum) <= MAX_OF_A_KIND && kept.add(notice);
+        return seen.add(notice)
+                && countsByKind.merge(PARTICULARS.matcher(notice).replaceAll(""), 1, Integer::sum) <= MAX_OF_A_KIND
+                && kept.add(notice);
     }
 
     synchronized List<String> list() {

@@ -1,6 +1,6 @@
 package dev.quern.statement;
 
-import dev.quern.format.ReadOptions;
+import dev.quern.format.source.ReadOptions;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;

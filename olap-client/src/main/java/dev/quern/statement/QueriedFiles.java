@@ -1,21 +1,18 @@
 package dev.quern.statement;
 
 import dev.quern.format.InputFiles;
-import dev.quern.format.InputOptions;
+import dev.quern.format.source.InputOptions;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.TableSource;
 import dev.quern.type.Field;
 import java.time.ZoneId;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** The files that one statement names in place of tables, read as a load would read them. Not thread-safe. */
 public final class QueriedFiles {
-    
 
     private final ChunkStore store;
     private final Execution execution;

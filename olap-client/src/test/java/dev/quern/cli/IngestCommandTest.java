@@ -87,7 +87,8 @@ class IngestCommandTest {
                 "max-errors = many|Invalid value for option '--max-errors'",
                 "quiet-period = 5|quiet-period holds for the whole folder",
                 "[SALES]|table \"SALES\" has a section already",
-                "pattern = s_*.csv # mine|a comment needs a line of its own", "pattern: x|write [TABLE], NAME = VALUE"
+                "pattern = s_*.csv # mine|a comment needs a line of its own",
+                "pattern: x|write [TABLE], NAME = VALUE"
             })
     void aMistakeInTheConfigurationIsNamedAndNothingLoads(String line, String message) throws IOException {
         put("ingest.conf", "[sales]\n" + line + "\n");
@@ -161,7 +162,8 @@ class IngestCommandTest {
         assertThat(values("sales")).isEqualTo("1");
 
         put("sales.csv", "n\n3\n");
-        succeed("--reload", file.toString()); assertThat(succeed("--reload", file.toString())).contains("it has not changed");
+        succeed("--reload", file.toString());
+        assertThat(succeed("--reload", file.toString())).contains("it has not changed");
         assertThat(values("sales")).isEqualTo("1 3");
         assertThat(ingest("--accept", "sale.csv").status()).isEqualTo(2);
     }
@@ -214,55 +216,76 @@ class IngestCommandTest {
         assertThat(commands.csv("SELECT n FROM sales ORDER BY p")).isEqualTo("n\n1\n4\n5\n");
     }
 
-    @Test void anEarlierDeliveryNeverComesBackByItself() throws IOException {
-put("ingest.conf", "[orders]\npattern = orders_*\nmode = replace\n");
-put("orders_1/a.csv", "n\n1\n"); succeed();
-Path newer = put("orders_2/a.csv", "n\n2\n"); succeed();
+    @Test
+    void anEarlierDeliveryNeverComesBackByItself() throws IOException {
+        put("ingest.conf", "[orders]\npattern = orders_*\nmode = replace\n");
+        put("orders_1/a.csv", "n\n1\n");
+        succeed();
+        Path newer = put("orders_2/a.csv", "n\n2\n");
+        succeed();
 
-Path late = put("orders_1/b.csv", "n\n3\n");
-assertThat(fail()).contains("orders_1/b.csv has joined a delivery");
-Files.delete(late); Files.delete(newer);
-put("orders_1/a.csv", "n\n4\n");
-assertThat(fail()).contains("orders_1/a.csv has changed");
-assertThat(values("orders")).isEqualTo("2"); }
+        Path late = put("orders_1/b.csv", "n\n3\n");
+        assertThat(fail()).contains("orders_1/b.csv has joined a delivery");
+        Files.delete(late);
+        Files.delete(newer);
+        put("orders_1/a.csv", "n\n4\n");
+        assertThat(fail()).contains("orders_1/a.csv has changed");
+        assertThat(values("orders")).isEqualTo("2");
+    }
 
-@Test void aDeliveryWaitsForItsUnfinishedParts() throws IOException {
-put("ingest.conf", "[orders]\nmode = replace\n");
-put("orders/a.csv", "n\n1\n");
-Path part = Files.writeString(drop.resolve("orders/b.csv.part"), "n\n");
+    @Test
+    void aDeliveryWaitsForItsUnfinishedParts() throws IOException {
+        put("ingest.conf", "[orders]\nmode = replace\n");
+        put("orders/a.csv", "n\n1\n");
+        Path part = Files.writeString(drop.resolve("orders/b.csv.part"), "n\n");
 
-assertThat(succeed()).contains("Left orders/a.csv for a later run");
-Files.delete(part); put("orders/b.csv", "n\n2\n"); succeed();
-assertThat(values("orders")).isEqualTo("1 2"); }
+        assertThat(succeed()).contains("Left orders/a.csv for a later run");
+        Files.delete(part);
+        put("orders/b.csv", "n\n2\n");
+        succeed();
+        assertThat(values("orders")).isEqualTo("1 2");
+    }
 
-@Test void acceptingAFolderStillLoadsItsNewFiles() throws IOException {
-put("sales/a.csv", "n\n1\n"); succeed();
-put("sales/a.csv", "n\n22\n"); put("sales/b.csv", "n\n3\n"); put("sales/c.csv", "n\n4\n");
+    @Test
+    void acceptingAFolderStillLoadsItsNewFiles() throws IOException {
+        put("sales/a.csv", "n\n1\n");
+        succeed();
+        put("sales/a.csv", "n\n22\n");
+        put("sales/b.csv", "n\n3\n");
+        put("sales/c.csv", "n\n4\n");
 
-succeed("--accept", "sales", "--accept", "sales/c.csv");
+        succeed("--accept", "sales", "--accept", "sales/c.csv");
 
-assertThat(values("sales")).isEqualTo("1 3"); }
+        assertThat(values("sales")).isEqualTo("1 3");
+    }
 
-@Test void rejectedRowsAreNeverInput() throws IOException {
-put("ingest.conf", "[sales]\nmax-errors = 1\ntype = n=INT\nrejects = sales/bad\n");
-put("sales/a.csv", "n\n1\n2\nx\n"); succeed();
+    @Test
+    void rejectedRowsAreNeverInput() throws IOException {
+        put("ingest.conf", "[sales]\nmax-errors = 1\ntype = n=INT\nrejects = sales/bad\n");
+        put("sales/a.csv", "n\n1\n2\nx\n");
+        succeed();
 
-assertThat(succeed("--quiet-period", "0")).isEmpty(); }
+        assertThat(succeed("--quiet-period", "0")).isEmpty();
+    }
 
-@Test void aDeliveryThatComesBackSmallerIsPointedOutAndCanBeReloaded() throws IOException {
-put("ingest.conf", "[orders]\nmode = replace\n");
-put("orders/README.txt", "Put files here");
-put("orders/a.csv", "n\n1\n");
-Path second = put("orders/b.csv", "n\n2\n"); succeed();
-Files.delete(second);
-assertThat(succeed()).isEmpty();
+    @Test
+    void aDeliveryThatComesBackSmallerIsPointedOutAndCanBeReloaded() throws IOException {
+        put("ingest.conf", "[orders]\nmode = replace\n");
+        put("orders/README.txt", "Put files here");
+        put("orders/a.csv", "n\n1\n");
+        Path second = put("orders/b.csv", "n\n2\n");
+        succeed();
+        Files.delete(second);
+        assertThat(succeed()).isEmpty();
 
-put("orders/a.csv", "n\n1\n");
-assertThat(succeed()).contains("orders was written again with fewer files");
-succeed("--reload", "orders");
-assertThat(values("orders")).isEqualTo("1"); }
+        put("orders/a.csv", "n\n1\n");
+        assertThat(succeed()).contains("orders was written again with fewer files");
+        succeed("--reload", "orders");
+        assertThat(values("orders")).isEqualTo("1");
+    }
 
-@Test void aDryRunNamesTheFilesAndLoadsNone() throws IOException {
+    @Test
+    void aDryRunNamesTheFilesAndLoadsNone() throws IOException {
         put("sales.csv", "n\n1\n");
 
         assertThat(succeed("--dry-run")).isEqualTo("Would load sales.csv into sales.\n");

@@ -14,8 +14,11 @@ class LoadMisreadsTest extends LoadFixture {
     @Test
     void aCodeIsNoNumberInAnyFormatOrOnEitherRunner() throws Exception {
         load(write("a.csv", "n,zip\n1,10001\n"));
-        List<String> files = List.of(write("b.csv", "n,zip\n2,00501\n"), write("b.jsonl", "{\"n\": 2, \"zip\": \"00501\"}\n"),
-            parquet("b.parquet", "2 AS n, '00501' AS zip"), write("zip=00501/b.csv", "n\n2\n"));
+        List<String> files = List.of(
+                write("b.csv", "n,zip\n2,00501\n"),
+                write("b.jsonl", "{\"n\": 2, \"zip\": \"00501\"}\n"),
+                parquet("b.parquet", "2 AS n, '00501' AS zip"),
+                write("zip=00501/b.csv", "n\n2\n"));
 
         for (String file : files) {
             assertThat(failure(file)).contains("\"00501\" is a code");
@@ -62,7 +65,11 @@ class LoadMisreadsTest extends LoadFixture {
 
     @Test
     void aBrokenObjectNeverTakesItsNeighboursWithIt() {
-        assertThat(failure(write("a.json", "{\"a\":1}{\"a\":x}{\"a\":3}"), "--max-errors=1", "--rejects=" + home.resolve("bad.csv"))).contains("not valid JSON");
+        assertThat(failure(
+                        write("a.json", "{\"a\":1}{\"a\":x}{\"a\":3}"),
+                        "--max-errors=1",
+                        "--rejects=" + home.resolve("bad.csv")))
+                .contains("not valid JSON");
     }
 
     @Test
@@ -72,18 +79,26 @@ class LoadMisreadsTest extends LoadFixture {
         assertThat(load(write("b.csv", "n,land\n2,SE\n3,NA\n"))).contains("\"NA\" is kept as text");
     }
 
-    @Test void anAppendSaysHowItReadsAmounts() { load(write("a.csv", "n,amount\n1,$5.00\n"));
+    @Test
+    void anAppendSaysHowItReadsAmounts() {
+        load(write("a.csv", "n,amount\n1,$5.00\n"));
 
-assertThat(load(write("b.csv", "n,amount\n2,€7.00\n"))).contains("\"€7.00\" is 7.00"); }
+        assertThat(load(write("b.csv", "n,amount\n2,€7.00\n"))).contains("\"€7.00\" is 7.00");
+    }
 
-@Test void totalsAboveAFooterAreFound() {
-assertThat(failure(write("a.csv", "what,n\na,10\nb,20\nTotal,30\nMade today\n"), "--footer=1")).contains("--footer 2"); }
+    @Test
+    void totalsAboveAFooterAreFound() {
+        assertThat(failure(write("a.csv", "what,n\na,10\nb,20\nTotal,30\nMade today\n"), "--footer=1"))
+                .contains("--footer 2");
+    }
 
-@Test void manyNoticesOfOneKindHideNoOther() {
-        String names = IntStream.range(0, 30).mapToObj(column -> "c" + column + ";").collect(Collectors.joining());
+    @Test
+    void manyNoticesOfOneKindHideNoOther() {
+        String names =
+                IntStream.range(0, 30).mapToObj(column -> "c" + column + ";").collect(Collectors.joining());
         String numbers = "1,5;".repeat(30);
 
         assertThat(load(write("a.csv", names + "odd\n" + (numbers + "1\n").repeat(5) + numbers + "x\n")))
-            .contains("\"odd\" is loaded as text", "And 10 more");
+                .contains("\"odd\" is loaded as text", "And 10 more");
     }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.format.ReadOptions;
+import dev.quern.format.source.ReadOptions;
 import dev.quern.statement.LoadProgress;
 import dev.quern.statement.LoadRequest;
 import dev.quern.statement.LoadResult;

@@ -45,13 +45,23 @@ final class EmptyTables implements Warehouse {
             throw new UnsupportedOperationException();
         }
 
-        @Override public StagedWrite widen(List<Field> wider) { throw new UnsupportedOperationException(); }
+        @Override
+        public StagedWrite widen(List<Field> wider) {
+            throw new UnsupportedOperationException();
+        }
 
-@Override public StagedWrite replacePartitions(List<Field> wider) { throw new UnsupportedOperationException(); }
+        @Override
+        public StagedWrite replacePartitions(List<Field> wider) {
+            throw new UnsupportedOperationException();
+        }
 
-@Override public StagedWrite alter(List<Field> columns, TableLayout layout) { throw new UnsupportedOperationException(); }
+        @Override
+        public StagedWrite alter(List<Field> columns, TableLayout layout) {
+            throw new UnsupportedOperationException();
+        }
 
-@Override public StagedWrite overwrite() {
+        @Override
+        public StagedWrite overwrite() {
             throw new UnsupportedOperationException();
         }
 

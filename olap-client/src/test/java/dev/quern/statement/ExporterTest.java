@@ -103,17 +103,25 @@ class ExporterTest {
         assertThat(copy("t", name, "")).containsExactly("4 rows copied to " + folder.resolve(name));
 
         // DuckDB reads a JSON number as a double, so the long decimals are looked for in the text.
-boolean json = name.contains("json");
-if (json) { assertThat(Files.readString(folder.resolve(name))).contains("\"huge\":9999999999999999999999999999.9999999999,", "\"huge\":-1234567890123456789012345678.0123456789,"); }
-String types = COLUMNS.stream().filter(column -> !(json && column.startsWith("huge")))
+        boolean json = name.contains("json");
+        if (json) {
+            assertThat(Files.readString(folder.resolve(name)))
+                    .contains(
+                            "\"huge\":9999999999999999999999999999.9999999999,",
+                            "\"huge\":-1234567890123456789012345678.0123456789,");
+        }
+        String types = COLUMNS.stream()
+                .filter(column -> !(json && column.startsWith("huge")))
                 .map(column -> "'" + column.replace(" ", "': '") + "'")
                 .collect(Collectors.joining(", ", "columns = {", "}"));
         String reader = name.endsWith("parquet")
                 ? "read_parquet(%s)"
-                : json ? "read_json(%s, " + types + ")"
+                : json
+                        ? "read_json(%s, " + types + ")"
                         : "read_csv(%s, header = true, auto_detect = false, allow_quoted_nulls = false, delim = '"
                                 + (name.endsWith("TSV") ? "\t" : ",") + "', " + types + ")";
-        assertThat(duckDb("FROM " + reader.formatted(path(name)))).isEqualTo(duckDb(json ? "SELECT * EXCLUDE (huge) FROM t" : "FROM t"));
+        assertThat(duckDb("FROM " + reader.formatted(path(name))))
+                .isEqualTo(duckDb(json ? "SELECT * EXCLUDE (huge) FROM t" : "FROM t"));
     }
 
     @ParameterizedTest

@@ -1,0 +1,82 @@
+package dev.quern.format.source;
+
+import dev.quern.type.DataType;
+import dev.quern.type.Names;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the user wants input to be read, as plain data. What is null is left to be found from the input.
+ *
+ * @param encoding the name of a character set
+ * @param quote the character around a quoted field, or empty if no field is quoted
+ * @param nullText the one text that means NULL
+ * @param skipRows lines above the header
+ * @param header whether the first row names the columns
+ * @param unitsRow whether the row below the header holds units, and not data
+ * @param footerRows rows at the end of each file that are not data
+ * @param types by the name of the column, in any letter case
+ * @param maxErrors how many bad rows may be left out
+ * @param rejectsPath the local file that takes those rows
+ */
+public record ReadOptions(
+        @Nullable Format format,
+        @Nullable String encoding,
+        @Nullable String separator,
+        @Nullable String quote,
+        @Nullable String nullText,
+        @Nullable Integer skipRows,
+        @Nullable Boolean header,
+        @Nullable Boolean unitsRow,
+        @Nullable String decimalMark,
+        @Nullable DateOrder dateOrder,
+        @Nullable Integer footerRows,
+        Map<String, DataType> types,
+        long maxErrors,
+        @Nullable String rejectsPath) {
+    public static final ReadOptions DEFAULT =
+            new ReadOptions(null, null, null, null, null, null, null, null, null, null, null, Map.of(), 0, null);
+
+    /** JSON stands for both JSON Lines and one array of objects. */
+    public enum Format {
+        CSV,
+        TSV,
+        JSON,
+        PARQUET,
+        AVRO
+    }
+
+    /** Which of day and month comes first in a date that ends with its year. */
+    public enum DateOrder {
+        DMY,
+        MDY
+    }
+
+    public ReadOptions withRejectsPath(@Nullable String path) {
+        return new ReadOptions(
+                format,
+                encoding,
+                separator,
+                quote,
+                nullText,
+                skipRows,
+                header,
+                unitsRow,
+                decimalMark,
+                dateOrder,
+                footerRows,
+                types,
+                maxErrors,
+                path);
+    }
+
+    /** The type that the user chose for a column, if any. */
+    public @Nullable DataType typeOf(String column) {
+        for (Map.Entry<String, DataType> chosen : types.entrySet()) {
+            if (Names.same(chosen.getKey(), column)) {
+                return chosen.getValue();
+            }
+        }
+        return null;
+    }
+}

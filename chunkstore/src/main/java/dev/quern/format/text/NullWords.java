@@ -1,0 +1,30 @@
+package dev.quern.format.text;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The texts that stand for NULL: the user's, or else those that programs usually write. */
+public final class NullWords {
+    private static final int LONGEST_USUAL = 4;
+
+    private final byte @Nullable [] chosen;
+
+    public NullWords(@Nullable String chosen) {
+        this.chosen = chosen == null ? null : chosen.strip().getBytes(StandardCharsets.UTF_8);
+    }
+
+    public boolean isChosen() {
+        return chosen != null;
+    }
+
+    /** The text is trimmed, and not empty. */
+    public boolean matches(byte[] text, int start, int length) {
+        if (chosen != null) {
+            return Arrays.equals(text, start, start + length, chosen, 0, chosen.length);
+        }
+        return length <= LONGEST_USUAL
+                && ((text[start] | 0x20) == 'n' || text[start] == '\\')
+                && ExactParser.meansNull(text, start, length);
+    }
+}
