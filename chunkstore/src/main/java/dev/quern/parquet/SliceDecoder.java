@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SliceDecoder {
     private static final int READ_AHEAD = 1 << 15;
-    private static final int PAGES_PER_ACCOUNT = 256;
+    private static final int PAGES_PER_ACCOUNT = 16;
 
     /** Numbers with more different values are quicker to work on without their dictionary. */
     private static final int MAX_NUMBER_ENTRIES = 4096;
@@ -41,9 +41,10 @@ public final class SliceDecoder {
 
     private record Place(ParquetFile file, int group, int column) {}
 
-    public SliceDecoder(MemoryAccount memory) {
+    /** It shares the account with decoders for up to so many columns, and streams a page that is large for its share. */
+    public SliceDecoder(MemoryAccount memory, int columns) {
         this.memory = memory;
-        this.pages = new PageBuffers(memory, READ_AHEAD, memory.limit() / PAGES_PER_ACCOUNT);
+        this.pages = new PageBuffers(memory, READ_AHEAD, memory.limit() / PAGES_PER_ACCOUNT / columns);
         this.dictionary = new Dictionary(memory);
         this.values = new ColumnBuffer(memory);
         this.narrow = new ColumnBuffer(memory);

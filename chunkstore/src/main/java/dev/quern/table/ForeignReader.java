@@ -52,7 +52,9 @@ final class ForeignReader implements AutoCloseable {
             fileKey = columns.cacheKey;
         }
         ParquetFile source = file;
-        SliceDecoder decoder = decoders.computeIfAbsent(field.id(), id -> new SliceDecoder(memory));
+        SliceDecoder decoder = decoders.computeIfAbsent(
+                field.id(),
+                id -> new SliceDecoder(memory, columns.footer.fields().size()));
         long before = source.bytesRead();
         StoredColumn stored = store.foreign()
                 .reading(

@@ -49,11 +49,13 @@ class ParquetInputTest {
 
     private List<List<Value>> read(Path file, MemoryAccount memory) {
         TableSource source = ParquetInput.open(store, file.toString());
-        try (ReadContext context = new ReadContext(store, memory, ReadContext.CacheUse.OFF)) {
-            return source.fields().stream()
-                    .map(field -> Chunks.read(source.splits(), field, context))
-                    .toList();
-        }
+        return source.fields().stream()
+                .map(field -> {
+                    try (ReadContext context = new ReadContext(store, memory, ReadContext.CacheUse.OFF)) {
+                        return Chunks.read(source.splits(), field, context);
+                    }
+                })
+                .toList();
     }
 
     private Path fromDuckDb(String query, String options) throws SQLException {

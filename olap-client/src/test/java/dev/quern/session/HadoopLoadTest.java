@@ -69,7 +69,7 @@ class HadoopLoadTest {
 
     @Test
     void everyTaskReadsWithWhatTheWholeFileShows() throws IOException {
-        Path file = write("sales.csv", "day;price\n" + "01/02/2024;2\n".repeat(7) + "13/04/2024;2,75\n");
+        Path file = write("sales.csv", "day;price\n" + "01/02/2024;2\n".repeat(17) + "13/04/2024;2,75\n");
 
         assertThat(load(1, request(file, LoadRequest.Mode.APPEND)).chunks()).isGreaterThan(1);
         assertThat(rows("SELECT DISTINCT day || ' ' || price FROM t ORDER BY 1"))
