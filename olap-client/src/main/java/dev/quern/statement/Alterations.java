@@ -40,7 +40,7 @@ final class Alterations {
             if (alter.arranges()) {
                 write.rewrite();
             }
-            execution.commit(List.of(), write, unused -> {});
+            execution.commit(List.of(), write, OnDuplicate.FAIL, unused -> {});
             alter.skipped().forEach(reason -> sink.notice("skipped: " + reason));
             for (TableName view : doomed) {
                 warehouse.dropView(view);

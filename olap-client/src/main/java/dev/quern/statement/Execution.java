@@ -34,19 +34,26 @@ public record Execution(
         Cancellation cancellation,
         JobMetrics metrics) {
 
+    /** The chunks of a write's new rows, and how many old rows these replaced by their keys. */
+    public record Committed(List<WrittenChunk> chunks, long replacedRows) {
+        public long rowCount() {
+            return chunks.stream().mapToLong(WrittenChunk::rowCount).sum();
+        }
+    }
+
     /**
      * Runs the rows, which have exactly the types of the write's fields, into new chunks in the write's layout, and
      * commits them, with any old rows that the write must store again. The caller closes the write.
-     *
-     * @return the chunks of the new rows
      */
-    public List<WrittenChunk> write(Relation rows, StagedWrite write) {
-        return write(planWrite(rows, write), write);
+    public Committed write(Relation rows, StagedWrite write) {
+        return write(rows, write, OnDuplicate.FAIL, unused -> {});
     }
 
     /** The same, with a last step before the commit, which may throw to prevent it. */
-    public List<WrittenChunk> write(Relation rows, StagedWrite write, Consumer<StagedWrite> beforeCommit) {
-        return commit(runner.write(job(planWrite(rows, write))), write, beforeCommit);
+    public Committed write(
+            Relation rows, StagedWrite write, OnDuplicate onDuplicate, Consumer<StagedWrite> beforeCommit) {
+        List<WrittenChunk> added = runner.write(job(planWrite(rows, write)));
+        return new Committed(added, commit(added, write, onDuplicate, beforeCommit));
     }
 
     PlannedJob planWrite(Relation rows, StagedWrite write) {
@@ -54,12 +61,14 @@ public record Execution(
                 WrittenRows.arranged(rows, write), new Output.Write(write.target(chunkBytes, zoneRows)), options);
     }
 
-    List<WrittenChunk> write(PlannedJob planned, StagedWrite write) {
-        return commit(runner.write(job(planned)), write, unused -> {});
+    void write(PlannedJob planned, StagedWrite write) {
+        commit(runner.write(job(planned)), write, OnDuplicate.FAIL, unused -> {});
     }
 
-    /** Finishes a write whose new rows are in these chunks, and returns them. */
-    List<WrittenChunk> commit(List<WrittenChunk> added, StagedWrite write, Consumer<StagedWrite> beforeCommit) {
+    /** Finishes a write whose new rows are in these chunks. Returns how many old rows they replaced by their keys. */
+    long commit(
+            List<WrittenChunk> added, StagedWrite write, OnDuplicate onDuplicate, Consumer<StagedWrite> beforeCommit) {
+        long replaced = onDuplicate == OnDuplicate.IMPOSSIBLE ? 0 : new Keys(this).enforce(write, added, onDuplicate);
         List<WrittenChunk> chunks = new ArrayList<>();
         write.oldRows(added)
                 .ifPresent(old ->
@@ -68,7 +77,7 @@ public record Execution(
         beforeCommit.accept(write);
         cancellation.check();
         write.commit(chunks);
-        return added;
+        return replaced;
     }
 
     PlannedJob planQuery(Relation rows) {

@@ -139,10 +139,10 @@ final class LoadAttempt implements AutoCloseable {
         LoadCounter counter = counter(LoadProgress.Phase.WRITING);
         TableSource source = input.source(write.fields(), counter);
         counter.start(source.rowCount());
-        List<WrittenChunk> chunks = execution.write(scan(source), write, staged -> {
+        List<WrittenChunk> chunks = execution.write(scan(source), write, OnDuplicate.FAIL, staged -> {
             request.beforeCommit().accept(staged);
             rejects.publish();
-        });
+        }).chunks();
         long rows = chunks.stream().mapToLong(WrittenChunk::rowCount).sum();
         long bytes = chunks.stream().mapToLong(WrittenChunk::bytes).sum();
         progress.report(LoadProgress.Phase.WRITING, rows, rows);

@@ -8,7 +8,6 @@ import dev.quern.sql.Statement.Located;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.TableName;
 import dev.quern.table.Warehouse;
-import dev.quern.table.WrittenChunk;
 import dev.quern.type.Plural;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +30,7 @@ public final class StatementRunner {
             return query(query);
         } else if (statement instanceof Statement.Insert insert) {
             try (StagedWrite write = insert.table().append()) {
-                long rows = rowCount(execution.write(insert.rows(), write));
+                long rows = execution.write(insert.rows(), write).rowCount();
                 return outcome(rows, Plural.count(rows, "row") + " inserted");
             }
         } else if (statement instanceof Statement.CreateTableAs create) {
@@ -76,7 +75,7 @@ public final class StatementRunner {
                         create.fields(),
                         create.layout(),
                         create.ifNotExists(),
-                        write -> rows.set(rowCount(execution.write(create.rows(), write))));
+                        write -> rows.set(execution.write(create.rows(), write).rowCount()));
         return outcome(
                 rows.get(),
                 created ? "table \"%s\" created with %s".formatted(table.name(), Plural.count(rows.get(), "row")) : "");
@@ -132,9 +131,5 @@ public final class StatementRunner {
 
     private Outcome outcome(long rows, String message) {
         return new Outcome(rows, message, execution.metrics());
-    }
-
-    private static long rowCount(List<WrittenChunk> chunks) {
-        return chunks.stream().mapToLong(WrittenChunk::rowCount).sum();
     }
 }

@@ -1,0 +1,10 @@
+package dev.quern.statement;
+
+/** What a write does about a new row whose primary key is that of a row that stays in the table. */
+public enum OnDuplicate {
+    FAIL,
+    /** The old row is deleted. */
+    REPLACE,
+    /** Nothing is checked, because each new row has the key of a row that the write removes. */
+    IMPOSSIBLE
+}
