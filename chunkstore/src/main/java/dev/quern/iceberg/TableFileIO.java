@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * Iceberg's way to the files of one table. Iceberg records absolute paths, which still lead to the original after a
  * warehouse is moved or copied, so every path is taken to mean the file of that name in the table's present folder.
  *
- * <p>New files go to a draft folder, from which a commit moves them, and only those can be deleted.
+ * <p>New files go to a draft folder, from which a commit moves them, and only those can be deleted. Manifests
+ * and their lists get a {@link ManifestChecksum} as they are written, and are checked as they are opened.
  */
 @SuppressWarnings("serial") // It never leaves the process.
 final class TableFileIO implements FileIO {
@@ -64,7 +65,8 @@ final class TableFileIO implements FileIO {
 
     @Override
     public InputFile newInputFile(String location) {
-        return files.newInputFile(locate(location));
+        InputFile file = files.newInputFile(locate(location));
+        return ManifestChecksum.guards(location) ? ManifestChecksum.verified(file) : file;
     }
 
     @Override
@@ -75,12 +77,16 @@ final class TableFileIO implements FileIO {
         return new OutputFile() {
             @Override
             public PositionOutputStream create() {
-                return draft.create();
+                return guarded(draft.create());
             }
 
             @Override
             public PositionOutputStream createOrOverwrite() {
-                return draft.createOrOverwrite();
+                return guarded(draft.createOrOverwrite());
+            }
+
+            private PositionOutputStream guarded(PositionOutputStream stream) {
+                return ManifestChecksum.guards(location) ? ManifestChecksum.adding(stream) : stream;
             }
 
             @Override

@@ -21,6 +21,8 @@ record Version(int number, Folders.Status status, TableMetadata metadata) {
 
     static final int FORMAT = 1;
 
+    private static final int ICEBERG_FORMAT = 3;
+
     static final String REPLICAS_PROPERTY = "quern.replicas";
 
     /** The copies that HDFS is to keep of each chunk. */
@@ -36,6 +38,11 @@ record Version(int number, Folders.Status status, TableMetadata metadata) {
             if (format > FORMAT) {
                 throw tooNew(location, format, FORMAT);
             }
+            int iceberg = tree.path("format-version").asInt();
+            if (iceberg > ICEBERG_FORMAT) {
+                throw tooNew(location, iceberg, ICEBERG_FORMAT);
+            }
+            JsonChecksum.verify(location, json);
             return new Version(number, status, TableMetadataParser.fromJson(location, tree));
         } catch (QuernException e) {
             throw e;

@@ -74,7 +74,7 @@ final class VersionLog {
 
     /** Writes the first version, in a folder that nobody else can see yet. */
     void start(TableMetadata metadata) throws IOException {
-        storage.write(file(1), TableMetadataParser.toJson(metadata));
+        storage.write(file(1), JsonChecksum.add(TableMetadataParser.toJson(metadata)));
         storage.write(hintFile(), "1");
         folders.sync(folder);
     }
@@ -86,7 +86,7 @@ final class VersionLog {
     boolean publish(Version base, TableMetadata metadata, String scratch) throws IOException {
         int number = base.number() + 1;
         String name = "/.v" + number + "-" + UUID.randomUUID() + ".pending";
-        storage.write(scratch + name, TableMetadataParser.toJson(metadata));
+        storage.write(scratch + name, JsonChecksum.add(TableMetadataParser.toJson(metadata)));
         try {
             folders.move(scratch + name, folder + name);
             folders.sync(folder);
