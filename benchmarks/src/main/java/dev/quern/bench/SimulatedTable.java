@@ -18,6 +18,7 @@ import dev.quern.type.Field;
 import dev.quern.type.Value;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.function.BiConsumer;
@@ -51,7 +52,7 @@ final class SimulatedTable implements TableSource {
         ChunkStore store = new ChunkStore(new MemoryBudget(1 << 20), Configuration::new);
         ChunkLocations locations = new ChunkLocations(index.chunks(), this::list);
         locations.refresh();
-        splits = ChunkSplit.of(index, locations, store);
+        splits = ChunkSplit.of(index, locations, Map.of(), store);
     }
 
     @Override

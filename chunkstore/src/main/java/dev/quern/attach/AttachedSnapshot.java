@@ -18,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The files of an attachment at one moment, under a master index like that of a stored table. */
@@ -58,7 +59,7 @@ final class AttachedSnapshot implements TableSnapshot {
             }
         });
         splits = ChunkSplit.ofForeign(
-                index, locations, parts.stream().map(Part::foreign).toList(), store);
+                index, locations, parts.stream().map(Part::foreign).toList(), Map.of(), store);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.quern.attach;
 
 import dev.quern.table.Attachment;
+import dev.quern.table.ChunkSplit;
 import dev.quern.table.Split;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
@@ -62,6 +63,16 @@ public final class AttachedTable implements Table {
 
     @Override
     public StagedWrite append() {
+        throw readOnly();
+    }
+
+    @Override
+    public StagedWrite change() {
+        throw readOnly();
+    }
+
+    @Override
+    public StagedWrite compaction(List<ChunkSplit> chunks) {
         throw readOnly();
     }
 

@@ -47,4 +47,13 @@ public final class ColumnCache {
     public void addFooter(String chunk, Footer footer) {
         entries.add(chunk, footer, footer.byteSize());
     }
+
+    /** Some form of a deletion vector, under a key of the caller's own type. */
+    public <T> @Nullable T findGhosts(Object key, Class<T> form) {
+        return form.cast(entries.find(key));
+    }
+
+    public void addGhosts(Object key, Object form, long bytes) {
+        entries.add(key, form, bytes);
+    }
 }

@@ -19,7 +19,10 @@ record Version(int number, Folders.Status status, TableMetadata metadata) {
     /** The table property that holds the version of Quern's own conventions, on top of Iceberg's. */
     static final String FORMAT_PROPERTY = "quern.format-version";
 
-    static final int FORMAT = 1;
+    /** What a table has until it first holds a deletion vector, a key or archived snapshots. */
+    static final int FIRST_FORMAT = 1;
+
+    static final int FORMAT = 2;
 
     private static final int ICEBERG_FORMAT = 3;
 

@@ -8,9 +8,10 @@ import dev.quern.vector.StoredColumn;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one chunk, with a zone for each row group. */
-record ChunkRows(ChunkHandle handle) implements Split {
+record ChunkRows(ChunkHandle handle, GhostRows ghosts) implements Split {
     @Override
     public long rowCount() {
         return handle.rowCount();
@@ -32,11 +33,11 @@ record ChunkRows(ChunkHandle handle) implements Split {
         AtomicInteger next = new AtomicInteger();
         return context -> {
             int group = next.getAndIncrement();
-            return group < footer.rowGroups() ? new RowGroup(handle.location(), footer, group) : null;
+            return group < footer.rowGroups() ? new RowGroup(this, footer, group) : null;
         };
     }
 
-    private record RowGroup(String chunk, Footer footer, int group) implements Zone {
+    private record RowGroup(ChunkRows chunk, Footer footer, int group) implements Zone {
         @Override
         public int rowCount() {
             return Math.toIntExact(footer.rowCount(group));
@@ -60,13 +61,18 @@ record ChunkRows(ChunkHandle handle) implements Split {
         }
 
         @Override
+        public long @Nullable [] deleted() {
+            return chunk.ghosts.ofZone(chunk.handle.ghosts(), firstPosition(), rowCount());
+        }
+
+        @Override
         public ColumnBounds bounds(Field field) {
             return footer.bounds(group, field);
         }
 
         @Override
         public StoredColumn column(Field field, Selection needed, ReadContext context) {
-            return context.column(chunk, footer, group, field, needed);
+            return context.column(chunk.handle.location(), footer, group, field, needed);
         }
     }
 }

@@ -18,6 +18,7 @@ public final class ChunkStore {
     private final DurableFileIO io;
     private final ColumnCache cache;
     private final ForeignFiles foreign = new ForeignFiles(this);
+    private final GhostRows ghosts = new GhostRows(this);
 
     /** The Hadoop configuration is slow to load, and is asked for only when a file is not on the local disk. */
     public ChunkStore(MemoryBudget budget, Supplier<Configuration> hadoop) {
@@ -43,10 +44,14 @@ public final class ChunkStore {
         return foreign;
     }
 
+    public GhostRows ghosts() {
+        return ghosts;
+    }
+
     /** The chunk's rows. Nothing is read until the split is opened. */
     public Split split(ChunkHandle handle) {
         ForeignPart part = handle.foreign();
-        return part == null ? new ChunkRows(handle) : new ForeignRows(handle, part, foreign);
+        return part == null ? new ChunkRows(handle, ghosts) : new ForeignRows(handle, part, foreign, ghosts);
     }
 
     /**

@@ -12,9 +12,10 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a part of a foreign file. Its row groups may have any size, so each is cut into zones. */
-record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files) implements Split {
+record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files, GhostRows ghosts) implements Split {
     /** A zone of wide rows is shorter, so that decoding all of its columns takes about this much at most. */
     private static final long MAX_ZONE_BYTES = 48 << 20;
 
@@ -59,7 +60,7 @@ record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files) imp
                     Math.min(MAX_ZONE_BYTES, opener.memory().limit() / ZONES_PER_ACCOUNT));
             String cacheKey = columns.cacheKey + '\0' + step;
             for (long first = 0; first < rows; first += step) {
-                zones.add(new Slice(columns, cacheKey, group, first, (int) Math.min(step, rows - first)));
+                zones.add(new Slice(this, columns, cacheKey, group, first, (int) Math.min(step, rows - first)));
             }
         }
         Iterator<Zone> remaining = zones.iterator();
@@ -75,7 +76,7 @@ record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files) imp
     }
 
     /** So many rows of a row group, from its row {@code first} on. */
-    record Slice(ForeignColumns columns, String cacheKey, int group, long first, int rowCount) implements Zone {
+    record Slice(ForeignRows file, ForeignColumns columns, String cacheKey, int group, long first, int rowCount) implements Zone {
         @Override
         public long firstPosition() {
             return columns.footer.firstRow(group) + first;
@@ -95,6 +96,11 @@ record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files) imp
         @Override
         public long decodedBytes(List<Field> fields) {
             return (long) ((columns.bytesPerRow(group, fields) + (double) Long.BYTES * fields.size()) * rowCount);
+        }
+
+        @Override
+        public long @Nullable [] deleted() {
+            return file.ghosts.ofZone(file.handle.ghosts(), firstPosition(), rowCount);
         }
 
         @Override

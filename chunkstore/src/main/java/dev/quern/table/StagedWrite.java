@@ -7,11 +7,53 @@ import java.util.Optional;
 
 /** A write to one table that nobody sees until it is committed. Always close it. One thread at a time. */
 public interface StagedWrite extends AutoCloseable {
+    /** Which rows must be checked against the primary key before the commit. */
+    enum KeyCheck {
+        /** There is no key, or the write only moves rows. */
+        NONE,
+        /** The written rows, among themselves and against those that remain. */
+        NEW_ROWS,
+        /** The remaining rows among themselves too, since the key is new or one of its columns is converted. */
+        ALL_ROWS
+    }
+
     /** The columns to write, with the ids that the table has for them. */
     List<Field> fields();
 
     /** Gives the commit a note on where its rows came from, which its snapshot will show. */
     void label(String label);
+
+    /** Names the kind of statement for the table's log, such as "insert" or "compact". */
+    void operation(String operation);
+
+    /**
+     * The names of the key's columns after this write; none if there is no key. A key follows its columns through a
+     * change, and goes if ALTER drops one. This fails if the fields do not suit the key that the table has.
+     */
+    List<String> primaryKey();
+
+    /**
+     * Gives the table this key from this commit on, or none. Its columns become NOT NULL in {@link #fields}, so call it
+     * before {@link #target}. That the keys are unique is for the caller to check, as {@link #keyCheck} says.
+     */
+    void setPrimaryKey(List<String> columns);
+
+    KeyCheck keyCheck();
+
+    /**
+     * Has the commit delete these live rows of the snapshot that the write began from, besides those of earlier calls.
+     * Call it before {@link #oldRows}. The commit fails with WRITE_CONFLICT if one was deleted or moved meanwhile.
+     */
+    void delete(DeletedRows rows);
+
+    /** The rows of some chunks of this write, with its fields, to be read before the commit. */
+    TableSnapshot written(List<WrittenChunk> chunks);
+
+    /**
+     * The table's rows that will stay beside these chunks of new rows: not those that are replaced, and with those that
+     * are deleted so far as ghosts. They have the table's present fields, and are where {@link #delete} expects them.
+     */
+    OldRows remaining(List<WrittenChunk> added);
 
     /**
      * Has the commit record these sources, even if it has no rows. It fails with WRITE_CONFLICT unless each is then the

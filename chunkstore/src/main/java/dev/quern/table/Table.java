@@ -13,9 +13,22 @@ public interface Table {
 
     /**
      * Stages rows with the snapshot's fields, to follow whatever the table holds at the commit. The commit fails with
-     * WRITE_CONFLICT if the table was dropped or given other columns meanwhile.
+     * WRITE_CONFLICT if the table was dropped, rolled back or given other columns meanwhile, or if it has a key and
+     * gained chunks that may hold one of the same keys.
      */
     StagedWrite append();
+
+    /**
+     * As {@link #append}, for a statement that changes rows: see {@link StagedWrite#delete}. Its chunks are delta chunks
+     * whatever their size, and the commit also fails with WRITE_CONFLICT if all rows were replaced meanwhile.
+     */
+    StagedWrite change();
+
+    /**
+     * Stages stable chunks to take the place of these chunks of the snapshot, whose live rows they must hold. The commit
+     * fails with WRITE_CONFLICT if any of those has gone or gained ghost rows meanwhile.
+     */
+    StagedWrite compaction(List<ChunkSplit> chunks);
 
     /** As {@link #append}, but the rows take the place of all that the table holds at the commit. */
     StagedWrite overwrite();
@@ -31,6 +44,11 @@ public interface Table {
     /** The files that its commits have recorded, by name. Writes that replace its rows keep them. Reads the record. */
     default Map<String, SourceRecord> sources() {
         return Map.of();
+    }
+
+    /** The names of its key's columns, in the key's order; none if it has no key. */
+    default List<String> primaryKey() {
+        return List.of();
     }
 
     /** What every write to it follows. */

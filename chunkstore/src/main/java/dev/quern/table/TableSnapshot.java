@@ -2,7 +2,7 @@ package dev.quern.table;
 
 import java.util.List;
 
-/** One version of a table. Its row count and bounds come from the master index, at no cost. */
+/** One version of a table. Its row count and bounds come from the master index, at no cost, and include ghost rows. */
 public interface TableSnapshot extends TableSource {
     /** Iceberg's id of the snapshot, or 0 for a table that has never held a row. */
     long snapshotId();
@@ -14,6 +14,16 @@ public interface TableSnapshot extends TableSource {
 
     /** Asks the file system now where the chunks' replicas are, and fails if it cannot say. */
     default void locate() {}
+
+    /** Without the ghost rows. */
+    default long liveRows() {
+        return splits().stream().mapToLong(ChunkSplit::liveRows).sum();
+    }
+
+    /** These of its chunks, in this order. */
+    default TableSnapshot only(List<ChunkSplit> chunks) {
+        return new SomeChunks(this, List.copyOf(chunks));
+    }
 
     /** The size of all its chunks. */
     long storedBytes();

@@ -32,7 +32,7 @@ public interface Zone extends Bounded {
         return true;
     }
 
-    /** A {@link Bits} bitmap of this zone's ghost rows, or null if it has none. */
+    /** A {@link Bits} bitmap of this zone's ghost rows, or null if it has none. It is read when first asked for, and shared. */
     default long @Nullable [] deleted() {
         return null;
     }

@@ -38,7 +38,7 @@ class ForeignRowsTest {
     private Split part(Path file, int number, int count) throws IOException {
         ForeignPart part =
                 new ForeignPart(Files.size(file), ForeignPart.UNLISTED, number, count, false, List.of(), List.of());
-        return store.split(new ChunkHandle(file.toString(), 0, 0, part));
+        return store.split(new ChunkHandle(file.toString(), 0, 0, part, null));
     }
 
     @ParameterizedTest

@@ -61,6 +61,16 @@ final class EmptyTables implements Warehouse {
         }
 
         @Override
+        public StagedWrite change() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public StagedWrite compaction(List<ChunkSplit> chunks) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
         public StagedWrite overwrite() {
             throw new UnsupportedOperationException();
         }

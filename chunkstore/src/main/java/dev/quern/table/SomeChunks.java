@@ -1,10 +1,9 @@
-package dev.quern.iceberg;
+package dev.quern.table;
 
-import dev.quern.table.ChunkSplit;
-import dev.quern.table.TableSnapshot;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.Field;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** Some of the chunks of a snapshot, whose bounds still hold for them. */
 record SomeChunks(TableSnapshot whole, List<ChunkSplit> splits) implements TableSnapshot {
@@ -21,6 +20,12 @@ record SomeChunks(TableSnapshot whole, List<ChunkSplit> splits) implements Table
     @Override
     public ColumnBounds bounds(Field field) {
         return whole.bounds(field);
+    }
+
+    @Override
+    public OptionalLong distinctValues(Field field) {
+        OptionalLong all = whole.distinctValues(field);
+        return all.isEmpty() ? all : OptionalLong.of(Math.min(all.getAsLong(), rowCount()));
     }
 
     @Override
