@@ -35,6 +35,8 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
     private static final Pattern PARTITION =
             Pattern.compile("\\s*+(?:(\\w+)\\s*\\(\\s*+" + NAME + "\\s*\\)|" + NAME + ")" + END);
 
+    private static final Pattern COLUMN = Pattern.compile("\\s*+" + NAME + END);
+
     public record SortColumn(String column, boolean descending, boolean nullsFirst) {
         @Override
         public String toString() {
@@ -134,6 +136,11 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
                                 : new PartitionColumn(unquoted(item.group(2)), Transform.named(item.group(1)))));
     }
 
+    /** Of a list such as {@code order_id, "Line no"}, which may be blank. */
+    static List<String> parseNames(String list, String verb, String example) {
+        return items(list, COLUMN, verb, example, item -> unquoted(item.group(1)));
+    }
+
     private static <T> List<T> items(
             String list, Pattern item, String verb, String example, Function<Matcher, T> read) {
         List<T> items = new ArrayList<>();
@@ -194,7 +201,7 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
         return new TableLayout(sorts, partitions);
     }
 
-    private static Field find(String column, List<Field> fields, String verb) {
+    static Field find(String column, List<Field> fields, String verb) {
         int position = position(column, fields);
         if (position < 0) {
             throw new QuernException(

@@ -22,6 +22,15 @@ public record ColumnBounds(Value lower, Value upper, boolean mayHaveNulls, boole
         return new ColumnBounds(outermost(lower, other.lower, -1), outermost(upper, other.upper, 1), nulls, true);
     }
 
+    /** Whether the two may have a value in common. */
+    public boolean mayOverlap(ColumnBounds other) {
+        return mayHaveValues && other.mayHaveValues && !isAbove(lower, other.upper) && !isAbove(other.lower, upper);
+    }
+
+    private static boolean isAbove(Value left, Value right) {
+        return !left.isNull() && !right.isNull() && Value.compare(left, right) > 0;
+    }
+
     private static Value outermost(Value left, Value right, int direction) {
         if (left.isNull() || right.isNull()) {
             return Value.NULL;
