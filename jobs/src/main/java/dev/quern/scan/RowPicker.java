@@ -121,18 +121,43 @@ public final class RowPicker {
         }
     }
 
-    /** Keeps the rows whose bit has the wanted value, 0 or 1. */
-    int byBit(long[] rowBits, int wanted, Selection selection, int[] out) {
+    /** Keeps the rows whose bit has the wanted value, 0 or 1, as most are expected to. */
+    static int byBit(long[] rowBits, int wanted, Selection selection, int[] out) {
+        int[] rows = selection.rows();
+        int end = selection.from() + selection.count();
+        if (rows == null) {
+            return runsByBit(rowBits, wanted, selection.from(), end, out);
+        }
         int kept = 0;
-        for (int first = 0; first < selection.count(); first += BLOCK) {
-            Selection block = selection.slice(first, BLOCK);
-            for (int i = 0; i < block.count(); i++) {
-                flags[i] = (byte) (Bits.bit(rowBits, block.row(i)) ^ wanted ^ 1);
-            }
-            Flags.pack(flags, 0, block.count(), bits);
-            kept = append(block, out, kept);
+        for (int i = selection.from(); i < end; i++) {
+            int row = rows[i];
+            out[kept] = row;
+            kept += Bits.bit(rowBits, row) ^ wanted ^ 1;
         }
         return kept;
+    }
+
+    /** Visits only the unwanted rows, and counts through the runs between them. */
+    private static int runsByBit(long[] rowBits, int wanted, int from, int end, int[] out) {
+        int kept = 0;
+        int next = from;
+        for (int index = from >>> 6; index < Bits.words(end); index++) {
+            for (long word = rowBits[index] ^ -wanted; word != 0; word &= word - 1) {
+                int unwanted = index * Long.SIZE + Long.numberOfTrailingZeros(word);
+                if (unwanted >= from && unwanted < end) {
+                    kept = appendRun(next, unwanted, out, kept);
+                    next = unwanted + 1;
+                }
+            }
+        }
+        return appendRun(next, end, out, kept);
+    }
+
+    private static int appendRun(int from, int end, int[] out, int kept) {
+        for (int i = 0; i < end - from; i++) {
+            out[kept + i] = from + i;
+        }
+        return kept + end - from;
     }
 
     // The masks change no index, but prove to the compiler that it needs no bounds check.

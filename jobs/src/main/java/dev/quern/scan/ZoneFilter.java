@@ -121,7 +121,7 @@ final class ZoneFilter {
     }
 
     private int dropNulls(long @Nullable [] validity, int[] rows, int count) {
-        return validity == null ? count : picker.byBit(validity, 1, Selection.of(rows, count), rows);
+        return validity == null ? count : RowPicker.byBit(validity, 1, Selection.of(rows, count), rows);
     }
 
     private byte @Nullable [] testEntries(FlatVector entries) {

@@ -62,15 +62,19 @@ public final class ZoneScanner implements AutoCloseable {
                 columns.read(field, Selection.all(zone.rowCount()));
             }
         }
-        return emit(columns, filter(zone, columns), next);
+        return emit(columns, filter(claim, columns), next);
     }
 
-    private Selection filter(Zone zone, ZoneColumns columns) {
+    /**
+     * A chunk's ghost rows are few and hold real values, so it is cheapest to drop them from what the conditions leave,
+     * though before any condition that could fail on one. An input file's rejected rows have no values to test.
+     */
+    private Selection filter(SharedScan.Claim claim, ZoneColumns columns) {
+        Zone zone = claim.zone();
+        boolean chunk = claim.split().location().isPresent();
         Selection selection = Selection.all(zone.rowCount());
-        long[] deleted = options.fastScan() ? null : zone.deleted();
-        if (deleted != null) {
-            int[] rows = survivors.codes(zone.rowCount());
-            selection = Selection.of(rows, picker.byBit(deleted, 0, selection, rows));
+        if (!chunk) {
+            selection = withoutDeleted(zone, selection);
         }
         if (top != null && top.isSet() && selection.count() > 0) {
             int[] rows = survivors.codes(zone.rowCount());
@@ -78,7 +82,29 @@ public final class ZoneScanner implements AutoCloseable {
         }
         // The sort is stable, which keeps the conditions that can fail in their order.
         filters.sort(Comparator.comparingDouble(ZoneFilter::rank));
-        for (ZoneFilter filter : filters) {
+        int safe = 0;
+        while (safe < filters.size() && filters.get(safe).condition.role() != ScanCondition.Role.FIXED) {
+            safe++;
+        }
+        selection = apply(filters.subList(0, safe), zone, columns, selection);
+        if (chunk && !options.fastScan() && selection.count() > 0) {
+            selection = withoutDeleted(zone, selection);
+        }
+        return apply(filters.subList(safe, filters.size()), zone, columns, selection);
+    }
+
+    private Selection withoutDeleted(Zone zone, Selection selection) {
+        long[] deleted = zone.deleted();
+        if (deleted == null) {
+            return selection;
+        }
+        int[] rows = survivors.codes(zone.rowCount());
+        return Selection.of(rows, RowPicker.byBit(deleted, 0, selection, rows));
+    }
+
+    private Selection apply(List<ZoneFilter> some, Zone zone, ZoneColumns columns, Selection given) {
+        Selection selection = given;
+        for (ZoneFilter filter : some) {
             if (selection.count() > 0 && filter.worthRunning() && !provedByBounds(filter.condition, zone)) {
                 int[] rows = survivors.codes(zone.rowCount());
                 int kept = filter.apply(columns, selection, rows);
