@@ -67,6 +67,16 @@ public final class IcebergWarehouse implements Warehouse {
     }
 
     @Override
+    public Map<String, String> settings() {
+        return new SettingFiles(storage).read();
+    }
+
+    @Override
+    public void storeSetting(String name, @Nullable String value) {
+        new SettingFiles(storage).write(name, value);
+    }
+
+    @Override
     public List<String> schemas() {
         List<String> names = Storage.attempt("list the schemas", () -> storage.namesUnder(root));
         names.add(TableName.DEFAULT_SCHEMA);

@@ -5,8 +5,10 @@ import dev.quern.type.Field;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Schemas and their tables and views, shared with other processes. Names match without regard to case, and come back as they were
@@ -15,6 +17,12 @@ import java.util.stream.Stream;
 public interface Warehouse {
     /** An absolute path, or a URI with a scheme. */
     String location();
+
+    /** By name, the text of the settings that are stored with it. */
+    Map<String, String> settings();
+
+    /** Stores a setting durably, or forgets it if the value is null. */
+    void storeSetting(String name, @Nullable String value);
 
     /** In the order of their folded names. */
     List<String> schemas();

@@ -13,9 +13,9 @@ public record ExecutionOptions(
         boolean fastScan,
         long spillBytes,
         String spillFolder) {
-    public ExecutionOptions withoutFastScan() {
+    public ExecutionOptions withFastScan() {
         return new ExecutionOptions(
-                threads, batchRows, columnCache, storageIndex, lateMaterialization, false, spillBytes, spillFolder);
+                threads, batchRows, columnCache, storageIndex, lateMaterialization, true, spillBytes, spillFolder);
     }
 
     public ExecutionOptions withThreads(int count) {

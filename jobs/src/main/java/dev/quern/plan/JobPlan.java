@@ -23,6 +23,11 @@ public record JobPlan(List<Stage> stages, int result, QueryContext context, Exec
         return new JobPlan(stages, result, context, options.withThreads(count));
     }
 
+    /** The same plan, with scans of chunks that skip their deletion vectors. */
+    public JobPlan withFastScan() {
+        return new JobPlan(stages, result, context, options.withFastScan());
+    }
+
     /** The stages whose broadcasts a stage needs before it can start. */
     public List<Integer> broadcastInputs(Stage reader) {
         return Stream.concat(

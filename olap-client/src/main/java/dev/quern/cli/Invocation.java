@@ -64,7 +64,7 @@ final class Invocation implements AutoCloseable {
                     .or(() -> console.variable("QUERN_WAREHOUSE"))
                     .orElseGet(() -> console.userFolder().resolve("warehouse").toString());
             try {
-                engine = Engine.open(warehouse, settings());
+                engine = Engine.open(warehouse, settingsOfFile(), options.settings);
             } catch (QuernException failure) {
                 boolean badSetting =
                         failure.code() == ErrorCode.UNKNOWN_SETTING || failure.code() == ErrorCode.INVALID_PARAMETER;
@@ -84,7 +84,7 @@ final class Invocation implements AutoCloseable {
         return open;
     }
 
-    private Map<String, String> settings() {
+    private Map<String, String> settingsOfFile() {
         Map<String, String> settings = new LinkedHashMap<>();
         String file = console.properties().getProperty(Console.SETTINGS_FILE);
         if (file != null && Files.exists(Path.of(file))) {
@@ -98,7 +98,6 @@ final class Invocation implements AutoCloseable {
                 settings.put(Names.ofSetting(name), defaults.getProperty(name).strip());
             }
         }
-        settings.putAll(options.settings);
         return settings;
     }
 

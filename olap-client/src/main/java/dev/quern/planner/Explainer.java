@@ -108,12 +108,24 @@ public final class Explainer {
             line.details().forEach(detail -> lines.add(inner + INDENT + detail));
             line.reads().forEach(id -> stage(planned.plan().stage(id), inner + INDENT));
         }
-        if (counts != null && stage.input() instanceof Input.Scan) {
-            scanCounts(counts, inner + INDENT);
+        if (stage.input() instanceof Input.Scan scan) {
+            ghosts(planned.ghostRows(scan), inner + INDENT);
+            if (counts != null) {
+                scanCounts(counts, inner + INDENT);
+            }
         }
         for (int id : stage.scalarInputs()) {
             lines.add(inner + "Scalar subquery");
             stage(planned.plan().stage(id), inner + INDENT);
+        }
+    }
+
+    private void ghosts(long rows, String indent) {
+        if (rows > 0) {
+            lines.add(indent
+                    + (planned.plan().options().fastScan()
+                            ? "FastScan: may return " + Plural.count(rows, "ghost row")
+                            : "STORAGE deletion vectors: " + Plural.count(rows, "row")));
         }
     }
 

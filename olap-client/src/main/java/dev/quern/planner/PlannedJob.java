@@ -1,6 +1,8 @@
 package dev.quern.planner;
 
+import dev.quern.plan.Input;
 import dev.quern.plan.JobPlan;
+import dev.quern.table.TableSnapshot;
 import dev.quern.table.TableSource;
 import java.util.List;
 
@@ -10,4 +12,9 @@ import java.util.List;
  * @param sources what the plan's scans read, in the order by which they number them
  * @param estimatedRows how many rows each stage is expected to emit
  */
-public record PlannedJob(JobPlan plan, List<TableSource> sources, List<Long> estimatedRows) {}
+public record PlannedJob(JobPlan plan, List<TableSource> sources, List<Long> estimatedRows) {
+    /** The rows that deletion vectors mark in what one of its scans reads. */
+    public long ghostRows(Input.Scan scan) {
+        return sources.get(scan.source()) instanceof TableSnapshot table ? table.rowCount() - table.liveRows() : 0;
+    }
+}

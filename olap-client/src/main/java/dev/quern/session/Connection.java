@@ -50,10 +50,10 @@ public final class Connection implements AutoCloseable {
 
     private volatile @Nullable Cancellation running;
 
-    Connection(Engine engine, Settings initial, List<String> notices) {
+    Connection(Engine engine, GlobalSettings global, List<String> notices) {
         this.engine = engine;
-        this.settings = new SessionSettings(initial);
         this.notices = new ArrayList<>(notices);
+        this.settings = new SessionSettings(global, this.notices::add);
     }
 
     /** Runs one statement, whose text begins at {@code start} of its script, as errors will say. */
@@ -72,7 +72,7 @@ public final class Connection implements AutoCloseable {
                     ? new Exporter(engine.store(), execution, handler).run(copy)
                     : settings.run(statement, handler);
             if (outcome == null) {
-                outcome = new StatementRunner(engine.warehouse(), execution, handler).run(statement);
+                outcome = new StatementRunner(engine.warehouse(), execution, settings.current().fastScan(), handler).run(statement);
             }
             handler.completed(outcome);
             return outcome;

@@ -12,7 +12,7 @@ import dev.quern.table.Warehouse;
 import dev.quern.task.Runner;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,7 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** A warehouse, and the memory, cache and threads that its connections share. Thread-safe. */
 public final class Engine implements AutoCloseable {
-    private final Settings settings;
+    private final GlobalSettings global;
     private final List<String> notices;
     private final ChunkStore store;
     private final AttachedTables attached;
@@ -29,41 +29,46 @@ public final class Engine implements AutoCloseable {
     private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    private Engine(String location, Settings settings, List<String> notices) {
-        this.settings = settings;
+    private Engine(String location, Settings defaults, Settings overrides, List<String> notices) {
+        Settings settings = defaults.with(overrides);
         this.notices = notices;
         this.store = new ChunkStore(
                 new MemoryBudget(settings.get(Settings.MEMORY_LIMIT)),
                 new HadoopSettings(System.getenv("HADOOP_CONF_DIR"), settings.hadoopProperties()));
         this.attached = new AttachedTables(store);
         this.warehouse = IcebergWarehouse.open(location, store, attached::table);
+        this.global = new GlobalSettings(warehouse, defaults, overrides);
     }
 
     /**
      * Opens a warehouse. Every failure is a {@link QuernException}.
      *
      * @param warehouse a local path or a URI
-     * @param settings by name, the values with which every connection starts instead of the defaults
+     * @param settings by name, the values with which every connection starts, whatever SET GLOBAL has stored
      */
     public static Engine open(String warehouse, Map<String, String> settings) {
-        Settings initial = Settings.DEFAULTS;
-        List<String> notices = new ArrayList<>();
-        for (Map.Entry<String, String> entry : settings.entrySet()) {
-            Setting<?> setting = Settings.named(entry.getKey());
-            initial = initial.with(setting, entry.getValue());
-            if (!setting.effective()) {
-                notices.add(SessionSettings.noEffect(setting));
-            }
-        }
+        return open(warehouse, Map.of(), settings);
+    }
+
+    /** As the other, with defaults that yield both to the settings and to what SET GLOBAL has stored. */
+    public static Engine open(String warehouse, Map<String, String> defaults, Map<String, String> settings) {
+        Map<String, String> inForce = new LinkedHashMap<>(defaults);
+        inForce.putAll(settings);
+        List<String> notices = inForce.keySet().stream()
+                .map(Settings::named)
+                .filter(setting -> !setting.effective())
+                .map(SessionSettings::noEffect)
+                .toList();
         try {
-            return new Engine(warehouse, initial, notices);
+            return new Engine(warehouse, Settings.parse(defaults), Settings.parse(settings), notices);
         } catch (RuntimeException failure) {
             throw QuernException.from(failure);
         }
     }
 
+    /** The connection starts with the global settings as they are now. Every failure is a {@link QuernException}. */
     public Connection connect() {
-        return new Connection(this, settings, notices);
+        return new Connection(this, global, notices);
     }
 
     /** Cancels what is running, and refuses to run more. */

@@ -6,18 +6,20 @@ import dev.quern.sql.Statement.Located;
 import dev.quern.statement.Listing;
 import dev.quern.statement.Outcome;
 import dev.quern.statement.ResultSink;
-import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of one connection, and the statements that set and show them. */
 final class SessionSettings {
+    private final GlobalSettings global;
     private final Settings initial;
     private Settings current;
 
-    /** RESET goes back to the initial values. */
-    SessionSettings(Settings initial) {
-        this.initial = initial;
+    /** RESET goes back to the values that it starts with. */
+    SessionSettings(GlobalSettings global, Consumer<String> notices) {
+        this.global = global;
+        this.initial = global.forNewConnection(notices);
         this.current = initial;
     }
 
@@ -33,14 +35,15 @@ final class SessionSettings {
     @Nullable
     Outcome run(Statement statement, ResultSink sink) {
         int rows = 0;
+        String message = "";
         if (statement instanceof Statement.SetSetting set) {
-            set(set, sink);
+            message = set(set, sink);
         } else if (statement instanceof Statement.ResetSettings) {
             current = initial;
         } else if (statement instanceof Statement.ShowSetting show) {
             Setting<?> setting = find(show.setting());
             Listing listing = Listing.ofText(setting.name());
-            listing.addText((show.global() ? initial : current).text(setting));
+            listing.addText((show.global() ? global.current(sink::notice) : current).text(setting));
             rows = listing.sendTo(sink);
         } else if (statement instanceof Statement.ShowSettings) {
             Listing listing = Listing.ofText("name", "setting", "description");
@@ -50,30 +53,32 @@ final class SessionSettings {
         } else {
             return null;
         }
-        return new Outcome(rows, "", new JobMetrics());
+        return new Outcome(rows, message, new JobMetrics());
     }
 
-    private void set(Statement.SetSetting set, ResultSink sink) {
+    private String set(Statement.SetSetting set, ResultSink sink) {
         Setting<?> setting = find(set.setting());
         String value = set.value();
+        String message = "";
         try {
             if (set.global()) {
-                throw new QuernException(
-                        ErrorCode.NOT_SUPPORTED,
-                        "SET GLOBAL is not supported yet; put %s in conf/quern.properties instead"
-                                .formatted(setting.name()));
+                message = global.set(setting, value);
+            } else {
+                current = current.with(setting, value == null ? initial.text(setting) : value);
             }
-            current = current.with(setting, value == null ? initial.text(setting) : value);
         } catch (QuernException failure) {
             throw failure.at(set.setting().position());
         }
+        Settings startUp = global.atStartUp();
         if (value != null && !setting.effective()) {
             sink.notice(noEffect(setting));
-        } else if (setting.equals(Settings.MEMORY_LIMIT)
-                && current.get(Settings.MEMORY_LIMIT) > initial.get(Settings.MEMORY_LIMIT)) {
+        } else if (value != null
+                && setting.equals(Settings.MEMORY_LIMIT)
+                && Settings.MEMORY_LIMIT.parse(value) > startUp.get(Settings.MEMORY_LIMIT)) {
             sink.notice("statements still get at most %s, the memory_limit at start-up"
-                    .formatted(initial.text(Settings.MEMORY_LIMIT)));
+                    .formatted(startUp.text(Settings.MEMORY_LIMIT)));
         }
+        return message;
     }
 
     private static Setting<?> find(Located<String> name) {

@@ -3,6 +3,7 @@ package dev.quern.session;
 import dev.quern.plan.ExecutionOptions;
 import dev.quern.plan.QueryContext;
 import dev.quern.planner.PlannerOptions;
+import dev.quern.statement.FastScan;
 import dev.quern.table.WriteTarget;
 import dev.quern.table.Zone;
 import dev.quern.type.ErrorCode;
@@ -50,7 +51,7 @@ final class Settings {
     static final Setting<Boolean> LATE_MATERIALIZATION = define(
             "late_materialization", true, Syntax.onOrOff(), "Fetch other columns only for rows that pass the filters.");
     static final Setting<Boolean> FASTSCAN = define(
-            "fastscan", false, Syntax.onOrOff(), "Ignore deletes, so that old versions and deleted rows may show.");
+            "fastscan", false, Syntax.onOrOff(), "Let queries skip deletion vectors, so that old versions and deleted rows may show.");
     static final Setting<String> PARALLEL_DEGREE_POLICY = define(
             "parallel_degree_policy",
             "auto",
@@ -139,6 +140,14 @@ final class Settings {
         BY_NAME.put(name, new Setting<>(name, defaultValue, syntax, description + " No effect yet.", false));
     }
 
+    static Settings parse(Map<String, String> texts) {
+        Settings settings = DEFAULTS;
+        for (Map.Entry<String, String> text : texts.entrySet()) {
+            settings = settings.with(named(text.getKey()), text.getValue());
+        }
+        return settings;
+    }
+
     /** In the order of their names. */
     static Collection<Setting<?>> all() {
         return BY_NAME.values();
@@ -172,7 +181,14 @@ final class Settings {
         return new Settings(changed);
     }
 
-    private static boolean isHadoopProperty(String name) {
+    /** These, with the values that have been set in the others. */
+    Settings with(Settings others) {
+        Map<String, Object> changed = new HashMap<>(values);
+        changed.putAll(others.values);
+        return new Settings(changed);
+    }
+
+    static boolean isHadoopProperty(String name) {
         return name.contains(".");
     }
 
@@ -187,6 +203,11 @@ final class Settings {
         return properties;
     }
 
+    FastScan fastScan() {
+        return get(FASTSCAN) ? FastScan.ON : FastScan.OFF;
+    }
+
+    /** For exact plans: only {@link FastScan} makes any other. */
     PlannerOptions plannerOptions(QueryContext context) {
         int degree = get(PARALLEL_DEGREE_POLICY).equals("manual") ? get(PARALLEL_DEGREE) : CORES;
         ExecutionOptions execution = new ExecutionOptions(
@@ -195,7 +216,7 @@ final class Settings {
                 get(COLUMN_CACHE),
                 get(STORAGE_INDEX),
                 get(LATE_MATERIALIZATION),
-                get(FASTSCAN),
+                false,
                 get(SPILL_BYTES) == 0 ? Long.MAX_VALUE : get(SPILL_BYTES),
                 get(SPILL_FOLDER));
         long memory = get(RUNNER).equals("hadoop") ? Math.min(TASK_MEMORY, get(MEMORY_LIMIT)) : get(MEMORY_LIMIT);

@@ -7,7 +7,6 @@ import dev.quern.format.InputPaths;
 import dev.quern.format.source.ReadOptions;
 import dev.quern.format.source.TemporaryCopies;
 import dev.quern.local.LocalRunner;
-import dev.quern.planner.PlannerOptions;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
@@ -31,26 +30,7 @@ public final class Loader {
     public Loader(Warehouse warehouse, ChunkStore store, Execution execution) {
         this.warehouse = warehouse;
         this.store = store;
-        this.execution = withoutFastScan(execution);
-    }
-
-    /** A fast scan would take rejected rows for ghosts that it may return. */
-    private static Execution withoutFastScan(Execution given) {
-        PlannerOptions planner = given.options();
-        return new Execution(
-                given.runner(),
-                new PlannerOptions(
-                        planner.context(),
-                        planner.execution().withoutFastScan(),
-                        planner.smartScan(),
-                        planner.joinFilters(),
-                        planner.broadcastBytes(),
-                        planner.groupBytes()),
-                given.chunkBytes(),
-                given.zoneRows(),
-                given.memory(),
-                given.cancellation(),
-                given.metrics());
+        this.execution = execution;
     }
 
     public LoadResult load(LoadRequest request, LoadProgress progress) {

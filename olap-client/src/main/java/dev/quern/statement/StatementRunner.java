@@ -17,11 +17,13 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class StatementRunner {
     private final Warehouse warehouse;
     private final Execution execution;
+    private final FastScan fastScan;
     private final ResultSink sink;
 
-    public StatementRunner(Warehouse warehouse, Execution execution, ResultSink sink) {
+    public StatementRunner(Warehouse warehouse, Execution execution, FastScan fastScan, ResultSink sink) {
         this.warehouse = warehouse;
         this.execution = execution;
+        this.fastScan = fastScan;
         this.sink = sink;
     }
 
@@ -60,8 +62,12 @@ public final class StatementRunner {
         return outcome(0, new Definitions(warehouse, sink).run(statement));
     }
 
+    private PlannedJob plan(Statement.Query query) {
+        return fastScan.apply(execution.planQuery(query.relation()), sink);
+    }
+
     private Outcome query(Statement.Query query) {
-        PlannedJob planned = execution.planQuery(query.relation());
+        PlannedJob planned = plan(query);
         sink.columns(query.columnNames(), planned.plan().last().outputTypes());
         return outcome(execution.query(planned, sink::batch), "");
     }
@@ -106,7 +112,7 @@ public final class StatementRunner {
                             create.ifNotExists(),
                             write -> lines.addAll(explainWrite(create.rows(), write, explain.analyze())));
         } else {
-            PlannedJob planned = execution.planQuery(((Statement.Query) explain.statement()).relation());
+            PlannedJob planned = plan((Statement.Query) explain.statement());
             if (explain.analyze()) {
                 execution.query(planned, batch -> {});
             }

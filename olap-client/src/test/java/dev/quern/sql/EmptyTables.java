@@ -15,7 +15,9 @@ import dev.quern.type.Field;
 import dev.quern.type.Names;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A warehouse of fixed tables that have columns and no rows. */
 final class EmptyTables implements Warehouse {
@@ -107,6 +109,16 @@ final class EmptyTables implements Warehouse {
     @Override
     public String location() {
         return "/";
+    }
+
+    @Override
+    public Map<String, String> settings() {
+        return Map.of();
+    }
+
+    @Override
+    public void storeSetting(String name, @Nullable String value) {
+        throw new UnsupportedOperationException();
     }
 
     @Override
