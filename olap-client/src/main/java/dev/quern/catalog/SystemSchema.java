@@ -2,10 +2,7 @@ package dev.quern.catalog;
 
 import dev.quern.attach.AttachedTable;
 import dev.quern.catalog.SystemTable.Column;
-import dev.quern.file.Replicas;
 import dev.quern.function.FunctionEntry;
-import dev.quern.table.ChunkSplit;
-import dev.quern.table.Table;
 import dev.quern.table.TableName;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
@@ -33,22 +30,14 @@ public final class SystemSchema {
                             new Column("bytes", DataType.BIGINT),
                             new Column("problem", DataType.VARCHAR)),
                     SystemSchema::attachments),
-            new SystemTable(
-                    "chunks",
-                    List.of(
-                            new Column("table_name", DataType.VARCHAR),
-                            new Column("chunk", DataType.VARCHAR),
-                            new Column("rows", DataType.BIGINT),
-                            new Column("bytes", DataType.BIGINT),
-                            new Column("replicas", DataType.INTEGER),
-                            new Column("hosts", DataType.VARCHAR)),
-                    SystemSchema::chunks),
+            TableStorage.CHUNKS,
             new SystemTable(
                     "functions",
                     Stream.of("name", "signature", "kind", "description")
                             .map(name -> new Column(name, DataType.VARCHAR))
                             .toList(),
-                    SystemSchema::functions));
+                    SystemSchema::functions),
+            TableStorage.TABLES);
 
     private SystemSchema() {}
 
@@ -93,26 +82,6 @@ public final class SystemSchema {
                     problem.isPresent() ? Value.NULL : Value.of(table.snapshot().rowCount()),
                     problem.isPresent() ? Value.NULL : Value.of(table.snapshot().storedBytes()),
                     problem.map(Value::of).orElse(Value.NULL)));
-        }
-    }
-
-    private static void chunks(Catalog catalog, Consumer<List<Value>> rows) {
-        for (Table table : catalog.tables()) {
-            if (table instanceof AttachedTable attached && attached.problem().isPresent()) {
-                continue;
-            }
-            Value name = Value.of(table.name().toString());
-            table.snapshot().locate();
-            for (ChunkSplit chunk : table.snapshot().splits()) {
-                Replicas replicas = chunk.replicas();
-                rows.accept(List.of(
-                        name,
-                        Value.of(chunk.handle().location()),
-                        Value.of(chunk.rowCount()),
-                        Value.of(chunk.storedBytes()),
-                        Value.of(replicas.count()),
-                        replicas.hosts().isEmpty() ? Value.NULL : Value.of(String.join(",", replicas.hosts()))));
-            }
         }
     }
 

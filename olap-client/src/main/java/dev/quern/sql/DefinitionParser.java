@@ -90,7 +90,9 @@ final class DefinitionParser {
     }
 
     private Function<Table, Statement> tableChange(Position place) throws ParseException {
-        if (cursor.accept("set", "replica")) {
+        if (cursor.accept("compact")) {
+            return Statement.Compact::new;
+        } else if (cursor.accept("set", "replica")) {
             int replicas = replicas();
             return table -> new Statement.SetReplicas(table, replicas);
         }

@@ -43,6 +43,9 @@ public sealed interface Statement {
 
     record DropView(List<Located<TableName>> views, boolean ifExists, boolean cascade) implements Statement {}
 
+    /** ALTER TABLE ... COMPACT. */
+    record Compact(Table table) implements Statement {}
+
     /** ALTER TABLE ... SET REPLICA. The number is in range. */
     record SetReplicas(Table table, int replicas) implements Statement {}
 

@@ -80,6 +80,11 @@ public record Execution(
         return replaced;
     }
 
+    /** The same, for jobs whose counts are not those of the statement's plan. */
+    Execution aside() {
+        return new Execution(runner, options, chunkBytes, zoneRows, memory, cancellation, new JobMetrics());
+    }
+
     PlannedJob planQuery(Relation rows) {
         return Planner.plan(rows, new Output.Gather(), options);
     }

@@ -6,8 +6,6 @@ import dev.quern.format.InputFiles;
 import dev.quern.format.source.InputOptions;
 import dev.quern.format.source.Rejects;
 import dev.quern.memory.MemoryAccount;
-import dev.quern.plan.Expr;
-import dev.quern.sql.Relation;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.ReadContext;
 import dev.quern.table.StagedWrite;
@@ -139,7 +137,7 @@ final class LoadAttempt implements AutoCloseable {
         LoadCounter counter = counter(LoadProgress.Phase.WRITING);
         TableSource source = input.source(write.fields(), counter);
         counter.start(source.rowCount());
-        List<WrittenChunk> chunks = execution.write(scan(source), write, OnDuplicate.FAIL, staged -> {
+        List<WrittenChunk> chunks = execution.write(WrittenRows.scan("input", source), write, OnDuplicate.FAIL, staged -> {
             request.beforeCommit().accept(staged);
             rejects.publish();
         }).chunks();
@@ -148,14 +146,6 @@ final class LoadAttempt implements AutoCloseable {
         progress.report(LoadProgress.Phase.WRITING, rows, rows);
         return new LoadResult(
                 name, write.fields(), created, rows, chunks.size(), bytes, rejects.count(), report(), null);
-    }
-
-    private static Relation scan(TableSource source) {
-        List<Expr.Column> columns = new ArrayList<>();
-        for (Field field : source.fields()) {
-            columns.add(new Expr.Column(columns.size(), field.type()));
-        }
-        return new Relation.Scan("input", 0, source, columns);
     }
 
     /** What happened to the table and to bad rows is never cut from a long list. */

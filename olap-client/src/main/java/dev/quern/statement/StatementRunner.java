@@ -41,6 +41,8 @@ public final class StatementRunner {
             return setReplicas(change);
         } else if (statement instanceof Statement.AlterTable alter) {
             return outcome(0, new Alterations(warehouse, execution, sink).run(alter));
+        } else if (statement instanceof Statement.Compact compact) {
+            return outcome(0, new Compaction(execution).run(compact.table()));
         } else if (statement instanceof Statement.Skipped skipped) {
             sink.notice("skipped: " + skipped.reason());
             return outcome(0, "");

@@ -6,6 +6,8 @@ import dev.quern.sql.Relation;
 import dev.quern.table.OldRows;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.TableLayout;
+import dev.quern.table.TableSnapshot;
+import dev.quern.table.TableSource;
 import dev.quern.type.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,12 +35,19 @@ final class WrittenRows {
         return keys.isEmpty() ? rows : new Relation.Sort(rows, keys);
     }
 
+    /** Every column of a source, under a name for plans. */
+    static Relation scan(String name, TableSource source) {
+        List<Expr.Column> columns = new ArrayList<>();
+        for (Field field : source.fields()) {
+            columns.add(new Expr.Column(columns.size(), field.type()));
+        }
+        return new Relation.Scan(name, source instanceof TableSnapshot table ? table.snapshotId() : 0, source, columns);
+    }
+
     /** With the types of the fields. */
     static Relation of(OldRows old, List<Field> fields) {
-        List<Expr.Column> stored = new ArrayList<>();
-        for (Field field : old.rows().fields()) {
-            stored.add(new Expr.Column(stored.size(), field.type()));
-        }
+        Relation rows = scan("old rows", old.rows());
+        List<Expr.Column> stored = rows.columns();
         List<Expr> values = new ArrayList<>();
         List<Expr.Column> columns = new ArrayList<>();
         for (Field field : fields) {
@@ -46,7 +55,6 @@ final class WrittenRows {
             values.add(Expressions.cast(source < 0 ? Expressions.NULL : stored.get(source), field.type()));
             columns.add(new Expr.Column(stored.size() + columns.size(), field.type()));
         }
-        return new Relation.Project(
-                new Relation.Scan("old rows", old.rows().snapshotId(), old.rows(), stored), values, columns);
+        return new Relation.Project(rows, values, columns);
     }
 }

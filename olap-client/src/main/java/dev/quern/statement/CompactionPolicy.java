@@ -1,0 +1,153 @@
+package dev.quern.statement;
+
+import dev.quern.table.ChunkSplit;
+import dev.quern.table.WriteTarget;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Chooses the chunks that a compaction rewrites. */
+final class CompactionPolicy {
+    /** Delta chunks in one partition. */
+    static final int MAX_DELTAS = 100;
+
+    /** Delta chunks in a table, beyond the first of each partition. */
+    static final int MAX_SPARE_DELTAS = 1000;
+
+    /** Ghost rows in the chunks of which they are over a fifth. */
+    static final long MAX_GHOSTS = 250_000;
+
+    /** Bounds what one write pays for. Later writes do the rest. */
+    private static final long UPKEEP_BYTES = 512_000_000;
+
+    /** A conflict costs one round, and a round sorts no more than this or one partition. */
+    private static final long ROUND_BYTES = 1_000_000_000;
+
+    private final List<ChunkSplit> chunks;
+    private final long chunkBytes;
+
+    /** Of all the chunks of a table, and the size at which a new one is full. */
+    CompactionPolicy(List<ChunkSplit> chunks, long chunkBytes) {
+        this.chunks = chunks;
+        this.chunkBytes = chunkBytes;
+    }
+
+    /** Every delta chunk, every chunk with a ghost row, and the small chunks that have another to merge with. */
+    List<ChunkSplit> everything() {
+        List<ChunkSplit> chosen = new ArrayList<>();
+        for (List<ChunkSplit> partition : byPartition(chunks)) {
+            List<ChunkSplit> untidy = partition.stream()
+                    .filter(chunk -> isChanged(chunk) || isSmall(chunk))
+                    .toList();
+            if (untidy.size() > 1 || untidy.stream().anyMatch(CompactionPolicy::isChanged)) {
+                chosen.addAll(untidy);
+            }
+        }
+        return chosen;
+    }
+
+    /** What is past a threshold, in the table's order. */
+    List<ChunkSplit> overdue() {
+        Set<ChunkSplit> chosen = new HashSet<>();
+        long bytes = 0;
+        for (ChunkSplit chunk : Stream.concat(crowded().stream(), haunted().stream()).toList()) {
+            if (bytes < UPKEEP_BYTES && chosen.add(chunk)) {
+                bytes += liveBytes(chunk);
+            }
+        }
+        return chunks.stream().filter(chosen::contains).toList();
+    }
+
+    /** The worst first. */
+    private List<ChunkSplit> haunted() {
+        List<ChunkSplit> haunted = chunks.stream()
+                .filter(chunk -> 5 * chunk.ghostRows() > chunk.rowCount())
+                .sorted(Comparator.comparingDouble(CompactionPolicy::liveShare))
+                .toList();
+        return haunted.stream().mapToLong(ChunkSplit::ghostRows).sum() < MAX_GHOSTS ? List.of() : haunted;
+    }
+
+    private List<ChunkSplit> crowded() {
+        List<ChunkSplit> deltas = chunks.stream().filter(ChunkSplit::isDelta).toList();
+        if (deltas.size() < MAX_DELTAS) {
+            return List.of();
+        }
+        int enough = deltas.size() - byPartition(deltas).size() >= MAX_SPARE_DELTAS ? 2 : MAX_DELTAS;
+        return byPartition(chunks).stream()
+                .filter(partition ->
+                        partition.stream().filter(ChunkSplit::isDelta).count() >= enough)
+                .flatMap(partition -> deltasAndTheirPeers(partition).stream())
+                .toList();
+    }
+
+    /**
+     * A stable chunk joins only if the merge makes it at least half as large again. So a row is rewritten a number of
+     * times that grows with the logarithm of the writes.
+     */
+    private List<ChunkSplit> deltasAndTheirPeers(List<ChunkSplit> partition) {
+        List<ChunkSplit> smallestFirst = partition.stream()
+                .sorted(Comparator.comparingLong(CompactionPolicy::liveRows))
+                .toList();
+        List<ChunkSplit> chosen = new ArrayList<>(
+                smallestFirst.stream().filter(ChunkSplit::isDelta).toList());
+        long rows = chosen.stream().mapToLong(CompactionPolicy::liveRows).sum();
+        for (ChunkSplit chunk : smallestFirst) {
+            if (!chunk.isDelta() && isSmall(chunk) && liveRows(chunk) <= 2 * rows) {
+                chosen.add(chunk);
+                rows += liveRows(chunk);
+            }
+        }
+        return chosen;
+    }
+
+    /** Groups chosen chunks into the work of one commit each, without splitting a partition. */
+    static List<List<ChunkSplit>> rounds(List<ChunkSplit> chosen) {
+        List<List<ChunkSplit>> rounds = new ArrayList<>();
+        long bytes = 0;
+        int partitions = 0;
+        for (List<ChunkSplit> partition : byPartition(chosen)) {
+            long more = partition.stream().mapToLong(CompactionPolicy::liveBytes).sum();
+            if (rounds.isEmpty() || bytes + more > ROUND_BYTES || partitions == WriteTarget.MAX_PARTITIONS) {
+                rounds.add(new ArrayList<>());
+                bytes = 0;
+                partitions = 0;
+            }
+            rounds.get(rounds.size() - 1).addAll(partition);
+            bytes += more;
+            partitions++;
+        }
+        return rounds;
+    }
+
+    private static Collection<List<ChunkSplit>> byPartition(List<ChunkSplit> some) {
+        return some.stream()
+                .collect(Collectors.groupingBy(ChunkSplit::partition, LinkedHashMap::new, Collectors.toList()))
+                .values();
+    }
+
+    private boolean isSmall(ChunkSplit chunk) {
+        return 2 * chunk.storedBytes() < chunkBytes;
+    }
+
+    private static boolean isChanged(ChunkSplit chunk) {
+        return chunk.isDelta() || chunk.ghostRows() > 0;
+    }
+
+    private static long liveRows(ChunkSplit chunk) {
+        return chunk.rowCount() - chunk.ghostRows();
+    }
+
+    private static double liveShare(ChunkSplit chunk) {
+        return (double) liveRows(chunk) / (double) chunk.rowCount();
+    }
+
+    private static long liveBytes(ChunkSplit chunk) {
+        return (long) (liveShare(chunk) * (double) chunk.storedBytes());
+    }
+}
