@@ -20,9 +20,18 @@ public record PrimaryKey(String name, List<String> columns) {
         columns = List.copyOf(columns);
     }
 
+    public static PrimaryKey of(Table table) {
+        return new PrimaryKey(table.keyName(), table.primaryKey());
+    }
+
     /** Of a list such as {@code order_id, "Line no"}, which may be blank. */
     public static PrimaryKey parse(String columns) {
         return new PrimaryKey("", TableLayout.parseNames(columns, "key", "order_id, line"));
+    }
+
+    /** Has the write's commit give the table this key, or with {@link #NONE} leave it without. */
+    public void giveTo(StagedWrite write) {
+        write.setPrimaryKey(fittedTo(write.fields()).columns);
     }
 
     public boolean isEmpty() {
@@ -41,6 +50,10 @@ public record PrimaryKey(String name, List<String> columns) {
     /** As in PostgreSQL, a key that was given no name is called after its table. */
     public String nameIn(TableName table) {
         return name.isEmpty() ? table.table() + "_pkey" : name;
+    }
+
+    public boolean isCalled(String constraint, TableName table) {
+        return !isEmpty() && Names.same(constraint, nameIn(table));
     }
 
     /** Its columns among these, in its own order. Fails unless they can be a key. */

@@ -51,6 +51,11 @@ public interface Table {
         return List.of();
     }
 
+    /** The name that its key was given, or empty. */
+    default String keyName() {
+        return "";
+    }
+
     /** What every write to it follows. */
     default TableLayout layout() {
         return TableLayout.NONE;

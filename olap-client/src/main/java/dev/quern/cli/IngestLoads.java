@@ -57,7 +57,7 @@ final class IngestLoads implements IngestHost {
             // Each option is checked alone, and this is the one that another depends on.
             parser.parseArgs("--max-errors=1", loadOption);
             // Building a request finds the values that mean nothing.
-            options.request(TableName.of(name), new LoadRequest.Files(List.of()), LoadRequest.Mode.APPEND);
+            options.addTo(LoadRequest.ofFiles(TableName.of(name), List.of(), LoadRequest.Mode.APPEND));
         } catch (CommandLine.UnmatchedArgumentException e) {
             List<String> known = Stream.concat(
                             Stream.of("pattern", "mode"),
@@ -80,10 +80,7 @@ final class IngestLoads implements IngestHost {
         if (options.reading.maxErrors > 0) {
             options.reading.rejectsPath = rejectsFile(options.reading.rejectsPath, request.table());
         }
-        LoadCommand.load(
-                invocation,
-                options.request(request.table(), request.origin(), request.mode())
-                        .withBeforeCommit(request.beforeCommit()));
+        LoadCommand.load(invocation, options.addTo(request));
     }
 
     /** Each load has a file of its own, so that no run overwrites the bad rows of an earlier one. */

@@ -13,6 +13,7 @@ import dev.quern.type.QuernException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,6 +36,7 @@ import picocli.CommandLine.Spec;
             "  quern load sales 2023.csv 2024.csv.gz",
             "  quern load sales 'exports/*.jsonl' --dry-run",
             "  quern load shop.orders exports/ --replace --partition-by 'month(sold)'",
+            "  quern load customers changes.csv --upsert --key customer_id",
             "  quern load sales --jdbc jdbc:postgresql://localhost/shop --query 'TABLE sales'"
         })
 final class LoadCommand implements Subcommand {
@@ -57,6 +59,9 @@ final class LoadCommand implements Subcommand {
 
     @Option(names = "--replace-partitions", description = "Replace the partitions for which the input has rows.")
     boolean replacePartitions;
+
+    @Option(names = "--upsert", description = "Replace the rows whose primary key the input has, and add the rest.")
+    boolean upsert;
 
     @Option(names = "--dry-run", description = "Show the columns, the dialect and the first rows, and load nothing.")
     boolean dryRun;
@@ -88,17 +93,22 @@ final class LoadCommand implements Subcommand {
     }
 
     private LoadRequest request(TableName name, Console console) {
-        if (replace && replacePartitions) {
-            throw wrongUsage("choose either --replace or --replace-partitions");
-        }
-        LoadRequest.Mode mode = replace
-                ? LoadRequest.Mode.REPLACE
-                : replacePartitions ? LoadRequest.Mode.REPLACE_PARTITIONS : LoadRequest.Mode.APPEND;
         try {
-            return options.request(name, origin(console), mode);
+            return options.addTo(new LoadRequest(name, origin(console), mode()));
         } catch (QuernException failure) {
             throw wrongUsage(String.valueOf(failure.getMessage()));
         }
+    }
+
+    private LoadRequest.Mode mode() {
+        if (Stream.of(replace, replacePartitions, upsert).filter(chosen -> chosen).count() > 1) {
+            throw wrongUsage("choose only one of --replace, --replace-partitions and --upsert");
+        } else if (replace) {
+            return LoadRequest.Mode.REPLACE;
+        } else if (replacePartitions) {
+            return LoadRequest.Mode.REPLACE_PARTITIONS;
+        }
+        return upsert ? LoadRequest.Mode.UPSERT : LoadRequest.Mode.APPEND;
     }
 
     private LoadRequest.Origin origin(Console console) {
@@ -125,11 +135,14 @@ final class LoadCommand implements Subcommand {
         LoadResult result = work(invocation, request);
         invocation
                 .console()
-                .tell("%s loaded into %s%s: %s in %s, %s"
+                .tell("%s loaded into %s%s%s: %s in %s, %s"
                         .formatted(
                                 Plural.count(result.rows(), "row"),
                                 result.created() ? "the new table " : "",
                                 result.table(),
+                                result.replacedRows() == 0
+                                        ? ""
+                                        : ", replacing " + Plural.count(result.replacedRows(), "row"),
                                 Units.bytes(result.storedBytes()),
                                 Plural.count(result.chunks(), "chunk"),
                                 Units.time(System.nanoTime() - start)));

@@ -1,8 +1,8 @@
 package dev.quern.cli;
 
 import dev.quern.statement.LoadRequest;
+import dev.quern.table.PrimaryKey;
 import dev.quern.table.TableLayout;
-import dev.quern.table.TableName;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -17,13 +17,17 @@ final class LoadOptions {
             description = "Columns, or year(), month(), day() or hour() of one.")
     String partitionBy = "";
 
+    @Option(names = "--key", paramLabel = "COLUMNS", description = "The primary key, for a table that has none.")
+    String key = "";
+
     @Mixin
     ReadOptionsMixin reading = new ReadOptionsMixin();
 
     /** Fails for a value that means nothing. */
-    LoadRequest request(TableName table, LoadRequest.Origin origin, LoadRequest.Mode mode) {
-        return new LoadRequest(table, origin, mode)
+    LoadRequest addTo(LoadRequest request) {
+        return request
                 .withLayout(TableLayout.parse(sortBy, partitionBy))
+                .withKey(PrimaryKey.parse(key))
                 .withOptions(reading.options());
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import picocli.CommandLine;
@@ -19,9 +18,7 @@ public final class Main {
     static final int FAILED = 1;
     static final int WRONG_USAGE = 2;
 
-    private static final Map<String, Set<String>> NOT_YET_SUPPORTED = Map.of(
-            "quern", Set.of("report", "ask", "model", "check", "serve"),
-            "load", Set.of("--upsert", "--key"));
+    private static final Set<String> NOT_YET_SUPPORTED = Set.of("report", "ask", "model", "check", "serve");
 
     private Main() {}
 
@@ -85,9 +82,7 @@ public final class Main {
         if (mistake instanceof UnmatchedArgumentException unmatched
                 && !unmatched.getUnmatched().isEmpty()) {
             String word = unmatched.getUnmatched().get(0).split("=", 2)[0];
-            if (NOT_YET_SUPPORTED
-                    .getOrDefault(command.getCommandName(), Set.of())
-                    .contains(word)) {
+            if (command.getParent() == null && NOT_YET_SUPPORTED.contains(word)) {
                 console.tell(name + " " + word + " is not supported yet.");
                 return;
             } else if (word.startsWith("-")) {

@@ -2,6 +2,7 @@ package dev.quern.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.statement.LoadRequest;
 import dev.quern.table.TableName;
 import dev.quern.type.Names;
 import java.util.ArrayList;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The files that are meant for one table.
  *
- * @param deliveries each file or folder that matched as a whole, with its files; both in the order of their names
+ * @param deliveries each file or folder that matched as a whole, with its files; both in the order of their names. In
+ *     upserts each file is a delivery of its own
  */
 record Feed(IngestConfig.Section section, Map<String, List<DropFile>> deliveries) {
     /** A file whose name says that it holds rows. The group is its table. */
@@ -100,7 +102,7 @@ record Feed(IngestConfig.Section section, Map<String, List<DropFile>> deliveries
     /** The delivery of the last of these files that a pattern takes, whether or not it is still there. */
     Optional<String> lastDelivery(Collection<String> names) {
         return names.stream()
-                .map(name -> match(section.patterns, name))
+                .map(name -> upserts() ? name : match(section.patterns, name))
                 .filter(Objects::nonNull)
                 .map(String::valueOf)
                 .distinct()
@@ -108,7 +110,11 @@ record Feed(IngestConfig.Section section, Map<String, List<DropFile>> deliveries
     }
 
     private void add(String delivery, DropFile file) {
-        deliveries.computeIfAbsent(delivery, unused -> new ArrayList<>()).add(file);
+        deliveries.computeIfAbsent(upserts() ? file.name() : delivery, unused -> new ArrayList<>()).add(file);
+    }
+
+    private boolean upserts() {
+        return section.mode == LoadRequest.Mode.UPSERT;
     }
 
     List<DropFile> files() {

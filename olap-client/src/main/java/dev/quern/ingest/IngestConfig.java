@@ -114,7 +114,6 @@ final class IngestConfig {
         switch (name) {
             case "pattern" -> section.patterns.add(FilePattern.of(Objects.requireNonNullElse(value, "")));
             case "mode" -> section.mode = mode(Objects.requireNonNullElse(value, ""));
-            case "key" -> throw mistake("a key is for upserts, which are not supported yet");
             default -> {
                 String option = "--" + name + (value == null ? "" : "=" + value);
                 check.accept(option);
@@ -131,8 +130,8 @@ final class IngestConfig {
             case "append" -> LoadRequest.Mode.APPEND;
             case "replace" -> LoadRequest.Mode.REPLACE;
             case "replace-partitions" -> LoadRequest.Mode.REPLACE_PARTITIONS;
-            case "upsert" -> throw mistake("mode %s is not supported yet".formatted(value));
-            default -> throw mistake("mode is append, replace or replace-partitions, not '%s'".formatted(value));
+            case "upsert" -> LoadRequest.Mode.UPSERT;
+            default -> throw mistake("mode is append, upsert, replace or replace-partitions, not '%s'".formatted(value));
         };
     }
 

@@ -1,6 +1,7 @@
 package dev.quern.ingest;
 
 import dev.quern.statement.LoadRequest;
+import dev.quern.statement.Reruns;
 import dev.quern.table.SourceRecord;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
@@ -16,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings one table up to date with its files. When another process gets in first, it starts again from that commit. */
 final class TableIngest {
-    /** Conflicts in a row with writers that recorded nothing. */
-    private static final int MAX_FRUITLESS_ATTEMPTS = 5;
-
     /** The coarsest clock of a file system. A write within one tick of the last may leave a file's times as they were. */
     private static final long TICK_NANOS = TimeUnit.SECONDS.toNanos(2);
 
@@ -48,17 +46,17 @@ final class TableIngest {
 
     void run() {
         Map<String, SourceRecord> sources = sources();
-        for (int fruitless = 1; ; fruitless++) {
+        Reruns reruns = new Reruns();
+        while (true) {
             try {
                 attempt(new Recorded(run.folder, sources, feed.files()));
                 return;
             } catch (QuernException failure) {
-                if (failure.code() != ErrorCode.WRITE_CONFLICT || fruitless == MAX_FRUITLESS_ATTEMPTS) {
-                    throw failure;
-                }
+                reruns.await(failure);
             }
             Map<String, SourceRecord> newer = sources();
-            fruitless = newer.equals(sources) ? fruitless : 0;
+            // Losing to a run that has loaded files is progress too.
+            reruns = newer.equals(sources) ? reruns : new Reruns();
             sources = newer;
         }
     }
@@ -123,7 +121,7 @@ final class TableIngest {
             LoadRequest request =
                     new LoadRequest(table, new LoadRequest.Files(paths, run.folder.root), feed.section().mode);
             run.host.load(
-                    request.withBeforeCommit(write -> {
+                    request.withoutReruns().withBeforeCommit(write -> {
                         requireUnchanged(commit);
                         write.record(records);
                     }),

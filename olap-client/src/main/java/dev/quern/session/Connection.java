@@ -21,6 +21,8 @@ import dev.quern.statement.LoadResult;
 import dev.quern.statement.Loader;
 import dev.quern.statement.Outcome;
 import dev.quern.statement.QueriedFiles;
+import dev.quern.statement.Reruns;
+import dev.quern.statement.ResultSink;
 import dev.quern.statement.StatementRunner;
 import dev.quern.table.TableName;
 import dev.quern.table.Warehouse;
@@ -61,22 +63,38 @@ public final class Connection implements AutoCloseable {
         return run(handler.jobs(), execution -> {
             notices.forEach(handler::notice);
             notices.clear();
-            Statement statement = Sql.bind(
-                    new SqlText(sql, start),
-                    new Catalog(
-                            engine.warehouse(),
-                            FunctionList::all,
-                            new QueriedFiles(engine.store(), execution, handler::notice)::open),
-                    execution.options().context());
-            Outcome outcome = statement instanceof Statement.Copy copy
-                    ? new Exporter(engine.store(), execution, handler).run(copy)
-                    : settings.run(statement, handler);
-            if (outcome == null) {
-                outcome = new StatementRunner(engine.warehouse(), execution, settings.current().fastScan(), handler).run(statement);
-            }
+            Outcome outcome = untilCommitted(new SqlText(sql, start), execution, new RepeatableResults(handler));
             handler.completed(outcome);
             return outcome;
         });
+    }
+
+    /** After a conflict the statement is bound again, so that it reads what the other write has left. */
+    private Outcome untilCommitted(SqlText sql, Execution execution, RepeatableResults results) {
+        QueriedFiles files = new QueriedFiles(engine.store(), execution, results::notice);
+        Reruns reruns = new Reruns();
+        while (true) {
+            try {
+                return runOnce(sql, files, execution.aside(), results);
+            } catch (QuernException failure) {
+                if (!results.startAgain()) {
+                    throw failure;
+                }
+                reruns.await(failure);
+                execution.cancellation().check();
+            }
+        }
+    }
+
+    private Outcome runOnce(SqlText sql, QueriedFiles files, Execution execution, ResultSink sink) {
+        Catalog catalog = new Catalog(engine.warehouse(), FunctionList::all, files::open);
+        Statement statement = Sql.bind(sql, catalog, execution.options().context());
+        Outcome outcome = statement instanceof Statement.Copy copy
+                ? new Exporter(engine.store(), execution, sink).run(copy)
+                : settings.run(statement, sink);
+        return outcome != null
+                ? outcome
+                : new StatementRunner(engine.warehouse(), execution, settings.current().fastScan(), sink).run(statement);
     }
 
     public Outcome execute(String sql, ResultHandler handler) {

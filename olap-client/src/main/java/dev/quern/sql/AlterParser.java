@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.apache.calcite.sql.SqlIdentifier;
 
-/** Parses the actions of an ALTER TABLE that changes columns or the layout. */
+/** Parses the actions of an ALTER TABLE that changes columns, the key or the layout. */
 final class AlterParser {
     private static final String ACTIONS = "ADD, DROP, RENAME, ALTER, SET or RESET";
 
@@ -31,12 +31,28 @@ final class AlterParser {
     private Consumer<Alteration> action() throws ParseException {
         Lexeme verb = cursor.peek(1);
         if (cursor.accept("add")) {
+            KeyParser keys = new KeyParser(parser);
+            if (keys.seesKey()) {
+                KeyParser.Written key = keys.ofTable();
+                return table -> table.addKey(key);
+            }
             cursor.accept("column");
             boolean ifNotExists = cursor.accept("if", "not", "exists");
             DefinitionParser.Column column = definitions.column();
             return table -> table.add(column, ifNotExists);
+        } else if (cursor.accept("drop", "primary", "key")) {
+            return table -> table.dropKey(verb.position());
+        } else if (cursor.accept("drop", "constraint")) {
+            boolean ifExists = cursor.accept("if", "exists");
+            SqlIdentifier constraint = parser.SimpleIdentifier();
+            cursor.acceptAny("restrict", "cascade");
+            return table -> table.dropConstraint(constraint, ifExists);
+        } else if (cursor.accept("rename", "constraint")) {
+            SqlIdentifier constraint = parser.SimpleIdentifier();
+            cursor.expect("to");
+            SqlIdentifier name = parser.SimpleIdentifier();
+            return table -> table.renameConstraint(constraint, name);
         } else if (cursor.accept("drop")) {
-            cursor.refuse("constraint", "DROP CONSTRAINT");
             cursor.accept("column");
             boolean ifExists = cursor.accept("if", "exists");
             SqlIdentifier column = parser.SimpleIdentifier();
@@ -67,7 +83,7 @@ final class AlterParser {
             throw new Cursor.Mismatch(ACTIONS);
         }
         throw Errors.unsupported(
-                verb.position(), "ALTER TABLE of anything but columns, SORT BY, PARTITION BY or, by itself, REPLICA");
+                verb.position(), "ALTER TABLE of anything but columns, PRIMARY KEY, SORT BY, PARTITION BY or, by itself, REPLICA");
     }
 
     private Consumer<Alteration> alterColumn(SqlIdentifier column) throws ParseException {

@@ -1,6 +1,7 @@
 package dev.quern.sql;
 
 import dev.quern.function.Casts;
+import dev.quern.table.PrimaryKey;
 import dev.quern.table.Table;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableLayout.PartitionColumn;
@@ -13,13 +14,14 @@ import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import dev.quern.type.QuernException.Position;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlIdentifier;
 
-/** The columns and layout that a table will have, as the actions of one ALTER TABLE change them in turn. */
+/** The columns, key and layout that a table will have, as the actions of one ALTER TABLE change them in turn. */
 final class Alteration {
 
     private final Table table;
@@ -31,6 +33,7 @@ final class Alteration {
     private final Set<Integer> declared = new HashSet<>();
     private final Set<Integer> cascading = new HashSet<>();
     private final List<String> skipped = new ArrayList<>();
+    private PrimaryKey key;
     private TableLayout layout;
     private boolean arranges;
 
@@ -38,17 +41,19 @@ final class Alteration {
         this.table = table;
         this.place = place;
         this.fields = new ArrayList<>(table.snapshot().fields());
+        this.key = PrimaryKey.of(table);
         this.layout = table.layout();
     }
 
     Statement statement() {
-        return new Statement.AlterTable(table, place, fields, layout, arranges, declared, cascading, skipped);
+        return new Statement.AlterTable(table, place, fields, key, layout, arranges, declared, cascading, skipped);
     }
 
     void add(DefinitionParser.Column column, boolean ifNotExists) {
         String name = column.name().getSimple();
         if (TableLayout.position(name, fields) < 0) {
             fields.add(new Field(0, name, column.type(), column.nullable()));
+            column.keys().forEach(this::addKey);
         } else {
             skipOrFail(taken(column.name()), ifNotExists);
         }
@@ -60,11 +65,14 @@ final class Alteration {
             return;
         }
         Field field = fields.remove(position(column));
-        if (layout.partitionBy().stream().anyMatch(key -> key.column().equals(field.name()))) {
+        if (layout.partitionBy().stream().anyMatch(part -> part.column().equals(field.name()))) {
             throw inLayout(column, "PARTITION BY");
-        } else if (layout.sortBy().stream().anyMatch(key -> key.column().equals(field.name()))) {
+        } else if (layout.sortBy().stream().anyMatch(part -> part.column().equals(field.name()))) {
             throw inLayout(column, "SORT BY");
+        } else if (key.has(field.name()) && !cascade) {
+            throw inKey(column, ErrorCode.HAS_DEPENDENTS, "Add CASCADE to drop the key too.");
         } else if (cascade) {
+            key = key.has(field.name()) ? PrimaryKey.NONE : key;
             cascading.add(field.id());
         }
     }
@@ -78,12 +86,13 @@ final class Alteration {
         }
         fields.set(position, new Field(field.id(), name, field.type(), field.nullable()));
         UnaryOperator<String> renamed = old -> old.equals(field.name()) ? name : old;
+        key = new PrimaryKey(key.name(), key.columns().stream().map(renamed).toList());
         layout = new TableLayout(
                 layout.sortBy().stream()
-                        .map(key -> new SortColumn(renamed.apply(key.column()), key.descending(), key.nullsFirst()))
+                        .map(part -> new SortColumn(renamed.apply(part.column()), part.descending(), part.nullsFirst()))
                         .toList(),
                 layout.partitionBy().stream()
-                        .map(key -> new PartitionColumn(renamed.apply(key.column()), key.transform()))
+                        .map(part -> new PartitionColumn(renamed.apply(part.column()), part.transform()))
                         .toList());
     }
 
@@ -100,6 +109,7 @@ final class Alteration {
             }
         }
         fields.set(position, new Field(field.id(), field.name(), type, field.nullable()));
+        key = Errors.locating(column, () -> key.fittedTo(fields));
         declared.add(field.id());
     }
 
@@ -118,7 +128,46 @@ final class Alteration {
     void allowNulls(SqlIdentifier column, boolean nullable) {
         int position = position(column);
         Field field = fields.get(position);
+        if (nullable && key.has(field.name())) {
+            throw inKey(column, ErrorCode.INVALID_DEFINITION, "It stays NOT NULL until DROP PRIMARY KEY.");
+        }
         fields.set(position, new Field(field.id(), field.name(), field.type(), nullable));
+    }
+
+    void addKey(KeyParser.Written written) {
+        if (!key.isEmpty()) {
+            throw written.besideAnother("That of \"%s\" is %s; first DROP PRIMARY KEY.".formatted(table.name(), key));
+        }
+        key = written.fittedTo(fields);
+        Collections.copy(fields, key.require(fields));
+    }
+
+    void dropKey(Position written) {
+        if (key.isEmpty()) {
+            throw new QuernException(
+                            ErrorCode.UNKNOWN_CONSTRAINT, "table \"%s\" has no primary key.".formatted(table.name()))
+                    .at(written);
+        }
+        key = PrimaryKey.NONE;
+    }
+
+    void dropConstraint(SqlIdentifier constraint, boolean ifExists) {
+        if (namesKey(constraint)) {
+            key = PrimaryKey.NONE;
+        } else {
+            skipOrFail(KeyParser.unknownConstraint(constraint, key, table.name()), ifExists);
+        }
+    }
+
+    void renameConstraint(SqlIdentifier constraint, SqlIdentifier to) {
+        if (!namesKey(constraint)) {
+            throw KeyParser.unknownConstraint(constraint, key, table.name());
+        }
+        key = new PrimaryKey(to.getSimple(), key.columns());
+    }
+
+    private boolean namesKey(SqlIdentifier constraint) {
+        return key.isCalled(constraint.getSimple(), table.name());
     }
 
     void arrange(LayoutParser.Written written) {
@@ -167,6 +216,14 @@ final class Alteration {
                 column,
                 ErrorCode.DUPLICATE_COLUMN,
                 "table \"%s\" already has a column \"%s\".".formatted(table.name(), column.getSimple()));
+    }
+
+    private QuernException inKey(SqlIdentifier column, ErrorCode code, String remedy) {
+        return Errors.at(
+                column,
+                code,
+                "column \"%s\" is in the primary key of table \"%s\". %s"
+                        .formatted(column.getSimple(), table.name(), remedy));
     }
 
     private QuernException inLayout(SqlIdentifier column, String clause) {

@@ -9,7 +9,6 @@ import dev.quern.plan.Expr;
 import dev.quern.plan.QueryContext;
 import dev.quern.sql.Statement.Located;
 import dev.quern.table.Table;
-import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
 import dev.quern.table.TableSource;
 import dev.quern.table.View;
@@ -130,10 +129,10 @@ final class Binder {
     }
 
     /** None for a view or a system table. */
-    TableLayout layout(SqlIdentifier name) {
+    Optional<Table> storedTable(SqlIdentifier name) {
         return SystemSchema.isNamed(qualified(name).schema()) || findView(name).isPresent()
-                ? TableLayout.NONE
-                : table(name).layout();
+                ? Optional.empty()
+                : Optional.of(table(name));
     }
 
     /** A table that is to be changed. */

@@ -2,10 +2,12 @@ package dev.quern.sql;
 
 import dev.quern.file.Replicas;
 import dev.quern.plan.Expr;
+import dev.quern.table.PrimaryKey;
 import dev.quern.table.Table;
 import dev.quern.table.TableLayout;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Field;
 import dev.quern.type.QuernException;
 import dev.quern.type.QuernException.Position;
 import java.util.ArrayList;
@@ -24,7 +26,8 @@ final class DefinitionParser {
     private final QueryParser parser;
     private final Cursor cursor;
 
-    record Column(SqlIdentifier name, DataType type, boolean nullable) {}
+    /** With each PRIMARY KEY that follows its type. */
+    record Column(SqlIdentifier name, DataType type, boolean nullable, List<KeyParser.Written> keys) {}
 
     DefinitionParser(QueryParser parser) {
         this.parser = parser;
@@ -143,17 +146,30 @@ final class DefinitionParser {
         }
         cursor.expectAny("(", "as");
         TableColumns columns = new TableColumns();
+        KeyParser keyParser = new KeyParser(parser);
+        List<KeyParser.Written> keys = new ArrayList<>();
         do {
-            Column column = column();
-            columns.add(column.name, column.name.getSimple(), column.type, column.nullable);
+            if (keyParser.seesKey()) {
+                keys.add(keyParser.ofTable());
+            } else {
+                Column column = column();
+                columns.add(column.name, column.name.getSimple(), column.type, column.nullable);
+                keys.addAll(column.keys);
+            }
         } while (cursor.accept(","));
         if (!cursor.accept(")")) {
             throw new Cursor.Mismatch("\",\" or \")\"");
         }
         LayoutParser.Written layout = new LayoutParser(parser).clauses();
         refuseTableOptions();
-        return binder -> new Statement.CreateTable(
-                binder.tableName(table), columns.fields(), layout.fittedTo(columns.fields()), ifNotExists);
+        if (keys.size() > 1) {
+            throw keys.get(1).besideAnother("For a key of several columns, write PRIMARY KEY (a, b) after the last column.");
+        }
+        return binder -> {
+            PrimaryKey key = keys.isEmpty() ? PrimaryKey.NONE : keys.get(0).fittedTo(columns.fields());
+            List<Field> fields = key.require(columns.fields());
+            return new Statement.CreateTable(binder.tableName(table), fields, key, layout.fittedTo(fields), ifNotExists);
+        };
     }
 
     Column column() throws ParseException {
@@ -162,20 +178,31 @@ final class DefinitionParser {
         }
         SqlIdentifier name = parser.SimpleIdentifier();
         DataType type = new TypeParser(cursor).type().type();
+        KeyParser keyParser = new KeyParser(parser);
+        List<KeyParser.Written> keys = new ArrayList<>();
+        if (keyParser.seesKey()) {
+            keys.add(keyParser.ofColumn(name));
+        }
         boolean nullable = cursor.accept("null") || !cursor.accept("not", "null");
+        while (keyParser.seesKey()) {
+            keys.add(keyParser.ofColumn(name));
+        }
         refuseConstraint();
         cursor.refuse("generated", "GENERATED");
-        return new Column(name, type, nullable);
+        return new Column(name, type, nullable, keys);
     }
 
-    /** Tells {@code PRIMARY KEY (a)} from a column that needs quotes, such as {@code primary BOOLEAN}. */
+    /** Tells {@code FOREIGN KEY (a)} from a column that needs quotes, such as {@code foreign BOOLEAN}. */
     private String constraintFollower() {
         return UnsupportedSyntax.CONSTRAINTS.containsKey(cursor.peek(1).keyword) ? cursor.peek(2).keyword : "";
     }
 
-    private void refuseConstraint() {
+    private void refuseConstraint() throws ParseException {
         String feature = UnsupportedSyntax.CONSTRAINTS.get(cursor.peek(1).keyword);
-        if (feature != null) {
+        if (cursor.sees("primary")) {
+            cursor.take();
+            throw new Cursor.Mismatch("KEY");
+        } else if (feature != null) {
             throw Errors.unsupported(cursor.peek(1).position(), feature);
         }
     }
@@ -205,7 +232,7 @@ final class DefinitionParser {
             }
             TableLayout layout = written.fittedTo(columns.fields());
             return empty
-                    ? new Statement.CreateTable(binder.tableName(table), columns.fields(), layout, ifNotExists)
+                    ? new Statement.CreateTable(binder.tableName(table), columns.fields(), PrimaryKey.NONE, layout, ifNotExists)
                     : new Statement.CreateTableAs(
                             binder.tableName(table), columns.fields(), layout, ifNotExists, rows.relation());
         };

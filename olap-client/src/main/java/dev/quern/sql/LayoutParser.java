@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.table.PrimaryKey;
 import dev.quern.table.Table;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableLayout.PartitionColumn;
@@ -116,6 +117,9 @@ final class LayoutParser {
         for (Field field : table.snapshot().fields()) {
             columns.add(Views.spell(field.name()) + " " + field.type() + (field.nullable() ? "" : " NOT NULL")
                     + (table.isInferred(field) ? " /* inferred */" : ""));
+        }
+        if (!table.primaryKey().isEmpty()) {
+            columns.add(KeyParser.text(PrimaryKey.of(table)));
         }
         TableLayout layout = table.layout();
         return "CREATE TABLE %s.%s"

@@ -1,6 +1,7 @@
 package dev.quern.sql;
 
 import dev.quern.output.ResultFile;
+import dev.quern.table.PrimaryKey;
 import dev.quern.table.Table;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
@@ -28,7 +29,8 @@ public sealed interface Statement {
     /** COPY ... TO. No column of the query is an INTERVAL. */
     record Copy(Query query, ResultFile file) implements Statement {}
 
-    record CreateTable(Located<TableName> table, List<Field> fields, TableLayout layout, boolean ifNotExists)
+    /** The key's fields are NOT NULL. */
+    record CreateTable(Located<TableName> table, List<Field> fields, PrimaryKey key, TableLayout layout, boolean ifNotExists)
             implements Statement {}
 
     /** The rows have exactly the types of the fields. */
@@ -62,6 +64,7 @@ public sealed interface Statement {
             Table table,
             Position position,
             List<Field> fields,
+            PrimaryKey key,
             TableLayout layout,
             boolean arranges,
             Set<Integer> declared,
@@ -89,7 +92,7 @@ public sealed interface Statement {
 
     record ShowSchemas() implements Statement {}
 
-    record Describe(List<Field> fields, TableLayout layout) implements Statement {}
+    record Describe(List<Field> fields, List<String> primaryKey, TableLayout layout) implements Statement {}
 
     /**
      * SET or RESET. The name is in lower case unless it has a dot, and TIME ZONE is {@code timezone}.

@@ -2,6 +2,7 @@ package dev.quern.sql;
 
 import dev.quern.table.TableLayout;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Field;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.List;
@@ -65,11 +66,16 @@ final class StatementParser {
                 Lexeme path = cursor.take();
                 SqlNode place = Calls.string(path.image, path.place());
                 return binder ->
-                        new Statement.Describe(binder.files(path.image, place).fields(), TableLayout.NONE);
+                        new Statement.Describe(binder.files(path.image, place).fields(), List.of(), TableLayout.NONE);
             }
             cursor.accept("table");
             SqlIdentifier table = parser.CompoundIdentifier();
-            return binder -> new Statement.Describe(binder.fields(table), binder.layout(table));
+            return binder -> {
+                List<Field> fields = binder.fields(table);
+                return binder.storedTable(table)
+                        .map(stored -> new Statement.Describe(fields, stored.primaryKey(), stored.layout()))
+                        .orElseGet(() -> new Statement.Describe(fields, List.of(), TableLayout.NONE));
+            };
         }
         return explainable();
     }

@@ -21,13 +21,12 @@ final class UnsupportedSyntax {
 
     /** Words that may follow a column's type, or open an element of CREATE TABLE. */
     static final Map<String, String> CONSTRAINTS = Map.of(
-            "primary", "PRIMARY KEY",
             "foreign", "FOREIGN KEY",
             "references", "REFERENCES",
             "unique", "UNIQUE",
             "check", "CHECK",
             "default", "DEFAULT",
-            "constraint", "a named constraint",
+            "constraint", "a named constraint other than PRIMARY KEY",
             "collate", "COLLATE",
             "like", "CREATE TABLE ... LIKE");
 

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Changes a table's columns and layout in one commit, without breaking a view or changing what it means. */
+/** Changes a table's columns, key and layout in one commit, without breaking a view or changing what it means. */
 final class Alterations {
     private final Warehouse warehouse;
     private final Execution execution;
@@ -37,6 +37,7 @@ final class Alterations {
                     .filter(field -> alter.declared().contains(field.id()))
                     .map(Field::name)
                     .toList());
+            alter.key().giveTo(write);
             if (alter.arranges()) {
                 write.rewrite();
             }

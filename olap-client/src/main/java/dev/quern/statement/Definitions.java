@@ -44,7 +44,10 @@ final class Definitions {
                     create.fields(),
                     create.layout(),
                     create.ifNotExists(),
-                    write -> write.commit(List.of()));
+                    write -> {
+                        create.key().giveTo(write);
+                        write.commit(List.of());
+                    });
             return created ? "table \"%s\" created".formatted(create.table().name()) : "";
         } else if (statement instanceof Statement.CreateView create) {
             return createView(create)

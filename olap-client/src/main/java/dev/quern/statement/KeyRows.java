@@ -24,6 +24,14 @@ import java.util.stream.Stream;
 record KeyRows(String name, TableSnapshot rows, List<Field> stored, List<Field> key) {
     private static final List<Field> PLACE = List.of(Input.Scan.CHUNK, Input.Scan.POSITION);
 
+    /** The key is among the fields of a write, and the old rows have a value for each of its columns. */
+    static KeyRows of(OldRows old, List<Field> fields, List<Field> key) {
+        List<Field> stored = key.stream()
+                .map(field -> old.rows().fields().get(old.sources().get(fields.indexOf(field))))
+                .toList();
+        return new KeyRows("stored rows", old.rows(), stored, key);
+    }
+
     /** Without the chunks whose bounds rule out all of the other keys. */
     KeyRows near(KeyRows other) {
         List<ColumnBounds> wanted = other.stored.stream().map(other.rows::bounds).toList();

@@ -47,20 +47,27 @@ final class Keys {
      * @return how many rows it had the write delete
      */
     long enforce(StagedWrite write, List<WrittenChunk> chunks, OnDuplicate onDuplicate) {
-        if (write.primaryKey().isEmpty() || chunks.isEmpty()) {
+        StagedWrite.KeyCheck check = write.keyCheck();
+        if (check == StagedWrite.KeyCheck.NONE || (check == StagedWrite.KeyCheck.NEW_ROWS && chunks.isEmpty())) {
             return 0;
         }
-        PrimaryKey primaryKey = new PrimaryKey("", write.primaryKey());
-        List<Field> key = primaryKey.fieldsIn(write.fields());
+        List<Field> key = new PrimaryKey("", write.primaryKey()).fieldsIn(write.fields());
         KeyRows written = new KeyRows("written rows", write.written(chunks), key, key);
-        findRepeated(written).ifPresent(repeated -> {
-            throw violation("the primary key %s is in more than one of the rows to write; keep one of them", repeated);
-        });
-        TableSnapshot remaining = write.remaining(chunks);
-        if (remaining.liveRows() == 0) {
+        refuse(findRepeated(written), "the primary key %s is in more than one of the rows to write; keep one of them");
+        OldRows old = write.remaining(chunks);
+        if (old.rows().liveRows() == 0) {
             return 0;
         }
-        KeyRows stored = new KeyRows("stored rows", remaining, primaryKey.fieldsIn(remaining.fields()), key).near(written);
+        KeyRows stored = KeyRows.of(old, write.fields(), key);
+        if (check == StagedWrite.KeyCheck.ALL_ROWS) {
+            refuse(
+                    findRepeated(stored),
+                    "more than one of the table's rows would have the primary key %s; first delete the others");
+        }
+        return chunks.isEmpty() ? 0 : settle(written, stored.near(written), write, onDuplicate);
+    }
+
+    private long settle(KeyRows written, KeyRows stored, StagedWrite write, OnDuplicate onDuplicate) {
         if (stored.rows().liveRows() == 0) {
             return 0;
         } else if (onDuplicate == OnDuplicate.REPLACE) {
@@ -68,32 +75,15 @@ final class Keys {
             write.delete(replaced);
             return replaced.count();
         }
-        first(stored.keysMatching(written), key).ifPresent(taken -> {
-            throw violation(
-                    "the table already has a row with the primary key %s; to replace it, use INSERT ... ON CONFLICT or load --upsert",
-                    taken);
-        });
+        refuse(
+                first(stored.keysMatching(written), stored.key()),
+                "the table already has a row with the primary key %s; INSERT ... ON CONFLICT and load --upsert can replace it");
         return 0;
-    }
-
-    /**
-     * Fails with UNIQUE_VIOLATION unless the table's rows can have this key.
-     *
-     * @param stored the key's columns as the snapshot has them
-     * @param key the same with the names and types that they are to have
-     */
-    void requireUnique(Table table, List<Field> stored, List<Field> key) {
-        findRepeated(new KeyRows(table.name().toString(), table.snapshot(), stored, key))
-                .ifPresent(repeated -> {
-                    throw violation(
-                            "more than one of the table's rows would have the primary key %s; delete the others first",
-                            repeated);
-                });
     }
 
     /** A key that several of the table's rows have, such as {@code (id)=(7)}, which only damage can cause. */
     Optional<String> findRepeated(Table table) {
-        List<Field> key = new PrimaryKey("", table.primaryKey()).fieldsIn(table.snapshot().fields());
+        List<Field> key = PrimaryKey.of(table).fieldsIn(table.snapshot().fields());
         return key.isEmpty()
                 ? Optional.empty()
                 : findRepeated(new KeyRows(table.name().toString(), table.snapshot(), key, key));
@@ -169,7 +159,9 @@ final class Keys {
         });
     }
 
-    private static QuernException violation(String message, String key) {
-        return new QuernException(ErrorCode.UNIQUE_VIOLATION, message.formatted(key));
+    private static void refuse(Optional<String> key, String message) {
+        if (key.isPresent()) {
+            throw new QuernException(ErrorCode.UNIQUE_VIOLATION, message.formatted(key.get()));
+        }
     }
 }

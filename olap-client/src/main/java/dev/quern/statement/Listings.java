@@ -9,11 +9,12 @@ import dev.quern.type.Field;
 import dev.quern.type.Names;
 import dev.quern.type.Value;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What SHOW and DESCRIBE say about a warehouse. */
@@ -57,23 +58,32 @@ final class Listings {
         return listing;
     }
 
-    /** A table that has a layout gets one more column, with each column's part in it. */
-    static Listing columns(List<Field> fields, TableLayout layout) {
-        int width = layout.isEmpty() ? 3 : 4;
+    /** A primary key and a layout each add a column, with each field's part in it. */
+    static Listing columns(List<Field> fields, List<String> primaryKey, TableLayout layout) {
+        Map<String, Function<Field, Value>> parts = new LinkedHashMap<>();
+        parts.put("column", field -> Value.of(field.name()));
+        parts.put("type", field -> Value.of(field.type().toString()));
+        parts.put("nullable", field -> Value.of(field.nullable() ? 1L : 0L));
+        if (!primaryKey.isEmpty()) {
+            parts.put("key", field -> partIn(primaryKey, field));
+        }
+        if (!layout.isEmpty()) {
+            parts.put("layout", field -> partIn(layout, field));
+        }
         Listing listing = new Listing(
-                List.of("column", "type", "nullable", "layout").subList(0, width),
-                List.of(DataType.VARCHAR, DataType.VARCHAR, DataType.BOOLEAN, DataType.VARCHAR)
-                        .subList(0, width));
+                List.copyOf(parts.keySet()),
+                parts.keySet().stream()
+                        .map(name -> name.equals("nullable") ? DataType.BOOLEAN : DataType.VARCHAR)
+                        .toList());
         for (Field field : fields) {
-            Value[] row = {
-                Value.of(field.name()),
-                Value.of(field.type().toString()),
-                Value.of(field.nullable() ? 1L : 0L),
-                partIn(layout, field)
-            };
-            listing.add(Arrays.copyOf(row, width));
+            listing.add(parts.values().stream().map(part -> part.apply(field)).toArray(Value[]::new));
         }
         return listing;
+    }
+
+    private static Value partIn(List<String> primaryKey, Field field) {
+        int place = primaryKey.indexOf(field.name());
+        return place < 0 ? Value.NULL : Value.of("primary key" + (primaryKey.size() == 1 ? "" : " " + (place + 1)));
     }
 
     private static Value partIn(TableLayout layout, Field field) {

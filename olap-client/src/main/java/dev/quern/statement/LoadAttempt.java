@@ -7,6 +7,7 @@ import dev.quern.format.source.InputOptions;
 import dev.quern.format.source.Rejects;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.table.ChunkStore;
+import dev.quern.table.PrimaryKey;
 import dev.quern.table.ReadContext;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
@@ -36,7 +37,6 @@ final class LoadAttempt implements AutoCloseable {
     private final Rejects rejects;
     private final InputFiles input;
     private final List<String> changes = new ArrayList<>();
-    private boolean widens;
 
     LoadAttempt(
             LoadRequest request,
@@ -70,10 +70,15 @@ final class LoadAttempt implements AutoCloseable {
     LoadResult run(Warehouse warehouse, ChunkStore store, TableName name, @Nullable Table table, boolean guess) {
         Table kept = request.mode() == LoadRequest.Mode.REPLACE ? null : table;
         checkPartitioned(name, kept);
+        boolean givesKey = givesKey(name, table);
         LoadCounter bytes = counter(LoadProgress.Phase.INFERRING);
         bytes.start(input.untypedBytes());
         List<Field> fields = guess ? input.guessFields(kept, bytes) : input.inferFields(kept, bytes);
         try (StagedWrite write = kept == null ? create(warehouse, name, fields) : change(kept, fields)) {
+            write.operation(upserts() ? "upsert" : "load");
+            if (givesKey) {
+                request.key().giveTo(write);
+            }
             write.arrange(request.layout());
             write.markDeclared(request.options().types().keySet());
             if (request.origin() instanceof LoadRequest.Source ready) {
@@ -96,6 +101,30 @@ final class LoadAttempt implements AutoCloseable {
         }
     }
 
+    /** Whether the request names a key that the table lacks. Fails unless it can have that, or if it needs one. */
+    private boolean givesKey(TableName name, @Nullable Table table) {
+        PrimaryKey had = table == null ? PrimaryKey.NONE : PrimaryKey.of(table);
+        PrimaryKey asked = request.key();
+        if (upserts() && had.isEmpty() && asked.isEmpty()) {
+            throw new QuernException(
+                    ErrorCode.INVALID_PARAMETER,
+                    "table \"%s\" has no primary key by which to upsert; name its columns with the option key"
+                            .formatted(name));
+        }
+        boolean differs = !asked.isEmpty() && !asked.hasSameColumns(had);
+        if (differs && !had.isEmpty() && request.mode() != LoadRequest.Mode.REPLACE) {
+            throw new QuernException(
+                    ErrorCode.INVALID_PARAMETER,
+                    "table \"%s\" has the primary key %s, not %s; to change it, first run ALTER TABLE ... DROP PRIMARY KEY"
+                            .formatted(name, had, asked));
+        }
+        return differs;
+    }
+
+    private boolean upserts() {
+        return request.mode() == LoadRequest.Mode.UPSERT;
+    }
+
     private StagedWrite create(Warehouse warehouse, TableName name, List<Field> fields) {
         StagedWrite write = request.mode() == LoadRequest.Mode.REPLACE
                 ? warehouse.createOrReplace(name, fields)
@@ -109,7 +138,6 @@ final class LoadAttempt implements AutoCloseable {
 
     private StagedWrite change(Table table, List<Field> fields) {
         List<Field> before = table.snapshot().fields();
-        widens = !fields.equals(before);
         for (int column = 0; column < before.size(); column++) {
             Field old = before.get(column);
             if (!old.equals(fields.get(column))) {
@@ -122,14 +150,14 @@ final class LoadAttempt implements AutoCloseable {
         if (request.mode() == LoadRequest.Mode.REPLACE_PARTITIONS) {
             return table.replacePartitions(fields);
         }
-        return widens ? table.widen(fields) : table.append();
+        return fields.equals(before) ? table.append() : table.widen(fields);
     }
 
     private LoadResult preview(ChunkStore store, TableName name, boolean created, List<Field> fields) {
         try (ReadContext context = new ReadContext(store, memory, ReadContext.CacheUse.OFF)) {
             Batch rows = FirstRows.of(input.source(fields, count -> {}), PREVIEW_ROWS, context);
             LoadResult.Preview preview = new LoadResult.Preview(input.describe(), rows);
-            return new LoadResult(name, fields, created, 0, 0, 0, rejects.count(), report(), preview);
+            return new LoadResult(name, fields, created, 0, 0, 0, 0, rejects.count(), report(), preview);
         }
     }
 
@@ -137,15 +165,17 @@ final class LoadAttempt implements AutoCloseable {
         LoadCounter counter = counter(LoadProgress.Phase.WRITING);
         TableSource source = input.source(write.fields(), counter);
         counter.start(source.rowCount());
-        List<WrittenChunk> chunks = execution.write(WrittenRows.scan("input", source), write, OnDuplicate.FAIL, staged -> {
+        OnDuplicate onDuplicate = upserts() ? OnDuplicate.REPLACE : OnDuplicate.FAIL;
+        Execution.Committed committed = execution.write(WrittenRows.scan("input", source), write, onDuplicate, staged -> {
             request.beforeCommit().accept(staged);
             rejects.publish();
-        }).chunks();
-        long rows = chunks.stream().mapToLong(WrittenChunk::rowCount).sum();
+        });
+        List<WrittenChunk> chunks = committed.chunks();
+        long rows = committed.rowCount();
         long bytes = chunks.stream().mapToLong(WrittenChunk::bytes).sum();
         progress.report(LoadProgress.Phase.WRITING, rows, rows);
         return new LoadResult(
-                name, write.fields(), created, rows, chunks.size(), bytes, rejects.count(), report(), null);
+                name, write.fields(), created, rows, committed.replacedRows(), chunks.size(), bytes, rejects.count(), report(), null);
     }
 
     /** What happened to the table and to bad rows is never cut from a long list. */
@@ -167,15 +197,6 @@ final class LoadAttempt implements AutoCloseable {
 
     boolean guessedWrong() {
         return input.isDisproved();
-    }
-
-    boolean appends() {
-        return request.mode() == LoadRequest.Mode.APPEND;
-    }
-
-    /** Whether it gave some column of the table another type. */
-    boolean widens() {
-        return widens;
     }
 
     @Override

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fields the table's columns after the load
  * @param created whether the load made the table
+ * @param replacedRows how many of the rows took the place of one with their key
  * @param storedBytes the size of the new chunks
  * @param rejectedRows how many bad rows were left out
  * @param notices what the user should know about how the input was read, a sentence each
@@ -21,6 +22,7 @@ public record LoadResult(
         List<Field> fields,
         boolean created,
         long rows,
+        long replacedRows,
         int chunks,
         long storedBytes,
         long rejectedRows,
@@ -28,4 +30,9 @@ public record LoadResult(
         @Nullable Preview preview) {
     /** How the files are read, a line for each way, and their first rows. */
     public record Preview(List<String> dialects, Batch rows) {}
+
+    LoadResult withNotices(List<String> others) {
+        return new LoadResult(
+                table, fields, created, rows, replacedRows, chunks, storedBytes, rejectedRows, others, preview);
+    }
 }

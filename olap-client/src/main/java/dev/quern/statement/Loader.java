@@ -10,19 +10,14 @@ import dev.quern.local.LocalRunner;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
-import dev.quern.table.TableSnapshot;
 import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Runs one load: fits the input to its table, or makes the table fit the input, and commits all of the rows or none. */
 public final class Loader {
-    /** A load starts again only when another has changed the table's columns, so this is rarely reached. */
-    private static final int MAX_ATTEMPTS = 10;
-
     private final Warehouse warehouse;
     private final ChunkStore store;
     private final Execution execution;
@@ -46,8 +41,15 @@ public final class Loader {
             LoadNotices notices = new LoadNotices(List.of());
             List<FoundFile> files = find(request, copies, notices);
             ReadOptions options = request.options().withRejectsPath(RejectsPath.choose(request, files));
-            return load(request.withOptions(options), name, files, notices.list(), progress);
+            LoadResult result = load(request.withOptions(options), name, files, notices.list(), progress);
+            return request.dryRun() ? result : withUpkeep(result);
         }
+    }
+
+    private LoadResult withUpkeep(LoadResult result) {
+        List<String> notices = new ArrayList<>(result.notices());
+        new Upkeep(warehouse, execution, notices::add).after(result.table());
+        return result.withNotices(notices);
     }
 
     private String schema(TableName table) {
@@ -79,7 +81,8 @@ public final class Loader {
         // Only a scan in this process can check a guess, and one that leaves bad rows out would not notice a wrong one.
         boolean guess =
                 !request.dryRun() && request.options().maxErrors() == 0 && execution.runner() instanceof LocalRunner;
-        for (int attempts = 1; ; attempts++) {
+        Reruns reruns = new Reruns();
+        while (true) {
             Table table = warehouse.findTable(name).orElse(null);
             try (LoadAttempt attempt = new LoadAttempt(request, files, new LoadNotices(notices), execution, progress)) {
                 try {
@@ -87,26 +90,23 @@ public final class Loader {
                 } catch (QuernException failure) {
                     if (guess && attempt.guessedWrong()) {
                         guess = false;
-                    } else if (attempts >= MAX_ATTEMPTS || !wasOvertaken(failure, attempt, name, table)) {
-                        throw failure;
+                    } else {
+                        awaitRerun(request, failure, table == null, reruns);
                     }
                 }
             }
         }
     }
 
-    /** Whether another process made or changed the table meanwhile, so that the input must be fitted to it again. */
-    private boolean wasOvertaken(QuernException failure, LoadAttempt attempt, TableName name, @Nullable Table before) {
-        if (failure.code() != ErrorCode.DUPLICATE_TABLE && failure.code() != ErrorCode.WRITE_CONFLICT) {
-            return false;
+    /** Returns if another process made or changed the table meanwhile, so that the input must be fitted to it again. */
+    private void awaitRerun(LoadRequest request, QuernException failure, boolean creating, Reruns reruns) {
+        boolean madeByOther = creating && failure.code() == ErrorCode.DUPLICATE_TABLE;
+        boolean conflicts = request.reruns() && failure.code() == ErrorCode.WRITE_CONFLICT;
+        // A table that was dropped during the load does not come back.
+        if (!(madeByOther || conflicts) || warehouse.findTable(request.table()).isEmpty()) {
+            throw failure;
+        } else if (conflicts) {
+            reruns.await(failure);
         }
-        Optional<TableSnapshot> now = warehouse.findTable(name).map(Table::snapshot);
-        if (now.isEmpty() || before == null) {
-            return now.isPresent() && failure.code() == ErrorCode.DUPLICATE_TABLE;
-        }
-        return attempt.appends()
-                && (!now.get().fields().equals(before.snapshot().fields())
-                        || (attempt.widens()
-                                && now.get().snapshotId() != before.snapshot().snapshotId()));
     }
 }

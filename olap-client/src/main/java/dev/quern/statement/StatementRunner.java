@@ -59,7 +59,7 @@ public final class StatementRunner {
         } else if (statement instanceof Statement.ShowCreate show) {
             return send(Listings.definition(show.definition()));
         } else if (statement instanceof Statement.Describe describe) {
-            return send(Listings.columns(describe.fields(), describe.layout()));
+            return send(Listings.columns(describe.fields(), describe.primaryKey(), describe.layout()));
         }
         return outcome(0, new Definitions(warehouse, sink).run(statement));
     }

@@ -78,8 +78,8 @@ class IngestCommandTest {
             delimiter = '|',
             quoteCharacter = '`',
             value = {
-                "mode = upsert|mode upsert is not supported yet",
-                "key = id|a key is for upserts, which are not supported yet",
+                "mode = merge|mode is append, upsert, replace or replace-partitions, not 'merge'",
+                "key = id,|cannot key by 'id,'",
                 "mode = merge|mode is append, replace or replace-partitions, not 'merge'",
                 "patern = *.csv|unknown option 'patern'. Closest match: \"pattern\".",
                 "pattern = [a|'[a' is not a pattern",

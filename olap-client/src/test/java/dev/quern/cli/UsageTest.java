@@ -32,8 +32,7 @@ class UsageTest {
                 .contains("demo", "load", "attach", "sql", "Examples:")
                 .doesNotContain("serve");
         assertThat(quern.run("load", "--help").out())
-                .contains("--replace", "--warehouse")
-                .doesNotContain("--upsert");
+                .contains("--replace", "--upsert", "--key", "--warehouse");
         assertThat(quern.run("--version").out()).startsWith("quern ");
         assertThat(home).isEmptyDirectory();
     }
@@ -45,6 +44,8 @@ class UsageTest {
             sql select 1         | '1'
             laod t f             | unknown command 'laod'. Closest match: "load".
             load t               | PATH
+            load t f --upsert --replace | choose only one of
+            load t f --key a,,b  | cannot key by
             demo --scale 0       | above 0
             demo --scale NaN     | above 0
             sql --set timezone   | NAME=VALUE
@@ -64,7 +65,6 @@ class UsageTest {
     @CsvSource(delimiter = '|', textBlock = """
             serve --port 1           | quern serve
             report --help            | quern report
-            load t f --upsert        | quern load --upsert
             """)
     void whatIsNotYetSupportedSaysSoInOneLine(String line, String what) {
         assertThat(quern.run(line.split(" ", -1))).isEqualTo(new Result(2, "", what + " is not supported yet.\n"));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -157,7 +158,7 @@ class MistakeTest {
             §BEGIN                                                  ==> BEGIN
             §CREATE MATERIALIZED VIEW w AS SELECT 1                 ==> CREATE MATERIALIZED
             §CREATE OR REPLACE TABLE w (a INT)                      ==> CREATE OR REPLACE
-            CREATE TABLE w (a INT NOT NULL §PRIMARY KEY)            ==> PRIMARY KEY
+            CREATE TABLE w (a INT PRIMARY KEY §DEFERRABLE)          ==> a deferrable key
             CREATE TABLE w (a INT §DEFAULT 1)                       ==> DEFAULT
             CREATE TABLE w (a INT, §CHECK (a > 0))                  ==> CHECK
             CREATE TABLE w (a INT) §PARTITION BY RANGE (a)          ==> PARTITION

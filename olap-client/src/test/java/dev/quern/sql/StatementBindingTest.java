@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.plan.Expr;
 import dev.quern.sql.Statement.Located;
+import dev.quern.table.PrimaryKey;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
 import dev.quern.type.DataType;
@@ -29,6 +30,7 @@ class StatementBindingTest {
                         List.of(
                                 new Field(1, "Id", DataType.INTEGER, false),
                                 new Field(2, "note", DataType.VARCHAR, true)),
+                        PrimaryKey.NONE,
                         TableLayout.NONE,
                         true));
     }
@@ -41,7 +43,7 @@ class StatementBindingTest {
         assertThat(((Statement.CreateTableAs) tables.bind("CREATE TABLE w (k) AS (SELECT a, NULL n FROM t)")).fields())
                 .isEqualTo(fields);
         assertThat(tables.bind("CREATE TABLE w AS SELECT a k, s n FROM t WITH NO DATA"))
-                .isEqualTo(new Statement.CreateTable(at(14, TableName.of("w")), fields, TableLayout.NONE, false));
+                .isEqualTo(new Statement.CreateTable(at(14, TableName.of("w")), fields, PrimaryKey.NONE, TableLayout.NONE, false));
     }
 
     @Test

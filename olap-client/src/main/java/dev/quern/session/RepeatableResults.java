@@ -1,0 +1,45 @@
+package dev.quern.session;
+
+import dev.quern.statement.ResultSink;
+import dev.quern.type.DataType;
+import dev.quern.vector.Batch;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Passes on what the runs of one statement produce, so that a later run repeats no notice of an earlier one. */
+final class RepeatableResults implements ResultSink {
+    private final ResultSink sink;
+    private final Set<String> sent = new HashSet<>();
+    private Set<String> ofEarlierRuns = Set.of();
+    private boolean hasResult;
+
+    RepeatableResults(ResultSink sink) {
+        this.sink = sink;
+    }
+
+    /** Returns false if a result has begun, which cannot be taken back. */
+    boolean startAgain() {
+        ofEarlierRuns = Set.copyOf(sent);
+        return !hasResult;
+    }
+
+    @Override
+    public void columns(List<String> names, List<DataType> types) {
+        hasResult = true;
+        sink.columns(names, types);
+    }
+
+    @Override
+    public void batch(Batch batch) {
+        sink.batch(batch);
+    }
+
+    @Override
+    public void notice(String message) {
+        if (!ofEarlierRuns.contains(message)) {
+            sent.add(message);
+            sink.notice(message);
+        }
+    }
+}
