@@ -2,12 +2,14 @@ package dev.quern.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.vector.Bits;
 import dev.quern.vector.Codes;
 import dev.quern.vector.Selection;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -67,6 +69,32 @@ class RowPickerTest {
                 int count = picker.inRange(codes, low, high, Selection.all(256), out);
                 assertThat(new int[] {count, out[0], out[count - 1]}).isEqualTo(new int[] {high - low + 1, low, high});
             }
+        }
+    }
+
+    @Test
+    void picksByBitAsANaiveLoopDoes() {
+        Random random = new Random(SEED);
+        for (int round = 0; round < 2000; round++) {
+            int size = random.nextInt(1, 300);
+            int wanted = random.nextInt(2);
+            long[] bits = random.longs(Bits.words(size))
+                    .map(word -> new long[] {0, -1, word, word & (word >>> 7)}[random.nextInt(4)])
+                    .toArray();
+            int[] rows = IntStream.range(0, size)
+                    .filter(row -> row == 0 || random.nextBoolean())
+                    .toArray();
+            Selection whole = random.nextBoolean() ? Selection.all(size) : Selection.of(rows, rows.length);
+            Selection selection = whole.slice(random.nextInt(whole.count()), size);
+            int[] expected = IntStream.range(0, selection.count())
+                    .map(selection::row)
+                    .filter(row -> Bits.bit(bits, row) == wanted)
+                    .toArray();
+
+            int[] out = selection.rows() == null ? new int[size] : rows;
+            int count = RowPicker.byBit(bits, wanted, selection, out);
+
+            assertThat(Arrays.copyOf(out, count)).as("round %d", round).isEqualTo(expected);
         }
     }
 

@@ -35,6 +35,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class ZoneScannerTest {
@@ -77,6 +78,11 @@ class ZoneScannerTest {
         @Override
         public long storedBytes() {
             return 9;
+        }
+
+        @Override
+        public Optional<String> location() {
+            return Optional.of("chunk");
         }
 
         @Override

@@ -15,13 +15,13 @@ import java.util.stream.Stream;
 /** Chooses the chunks that a compaction rewrites. */
 final class CompactionPolicy {
     /** Delta chunks in one partition. */
-    static final int MAX_DELTAS = 100;
+    private static final int MAX_DELTAS = 100;
 
     /** Delta chunks in a table, beyond the first of each partition. */
-    static final int MAX_SPARE_DELTAS = 1000;
+    private static final int MAX_SPARE_DELTAS = 1000;
 
     /** Ghost rows in the chunks of which they are over a fifth. */
-    static final long MAX_GHOSTS = 250_000;
+    private static final long MAX_GHOSTS = 250_000;
 
     /** Bounds what one write pays for. Later writes do the rest. */
     private static final long UPKEEP_BYTES = 512_000_000;
@@ -92,15 +92,15 @@ final class CompactionPolicy {
      */
     private List<ChunkSplit> deltasAndTheirPeers(List<ChunkSplit> partition) {
         List<ChunkSplit> smallestFirst = partition.stream()
-                .sorted(Comparator.comparingLong(CompactionPolicy::liveRows))
+                .sorted(Comparator.comparingLong(ChunkSplit::liveRows))
                 .toList();
         List<ChunkSplit> chosen = new ArrayList<>(
                 smallestFirst.stream().filter(ChunkSplit::isDelta).toList());
-        long rows = chosen.stream().mapToLong(CompactionPolicy::liveRows).sum();
+        long rows = chosen.stream().mapToLong(ChunkSplit::liveRows).sum();
         for (ChunkSplit chunk : smallestFirst) {
-            if (!chunk.isDelta() && isSmall(chunk) && liveRows(chunk) <= 2 * rows) {
+            if (!chunk.isDelta() && isSmall(chunk) && chunk.liveRows() <= 2 * rows) {
                 chosen.add(chunk);
-                rows += liveRows(chunk);
+                rows += chunk.liveRows();
             }
         }
         return chosen;
@@ -139,12 +139,8 @@ final class CompactionPolicy {
         return chunk.isDelta() || chunk.ghostRows() > 0;
     }
 
-    private static long liveRows(ChunkSplit chunk) {
-        return chunk.rowCount() - chunk.ghostRows();
-    }
-
     private static double liveShare(ChunkSplit chunk) {
-        return (double) liveRows(chunk) / (double) chunk.rowCount();
+        return (double) chunk.liveRows() / (double) chunk.rowCount();
     }
 
     private static long liveBytes(ChunkSplit chunk) {

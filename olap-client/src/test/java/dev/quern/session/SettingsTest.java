@@ -73,7 +73,8 @@ class SettingsTest {
             SET statement_timeout = -1 | a time such as
             SET timezone = 'Mars/Olympus' | a zone name such as
             SET timezone = 30 | a zone name such as
-            SET GLOBAL fastscan = on | NOT_SUPPORTED
+            SET GLOBAL fastscan = maybe | 'maybe' is not a value of fastscan
+            SET GLOBAL dfs.replication = 2 | a Hadoop property cannot be global
             """)
     void refusesMistakesAndKeepsTheSettings(String sql, String message) {
         List<List<String>> before = session.run("SHOW ALL").rows();
