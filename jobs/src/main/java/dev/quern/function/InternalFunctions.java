@@ -36,6 +36,9 @@ final class InternalFunctions {
                     .typed(InternalFunctions::comparableType)
                     .neverFails()
                     .kernel(InternalFunctions::comparable),
+            define("chunk_tag(VARCHAR): BIGINT", "The number by which a write knows the chunk at a location.")
+                    .neverFails()
+                    .kernel(in -> ChunkTags.of(in.bytes(0), in.rows())),
             secondsRounding("TIMESTAMP"),
             secondsRounding("TIMESTAMPTZ"),
             define("round_seconds(TIME, BIGINT): TIME", ROUNDED)

@@ -2,10 +2,9 @@ package dev.quern.hadoop;
 
 import dev.quern.operator.Operator;
 import dev.quern.table.ChunkStore;
-import dev.quern.table.WrittenChunk;
 import dev.quern.task.Job;
 import dev.quern.task.Runner;
-import java.util.List;
+import dev.quern.write.Written;
 import java.util.Map;
 
 /**
@@ -33,7 +32,7 @@ public final class HadoopRunner implements Runner {
     }
 
     @Override
-    public List<WrittenChunk> write(Job job) {
+    public Written write(Job job) {
         try (JobChain chain = new JobChain(job, store, properties, listener)) {
             return chain.writeInTasks().orElseGet(chain.client()::write);
         }

@@ -10,12 +10,12 @@ import dev.quern.scan.ScanWork;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.TableSnapshot;
 import dev.quern.table.TableSource;
-import dev.quern.table.WrittenChunk;
 import dev.quern.task.Job;
 import dev.quern.task.OrderedSink;
 import dev.quern.task.Sink;
 import dev.quern.task.StageFunction;
 import dev.quern.vector.BatchCodec;
+import dev.quern.write.Written;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,11 +51,11 @@ final class JobChain implements StageDelegate, AutoCloseable {
         return client;
     }
 
-    /** The chunks that a job's tasks wrote for the last stage, unless that stage is the client's. */
-    Optional<List<WrittenChunk>> writeInTasks() {
+    /** What a job's tasks wrote for the last stage, unless that stage is the client's. */
+    Optional<Written> writeInTasks() {
         return HadoopCall.run(() -> {
             JobOutput output = produce(job.plan().last());
-            return output == null ? Optional.empty() : Optional.of(output.chunks());
+            return output == null ? Optional.empty() : Optional.of(output.written());
         });
     }
 

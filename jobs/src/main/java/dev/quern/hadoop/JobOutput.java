@@ -1,10 +1,10 @@
 package dev.quern.hadoop;
 
 import dev.quern.plan.PlanCodec;
-import dev.quern.table.WrittenChunk;
 import dev.quern.task.Sink;
 import dev.quern.type.DataType;
 import dev.quern.vector.BatchCodec;
+import dev.quern.write.Written;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +14,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
-/** What the successful tasks of a job wrote: one file each, of encoded batches or chunks, in row order. */
+/** What the successful tasks of a job wrote: one file each, of encoded batches or the report of a write, in row order. */
 record JobOutput(Configuration configuration, List<FileStatus> parts) {
     static final JobOutput EMPTY = new JobOutput(new Configuration(false), List.of());
 
@@ -46,10 +46,10 @@ record JobOutput(Configuration configuration, List<FileStatus> parts) {
         sink.endUnit(0);
     }
 
-    List<WrittenChunk> chunks() throws IOException {
-        List<WrittenChunk> chunks = new ArrayList<>();
-        forEachInOrder((key, bytes) -> chunks.add(PlanCodec.decode(bytes, WrittenChunk.class)));
-        return chunks;
+    Written written() throws IOException {
+        List<Written> reports = new ArrayList<>();
+        forEachInOrder((key, bytes) -> reports.add(PlanCodec.decode(bytes, Written.class)));
+        return Written.together(reports);
     }
 
     private void forEachInOrder(RecordFiles.Receiver receiver) throws IOException {

@@ -21,7 +21,7 @@ interface TaskOutput extends Operator, AutoCloseable {
         ExecutionOptions options = task.context.plan().options();
         if (stage.output() instanceof Output.Write write) {
             return new Chunks(
-                    new WriteOperator(write.target(), task.context.store(), task.context.memory(), options.threads()),
+                    new WriteOperator(write, task.context.store(), task.context.memory(), options.threads()),
                     place,
                     task);
         } else if (stage.id() == task.plan.outputStage()) {
@@ -83,7 +83,7 @@ interface TaskOutput extends Operator, AutoCloseable {
         @Override
         public void finish() {
             writer.finish();
-            writer.chunks().forEach(chunk -> task.emit(key, PlanCodec.encode(chunk)));
+            task.emit(key, PlanCodec.encode(writer.written()));
         }
 
         @Override

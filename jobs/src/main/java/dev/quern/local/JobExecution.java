@@ -8,8 +8,6 @@ import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
 import dev.quern.shuffle.Spool;
 import dev.quern.table.ChunkStore;
-import dev.quern.table.WriteTarget;
-import dev.quern.table.WrittenChunk;
 import dev.quern.task.Job;
 import dev.quern.task.OrderedSink;
 import dev.quern.task.Sink;
@@ -21,6 +19,7 @@ import dev.quern.vector.Batch;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorBuilder;
 import dev.quern.write.WriteOperator;
+import dev.quern.write.Written;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -63,10 +62,10 @@ public final class JobExecution implements AutoCloseable {
     }
 
     /** Runs a job whose last stage writes. */
-    public List<WrittenChunk> write() {
-        WriteTarget target = ((Output.Write) job.plan().last().output()).target();
+    public Written write() {
+        Output.Write output = (Output.Write) job.plan().last().output();
         try (WriteOperator writer = new WriteOperator(
-                target, task.store(), job.memory(), job.plan().options().threads())) {
+                output, task.store(), job.memory(), job.plan().options().threads())) {
             Stage last = job.plan().last();
             // A scan decodes a whole zone at once, and while it waits the writer's threads have the cores.
             run(
@@ -75,7 +74,7 @@ public final class JobExecution implements AutoCloseable {
                             ? OrderedSink.inTurns(writer::push, job.memory())
                             : new OrderedSink(writer::push, job.memory()));
             writer.finish();
-            return writer.chunks();
+            return writer.written();
         }
     }
 

@@ -2,10 +2,9 @@ package dev.quern.local;
 
 import dev.quern.operator.Operator;
 import dev.quern.table.ChunkStore;
-import dev.quern.table.WrittenChunk;
 import dev.quern.task.Job;
 import dev.quern.task.Runner;
-import java.util.List;
+import dev.quern.write.Written;
 
 /** Runs jobs in this process. */
 public final class LocalRunner implements Runner {
@@ -25,7 +24,7 @@ public final class LocalRunner implements Runner {
     }
 
     @Override
-    public List<WrittenChunk> write(Job job) {
+    public Written write(Job job) {
         try (JobExecution execution = new JobExecution(job, store, NO_DELEGATE)) {
             return execution.write();
         }

@@ -2,25 +2,36 @@ package dev.quern.write;
 
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Operator;
+import dev.quern.plan.Output;
 import dev.quern.table.ChunkStore;
+import dev.quern.table.DeletedRows;
 import dev.quern.table.TableWriter;
-import dev.quern.table.WriteTarget;
 import dev.quern.table.WrittenChunk;
 import dev.quern.vector.Batch;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Writes its input to chunks, in order. Closing it before it has finished deletes them. */
 public final class WriteOperator implements Operator, AutoCloseable {
+    private final MemoryAccount memory;
+    private final @Nullable Deletions deletions;
     private final TableWriter writer;
     private List<WrittenChunk> chunks = List.of();
 
-    public WriteOperator(WriteTarget target, ChunkStore store, MemoryAccount memory, int threads) {
-        this.writer = new TableWriter(store, target, memory, threads);
+    public WriteOperator(Output.Write output, ChunkStore store, MemoryAccount memory, int threads) {
+        List<String> oldChunks = output.oldChunks();
+        this.memory = memory.child();
+        this.deletions = oldChunks == null ? null : new Deletions(oldChunks, this.memory);
+        this.writer = new TableWriter(store, output.target(), memory, threads);
     }
 
     @Override
     public boolean push(Batch batch) {
-        writer.append(batch);
+        Batch rows = deletions == null ? batch : deletions.split(batch);
+        if (rows.rowCount() > 0) {
+            writer.append(rows);
+        }
         return true;
     }
 
@@ -29,13 +40,17 @@ public final class WriteOperator implements Operator, AutoCloseable {
         chunks = writer.finish();
     }
 
-    /** What was written, once it has finished. */
-    public List<WrittenChunk> chunks() {
-        return chunks;
+    /** What it did, once it has finished. */
+    public Written written() {
+        return deletions == null
+                ? new Written(chunks, new DeletedRows.Plain(Map.of()), 0, null)
+                : deletions.beside(chunks);
     }
 
     @Override
     public void close() {
-        writer.close();
+        try (memory) {
+            writer.close();
+        }
     }
 }

@@ -1,4 +1,4 @@
-/** Writing a stage's output to new chunks: {@link dev.quern.write.WriteOperator}. */
+/** Writing a stage's output to new chunks, and collecting the old rows that it deletes: {@link dev.quern.write.WriteOperator}. */
 @NullMarked
 package dev.quern.write;
 

@@ -74,8 +74,10 @@ final class StageText {
             return "hash by " + list(pick(names, hash.keys()));
         } else if (output instanceof Output.Range range) {
             return "range by " + order(range.keys());
-        } else if (output instanceof Output.Write) {
-            return "write chunks";
+        } else if (output instanceof Output.Write write) {
+            return write.oldChunks() == null
+                    ? "write chunks"
+                    : names.size() == Output.Write.CHANGE_COLUMNS ? "delete rows" : "write chunks and delete rows";
         }
         return output instanceof Output.Broadcast ? "broadcast" : "gather";
     }

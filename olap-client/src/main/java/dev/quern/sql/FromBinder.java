@@ -183,23 +183,27 @@ final class FromBinder {
         } else if (written != null) {
             condition = on.filter(written);
         }
-        Relation first = (type == JoinType.RIGHT ? right : left).relation();
-        Relation second = (type == JoinType.RIGHT ? left : right).relation();
+        return new Source(join(type, left.relation(), right.relation(), condition, on.attachments()), scope);
+    }
+
+    /** The attachments are those of the condition. */
+    Relation join(JoinType type, Relation left, Relation right, Expr condition, Attachments subqueries) {
+        Relation first = type == JoinType.RIGHT ? right : left;
+        Relation second = type == JoinType.RIGHT ? left : right;
         if (type == JoinType.FULL) {
             binder.presence.optional(first, Expr.Literal.TRUE);
             binder.presence.optional(second, Expr.Literal.TRUE);
         } else if (type == JoinType.LEFT || type == JoinType.RIGHT) {
             binder.presence.optional(second, condition);
         }
-        Relation relation = switch (type) {
-            case LEFT, RIGHT -> outerJoin(Step.Join.Kind.LEFT, first, second, condition, on.attachments());
-            case FULL -> outerJoin(Step.Join.Kind.FULL, first, second, condition, on.attachments());
+        return switch (type) {
+            case LEFT, RIGHT -> outerJoin(Step.Join.Kind.LEFT, first, second, condition, subqueries);
+            case FULL -> outerJoin(Step.Join.Kind.FULL, first, second, condition, subqueries);
             default ->
-                on.attachments().isReadBy(condition)
-                        ? Filters.of(Series.join(first, second, Expr.Literal.TRUE), condition, on.attachments())
+                subqueries.isReadBy(condition)
+                        ? Filters.of(Series.join(first, second, Expr.Literal.TRUE), condition, subqueries)
                         : Series.join(first, second, condition);
         };
-        return new Source(relation, scope);
     }
 
     /** A subquery of ON goes with the left side if it reads nothing else, and otherwise with the right. */

@@ -39,9 +39,9 @@ final class Guards {
         return values;
     }
 
-    Expr when(Expr condition, Supplier<Expr> binding) {
+    <T> T when(Expr condition, Supplier<T> binding) {
         conditions.add(() -> Expressions.isTrue(condition));
-        Expr value = binding.get();
+        T value = binding.get();
         keep(conditions.size() - 1);
         return value;
     }

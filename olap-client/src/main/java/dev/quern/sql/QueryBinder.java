@@ -97,7 +97,7 @@ final class QueryBinder {
         SqlNode query = Calls.unwrap(written);
         return switch (query.getKind()) {
             case ORDER_BY -> bind(((SqlOrderBy) query).query, ending.plus((SqlOrderBy) query), wanted);
-            case WITH -> with((SqlWith) query).bind(((SqlWith) query).body, ending, wanted);
+            case WITH -> with(((SqlWith) query).withList).bind(((SqlWith) query).body, ending, wanted);
             case SELECT -> {
                 SqlSelect select = (SqlSelect) query;
                 yield new SelectBinder(this, new FromBinder(this).list(select.getFrom()), ending)
@@ -116,10 +116,11 @@ final class QueryBinder {
         return new SelectBinder(this, source, ending).everything(query);
     }
 
-    private QueryBinder with(SqlWith with) {
+    /** With the queries of a WITH too. */
+    QueryBinder with(List<SqlNode> items) {
         QueryBinder inner = this;
         Set<String> names = new HashSet<>();
-        for (SqlNode node : with.withList) {
+        for (SqlNode node : items) {
             SqlWithItem item = (SqlWithItem) node;
             String name = item.name.getSimple();
             if (!names.add(Names.fold(name))) {

@@ -23,8 +23,56 @@ public sealed interface Statement {
     /** The names parallel the relation's columns, and may repeat. */
     record Query(Relation relation, List<String> columnNames) implements Statement {}
 
-    /** The rows have exactly the types of the table's fields, in their order. NOT NULL is left to the writer. */
-    record Insert(Table table, Relation rows) implements Statement {}
+    /** What the table's log calls a {@link Write}. */
+    enum Operation {
+        INSERT,
+        UPSERT,
+        UPDATE,
+        DELETE,
+        MERGE
+    }
+
+    /** Writes rows that have exactly the types of the table's fields, in their order. NOT NULL is left to the writer. */
+    sealed interface Write extends Statement {
+        Operation operation();
+
+        Table table();
+
+        Relation rows();
+    }
+
+    record Insert(Table table, Relation rows) implements Write {
+        @Override
+        public Operation operation() {
+            return Operation.INSERT;
+        }
+    }
+
+    /** Each row takes the place of any that has its primary key. */
+    record Upsert(Table table, Relation rows) implements Write {
+        @Override
+        public Operation operation() {
+            return Operation.UPSERT;
+        }
+    }
+
+    /**
+     * Rows that also name old rows to delete, as {@link dev.quern.plan.Output.Write} describes.
+     *
+     * @param keepsKeys whether each written row has the primary key of the row that it deletes
+     * @param identifying the fields by which an error names an old row
+     * @param withoutCopies what to run instead if some old row is named twice, or null if that is an error
+     */
+    record Change(
+            Operation operation,
+            Table table,
+            Relation rows,
+            boolean keepsKeys,
+            List<Field> identifying,
+            @Nullable Change withoutCopies)
+            implements Write {}
+
+    record Truncate(List<Table> tables) implements Statement {}
 
     /** COPY ... TO. No column of the query is an INTERVAL. */
     record Copy(Query query, ResultFile file) implements Statement {}
@@ -110,6 +158,6 @@ public sealed interface Statement {
     /** SHOW ALL. */
     record ShowSettings() implements Statement {}
 
-    /** Of a {@link Query}, an {@link Insert} or a {@link CreateTableAs}. */
+    /** Of a {@link Query}, a {@link Write} or a {@link CreateTableAs}. */
     record Explain(Statement statement, boolean analyze) implements Statement {}
 }

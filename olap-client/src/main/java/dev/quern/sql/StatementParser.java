@@ -11,9 +11,6 @@ import java.util.Set;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlWith;
-import org.jspecify.annotations.Nullable;
 
 /** Parses one statement, and leaves the queries in it to the grammar. */
 final class StatementParser {
@@ -51,6 +48,8 @@ final class StatementParser {
             return new DefinitionParser(parser).drop();
         } else if (cursor.accept("alter", "table")) {
             return new DefinitionParser(parser).alterTable();
+        } else if (cursor.accept("truncate")) {
+            return new WriteParser(parser).truncate();
         } else if (cursor.accept("copy")) {
             return new CopyParser(parser).copy();
         } else if (cursor.accept("set")) {
@@ -95,12 +94,8 @@ final class StatementParser {
         Lexeme first = cursor.peek(1);
         if (cursor.accept("create")) {
             return new DefinitionParser(parser).create();
-        } else if (cursor.accept("insert")) {
-            return insert(null);
-        } else if (cursor.sees("with") && tokens.hasInsert()) {
-            SqlNodeList with = parser.WithList();
-            cursor.expect("insert");
-            return insert(with);
+        } else if (WriteParser.STATEMENTS.contains(cursor.sees("with") ? tokens.afterWith() : first.keyword)) {
+            return new WriteParser(parser).write();
         } else if (UnsupportedSyntax.STATEMENTS.contains(first.keyword)) {
             throw Errors.unsupported(first.position(), first.keyword.toUpperCase(Locale.ROOT));
         }
@@ -136,7 +131,7 @@ final class StatementParser {
             if (statement instanceof Statement.CreateTable
                     || statement instanceof Statement.CreateSchema
                     || statement instanceof Statement.CreateView) {
-                throw new QuernException(ErrorCode.SYNTAX_ERROR, "EXPLAIN takes a query, INSERT or CREATE TABLE AS.")
+                throw new QuernException(ErrorCode.SYNTAX_ERROR, "EXPLAIN takes a query, INSERT, UPDATE, DELETE, MERGE or CREATE TABLE AS.")
                         .at(first.position());
             }
             return new Statement.Explain(statement, analyze);
@@ -172,22 +167,6 @@ final class StatementParser {
         };
         cursor.take();
         return on;
-    }
-
-    private Parsed insert(@Nullable SqlNodeList with) throws ParseException {
-        cursor.expect("into");
-        SqlIdentifier table = parser.CompoundIdentifier();
-        if (cursor.accept("as")) {
-            parser.SimpleIdentifier();
-        }
-        if (cursor.accept("default", "values")) {
-            return binder -> new InsertBinder(binder, table, List.of()).defaults();
-        }
-        List<SqlNode> columns = columnList(parser);
-        cursor.refuse("overriding", "OVERRIDING");
-        SqlNode source = query(parser);
-        SqlNode rows = with == null ? source : new SqlWith(source.getParserPosition(), with, source);
-        return binder -> new InsertBinder(binder, table, columns).bind(rows);
     }
 
     private Parsed show() throws ParseException {

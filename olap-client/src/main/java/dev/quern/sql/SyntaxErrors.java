@@ -27,8 +27,8 @@ final class SyntaxErrors {
 
     private static final int TOKENS_PAST = 3;
     private static final Set<String> UNRESERVED = Keywords.words("""
-            analyze between by describe drop escape exists explain filter first if insert interval last nulls reset
-            schema schemas set show tables values view views""");
+            analyze between by conflict delete describe drop escape exists explain filter first if insert interval last matched merge nothing nulls reset
+            schema schemas set show tables truncate update values view views""");
 
     private static final List<String> OFTEN_FORGOTTEN = List.of("by", "end", "then", "on", ",");
 

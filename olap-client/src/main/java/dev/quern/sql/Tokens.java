@@ -36,19 +36,18 @@ final class Tokens implements TokenManager {
         return taken - 1;
     }
 
-    /** Whether INSERT INTO stands outside all parentheses. Looking does not count towards {@link #farthest}. */
-    boolean hasInsert() {
+    /** The word after the queries of the WITH that comes next. Looking does not count towards {@link #farthest}. */
+    String afterWith() {
         int depth = 0;
-        for (int i = 0; i + 1 < lexemes.size(); i++) {
+        for (int i = taken; i + 1 < lexemes.size(); i++) {
             String word = lexemes.get(i).keyword;
+            String next = lexemes.get(i + 1).keyword;
             depth += word.equals("(") ? 1 : word.equals(")") ? -1 : 0;
-            if (depth == 0
-                    && word.equals("insert")
-                    && lexemes.get(i + 1).keyword.equals("into")) {
-                return true;
+            if (depth == 0 && word.equals(")") && !next.equals("as") && !next.equals(",")) {
+                return next;
             }
         }
-        return false;
+        return "";
     }
 
     /** The last of them marks the end. */

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 final class UnsupportedSyntax {
     static final Set<String> STATEMENTS = Keywords.words("""
             abort alter analyse analyze begin call checkpoint close cluster comment commit deallocate declare
-            delete discard do end execute fetch grant import listen load lock merge move notify prepare reassign
-            reindex release revoke rollback savepoint security start truncate unlisten update vacuum""");
+            discard do end execute fetch grant import listen load lock move notify prepare reassign
+            reindex release revoke rollback savepoint security start unlisten vacuum""");
 
     /** What CREATE and DROP take, besides schemas, tables and views. */
     static final Set<String> OBJECTS = Keywords.words("""
@@ -30,15 +30,12 @@ final class UnsupportedSyntax {
             "collate", "COLLATE",
             "like", "CREATE TABLE ... LIKE");
 
-    private static final Set<String> WRITES = Set.of("insert", "update", "delete", "merge");
-
     /** Each is matched where the parser has stopped. An underscore stands for any name. */
     private static final Map<String, String> PHRASES = Map.ofEntries(
             Map.entry("only _", "FROM ONLY"),
             Map.entry("for _", "a FOR clause"),
             Map.entry("into _", "SELECT INTO"),
             Map.entry("returning", "RETURNING"),
-            Map.entry("on conflict", "ON CONFLICT"),
             Map.entry("using <", "ORDER BY ... USING"),
             Map.entry("using >", "ORDER BY ... USING"),
             Map.entry("any (", "ANY without a comparison"),
@@ -68,8 +65,8 @@ final class UnsupportedSyntax {
 
     static void refuseWriteInWith(Cursor cursor, int distance) {
         Lexeme word = cursor.peek(distance);
-        if (WRITES.contains(word.keyword)) {
-            throw Errors.unsupported(word.position(), "WITH together with " + word.keyword.toUpperCase(Locale.ROOT));
+        if (WriteParser.STATEMENTS.contains(word.keyword)) {
+            throw Errors.unsupported(word.position(), word.keyword.toUpperCase(Locale.ROOT) + " as a query of WITH");
         }
     }
 }

@@ -10,10 +10,12 @@ import dev.quern.planner.Planner;
 import dev.quern.planner.PlannerOptions;
 import dev.quern.sql.Relation;
 import dev.quern.table.StagedWrite;
+import dev.quern.table.TableSnapshot;
 import dev.quern.table.WrittenChunk;
 import dev.quern.task.Job;
 import dev.quern.task.Runner;
 import dev.quern.vector.Batch;
+import dev.quern.write.Written;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -52,17 +54,29 @@ public record Execution(
     /** The same, with a last step before the commit, which may throw to prevent it. */
     public Committed write(
             Relation rows, StagedWrite write, OnDuplicate onDuplicate, Consumer<StagedWrite> beforeCommit) {
-        List<WrittenChunk> added = runner.write(job(planWrite(rows, write)));
+        List<WrittenChunk> added = write(planWrite(rows, write)).chunks();
         return new Committed(added, commit(added, write, onDuplicate, beforeCommit));
     }
 
     PlannedJob planWrite(Relation rows, StagedWrite write) {
         return Planner.plan(
-                WrittenRows.arranged(rows, write), new Output.Write(write.target(chunkBytes, zoneRows)), options);
+                WrittenRows.arranged(rows, write), new Output.Write(write.target(chunkBytes, zoneRows), null), options);
     }
 
-    void write(PlannedJob planned, StagedWrite write) {
-        commit(runner.write(job(planned)), write, OnDuplicate.FAIL, unused -> {});
+    /** For rows that also name rows of the snapshot to delete, as {@link Output.Write} describes. */
+    PlannedJob planChange(Relation rows, StagedWrite write, TableSnapshot changed) {
+        List<String> chunks = changed.splits().stream()
+                .map(chunk -> chunk.location().orElseThrow())
+                .toList();
+        return Planner.plan(
+                rows.columns().size() == Output.Write.CHANGE_COLUMNS ? rows : WrittenRows.arranged(rows, write),
+                new Output.Write(write.target(chunkBytes, zoneRows), chunks),
+                options);
+    }
+
+    /** Runs the job of a write, and commits nothing. */
+    Written write(PlannedJob planned) {
+        return runner.write(job(planned));
     }
 
     /** Finishes a write whose new rows are in these chunks. Returns how many old rows they replaced by their keys. */
@@ -72,7 +86,7 @@ public record Execution(
         List<WrittenChunk> chunks = new ArrayList<>();
         write.oldRows(added)
                 .ifPresent(old ->
-                        chunks.addAll(runner.write(job(planWrite(WrittenRows.of(old, write.fields()), write)))));
+                        chunks.addAll(write(planWrite(WrittenRows.of(old, write.fields()), write)).chunks()));
         chunks.addAll(added);
         beforeCommit.accept(write);
         cancellation.check();

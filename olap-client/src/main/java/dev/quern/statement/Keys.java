@@ -5,10 +5,11 @@ import dev.quern.operator.JobMetrics;
 import dev.quern.operator.Operator;
 import dev.quern.planner.PlannedJob;
 import dev.quern.sql.Relation;
+import dev.quern.table.DeletedRows;
+import dev.quern.table.OldRows;
 import dev.quern.table.PrimaryKey;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
-import dev.quern.table.TableSnapshot;
 import dev.quern.table.WrittenChunk;
 import dev.quern.task.Job;
 import dev.quern.type.ErrorCode;
@@ -103,7 +104,8 @@ final class Keys {
         return order.holds();
     }
 
-    private Optional<String> first(Relation keys, List<Field> key) {
+    /** The first of some rows, which start with these fields, as errors name it. */
+    Optional<String> first(Relation keys, List<Field> key) {
         List<String> found = new ArrayList<>();
         run(new Relation.Limit(keys, 0, 1), batch -> {
             found.add(describe(key, batch));

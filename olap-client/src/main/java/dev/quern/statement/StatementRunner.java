@@ -30,11 +30,10 @@ public final class StatementRunner {
     public Outcome run(Statement statement) {
         if (statement instanceof Statement.Query query) {
             return query(query);
-        } else if (statement instanceof Statement.Insert insert) {
-            try (StagedWrite write = insert.table().append()) {
-                long rows = execution.write(insert.rows(), write).rowCount();
-                return outcome(rows, Plural.count(rows, "row") + " inserted");
-            }
+        } else if (statement instanceof Statement.Write write) {
+            return new Changes(warehouse, execution, sink).run(write);
+        } else if (statement instanceof Statement.Truncate truncate) {
+            return new Changes(warehouse, execution, sink).truncate(truncate.tables());
         } else if (statement instanceof Statement.CreateTableAs create) {
             return createTableAs(create);
         } else if (statement instanceof Statement.SetReplicas change) {
@@ -101,10 +100,8 @@ public final class StatementRunner {
     /** As in PostgreSQL, analysing a write carries it out. */
     private Listing explain(Statement.Explain explain) {
         List<String> lines = new ArrayList<>();
-        if (explain.statement() instanceof Statement.Insert insert) {
-            try (StagedWrite write = insert.table().append()) {
-                lines.addAll(explainWrite(insert.rows(), write, explain.analyze()));
-            }
+        if (explain.statement() instanceof Statement.Write write) {
+            lines.addAll(new Changes(warehouse, execution, sink).explain(write, explain.analyze()));
         } else if (explain.statement() instanceof Statement.CreateTableAs create) {
             new Definitions(warehouse, sink)
                     .createTable(
@@ -128,7 +125,7 @@ public final class StatementRunner {
     private List<String> explainWrite(Relation rows, StagedWrite write, boolean analyze) {
         PlannedJob planned = execution.planWrite(rows, write);
         if (analyze) {
-            execution.write(planned, write);
+            execution.commit(execution.write(planned).chunks(), write, OnDuplicate.FAIL, unused -> {});
         }
         return Explainer.explain(planned, analyze ? execution.metrics() : null);
     }

@@ -1,0 +1,88 @@
+package dev.quern.sql;
+
+import dev.quern.expression.Expressions;
+import dev.quern.plan.Expr;
+import dev.quern.sql.MergeClause.Match;
+import dev.quern.type.DataType;
+import java.util.List;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlNode;
+
+/** Binds MERGE as a join of its source and its target, which keeps only those unmatched rows that a clause acts on. */
+final class MergeBinder {
+    private final QueryBinder queries;
+    private final ChangeTarget target;
+    private final Source source;
+    private final Scope both;
+
+    /** True in each row of the source, so that an outer join shows where there is none. */
+    private final Expr.Column present;
+
+    MergeBinder(QueryBinder queries, ChangeTarget.Name name, SqlNode from) {
+        this.queries = queries;
+        target = new ChangeTarget(queries.binder(), name);
+        source = new FromBinder(queries).item(from, Scope.EMPTY);
+        both = target.source.scope().plus(source.scope(), from);
+        present = queries.binder().newColumn(DataType.BOOLEAN);
+    }
+
+    Statement bind(SqlNode on, List<MergeClause> clauses) {
+        ExpressionBinder expressions = new ExpressionBinder(queries, both, "ON");
+        Expr condition = expressions.filter(on);
+        boolean inserts = actsOn(Match.SOURCE_ONLY, clauses);
+        boolean orphans = actsOn(Match.TARGET_ONLY, clauses);
+        JoinType type = inserts ? (orphans ? JoinType.FULL : JoinType.LEFT) : orphans ? JoinType.RIGHT : JoinType.INNER;
+        Relation marked = new Relation.Extend(source.relation(), List.of(Expr.Literal.TRUE), List.of(present));
+        Branches branches = new Branches(
+                queries,
+                target,
+                new FromBinder(queries)
+                        .join(type, marked, target.source.relation(), condition, expressions.attachments()));
+
+        Expr sourceOnly = inserts ? Expressions.isNull(target.position) : Expr.Literal.FALSE;
+        Expr targetOnly = orphans ? Expressions.isNull(present) : Expr.Literal.FALSE;
+        Expr matched = Expressions.and(List.of(Expressions.not(sourceOnly), Expressions.not(targetOnly)));
+        boolean keepsKeys = true;
+        for (MergeClause clause : clauses) {
+            keepsKeys &= switch (clause.match()) {
+                case BOTH -> add(branches, clause, matched, both);
+                case SOURCE_ONLY -> add(branches, clause, sourceOnly, source.scope());
+                case TARGET_ONLY -> add(branches, clause, targetOnly, target.source.scope());
+            };
+        }
+        return new Statement.Change(
+                Statement.Operation.MERGE,
+                target.table,
+                branches.changes(),
+                keepsKeys,
+                target.identifying(condition),
+                null);
+    }
+
+    private static boolean actsOn(Match match, List<MergeClause> clauses) {
+        return clauses.stream()
+                .anyMatch(clause -> clause.match() == match && !(clause.action() instanceof MergeClause.Nothing));
+    }
+
+    /** Returns whether the clause gives the table no new key. */
+    private boolean add(Branches branches, MergeClause clause, Expr applies, Scope scope) {
+        ExpressionBinder expressions = new ExpressionBinder(queries, scope, "a WHEN of MERGE");
+        Branches.Condition condition = Branches.Condition.of(applies, clause.condition(), "WHEN");
+        if (clause.action() instanceof MergeClause.Update update) {
+            return target.keepsKey(branches.write(
+                    expressions, condition, () -> update.assignments().row(queries, target, expressions)));
+        } else if (clause.action() instanceof MergeClause.Insert insert) {
+            ColumnList columns = new ColumnList(queries.binder(), target.table, insert.columns());
+            branches.write(
+                    expressions,
+                    condition,
+                    () -> columns.newRow(ColumnList.values(insert.values(), expressions::bind), insert.values()));
+            return false;
+        } else if (clause.action() instanceof MergeClause.Delete) {
+            branches.delete(expressions, condition);
+        } else {
+            branches.skip(expressions, condition);
+        }
+        return true;
+    }
+}
