@@ -2,7 +2,9 @@ package dev.quern.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.index.ChunkEntry;
 import dev.quern.index.PackedBounds;
+import dev.quern.table.ChunkSplit;
 import dev.quern.table.WrittenChunk;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.DataType;
@@ -17,11 +19,12 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Metrics;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.util.ByteBuffers;
@@ -29,9 +32,35 @@ import org.jspecify.annotations.Nullable;
 
 /** A chunk's counts and bounds as a manifest entry, and back. */
 final class ChunkMetrics {
+    /** The name of a chunk that Quern wrote: the ids of its write and of its writer, and a number. */
+    private static final Pattern OWN_NAME =
+            Pattern.compile("(" + ChunkSplit.DELTA_PREFIX + ")?[0-9a-f-]{36}-[0-9a-f-]{36}-\\d+\\.parquet");
+
     private ChunkMetrics() {}
 
     static DataFile toDataFile(WrittenChunk chunk, String location, List<Field> fields, TableMetadata table) {
+        DataFiles.Builder file = DataFiles.builder(table.spec()).withSortOrder(table.sortOrder());
+        if (table.spec().isPartitioned()) {
+            file.withPartition(Layouts.partition(chunk, table.spec(), fields));
+        }
+        return describe(file.withPath(location), chunk, fields);
+    }
+
+    /** Enough of a chunk of the table for a commit to remove it. */
+    static DataFile toDataFile(ChunkEntry chunk, TableMetadata table) {
+        ChunkPartition partition = (ChunkPartition) chunk.partition();
+        DataFiles.Builder file = DataFiles.builder(table.spec(partition.specId));
+        if (partition.size() > 0) {
+            file.withPartition(partition);
+        }
+        return file.withPath(chunk.recordedAs())
+                .withFormat(FileFormat.PARQUET)
+                .withFileSizeInBytes(chunk.bytes())
+                .withRecordCount(chunk.rowCount())
+                .build();
+    }
+
+    private static DataFile describe(DataFiles.Builder file, WrittenChunk chunk, List<Field> fields) {
         Map<Integer, Field> fieldsById = new HashMap<>();
         fields.forEach(field -> fieldsById.put(field.id(), field));
         Map<Integer, Long> sizes = new HashMap<>();
@@ -62,12 +91,7 @@ final class ChunkMetrics {
                 uppers.put(id, encode(field, column.upper(), 0.0));
             }
         }
-        DataFiles.Builder file = DataFiles.builder(table.spec()).withSortOrder(table.sortOrder());
-        if (table.spec().isPartitioned()) {
-            file.withPartition(Layouts.partition(chunk, table.spec(), fields));
-        }
-        return file.withPath(location)
-                .withFormat(FileFormat.PARQUET)
+        return file.withFormat(FileFormat.PARQUET)
                 .withFileSizeInBytes(chunk.bytes())
                 .withMetrics(new Metrics(chunk.rowCount(), sizes, values, nulls, nans, lowers, uppers))
                 .withSplitOffsets(chunk.zoneOffsets())
@@ -102,10 +126,17 @@ final class ChunkMetrics {
         };
     }
 
-    /** The predicate says whether a field that has no counts was added to the table after the file. */
-    static PackedBounds bounds(DataFile file, List<Field> fields, Predicate<Field> addedLater) {
+    /** As the index will have them once the chunk is committed. Fails if a NOT NULL column has a NULL. */
+    static PackedBounds bounds(WrittenChunk chunk, List<Field> fields) {
+        DataFiles.Builder file = DataFiles.builder(PartitionSpec.unpartitioned()).withPath(chunk.location());
+        return bounds(describe(file, chunk, fields), fields);
+    }
+
+    /** Quern counts the NULLs of every column that it writes, so a field without a count came after its chunk. */
+    static PackedBounds bounds(DataFile file, List<Field> fields) {
         return new PackedBounds(fields.stream()
-                .map(field -> find(file.nullValueCounts(), field) == null && addedLater.test(field)
+                .map(field -> find(file.nullValueCounts(), field) == null
+                                && OWN_NAME.matcher(TableFileIO.nameOf(file.location())).matches()
                         ? ColumnBounds.ALL_NULL
                         : bounds(file, field))
                 .toList());

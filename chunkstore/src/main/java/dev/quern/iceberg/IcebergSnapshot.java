@@ -6,6 +6,7 @@ import dev.quern.index.ChunkEntry;
 import dev.quern.index.ChunkLocations;
 import dev.quern.index.MasterIndex;
 import dev.quern.table.ChunkSplit;
+import dev.quern.table.Ghosts;
 import dev.quern.table.TableSnapshot;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.ErrorCode;
@@ -16,22 +17,23 @@ import java.io.InterruptedIOException;
 import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.util.PartitionSet;
 import org.jspecify.annotations.Nullable;
 
 /** The current snapshot of one version. Its manifests are read when first needed, which for an append is never. */
@@ -41,12 +43,16 @@ final class IcebergSnapshot implements TableSnapshot {
     private final TableFileIO io;
     private final Storage storage;
     private final String dataFolder;
-    private final Map<Long, Schema> schemaBySequence = new HashMap<>();
 
     /** Until {@link #splits} is set, the index of an earlier snapshot, whose manifests need not be read again. */
     private MasterIndex index;
 
+    /** Likewise the deletion vectors, by the manifest that lists them. */
+    private Map<String, List<DeleteFile>> vectors;
+
     private @Nullable List<ChunkSplit> splits;
+    private @Nullable Map<String, ChunkSplit> chunksByLocation;
+    private @Nullable Map<String, DeleteFile> vectorsByChunk;
     private @Nullable ChunkLocations locations;
     private @Nullable Map<Integer, Long> distinctById;
 
@@ -57,6 +63,12 @@ final class IcebergSnapshot implements TableSnapshot {
         this.storage = storage;
         this.dataFolder = location + TableFileIO.DATA;
         this.index = earlier == null ? MasterIndex.EMPTY : earlier.latestIndex();
+        this.vectors = earlier == null ? Map.of() : earlier.latestVectors(fields);
+    }
+
+    /** Their partitions have the types of the fields that they were read with. */
+    private synchronized Map<String, List<DeleteFile>> latestVectors(List<Field> wanted) {
+        return fields.equals(wanted) ? vectors : Map.of();
     }
 
     private synchronized MasterIndex latestIndex() {
@@ -71,15 +83,46 @@ final class IcebergSnapshot implements TableSnapshot {
     @Override
     public synchronized List<ChunkSplit> splits() {
         if (splits == null) {
-            Map<String, ManifestFile> manifests = manifests();
+            Map<String, ManifestFile> manifests = manifests(ManifestContent.DATA, "total-records");
             MasterIndex built =
                     index.update(fields, manifests.keySet(), name -> read(requireNonNull(manifests.get(name))));
             index = built;
+            Map<String, Ghosts> ghosts = DeletionVectors.byChunk(readVectors(), io::locate);
             locations = new ChunkLocations(
                     built.chunks(), files -> storage.folders().replicas(dataFolder, files));
-            splits = ChunkSplit.of(built, locations, storage.chunks());
+            splits = ChunkSplit.of(built, locations, ghosts, storage.chunks());
         }
         return splits;
+    }
+
+    /** Null if it has no chunk there. */
+    synchronized @Nullable ChunkSplit chunk(String location) {
+        if (chunksByLocation == null) {
+            chunksByLocation =
+                    splits().stream().collect(Collectors.toMap(chunk -> chunk.entry().location(), chunk -> chunk));
+        }
+        return chunksByLocation.get(location);
+    }
+
+    /** The manifest entry of a chunk's deletion vector. */
+    synchronized Optional<DeleteFile> vector(ChunkSplit chunk) {
+        if (vectorsByChunk == null) {
+            vectorsByChunk = readVectors().stream()
+                    .collect(Collectors.toMap(vector -> io.locate(vector.referencedDataFile()), vector -> vector));
+        }
+        return Optional.ofNullable(vectorsByChunk.get(chunk.entry().location()));
+    }
+
+    private synchronized List<DeleteFile> readVectors() {
+        Map<String, List<DeleteFile>> listed = new HashMap<>();
+        manifests(ManifestContent.DELETES, "total-position-deletes").forEach((name, manifest) -> {
+            List<DeleteFile> known = vectors.get(name);
+            listed.put(name, known != null
+                    ? known
+                    : files(manifest, () -> ManifestFiles.readDeleteManifest(manifest, io, metadata.specsById()), file -> file));
+        });
+        vectors = listed;
+        return listed.values().stream().flatMap(List::stream).toList();
     }
 
     private synchronized ChunkLocations locations() {
@@ -96,7 +139,8 @@ final class IcebergSnapshot implements TableSnapshot {
         }
     }
 
-    private Map<String, ManifestFile> manifests() {
+    /** Those that list live files, whose rows must add up to that total in the summary. */
+    private Map<String, ManifestFile> manifests(ManifestContent content, String totalKey) {
         Map<String, ManifestFile> manifests = new HashMap<>();
         Snapshot snapshot = metadata.currentSnapshot();
         if (snapshot == null) {
@@ -105,93 +149,66 @@ final class IcebergSnapshot implements TableSnapshot {
         String location = io.locate(snapshot.manifestListLocation());
         long rows = 0;
         for (ManifestFile manifest : reading(location, () -> snapshot.allManifests(io))) {
-            if (!manifest.hasAddedFiles() && !manifest.hasExistingFiles()) {
-                continue;
-            } else if (manifest.content() == ManifestContent.DELETES) {
-                throw new QuernException(
-                        ErrorCode.NOT_SUPPORTED,
-                        "%s lists delete files, which this version of Quern cannot apply".formatted(location));
+            if (manifest.content() == content && (manifest.hasAddedFiles() || manifest.hasExistingFiles())) {
+                manifests.put(manifest.path(), manifest);
+                rows += manifest.addedRowsCount() + manifest.existingRowsCount();
             }
-            manifests.put(manifest.path(), manifest);
-            rows += manifest.addedRowsCount() + manifest.existingRowsCount();
         }
-        String total = snapshot.summary().get("total-records");
-        if (total != null) {
+        String total = snapshot.summary().get(totalKey);
+        // Equality deletes are no part of their total, and are refused when their manifest is read.
+        if (total != null && (content == ManifestContent.DATA || rows < Long.parseLong(total))) {
             checkRows(location, rows, Long.parseLong(total));
         }
         return manifests;
     }
 
     private List<ChunkEntry> read(ManifestFile manifest) {
-        List<ChunkEntry> chunks = files(manifest, this::entry);
-        long rows = chunks.stream().mapToLong(ChunkEntry::rowCount).sum();
-        checkRows(io.locate(manifest.path()), rows, manifest.addedRowsCount() + manifest.existingRowsCount());
-        return chunks;
+        Map<ChunkPartition, ChunkPartition> partitions = new HashMap<>();
+        return files(manifest, () -> ManifestFiles.read(manifest, io, metadata.specsById()), file -> entry(
+                file, partitions.computeIfAbsent(new ChunkPartition(file.specId(), file.partition()), first -> first)));
     }
 
-    private <T> List<T> files(ManifestFile manifest, Function<DataFile, T> describe) {
-        return reading(io.locate(manifest.path()), () -> {
+    private <F extends ContentFile<F>, T> List<T> files(
+            ManifestFile manifest, Supplier<ManifestReader<F>> reader, Function<F, T> describe) {
+        String location = io.locate(manifest.path());
+        return reading(location, () -> {
             List<T> described = new ArrayList<>();
-            try (ManifestReader<DataFile> files = ManifestFiles.read(manifest, io, metadata.specsById())) {
-                for (DataFile file : files) {
+            long rows = 0;
+            try (ManifestReader<F> files = reader.get()) {
+                for (F file : files) {
                     described.add(describe.apply(file));
+                    rows += file.recordCount();
                 }
             }
+            checkRows(location, rows, manifest.addedRowsCount() + manifest.existingRowsCount());
             return described;
         });
     }
 
-    private ChunkEntry entry(DataFile file) {
+    private ChunkEntry entry(DataFile file, ChunkPartition partition) {
         String location = io.locate(file.location());
         if (file.format() != FileFormat.PARQUET) {
             throw new QuernException(ErrorCode.NOT_SUPPORTED, "%s is not a Parquet file".formatted(location));
         }
         return new ChunkEntry(
                 location,
+                location.equals(file.location()) ? location : file.location(),
                 file.fileSizeInBytes(),
                 file.recordCount(),
                 file.firstRowId(),
-                ChunkMetrics.bounds(file, fields, field -> isOlderThan(field, file)));
-    }
-
-    /** False if that is unknown, because the commit that added the file has been forgotten. */
-    private synchronized boolean isOlderThan(Field field, DataFile file) {
-        if (schemaBySequence.isEmpty()) {
-            for (Snapshot snapshot : metadata.snapshots()) {
-                if (snapshot.schemaId() != null) {
-                    schemaBySequence.put(
-                            snapshot.sequenceNumber(), metadata.schemasById().get(snapshot.schemaId()));
-                }
-            }
-        }
-        Schema schema = schemaBySequence.get(file.fileSequenceNumber());
-        return schema != null && schema.findField(field.id()) == null;
+                ChunkMetrics.bounds(file, fields),
+                partition);
     }
 
     /** Fails unless every chunk is in a partition of the current spec, as each that Quern wrote is. */
     void checkPartitioned() {
-        if (manifests().values().stream()
+        if (manifests(ManifestContent.DATA, "total-records").values().stream()
                 .anyMatch(manifest -> manifest.partitionSpecId() != metadata.defaultSpecId())) {
             throw new QuernException(
                     ErrorCode.NOT_SUPPORTED,
                     "some chunks in %s are partitioned in an earlier way; run ALTER TABLE ... SET PARTITION BY first"
                             .formatted(dataFolder));
         }
-    }
-
-    /** Without the chunks of these partitions. */
-    TableSnapshot without(PartitionSet partitions) {
-        Set<String> dropped = new HashSet<>();
-        for (ManifestFile manifest : manifests().values()) {
-            dropped.addAll(files(
-                    manifest,
-                    file -> partitions.contains(file.specId(), file.partition()) ? io.locate(file.location()) : ""));
-        }
-        return new SomeChunks(
-                this,
-                splits().stream()
-                        .filter(chunk -> !dropped.contains(chunk.handle().location()))
-                        .toList());
     }
 
     /** Avro reads a file that was cut short without complaint. */

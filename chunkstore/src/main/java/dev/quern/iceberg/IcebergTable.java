@@ -1,5 +1,6 @@
 package dev.quern.iceberg;
 
+import dev.quern.table.ChunkSplit;
 import dev.quern.table.SourceRecord;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 
 /** One version of a table in its folder. */
 record IcebergTable(Storage storage, TableName name, String location, Version version, IcebergSnapshot snapshot)
@@ -80,6 +82,21 @@ record IcebergTable(Storage storage, TableName name, String location, Version ve
     }
 
     @Override
+    public List<String> primaryKey() {
+        return ColumnChange.none(snapshot.fields()).follow(PrimaryKeys.of(version.metadata()));
+    }
+
+    @Override
+    public StagedWrite change() {
+        return update(ColumnChange.none(snapshot.fields()), TableUpdate.Kind.CHANGE);
+    }
+
+    @Override
+    public StagedWrite compaction(List<ChunkSplit> chunks) {
+        return TableUpdate.compaction(this, chunks);
+    }
+
+    @Override
     public StagedWrite overwrite() {
         return update(ColumnChange.none(snapshot.fields()), TableUpdate.Kind.OVERWRITE);
     }
@@ -111,6 +128,7 @@ record IcebergTable(Storage storage, TableName name, String location, Version ve
         TableLayout fitted = layout.fittedTo(change.fields());
         boolean repartitions = !Layouts.samePartitions(fitted, change.fields(), layout(), snapshot.fields());
         StagedWrite write = new TableUpdate(this, change, fitted, TableUpdate.Kind.APPEND);
+        write.operation("alter");
         if (repartitions) {
             write.rewrite();
         }
@@ -119,13 +137,15 @@ record IcebergTable(Storage storage, TableName name, String location, Version ve
 
     /** As {@link #overwrite}, with other columns. They get new ids, so that no old chunk can be read as theirs. */
     StagedWrite replace(List<Field> fields) {
-        boolean same = Schemas.number(fields, 0).equals(Schemas.number(snapshot.fields(), 0));
-        return update(
-                ColumnChange.afresh(
-                        same
-                                ? snapshot.fields()
-                                : Schemas.number(fields, version.metadata().lastColumnId())),
-                TableUpdate.Kind.OVERWRITE);
+        List<Field> known = snapshot.fields();
+        boolean same = Schemas.number(PrimaryKeys.require(fields, primaryKey()), 0).equals(Schemas.number(known, 0));
+        List<Field> numbered = same
+                ? IntStream.range(0, known.size())
+                        .mapToObj(i -> new Field(
+                                known.get(i).id(), known.get(i).name(), known.get(i).type(), fields.get(i).nullable()))
+                        .toList()
+                : Schemas.number(fields, version.metadata().lastColumnId());
+        return update(ColumnChange.afresh(numbered), TableUpdate.Kind.OVERWRITE);
     }
 
     private StagedWrite update(ColumnChange change, TableUpdate.Kind kind) {

@@ -3,18 +3,23 @@ package dev.quern.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.file.Folders;
+import dev.quern.table.ChunkSplit;
 import dev.quern.table.OldRows;
+import dev.quern.table.PrimaryKey;
 import dev.quern.table.SourceRecord;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
+import dev.quern.table.TableSnapshot;
 import dev.quern.table.WriteTarget;
 import dev.quern.table.WrittenChunk;
+import dev.quern.table.Zone;
 import dev.quern.type.Field;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -34,16 +39,27 @@ abstract class Staging implements StagedWrite {
     final Storage storage;
     final TableName name;
     final String scratch;
-    String label = "";
+    String operation = "create";
     List<SourceRecord> sources = List.of();
     TableLayout layout = TableLayout.NONE;
+
+    /** Whether its chunks are delta chunks, which is settled when it is published. */
+    boolean delta;
+
+    int zoneRows = Zone.DEFAULT_ROWS;
 
     /** Whether a column is inferred, by its folded name, where this write says. */
     private final Map<String, Boolean> marks = new HashMap<>();
 
-    private final List<Field> fields;
+    private final List<Field> declared;
     private final int replicas;
     private final String filePrefix = UUID.randomUUID().toString();
+
+    /** Those that were declared, with the key's NOT NULL. */
+    private List<Field> fields;
+
+    private List<String> keyColumns = List.of();
+    private String label = "";
     private boolean used;
     private boolean outcomeUnknown;
 
@@ -51,6 +67,7 @@ abstract class Staging implements StagedWrite {
         this.replicas = replicas;
         this.storage = storage;
         this.name = name;
+        this.declared = fields;
         this.fields = fields;
         this.scratch = storage.scratch("write");
         try {
@@ -71,6 +88,43 @@ abstract class Staging implements StagedWrite {
     @Override
     public final void label(String label) {
         this.label = label;
+    }
+
+    @Override
+    public final void operation(String operation) {
+        this.operation = operation;
+    }
+
+    /** What its snapshot says of it. */
+    final Map<String, String> summary() {
+        return label.isEmpty()
+                ? Map.of(Draft.OPERATION, operation)
+                : Map.of(Draft.OPERATION, operation, Draft.LABEL, label);
+    }
+
+    @Override
+    public final List<String> primaryKey() {
+        return key().stream().map(Field::name).toList();
+    }
+
+    /** It is checked only now, since {@link #setPrimaryKey} may replace one that no longer fits. */
+    List<Field> key() {
+        return new PrimaryKey("", keyColumns).fieldsIn(fields);
+    }
+
+    @Override
+    public void setPrimaryKey(List<String> columns) {
+        useKey(new PrimaryKey("", columns).fittedTo(declared).columns());
+    }
+
+    final void useKey(List<String> columns) {
+        keyColumns = List.copyOf(columns);
+        fields = PrimaryKeys.require(declared, columns);
+    }
+
+    @Override
+    public final TableSnapshot written(List<WrittenChunk> chunks) {
+        return WrittenSnapshot.of(chunks, fields, chunkFolder(), storage);
     }
 
     @Override
@@ -121,6 +175,9 @@ abstract class Staging implements StagedWrite {
 
     @Override
     public final WriteTarget target(long maxChunkBytes, int zoneRows) {
+        this.zoneRows = zoneRows;
+        // Fails before any row is written, if the key does not fit.
+        key();
         List<WriteTarget.PartitionKey> keys = layout().partitionBy().stream()
                 .map(key -> new WriteTarget.PartitionKey(TableLayout.position(key.column(), fields), key.transform()))
                 .toList();
@@ -174,8 +231,17 @@ abstract class Staging implements StagedWrite {
         folders.sync(location + TableFileIO.DATA);
     }
 
-    static String placeOf(WrittenChunk chunk, String location) {
-        return location + TableFileIO.DATA + "/" + TableFileIO.nameOf(chunk.location());
+    /** Fails if a file that the commit is about to name has been deleted, as by a sweep while the process was stopped. */
+    final void checkPresent(Collection<String> files) throws IOException {
+        for (String file : files) {
+            if (!storage.folders().exists(file)) {
+                throw new NoSuchFileException(file);
+            }
+        }
+    }
+
+    final String placeOf(WrittenChunk chunk, String location) {
+        return location + TableFileIO.DATA + "/" + (delta ? ChunkSplit.DELTA_PREFIX : "") + TableFileIO.nameOf(chunk.location());
     }
 
     private String chunkFolder() {

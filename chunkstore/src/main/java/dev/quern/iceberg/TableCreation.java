@@ -2,6 +2,8 @@ package dev.quern.iceberg;
 
 import dev.quern.file.Folders;
 import dev.quern.file.Replicas;
+import dev.quern.table.DeletedRows;
+import dev.quern.table.OldRows;
 import dev.quern.table.TableName;
 import dev.quern.table.WrittenChunk;
 import dev.quern.type.ErrorCode;
@@ -14,6 +16,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
@@ -24,7 +27,7 @@ final class TableCreation extends Staging {
     private static final Map<String, String> PROPERTIES = Map.of(
             TableProperties.FORMAT_VERSION, "3",
             TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, Integer.toString(VersionLog.KEPT_VERSIONS),
-            Version.FORMAT_PROPERTY, Integer.toString(Version.FORMAT));
+            Version.FORMAT_PROPERTY, Integer.toString(Version.FIRST_FORMAT));
 
     private final String location;
 
@@ -34,9 +37,26 @@ final class TableCreation extends Staging {
     }
 
     @Override
+    public KeyCheck keyCheck() {
+        return key().isEmpty() ? KeyCheck.NONE : KeyCheck.NEW_ROWS;
+    }
+
+    @Override
+    public void delete(DeletedRows rows) {
+        if (!rows.isEmpty()) {
+            throw new IllegalArgumentException("the new table " + name + " has no rows to delete");
+        }
+    }
+
+    @Override
+    public OldRows remaining(List<WrittenChunk> added) {
+        return new OldRows(written(List.of()), IntStream.range(0, fields().size()).boxed().toList());
+    }
+
+    @Override
     void publish(List<WrittenChunk> chunks) throws IOException {
         Folders folders = storage.folders();
-        Schema schema = Schemas.toIceberg(fields());
+        Schema schema = PrimaryKeys.schema(fields(), key());
         TableMetadata empty = InferredColumns.set(
                 TableMetadata.newTableMetadata(
                         schema,
@@ -50,11 +70,10 @@ final class TableCreation extends Staging {
         folders.create(built);
         folders.create(built + TableFileIO.METADATA);
         moveChunks(chunks, built);
-        Draft draft = new Draft(empty, new TableFileIO(storage.chunks().io(), built, built + TableFileIO.METADATA));
+        TableFileIO io = new TableFileIO(storage.chunks().io(), built, built + TableFileIO.METADATA);
+        Draft draft = new Draft(PrimaryKeys.describe(empty, key()), io);
         SourceLedger.add(sources, draft, name);
-        if (!files.isEmpty() || !sources.isEmpty()) {
-            draft.append(files, label);
-        }
+        draft.append(files, summary());
         Optional<TableSketches> sketches = TableSketches.of(chunks);
         if (sketches.isPresent()) {
             sketches.get().addTo(draft);
@@ -62,6 +81,8 @@ final class TableCreation extends Staging {
         new VersionLog(storage, built).start(draft.current());
         storage.write(built + "/" + Storage.NAME_FILE, name.table());
         folders.sync(built);
+        checkPresent(chunks.stream().map(chunk -> placeOf(chunk, built)).toList());
+        checkPresent(io.drafted().stream().map(io::locate).toList());
         if (Names.same(name.schema(), TableName.DEFAULT_SCHEMA)) {
             folders.create(storage.root() + "/" + TableName.DEFAULT_SCHEMA);
         }

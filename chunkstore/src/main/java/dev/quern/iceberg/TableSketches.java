@@ -22,10 +22,11 @@ import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The distinct-count sketches of a table's columns. Table properties hold their estimates, so a query reads no more
- * files, and name the one file that holds the sketches themselves, which each commit replaces.
+ * files, and name the one file that holds the sketches themselves, which a commit replaces if it changes them.
  *
  * <p>The properties name their snapshot. After a commit by a writer that keeps no sketches they no longer apply, and the
  * table has no estimates until all its rows are replaced.
@@ -40,7 +41,11 @@ final class TableSketches {
     /** In the order of the table's fields. */
     private final List<DistinctSketch> columns;
 
-    private TableSketches(List<DistinctSketch> columns) {
+    /** The file that they were merged from, which stays if they are still the same. */
+    private final byte @Nullable [] earlier;
+
+    private TableSketches(List<DistinctSketch> columns, byte @Nullable [] earlier) {
+        this.earlier = earlier;
         this.columns = columns;
     }
 
@@ -80,7 +85,7 @@ final class TableSketches {
                 }
             }
         }
-        return unsketched == 0 && !columns.isEmpty() ? Optional.of(new TableSketches(columns)) : Optional.empty();
+        return unsketched == 0 && !columns.isEmpty() ? Optional.of(new TableSketches(columns, null)) : Optional.empty();
     }
 
     /**
@@ -121,7 +126,7 @@ final class TableSketches {
             added.ifPresent(more -> sketch.add(more.columns.get(merged.size())));
             merged.add(sketch);
         }
-        return Optional.of(new TableSketches(merged));
+        return Optional.of(new TableSketches(merged, bytes));
     }
 
     /** Leaves the draft with no estimates, which might otherwise be taken for those of other columns. */
@@ -146,12 +151,15 @@ final class TableSketches {
             out.write(sketch);
         }
         byte[] bytes = buffer.toByteArray();
-        String name = UUID.randomUUID() + ".sketches";
-        try (OutputStream file =
-                draft.io().newOutputFile(draft.metadataFileLocation(name)).create()) {
-            file.write(bytes);
-        }
         TableMetadata drafted = draft.current();
+        String name = drafted.property(FILE, "");
+        if (!Arrays.equals(bytes, earlier)) {
+            name = UUID.randomUUID() + ".sketches";
+            try (OutputStream file =
+                    draft.io().newOutputFile(draft.metadataFileLocation(name)).create()) {
+                file.write(bytes);
+            }
+        }
         String estimates =
                 columns.stream().map(column -> Long.toString(column.estimate())).collect(Collectors.joining(","));
         draft.commit(

@@ -1,6 +1,7 @@
 package dev.quern.iceberg;
 
-import dev.quern.file.Folders;
+import dev.quern.table.ChunkSplit;
+import dev.quern.table.DeletedRows;
 import dev.quern.table.OldRows;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableSnapshot;
@@ -9,51 +10,112 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.util.PartitionSet;
 
-/** A write to a table that exists. When another process commits first, it is drafted again on top of that commit. */
+/** A write to a table that exists: what it does to the columns and to the old rows, and what it conflicts with. */
 final class TableUpdate extends Staging {
     /** What becomes of the rows that the table has. */
     enum Kind {
         APPEND,
+        CHANGE,
         OVERWRITE,
-        REPLACE_PARTITIONS
+        REPLACE_PARTITIONS,
+        COMPACT
     }
 
     private final IcebergTable table;
     private final ColumnChange change;
     private final Kind kind;
-    private final VersionLog log;
+    private final Removals removals;
 
-    /** The files that this write has put in the table's folder, which no version names yet. */
-    private final List<String> placed = new ArrayList<>();
-
-    /** The copies that its chunks have. */
-    private int replicas;
+    /** The old chunks whose live rows it stores again, unless it {@link #rewrites} them all. */
+    private final Set<ChunkSplit> restored = new LinkedHashSet<>();
 
     private boolean rewrites;
     private boolean dependsOnRows;
+    private boolean inheritsKey = true;
 
-    /** What the chunks of a rewrite must add up to, once that is known. */
+    /** What the chunks must add up to if they hold old rows, once that is known. */
     private long rewrittenRows = -1;
+
+    /** Those of them that hold the new rows. */
+    private List<WrittenChunk> newChunks = List.of();
 
     TableUpdate(IcebergTable table, ColumnChange change, TableLayout layout, Kind kind) {
         super(table.storage(), table.name(), change.fields(), table.version().replicas());
-        this.replicas = table.version().replicas();
         this.table = table;
         this.change = change;
         this.layout = layout;
         this.kind = kind;
-        this.log = table.log();
+        this.removals = new Removals(table);
         this.rewrites = change.needsRewrite();
         this.dependsOnRows = change.dependsOnRows();
+        this.operation = kind.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        restored.addAll(change.withGhostNulls());
+        useKey(kind == Kind.OVERWRITE ? table.primaryKey() : change.follow(oldKey()));
+    }
+
+    static TableUpdate compaction(IcebergTable table, List<ChunkSplit> chunks) {
+        TableUpdate write =
+                new TableUpdate(table, ColumnChange.none(table.snapshot().fields()), table.layout(), Kind.COMPACT);
+        write.removals.replace(chunks);
+        write.rewrittenRows = table.snapshot().only(chunks).liveRows();
+        return write;
+    }
+
+    private List<Integer> oldKey() {
+        return PrimaryKeys.of(table.version().metadata());
+    }
+
+    @Override
+    List<Field> key() {
+        List<Field> key = super.key();
+        for (Field field : key) {
+            if (inheritsKey && kind != Kind.OVERWRITE && change.wanted(field).nullable()) {
+                throw new QuernException(
+                        ErrorCode.INVALID_DEFINITION,
+                        "column \"%s\" is in the primary key of table \"%s\", so it must stay NOT NULL; drop the key first"
+                                .formatted(field.name(), name));
+            }
+        }
+        return key;
+    }
+
+    @Override
+    public void setPrimaryKey(List<String> columns) {
+        super.setPrimaryKey(columns);
+        inheritsKey = false;
+        if (keyCheck() == KeyCheck.ALL_ROWS) {
+            dependsOnRows = true;
+            key().forEach(field -> restored.addAll(change.require(field, table)));
+        }
+    }
+
+    @Override
+    public KeyCheck keyCheck() {
+        Set<Integer> ids = key().stream().map(Field::id).collect(Collectors.toSet());
+        if (ids.isEmpty() || kind == Kind.COMPACT) {
+            return KeyCheck.NONE;
+        }
+        return kind == Kind.OVERWRITE || ids.equals(Set.copyOf(oldKey())) ? KeyCheck.NEW_ROWS : KeyCheck.ALL_ROWS;
+    }
+
+    @Override
+    public void delete(DeletedRows rows) {
+        if (rewrittenRows >= 0 && !rows.isEmpty()) {
+            throw new IllegalStateException("the old rows of " + name + " are already being stored again");
+        }
+        removals.delete(rows);
     }
 
     /** The table's layout is checked only now, since {@link #arrange} may replace a part that no longer fits. */
@@ -80,7 +142,7 @@ final class TableUpdate extends Staging {
     public void arrange(TableLayout asked) {
         List<TableLayout.PartitionColumn> wanted = asked.fittedTo(fields()).partitionBy();
         if (kind != Kind.OVERWRITE && !wanted.isEmpty() && !wanted.equals(layout.partitionBy())) {
-            if (table.snapshot().rowCount() > 0) {
+            if (table.snapshot().liveRows() > 0) {
                 throw new QuernException(
                         ErrorCode.INVALID_PARAMETER,
                         "table \"%s\" is %s. To partition its rows by %s, first run ALTER TABLE ... SET PARTITION BY (%3$s), or replace them all."
@@ -91,7 +153,7 @@ final class TableUpdate extends Staging {
                                                 : "partitioned by " + layout.partitionText(),
                                         asked.partitionText()));
             }
-            dependsOnRows = true;
+            rewrite();
         }
         super.arrange(asked);
     }
@@ -104,37 +166,56 @@ final class TableUpdate extends Staging {
 
     @Override
     public boolean needsRewrite() {
-        return rewrites;
+        return rewrites || !restored.isEmpty();
+    }
+
+    @Override
+    public OldRows remaining(List<WrittenChunk> added) {
+        return asOldRows(kind == Kind.OVERWRITE ? List.of() : table.snapshot().splits(), added);
     }
 
     @Override
     public Optional<OldRows> oldRows(List<WrittenChunk> added) {
-        if (!rewrites) {
+        if (!needsRewrite()) {
             return Optional.empty();
         }
-        TableSnapshot kept =
-                kind == Kind.REPLACE_PARTITIONS ? table.snapshot().without(partitionsOf(added)) : table.snapshot();
-        rewrittenRows = kept.rowCount() + rowCount(added);
+        OldRows old = asOldRows(
+                table.snapshot().splits().stream()
+                        .filter(chunk -> rewrites || restored.contains(chunk))
+                        .toList(),
+                added);
+        rewrittenRows = old.rows().liveRows() + rowCount(added);
+        newChunks = added;
+        return Optional.of(old);
+    }
+
+    /** What the write leaves of these chunks. */
+    private OldRows asOldRows(List<ChunkSplit> chunks, List<WrittenChunk> added) {
+        Set<ChunkPartition> replaced = replacedPartitions(added);
+        TableSnapshot kept = removals.after(
+                chunks.stream().filter(chunk -> replaced.isEmpty() || !replaced.contains((ChunkPartition) chunk.partition())));
         List<Integer> sources = change.origins().stream()
                 .map(id -> Schemas.position(id, kept.fields()))
                 .map(position -> position < 0 || table.isAllNull(kept.fields().get(position)) ? -1 : position)
                 .toList();
-        return Optional.of(new OldRows(kept, sources));
+        return new OldRows(kept, sources);
     }
 
     /** A table may have gathered more partitions than one write could add, and must still be able to change. */
     @Override
     int maxPartitions() {
         return super.maxPartitions()
-                + (rewrittenRows < 0 ? 0 : table.snapshot().splits().size());
+                + (rewrittenRows < 0 && kind != Kind.CHANGE ? 0 : table.snapshot().splits().size());
     }
 
     /** As the old chunks name them. */
-    private PartitionSet partitionsOf(List<WrittenChunk> chunks) {
+    private Set<ChunkPartition> replacedPartitions(List<WrittenChunk> added) {
+        if (kind != Kind.REPLACE_PARTITIONS || (dependsOnRows && table.snapshot().liveRows() == 0)) {
+            return Set.of();
+        }
         List<Field> old = table.snapshot().fields();
         for (int i = 0; i < old.size(); i++) {
-            if (ColumnChange.isPartitionKey(old.get(i), table)
-                    && !old.get(i).type().equals(fields().get(i).type())) {
+            if (ColumnChange.isPartitionKey(old.get(i), table) && old.get(i).id() != fields().get(i).id()) {
                 throw new QuernException(
                         ErrorCode.TYPE_MISMATCH,
                         "cannot tell which partitions to replace while their column \"%s\" changes from %s to %s. First run ALTER TABLE ... ALTER COLUMN ... TYPE %3$s."
@@ -144,10 +225,10 @@ final class TableUpdate extends Staging {
                                         fields().get(i).type()));
             }
         }
-        TableMetadata planned = table.version().metadata();
-        PartitionSet partitions = PartitionSet.create(planned.specsById());
-        chunks.forEach(chunk -> partitions.add(planned.defaultSpecId(), Layouts.partition(chunk, planned.spec(), old)));
-        return partitions;
+        PartitionSpec spec = table.version().metadata().spec();
+        return added.stream()
+                .map(chunk -> new ChunkPartition(spec.specId(), Layouts.partition(chunk, spec, fields())))
+                .collect(Collectors.toSet());
     }
 
     private static long rowCount(List<WrittenChunk> chunks) {
@@ -156,125 +237,95 @@ final class TableUpdate extends Staging {
 
     @Override
     void publish(List<WrittenChunk> chunks) throws IOException {
-        if (rewrites && rowCount(chunks) != rewrittenRows) {
+        boolean movesRows = needsRewrite() || kind == Kind.COMPACT;
+        if (movesRows && rowCount(chunks) != rewrittenRows) {
             throw new IllegalStateException(
                     "the rewrite of %s has %d rows, not %d".formatted(name, rowCount(chunks), rewrittenRows));
         }
         layout = layout();
-        Version base = refresh(table.version());
-        if (!makesSnapshot(chunks)
-                && !reshapes(base.metadata())
-                && describe(base.metadata()).properties().equals(base.metadata().properties())) {
-            return;
+        delta = !movesRows
+                && (kind == Kind.CHANGE || removals.deletesRows() || (kind == Kind.APPEND && rowCount(chunks) < zoneRows));
+        removals.replace(restored);
+        if (kind == Kind.REPLACE_PARTITIONS && !rewrites) {
+            removals.replacePartitions(replacedPartitions(movesRows ? newChunks : chunks));
         }
-        try {
-            chunks.forEach(chunk -> placed.add(placeOf(chunk, table.location())));
-            moveChunks(chunks, table.location());
-            for (int attempt = 1; !tryCommit(base, chunks); attempt++) {
-                table.awaitTurn(attempt);
-                base = refresh(base);
-            }
-        } catch (Folders.UnknownOutcome e) {
-            throw e;
-        } catch (IOException | RuntimeException e) {
-            withdraw(0);
-            // A file or folder that went missing is best explained by a drop, if there was one.
-            refresh(base);
-            throw e;
-        }
+        new UpdateCommit(this, table, chunks).run();
     }
 
-    private boolean makesSnapshot(List<WrittenChunk> chunks) {
-        return kind == Kind.OVERWRITE || rewrites || !chunks.isEmpty() || !sources.isEmpty();
+    boolean replacesAll() {
+        return kind == Kind.OVERWRITE || rewrites;
+    }
+
+    boolean makesSnapshot(List<WrittenChunk> chunks, TableMetadata base) {
+        return reshapes(base) || replacesAll() || !chunks.isEmpty() || !sources.isEmpty() || !removals.isEmpty();
     }
 
     private boolean reshapes(TableMetadata base) {
-        return !fields().equals(table.snapshot().fields()) || !layout.equals(Layouts.of(base));
+        return !fields().equals(table.snapshot().fields())
+                || !layout.equals(Layouts.of(base))
+                || !key().stream().map(Field::id).toList().equals(oldKey());
     }
 
-    /** The current version, provided that it is still of the table, columns and layout that the chunks were written for. */
-    private Version refresh(Version known) throws IOException {
-        Version current = table.latest(known);
-        TableMetadata now = current.metadata();
+    /** Fails unless the table is still of the columns and layout that the chunks were written for. */
+    void checkStillFits(TableMetadata now) {
         TableMetadata planned = table.version().metadata();
-        if (now.currentSchemaId() != planned.currentSchemaId() || now.lastColumnId() != planned.lastColumnId()) {
+        if (Epochs.differ(planned, now, Epochs.ROLLBACK)) {
+            throw table.conflict("was rolled back");
+        } else if (now.currentSchemaId() != planned.currentSchemaId() || now.lastColumnId() != planned.lastColumnId()) {
             throw table.conflict("was given other columns");
         } else if (!Layouts.of(now).equals(table.layout()) && !Layouts.of(now).equals(layout)) {
             throw table.conflict("was given another layout");
         } else if (dependsOnRows && now.lastSequenceNumber() != planned.lastSequenceNumber()) {
             throw table.conflict("was written to by others");
+        } else if (kind == Kind.CHANGE && Epochs.differ(planned, now, Epochs.REPLACEMENT)) {
+            throw table.conflict("had all its rows replaced");
         }
-        return current;
     }
 
-    /** The base, with this write's columns and layout. */
-    private TableMetadata describe(TableMetadata base) {
+    /** The base, with this write's columns, key and layout. */
+    TableMetadata describe(TableMetadata base) {
         TableMetadata.Builder next = TableMetadata.buildFrom(base).setLocation(table.location());
         if (reshapes(base)) {
-            Schema schema = Schemas.toIceberg(fields());
+            Schema schema = PrimaryKeys.schema(fields(), key());
             next.setCurrentSchema(schema, Math.max(base.lastColumnId(), schema.highestFieldId()))
                     .setDefaultPartitionSpec(Layouts.spec(layout, schema, base))
                     .setDefaultSortOrder(Layouts.sortOrder(layout, schema));
         }
         return InferredColumns.set(
-                next.build(),
+                PrimaryKeys.describe(next.build(), key()),
                 inferred(position -> InferredColumns.has(base, change.origins().get(position))));
     }
 
-    private void draftRows(Draft draft, List<DataFile> files) {
-        if (kind == Kind.OVERWRITE || rewrites) {
-            draft.overwrite(files, label);
-        } else if (kind == Kind.APPEND || files.isEmpty()) {
-            draft.append(files, label);
+    /** Adds the write's snapshot, or fails with WRITE_CONFLICT. A plain append never looks at the latest chunks. */
+    void draftRows(Draft draft, List<WrittenChunk> chunks, Supplier<IcebergSnapshot> latest) throws IOException {
+        List<DataFile> files = dataFiles(chunks, draft.current());
+        if (replacesAll()) {
+            draft.overwrite(files, summary());
+            draft.commit(draft.current(), Epochs.renew(draft.current(), Epochs.REPLACEMENT));
+            return;
+        }
+        if (keyCheck() != KeyCheck.NONE && draft.snapshotId() != table.snapshot().snapshotId()) {
+            checkKeys(chunks, latest.get());
+        }
+        if (removals.isEmpty()) {
+            draft.append(files, summary());
+        } else if (kind == Kind.COMPACT) {
+            draft.compact(files, removals.draft(latest.get(), draft), summary());
         } else {
-            try {
-                draft.replacePartitions(files, table.version().metadata().currentSnapshot(), label);
-            } catch (ValidationException changed) {
-                throw table.conflict("had one of these partitions changed by others");
-            }
+            draft.change(files, removals.draft(latest.get(), draft), summary());
         }
     }
 
-    private boolean tryCommit(Version base, List<WrittenChunk> chunks) throws IOException {
-        if (base.replicas() != replicas) {
-            // The table was altered during the write, perhaps before these chunks reached its folder.
-            replicas = base.replicas();
-            for (WrittenChunk chunk : chunks) {
-                storage.folders().replicate(placeOf(chunk, table.location()), replicas);
+    /** The keys were checked against the first snapshot, so only a chunk that came since can repeat one. */
+    private void checkKeys(List<WrittenChunk> chunks, IcebergSnapshot latest) {
+        List<Field> key = key();
+        List<ChunkSplit> own = written(chunks).splits();
+        for (ChunkSplit other : latest.splits()) {
+            if (other.liveRows() > 0
+                    && table.snapshot().chunk(other.entry().location()) == null
+                    && own.stream().anyMatch(chunk -> PrimaryKeys.mayShare(chunk, other, key))) {
+                throw table.conflict("gained rows that may have the same keys");
             }
-        }
-        TableFileIO io = new TableFileIO(storage.chunks().io(), table.location(), scratch);
-        Draft draft = new Draft(describe(base.metadata()), io);
-        SourceLedger.add(sources, draft, name);
-        if (makesSnapshot(chunks)) {
-            draftRows(draft, dataFiles(chunks, draft.current()));
-        }
-        Optional<TableSketches> sketches = kind == Kind.OVERWRITE || rewrites
-                ? TableSketches.of(chunks)
-                : TableSketches.after(base.metadata(), chunks, fields(), table.location(), storage);
-        if (sketches.isPresent()) {
-            sketches.get().addTo(draft);
-        } else {
-            TableSketches.removeFrom(draft);
-        }
-        int chunkCount = placed.size();
-        for (String file : io.drafted()) {
-            String place = table.location() + TableFileIO.METADATA + "/" + file;
-            placed.add(place);
-            storage.folders().move(scratch + "/" + file, place);
-        }
-        boolean won = log.publish(base, draft.current(), scratch);
-        if (won) {
-            TableSketches.file(base.metadata(), table.location()).ifPresent(storage::discard);
-        } else {
-            withdraw(chunkCount);
-        }
-        return won;
-    }
-
-    private void withdraw(int keep) {
-        while (placed.size() > keep) {
-            storage.discard(placed.remove(placed.size() - 1));
         }
     }
 }

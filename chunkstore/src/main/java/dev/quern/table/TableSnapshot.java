@@ -4,7 +4,7 @@ import java.util.List;
 
 /** One version of a table. Its row count and bounds come from the master index, at no cost, and include ghost rows. */
 public interface TableSnapshot extends TableSource {
-    /** Iceberg's id of the snapshot, or 0 for a table that has never held a row. */
+    /** Iceberg's id of the snapshot, or 0 if there is none. */
     long snapshotId();
 
     /** The label of the write that made this snapshot, or empty. Later snapshots do not inherit it. */

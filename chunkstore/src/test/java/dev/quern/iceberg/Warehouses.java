@@ -47,7 +47,7 @@ final class Warehouses {
 
     static WrittenChunk chunk(StagedWrite write, long rows, List<WrittenChunk.Column> columns) {
         WriteTarget target = write.target(WriteTarget.MAX_CHUNK_BYTES, 10);
-        Path file = Path.of(target.folder(), target.filePrefix() + UUID.randomUUID() + ".parquet");
+        Path file = Path.of(target.folder(), target.filePrefix() + "-" + UUID.randomUUID() + "-0.parquet");
         try {
             Files.writeString(file, "chunk");
         } catch (IOException e) {

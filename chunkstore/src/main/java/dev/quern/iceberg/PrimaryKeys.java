@@ -1,0 +1,55 @@
+package dev.quern.iceberg;
+
+import dev.quern.table.ChunkSplit;
+import dev.quern.type.Field;
+import dev.quern.type.Names;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+
+/** A primary key as Iceberg's identifier fields. Those are a set, so a table property keeps their order. */
+final class PrimaryKeys {
+    private static final String ORDER = "quern.primary-key";
+
+    private PrimaryKeys() {}
+
+    /** The ids of the key's columns. */
+    static List<Integer> of(TableMetadata metadata) {
+        String order = "," + metadata.property(ORDER, "") + ",";
+        return metadata.schema().identifierFieldIds().stream()
+                .sorted(Comparator.<Integer>comparingInt(id -> order.indexOf("," + id + ",")).thenComparing(id -> id))
+                .toList();
+    }
+
+    static Schema schema(List<Field> fields, List<Field> key) {
+        return new Schema(
+                Schemas.toIceberg(fields).columns(), key.stream().map(Field::id).collect(Collectors.toSet()));
+    }
+
+    /** The same metadata, with the order of the key in its schema. */
+    static TableMetadata describe(TableMetadata metadata, List<Field> key) {
+        String order = key.stream().map(field -> Integer.toString(field.id())).collect(Collectors.joining(","));
+        return key.isEmpty() || order.equals(metadata.property(ORDER, ""))
+                ? metadata
+                : TableMetadata.buildFrom(metadata)
+                        .setProperties(Map.of(ORDER, order))
+                        .build();
+    }
+
+    /** The fields, with those of the key NOT NULL. It need not fit them, since it may yet be replaced. */
+    static List<Field> require(List<Field> fields, List<String> key) {
+        return fields.stream()
+                .map(field -> key.stream().anyMatch(column -> Names.same(column, field.name()))
+                        ? new Field(field.id(), field.name(), field.type(), false)
+                        : field)
+                .toList();
+    }
+
+    /** Whether the bounds of two chunks allow them a key in common. */
+    static boolean mayShare(ChunkSplit one, ChunkSplit other, List<Field> key) {
+        return key.stream().allMatch(field -> one.bounds(field).mayOverlap(other.bounds(field)));
+    }
+}

@@ -1,0 +1,117 @@
+package dev.quern.iceberg;
+
+import dev.quern.file.Folders;
+import dev.quern.table.WrittenChunk;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
+
+/** Publishes a {@link TableUpdate}. When another process commits first, it is drafted again on top of that commit. */
+final class UpdateCommit {
+    private final TableUpdate write;
+    private final IcebergTable table;
+    private final Storage storage;
+    private final List<WrittenChunk> chunks;
+
+    /** The files that it has put in the table's folder, which no version names yet. The chunks come first. */
+    private final List<String> placed = new ArrayList<>();
+
+    /** The copies that the chunks have. */
+    private int replicas;
+
+    /** The last snapshot that it looked at, whose manifests need not be read again. */
+    private IcebergSnapshot seen;
+
+    UpdateCommit(TableUpdate write, IcebergTable table, List<WrittenChunk> chunks) {
+        this.write = write;
+        this.table = table;
+        this.storage = table.storage();
+        this.chunks = chunks;
+        this.replicas = table.version().replicas();
+        this.seen = table.snapshot();
+    }
+
+    void run() throws IOException {
+        Version base = refresh(table.version());
+        if (!write.makesSnapshot(chunks, base.metadata())
+                && write.describe(base.metadata()).properties().equals(base.metadata().properties())) {
+            return;
+        }
+        try {
+            chunks.forEach(chunk -> placed.add(write.placeOf(chunk, table.location())));
+            write.moveChunks(chunks, table.location());
+            for (int attempt = 1; !tryCommit(base); attempt++) {
+                table.awaitTurn(attempt);
+                base = refresh(base);
+            }
+        } catch (Folders.UnknownOutcome e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            withdraw(0);
+            // A file or folder that went missing is best explained by a drop, if there was one.
+            refresh(base);
+            throw e;
+        }
+    }
+
+    private Version refresh(Version known) throws IOException {
+        Version current = table.latest(known);
+        write.checkStillFits(current.metadata());
+        return current;
+    }
+
+    private boolean tryCommit(Version base) throws IOException {
+        if (base.replicas() != replicas) {
+            // The table was altered during the write, perhaps before these chunks reached its folder.
+            replicas = base.replicas();
+            for (String chunk : placed) {
+                storage.folders().replicate(chunk, replicas);
+            }
+        }
+        TableFileIO io = new TableFileIO(storage.chunks().io(), table.location(), write.scratch);
+        Draft draft = new Draft(write.describe(base.metadata()), io);
+        SourceLedger.add(write.sources, draft, write.name);
+        if (write.makesSnapshot(chunks, base.metadata())) {
+            write.draftRows(draft, chunks, () -> latest(base, draft.current()));
+        }
+        Optional<TableSketches> sketches = write.replacesAll()
+                ? TableSketches.of(chunks)
+                : TableSketches.after(base.metadata(), chunks, write.fields(), table.location(), storage);
+        if (sketches.isPresent()) {
+            sketches.get().addTo(draft);
+        } else {
+            TableSketches.removeFrom(draft);
+        }
+        for (String file : io.drafted()) {
+            String place = table.location() + TableFileIO.METADATA + "/" + file;
+            placed.add(place);
+            storage.folders().move(write.scratch + "/" + file, place);
+        }
+        write.checkPresent(placed);
+        if (!table.log().publish(base, draft.current(), write.scratch)) {
+            withdraw(chunks.size());
+            return false;
+        }
+        Optional<String> oldSketches = TableSketches.file(base.metadata(), table.location());
+        if (!oldSketches.equals(TableSketches.file(draft.current(), table.location()))) {
+            oldSketches.ifPresent(storage::discard);
+        }
+        return true;
+    }
+
+    /** The base's chunks, with bounds and partitions in the write's types. */
+    private IcebergSnapshot latest(Version base, TableMetadata described) {
+        if (base.number() != table.version().number() || !seen.fields().equals(write.fields())) {
+            seen = new IcebergSnapshot(described, table.location(), storage, seen);
+        }
+        return seen;
+    }
+
+    private void withdraw(int keep) {
+        while (placed.size() > keep) {
+            storage.discard(placed.remove(placed.size() - 1));
+        }
+    }
+}
