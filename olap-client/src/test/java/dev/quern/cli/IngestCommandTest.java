@@ -322,6 +322,37 @@ class IngestCommandTest {
     }
 
     /** Writes a file whose quiet period is over. */
+    @Test
+    void upsertsGoFileByFileAndABadOneHoldsBackTheRest() throws IOException {
+        put("ingest.conf", "[stock]\nmode = upsert\nkey = id\n");
+        put("stock/day8.csv", "id,n\n1,80\n2,81\n");
+        put("stock/day9.csv", "id,n\n1,90\n1,91\n");
+        put("stock/day10.csv", "id,n\n1,100\n3,101\n");
+
+        assertThat(fail()).contains("day9.csv", "(id)=(1)", "Left stock/day10.csv");
+        assertThat(values("stock ORDER BY id")).isEqualTo("80 81");
+        put("stock/day9.csv", "id,n\n1,90\n2,91\n");
+        succeed();
+
+        assertThat(values("stock ORDER BY id")).isEqualTo("100 91 101");
+        assertThat(succeed()).isEmpty();
+    }
+
+    @Test
+    void onlyTheLastUpsertedFileMayChange() throws IOException {
+        put("ingest.conf", "[stock]\nmode = upsert\nkey = id\n");
+        put("stock/a.csv", "id,n\n1,1\n");
+        put("stock/b.csv", "id,n\n1,2\n");
+        succeed();
+
+        put("stock/b.csv", "id,n\n1,30\n");
+        succeed();
+        put("stock/a.csv", "id,n\n1,40\n");
+
+        assertThat(fail()).contains("a.csv has changed since it was loaded");
+        assertThat(values("stock")).isEqualTo("30");
+    }
+
     private Path put(String name, String text) throws IOException {
         Path file = drop.resolve(name);
         Files.createDirectories(requireNonNull(file.getParent()));
