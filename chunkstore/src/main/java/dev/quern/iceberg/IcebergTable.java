@@ -82,6 +82,11 @@ record IcebergTable(Storage storage, TableName name, String location, Version ve
     }
 
     @Override
+    public String keyName() {
+        return PrimaryKeys.name(version.metadata());
+    }
+
+    @Override
     public List<String> primaryKey() {
         return ColumnChange.none(snapshot.fields()).follow(PrimaryKeys.of(version.metadata()));
     }

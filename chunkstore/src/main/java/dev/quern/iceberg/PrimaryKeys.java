@@ -10,9 +10,10 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 
-/** A primary key as Iceberg's identifier fields. Those are a set, so a table property keeps their order. */
+/** A primary key as Iceberg's identifier fields. Those are a set, so table properties keep their order and name. */
 final class PrimaryKeys {
     private static final String ORDER = "quern.primary-key";
+    static final String NAME = "quern.key-name";
 
     private PrimaryKeys() {}
 
@@ -29,13 +30,17 @@ final class PrimaryKeys {
                 Schemas.toIceberg(fields).columns(), key.stream().map(Field::id).collect(Collectors.toSet()));
     }
 
-    /** The same metadata, with the order of the key in its schema. */
-    static TableMetadata describe(TableMetadata metadata, List<Field> key) {
+    static String name(TableMetadata metadata) {
+        return metadata.schema().identifierFieldIds().isEmpty() ? "" : metadata.property(NAME, "");
+    }
+
+    /** The same metadata, with the order and the name of the key in its schema. */
+    static TableMetadata describe(TableMetadata metadata, List<Field> key, String name) {
         String order = key.stream().map(field -> Integer.toString(field.id())).collect(Collectors.joining(","));
-        return key.isEmpty() || order.equals(metadata.property(ORDER, ""))
+        return key.isEmpty() || (order.equals(metadata.property(ORDER, "")) && name.equals(name(metadata)))
                 ? metadata
                 : TableMetadata.buildFrom(metadata)
-                        .setProperties(Map.of(ORDER, order))
+                        .setProperties(Map.of(ORDER, order, NAME, name))
                         .build();
     }
 

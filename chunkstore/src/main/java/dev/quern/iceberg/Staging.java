@@ -40,6 +40,7 @@ abstract class Staging implements StagedWrite {
     final TableName name;
     final String scratch;
     String operation = "create";
+    String keyName = "";
     List<SourceRecord> sources = List.of();
     TableLayout layout = TableLayout.NONE;
 
@@ -115,6 +116,11 @@ abstract class Staging implements StagedWrite {
     @Override
     public void setPrimaryKey(List<String> columns) {
         useKey(new PrimaryKey("", columns).fittedTo(declared).columns());
+    }
+
+    @Override
+    public final void nameKey(String name) {
+        keyName = name;
     }
 
     final void useKey(List<String> columns) {

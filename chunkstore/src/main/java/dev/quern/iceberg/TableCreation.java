@@ -71,7 +71,7 @@ final class TableCreation extends Staging {
         folders.create(built + TableFileIO.METADATA);
         moveChunks(chunks, built);
         TableFileIO io = new TableFileIO(storage.chunks().io(), built, built + TableFileIO.METADATA);
-        Draft draft = new Draft(PrimaryKeys.describe(empty, key()), io);
+        Draft draft = new Draft(PrimaryKeys.describe(empty, key(), keyName), io);
         SourceLedger.add(sources, draft, name);
         draft.append(files, summary());
         Optional<TableSketches> sketches = TableSketches.of(chunks);

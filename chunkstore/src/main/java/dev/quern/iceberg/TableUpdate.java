@@ -57,6 +57,7 @@ final class TableUpdate extends Staging {
         this.change = change;
         this.layout = layout;
         this.kind = kind;
+        this.keyName = table.keyName();
         this.removals = new Removals(table);
         this.rewrites = change.needsRewrite();
         this.dependsOnRows = change.dependsOnRows();
@@ -263,7 +264,8 @@ final class TableUpdate extends Staging {
     private boolean reshapes(TableMetadata base) {
         return !fields().equals(table.snapshot().fields())
                 || !layout.equals(Layouts.of(base))
-                || !key().stream().map(Field::id).toList().equals(oldKey());
+                || !key().stream().map(Field::id).toList().equals(oldKey())
+                || !keyName.equals(table.keyName());
     }
 
     /** Fails unless the table is still of the columns and layout that the chunks were written for. */
@@ -292,7 +294,7 @@ final class TableUpdate extends Staging {
                     .setDefaultSortOrder(Layouts.sortOrder(layout, schema));
         }
         return InferredColumns.set(
-                PrimaryKeys.describe(next.build(), key()),
+                reshapes(base) ? PrimaryKeys.describe(next.build(), key(), keyName) : next.build(),
                 inferred(position -> InferredColumns.has(base, change.origins().get(position))));
     }
 

@@ -26,12 +26,13 @@ public record PrimaryKey(String name, List<String> columns) {
 
     /** Of a list such as {@code order_id, "Line no"}, which may be blank. */
     public static PrimaryKey parse(String columns) {
-        return new PrimaryKey("", TableLayout.parseNames(columns, "key", "order_id, line"));
+        return new PrimaryKey("", TableLayout.parseNames(columns, "key a table", "order_id, line"));
     }
 
     /** Has the write's commit give the table this key, or with {@link #NONE} leave it without. */
     public void giveTo(StagedWrite write) {
-        write.setPrimaryKey(fittedTo(write.fields()).columns);
+        write.setPrimaryKey(columns);
+        write.nameKey(name);
     }
 
     public boolean isEmpty() {
@@ -60,7 +61,7 @@ public record PrimaryKey(String name, List<String> columns) {
     public List<Field> fieldsIn(List<Field> fields) {
         List<Field> found = new ArrayList<>();
         for (String column : columns) {
-            Field field = TableLayout.find(column, fields, "key");
+            Field field = TableLayout.find(column, fields, "key the table");
             if (found.contains(field)) {
                 throw new QuernException(
                         ErrorCode.DUPLICATE_COLUMN,

@@ -38,6 +38,9 @@ public interface StagedWrite extends AutoCloseable {
      */
     void setPrimaryKey(List<String> columns);
 
+    /** Gives the key this name from this commit on, or none if it is empty. */
+    void nameKey(String name);
+
     KeyCheck keyCheck();
 
     /**

@@ -78,6 +78,8 @@ final class LoadAttempt implements AutoCloseable {
             write.operation(upserts() ? "upsert" : "load");
             if (givesKey) {
                 request.key().giveTo(write);
+            } else if (table != null) {
+                checkKeyFits(table, write.fields());
             }
             write.arrange(request.layout());
             write.markDeclared(request.options().types().keySet());
@@ -119,6 +121,19 @@ final class LoadAttempt implements AutoCloseable {
                             .formatted(name, had, asked));
         }
         return differs;
+    }
+
+    private static void checkKeyFits(Table table, List<Field> fields) {
+        PrimaryKey key = PrimaryKey.of(table);
+        try {
+            key.fieldsIn(fields);
+        } catch (QuernException misfit) {
+            throw new QuernException(
+                    misfit.code(),
+                    "the input does not suit the primary key %s of table \"%s\": %s To do without the key, first run ALTER TABLE ... DROP PRIMARY KEY."
+                            .formatted(key, table.name(), misfit.getMessage()),
+                    misfit);
+        }
     }
 
     private boolean upserts() {

@@ -79,7 +79,7 @@ class IngestCommandTest {
             quoteCharacter = '`',
             value = {
                 "mode = merge|mode is append, upsert, replace or replace-partitions, not 'merge'",
-                "key = id,|cannot key by 'id,'",
+                "key = id,|cannot key a table by 'id,'",
                 "mode = merge|mode is append, replace or replace-partitions, not 'merge'",
                 "patern = *.csv|unknown option 'patern'. Closest match: \"pattern\".",
                 "pattern = [a|'[a' is not a pattern",

@@ -45,7 +45,7 @@ class UsageTest {
             laod t f             | unknown command 'laod'. Closest match: "load".
             load t               | PATH
             load t f --upsert --replace | choose only one of
-            load t f --key a,,b  | cannot key by
+            load t f --key a,,b  | cannot key a table by
             demo --scale 0       | above 0
             demo --scale NaN     | above 0
             sql --set timezone   | NAME=VALUE
