@@ -5,6 +5,7 @@ import dev.quern.table.TableName;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;
+import dev.quern.type.QuernException.Position;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

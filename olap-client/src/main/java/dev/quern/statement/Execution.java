@@ -95,7 +95,7 @@ public record Execution(
     }
 
     /** The same, for jobs whose counts are not those of the statement's plan. */
-    Execution aside() {
+    public Execution aside() {
         return new Execution(runner, options, chunkBytes, zoneRows, memory, cancellation, new JobMetrics());
     }
 

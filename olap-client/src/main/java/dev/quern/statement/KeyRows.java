@@ -6,6 +6,7 @@ import dev.quern.plan.Input;
 import dev.quern.plan.Step;
 import dev.quern.sql.Relation;
 import dev.quern.table.ChunkSplit;
+import dev.quern.table.OldRows;
 import dev.quern.table.TableSnapshot;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.DataType;
