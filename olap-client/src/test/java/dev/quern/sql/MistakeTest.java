@@ -150,11 +150,9 @@ class MistakeTest {
             SELECT interval '1-2' §year to month                    ==> Put the units in the string
             SELECT a FROM t §FOR UPDATE                             ==> a FOR clause
             SELECT a §INTO w FROM t                                 ==> SELECT INTO
-            WITH w AS (§INSERT INTO u TABLE u) SELECT 1             ==> WITH together with INSERT
-            INSERT INTO u VALUES (1) §ON CONFLICT DO NOTHING        ==> ON CONFLICT
+            WITH w AS (§INSERT INTO u TABLE u) SELECT 1             ==> INSERT as a query of WITH
             INSERT INTO u TABLE u §RETURNING *                      ==> RETURNING
-            §UPDATE t SET a = 1                                     ==> UPDATE
-            §delete from t                                          ==> DELETE
+            delete from t §returning a                              ==> RETURNING
             §BEGIN                                                  ==> BEGIN
             §CREATE MATERIALIZED VIEW w AS SELECT 1                 ==> CREATE MATERIALIZED
             §CREATE OR REPLACE TABLE w (a INT)                      ==> CREATE OR REPLACE
