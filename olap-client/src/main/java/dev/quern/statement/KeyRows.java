@@ -11,6 +11,7 @@ import dev.quern.table.TableSnapshot;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.DataType;
 import dev.quern.type.Field;
+import dev.quern.table.OldRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
