@@ -13,6 +13,8 @@ import dev.quern.sql.Sql;
 import dev.quern.sql.SqlScript;
 import dev.quern.sql.SqlText;
 import dev.quern.sql.Statement;
+import dev.quern.statement.CheckResult;
+import dev.quern.statement.Checker;
 import dev.quern.statement.Execution;
 import dev.quern.statement.Exporter;
 import dev.quern.statement.LoadProgress;
@@ -127,6 +129,11 @@ public final class Connection implements AutoCloseable {
             SystemSchema.refuseChange(name.schema());
             return engine.attached().attach(engine.warehouse(), name, path);
         });
+    }
+
+    /** Verifies a table. What is damaged is in the result, and is no failure. */
+    public CheckResult check(TableName name) {
+        return run(JobListener.NONE, execution -> new Checker(engine.warehouse(), engine.store(), execution).check(name));
     }
 
     /** Stops the running statement or load, if there is one. Any thread may call it. */
