@@ -7,6 +7,7 @@ import dev.quern.index.PackedBounds;
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.ForeignPart;
+import dev.quern.table.Ghosts;
 import dev.quern.table.TableSnapshot;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.ErrorCode;
@@ -32,7 +33,7 @@ final class AttachedSnapshot implements TableSnapshot {
     /** A part of a file, which does the work of a chunk. The bounds parallel the table's fields. */
     record Part(String location, long bytes, long rows, PackedBounds bounds, ForeignPart foreign) {}
 
-    AttachedSnapshot(List<Field> fields, long snapshotId, List<Part> parts, ChunkStore store) {
+    AttachedSnapshot(List<Field> fields, long snapshotId, List<Part> parts, Map<String, Ghosts> ghosts, ChunkStore store) {
         Set<String> names = new HashSet<>();
         for (Field field : fields) {
             if (!names.add(Names.fold(field.name()))) {
@@ -59,7 +60,7 @@ final class AttachedSnapshot implements TableSnapshot {
             }
         });
         splits = ChunkSplit.ofForeign(
-                index, locations, parts.stream().map(Part::foreign).toList(), Map.of(), store);
+                index, locations, parts.stream().map(Part::foreign).toList(), ghosts, store);
     }
 
     @Override

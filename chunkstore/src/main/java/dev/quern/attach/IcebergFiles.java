@@ -1,10 +1,12 @@
 package dev.quern.attach;
 
+import dev.quern.iceberg.DeletionVectors;
 import dev.quern.iceberg.ForeignColumn;
 import dev.quern.index.PackedBounds;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.ForeignFiles;
 import dev.quern.table.ForeignPart;
+import dev.quern.table.Ghosts;
 import dev.quern.table.TableSnapshot;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.ErrorCode;
@@ -18,8 +20,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
@@ -64,10 +68,12 @@ final class IcebergFiles {
                 () -> new IcebergFiles(
                         metadata, new MovedFiles(store.io(), metadata.location(), MetadataFiles.tableOf(file))));
         Snapshot snapshot = metadata.currentSnapshot();
+        List<ManifestFile> manifests = snapshot == null ? List.of() : files.manifests(location, snapshot);
         return new AttachedSnapshot(
                 files.columns.stream().map(ForeignColumn::field).toList(),
                 snapshot == null ? 0 : snapshot.snapshotId(),
-                snapshot == null ? List.of() : files.parts(location, snapshot),
+                snapshot == null ? List.of() : files.parts(location, snapshot, manifests),
+                snapshot == null ? Map.of() : files.ghosts(location, snapshot, manifests),
                 store);
     }
 
@@ -88,25 +94,50 @@ final class IcebergFiles {
         }
     }
 
-    private List<AttachedSnapshot.Part> parts(String table, Snapshot snapshot) {
-        String list = Objects.requireNonNullElse(snapshot.manifestListLocation(), table);
-        List<ManifestFile> manifests = new ArrayList<>(reading(list, () -> snapshot.allManifests(io)));
+    /** Those with live files, oldest first. */
+    private List<ManifestFile> manifests(String table, Snapshot snapshot) {
+        List<ManifestFile> manifests = new ArrayList<>(reading(list(table, snapshot), () -> snapshot.allManifests(io)));
         manifests.removeIf(manifest -> !manifest.hasAddedFiles() && !manifest.hasExistingFiles());
-        if (manifests.stream().anyMatch(manifest -> manifest.content() == ManifestContent.DELETES)) {
-            throw new QuernException(
-                    ErrorCode.NOT_SUPPORTED,
-                    "the Iceberg table in %s has delete files, which Quern does not apply; compact them away with the engine that writes it"
-                            .formatted(table));
-        }
-        // The newest comes first.
         Collections.reverse(manifests);
+        return manifests;
+    }
+
+    private static String list(String table, Snapshot snapshot) {
+        return Objects.requireNonNullElse(snapshot.manifestListLocation(), table);
+    }
+
+    private Map<String, Ghosts> ghosts(String table, Snapshot snapshot, List<ManifestFile> manifests) {
+        List<DeleteFile> vectors = new ArrayList<>();
+        for (ManifestFile manifest : manifests) {
+            if (manifest.content() == ManifestContent.DELETES) {
+                vectors.addAll(reading(io.locate(manifest.path()), () -> readDeletes(manifest)));
+            }
+        }
+        Map<String, Ghosts> ghosts = DeletionVectors.byChunk(vectors, io::locate);
+        String total = snapshot.summary() == null ? null : snapshot.summary().get("total-position-deletes");
+        if (total != null) {
+            reading(list(table, snapshot), () -> complete(vectors, DeleteFile::recordCount, Long.parseLong(total)));
+        }
+        return ghosts;
+    }
+
+    private List<DeleteFile> readDeletes(ManifestFile manifest) throws IOException {
+        List<DeleteFile> vectors = new ArrayList<>();
+        try (ManifestReader<DeleteFile> files = ManifestFiles.readDeleteManifest(manifest, io, metadata.specsById())) {
+            files.forEach(vectors::add);
+        }
+        return complete(vectors, DeleteFile::recordCount, manifest.addedRowsCount() + manifest.existingRowsCount());
+    }
+
+    private List<AttachedSnapshot.Part> parts(String table, Snapshot snapshot, List<ManifestFile> manifests) {
         List<Entry> entries = manifests.parallelStream()
+                .filter(manifest -> manifest.content() == ManifestContent.DATA)
                 .flatMap(manifest -> reading(io.locate(manifest.path()), () -> read(manifest)).stream())
                 .sorted(Comparator.comparingLong(Entry::sequence))
                 .toList();
         String total = snapshot.summary() == null ? null : snapshot.summary().get("total-records");
         if (total != null) {
-            reading(list, () -> complete(entries, Long.parseLong(total)));
+            reading(list(table, snapshot), () -> complete(entries, Entry::rows, Long.parseLong(total)));
         }
         return entries.stream().flatMap(entry -> entry.parts.stream()).toList();
     }
@@ -121,12 +152,12 @@ final class IcebergFiles {
         }
         return manifest.addedRowsCount() == null || manifest.existingRowsCount() == null
                 ? entries
-                : complete(entries, manifest.addedRowsCount() + manifest.existingRowsCount());
+                : complete(entries, Entry::rows, manifest.addedRowsCount() + manifest.existingRowsCount());
     }
 
     /** Avro reads a file that was cut short without complaint. */
-    private static List<Entry> complete(List<Entry> entries, long expectedRows) throws IOException {
-        long rows = entries.stream().mapToLong(Entry::rows).sum();
+    private static <T> List<T> complete(List<T> entries, ToLongFunction<T> rowsOf, long expectedRows) throws IOException {
+        long rows = entries.stream().mapToLong(rowsOf).sum();
         if (rows < expectedRows) {
             throw new IOException("it lists %d rows, not %d".formatted(rows, expectedRows));
         }

@@ -28,8 +28,7 @@ import org.roaringbitmap.RoaringBitmap;
 public final class DeletionVectors {
     private DeletionVectors() {}
 
-    /** The function says where a file that a manifest names lies now. Fails for any other kind of delete file. */
-    public static Ghosts.Stored ghosts(DeleteFile file, UnaryOperator<String> locate) {
+    private static Ghosts.Stored ghosts(DeleteFile file, UnaryOperator<String> locate) {
         if (file.format() != FileFormat.PUFFIN) {
             throw new QuernException(
                     ErrorCode.NOT_SUPPORTED,
@@ -40,7 +39,11 @@ public final class DeletionVectors {
                 locate.apply(file.location()), file.contentOffset(), file.contentSizeInBytes(), file.recordCount());
     }
 
-    /** The ghosts of each chunk, by its location. */
+    /**
+     * The ghosts of each chunk, by its location. Fails for any other kind of delete file.
+     *
+     * @param locate says where a file that a manifest names lies now
+     */
     public static Map<String, Ghosts> byChunk(Collection<DeleteFile> files, UnaryOperator<String> locate) {
         Map<String, Ghosts> byChunk = new HashMap<>();
         for (DeleteFile file : files) {

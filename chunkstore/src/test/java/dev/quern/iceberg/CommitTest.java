@@ -93,7 +93,7 @@ class CommitTest {
         assertThat(contents(root).stream().filter(name -> name.contains(".json")))
                 .hasSizeLessThanOrEqualTo(3 * VersionLog.KEPT_VERSIONS);
         assertThat(contents(root).stream().filter(name -> name.contains("/snap-")))
-                .hasSize(PROCESSES * COMMITS);
+                .hasSize(1 + PROCESSES * COMMITS);
     }
 
     @Test

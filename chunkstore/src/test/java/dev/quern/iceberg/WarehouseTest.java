@@ -225,12 +225,12 @@ class WarehouseTest {
         Path file = root.resolve("public/sales/metadata/v1.metadata.json");
         Files.writeString(
                 file,
-                Files.readString(file).replace("\"quern.format-version\":\"1\"", "\"quern.format-version\":\"2\""));
+                Files.readString(file).replace("\"quern.format-version\":\"1\"", "\"quern.format-version\":\"3\""));
         List<String> before = contents(root);
 
-        assertFails(ErrorCode.NOT_SUPPORTED, "format version 2", () -> warehouse.table(SALES));
-        assertFails(ErrorCode.NOT_SUPPORTED, "format version 2", () -> warehouse.createOrReplace(SALES, FIELDS));
-        assertFails(ErrorCode.NOT_SUPPORTED, "format version 2", () -> warehouse.dropTable(SALES));
+        assertFails(ErrorCode.NOT_SUPPORTED, "format version 3", () -> warehouse.table(SALES));
+        assertFails(ErrorCode.NOT_SUPPORTED, "format version 3", () -> warehouse.createOrReplace(SALES, FIELDS));
+        assertFails(ErrorCode.NOT_SUPPORTED, "format version 3", () -> warehouse.dropTable(SALES));
         assertThat(contents(root)).isEqualTo(before);
     }
 

@@ -22,11 +22,15 @@ import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.deletes.DVFileWriter;
+import org.apache.iceberg.deletes.Deletes;
+import org.apache.iceberg.encryption.EncryptedFiles;
 import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
@@ -201,9 +205,35 @@ class AttachIcebergTest {
         assertThat(rows("SELECT id, label FROM t")).containsExactly("1|a");
     }
 
+    @Test
+    void deletionVectorsAreApplied() throws Exception {
+        create(3);
+        append("north", "SELECT range::INT AS id, 'a' AS name FROM range(10)", IDS);
+        append("south", "SELECT 100 AS id, 'b' AS name", IDS);
+        DataFile north = SnapshotChanges.builderFor(table)
+                .snapshot(table.snapshots().iterator().next())
+                .build()
+                .addedDataFiles()
+                .iterator()
+                .next();
+        DVFileWriter writer = Deletes.writeDVs(
+                EncryptedFiles.plainAsEncryptedOutput(table.io().newOutputFile(lake + "/data/ghosts.puffin")),
+                file -> null);
+        try (writer) {
+            writer.delete(north.location(), 2, table.spec(), north.partition());
+            writer.delete(north.location(), 9, table.spec(), north.partition());
+        }
+        table.newRowDelta().addDeletes(writer.result().deleteFiles().get(0)).commit();
+
+        attach(Files.move(lake, home.resolve("moved")));
+
+        assertThat(rows("SELECT count(*) FROM t")).containsExactly("9");
+        assertThat(rows("SELECT sum(id), max(id) FROM t WHERE region = 'north'")).containsExactly("34|8");
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void deleteFilesAreRefused(boolean byPosition) throws Exception {
+    void otherDeleteFilesAreRefused(boolean byPosition) throws Exception {
         create(2);
         append("north", "SELECT 1 AS id, 'a' AS name", IDS);
         attach(lake);
@@ -218,9 +248,9 @@ class AttachIcebergTest {
                 .commit();
 
         assertThatThrownBy(() -> rows("SELECT count(*) FROM t"))
-                .hasMessageContaining("has delete files, which Quern does not apply");
+                .hasMessageContaining("deletes.parquet is not a deletion vector");
         quern.run("DROP TABLE t");
-        assertThatThrownBy(() -> attach(lake)).hasMessageContaining("has delete files");
+        assertThatThrownBy(() -> attach(lake)).hasMessageContaining("applies no other delete files");
     }
 
     @Test
