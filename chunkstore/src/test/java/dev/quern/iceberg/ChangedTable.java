@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.ChunkStore;
+import dev.quern.table.Chunks;
 import dev.quern.table.DeletedRows;
 import dev.quern.table.ReadContext;
 import dev.quern.table.StagedWrite;
