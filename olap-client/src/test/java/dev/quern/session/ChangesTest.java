@@ -59,7 +59,7 @@ class ChangesTest {
         MERGE INTO t USING s ON t.k = s.k WHEN NOT MATCHED THEN INSERT VALUES (t.k) ==> no table "t" is visible
         MERGE INTO t USING s ON t.k = s.k WHEN NOT MATCHED BY SOURCE THEN UPDATE SET v = x ==> no column "x"
         MERGE INTO t USING (SELECT 9) n ON false WHEN NOT MATCHED THEN INSERT VALUES (2) ==> (k)=(2)
-        INSERT INTO s VALUES (1) ON CONFLICT (k) DO NOTHING ==> table "public.s" has none
+        INSERT INTO s VALUES (1) ON CONFLICT (k) DO NOTHING ==> table "s" has none
         INSERT INTO t VALUES (1) ON CONFLICT (v) DO NOTHING ==> which is (k)
         INSERT INTO t VALUES (1) ON CONFLICT ON CONSTRAINT other DO NOTHING ==> "other"
         INSERT INTO t VALUES (NULL) ON CONFLICT DO NOTHING ==> NOT_NULL_VIOLATION
