@@ -1,5 +1,6 @@
 package dev.quern.file;
 
+import java.util.concurrent.TimeUnit;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.Reasons;
@@ -25,7 +26,12 @@ public interface Folders {
             boolean folder,
             long bytes,
             long modified,
-            @Nullable Object identity) {}
+            @Nullable Object identity) {
+        /** The time is as fine as the file system's, which a location on it tells. */
+        public long modifiedMillis(String location) {
+            return Locations.isLocal(location) ? TimeUnit.NANOSECONDS.toMillis(modified) : modified;
+        }
+    }
 
     /** Says that a change may or may not have been made. After any other exception it has not. */
     final class UnknownOutcome extends IOException {

@@ -103,6 +103,7 @@ final class Draft implements TableOperations {
 
     private void run(SnapshotUpdate<?> update, Map<String, String> summary) {
         summary.forEach(update::set);
+        SnapshotState.of(metadata).forEach(update::set);
         String head = sources;
         if (head != null) {
             update.set(SourceLedger.HEAD, head);

@@ -220,7 +220,7 @@ final class IcebergSnapshot implements TableSnapshot {
         }
     }
 
-    private static <T> T reading(String location, Storage.Action<T> action) {
+    static <T> T reading(String location, Storage.Action<T> action) {
         try {
             return action.run();
         } catch (QuernException e) {

@@ -1,5 +1,6 @@
 package dev.quern.iceberg;
 
+import java.time.Duration;
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.SourceRecord;
 import dev.quern.table.StagedWrite;
@@ -57,6 +58,11 @@ record IcebergTable(Storage storage, TableName name, String location, Version ve
     public boolean replicate(int replicas, Runnable checkpoint) {
         new ReplicaChange(this, checkpoint).run(replicas);
         return storage.folders().replicates();
+    }
+
+    @Override
+    public void reclaimIfDue(Duration retention, Runnable checkpoint) {
+        Storage.attempt("vacuum table \"" + name + "\"", new Expiry(this, retention, checkpoint)::runIfDue);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.quern.iceberg;
 
+import dev.quern.table.Reclaimed;
+import dev.quern.table.TableHistory;
+import dev.quern.table.HeldWarehouse;
 import dev.quern.file.Folders;
 import dev.quern.table.Attachment;
 import dev.quern.table.ChunkStore;
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * A warehouse of Iceberg tables in {@code SCHEMA/TABLE} folders, on a local disk or on HDFS. Such a folder is built
  * aside and renamed into place, and renamed away before it is deleted, so other processes see all of it or nothing.
  */
-public final class IcebergWarehouse implements Warehouse {
+public final class IcebergWarehouse implements HeldWarehouse {
     private final Storage storage;
     private final Folders folders;
     private final String root;
@@ -35,7 +38,9 @@ public final class IcebergWarehouse implements Warehouse {
     private final AttachmentFiles attachments;
 
     /** The version of each table that was seen last, by location. */
-    private final Map<String, IcebergTable> seen = new ConcurrentHashMap<>();
+    private final Map<String, IcebergTable> seen;
+
+    private final Holds holds;
 
     IcebergWarehouse(Storage storage, Function<Attachment, Table> attached) {
         this.attachments = new AttachmentFiles(storage, attached);
@@ -43,6 +48,18 @@ public final class IcebergWarehouse implements Warehouse {
         this.folders = storage.folders();
         this.root = storage.root();
         this.views = new ViewFiles(storage);
+        this.seen = new ConcurrentHashMap<>();
+        this.holds = Holds.none();
+    }
+
+    private IcebergWarehouse(IcebergWarehouse shared) {
+        this.attachments = shared.attachments;
+        this.storage = shared.storage;
+        this.folders = shared.folders;
+        this.root = shared.root;
+        this.views = shared.views;
+        this.seen = shared.seen;
+        this.holds = new Holds();
     }
 
     /** Opens a folder or an {@code hdfs://} URI, which need not exist before the first write. The function reads attachments. */
@@ -74,6 +91,31 @@ public final class IcebergWarehouse implements Warehouse {
     @Override
     public void storeSetting(String name, @Nullable String value) {
         new SettingFiles(storage).write(name, value);
+    }
+
+    @Override
+    public HeldWarehouse hold() {
+        return new IcebergWarehouse(this);
+    }
+
+    @Override
+    public void close() {
+        holds.close();
+    }
+
+    @Override
+    public TableHistory history(Table table) {
+        if (table instanceof IcebergTable stored) {
+            return new IcebergHistory(stored, holds);
+        }
+        throw new QuernException(
+                ErrorCode.WRONG_OBJECT_TYPE,
+                "table \"%s\" is attached, and only a stored table has versions".formatted(table.name()));
+    }
+
+    @Override
+    public Reclaimed reclaimLeftovers(Runnable checkpoint) {
+        return Storage.attempt("reclaim leftovers in " + root, new Leftovers(storage, checkpoint)::clearScratch);
     }
 
     @Override
@@ -188,6 +230,14 @@ public final class IcebergWarehouse implements Warehouse {
     }
 
     private @Nullable IcebergTable find(TableName name) {
+        IcebergTable table = findCurrent(name);
+        while (table != null && !holds.holdCurrent(table)) {
+            table = findCurrent(name);
+        }
+        return table;
+    }
+
+    private @Nullable IcebergTable findCurrent(TableName name) {
         String location = findLocation(name);
         if (location == null) {
             return null;
@@ -205,7 +255,7 @@ public final class IcebergWarehouse implements Warehouse {
             Version version = new VersionLog(storage, location).current(known == null ? null : known.version());
             if (version == null) {
                 if (spelling(name) == null || new VersionLog(storage, location).current(null) != null) {
-                    return find(name);
+                    return findCurrent(name);
                 }
                 throw new QuernException(
                         ErrorCode.DAMAGED_DATA,
@@ -262,7 +312,7 @@ public final class IcebergWarehouse implements Warehouse {
             }
         }
         String location = tableLocation(name);
-        String bin = storage.scratch("dropped");
+        String bin = Leftovers.bin(storage);
         try {
             folders.publish(location, bin);
             if (!folders.exists(bin + "/" + Storage.NAME_FILE)) {

@@ -7,7 +7,7 @@ import org.apache.iceberg.TableMetadata;
 
 /** The table property that lists the ids of the columns whose types a load chose. */
 final class InferredColumns {
-    private static final String PROPERTY = "quern.inferred-columns";
+    static final String PROPERTY = "quern.inferred-columns";
 
     private InferredColumns() {}
 

@@ -12,7 +12,7 @@ import org.apache.iceberg.TableMetadata;
 
 /** A primary key as Iceberg's identifier fields. Those are a set, so table properties keep their order and name. */
 final class PrimaryKeys {
-    private static final String ORDER = "quern.primary-key";
+    static final String ORDER = "quern.primary-key";
     static final String NAME = "quern.key-name";
 
     private PrimaryKeys() {}

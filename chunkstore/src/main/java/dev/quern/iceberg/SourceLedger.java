@@ -27,7 +27,7 @@ final class SourceLedger {
     static final String HEAD = "quern.sources";
 
     /** Table properties that repeat the latest head, for a snapshot of another engine whose ancestors have expired. */
-    private static final String LAST_HEAD = "quern.sources.head";
+    static final String LAST_HEAD = "quern.sources.head";
 
     private static final String LAST_SEQUENCE = "quern.sources.sequence-number";
 

@@ -25,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
@@ -54,7 +53,7 @@ abstract class Staging implements StagedWrite {
 
     private final List<Field> declared;
     private final int replicas;
-    private final String filePrefix = UUID.randomUUID().toString();
+    private final Scratch workplace;
 
     /** Those that were declared, with the key's NOT NULL. */
     private List<Field> fields;
@@ -70,10 +69,16 @@ abstract class Staging implements StagedWrite {
         this.name = name;
         this.declared = fields;
         this.fields = fields;
-        this.scratch = storage.scratch("write");
         try {
-            storage.folders().createAll(chunkFolder());
+            this.workplace = new Scratch(storage, name);
         } catch (IOException e) {
+            throw failure(e);
+        }
+        this.scratch = workplace.folder();
+        try {
+            storage.folders().create(chunkFolder());
+        } catch (IOException e) {
+            workplace.close();
             throw failure(e);
         }
     }
@@ -188,7 +193,7 @@ abstract class Staging implements StagedWrite {
                 .map(key -> new WriteTarget.PartitionKey(TableLayout.position(key.column(), fields), key.transform()))
                 .toList();
         return new WriteTarget(
-                chunkFolder(), filePrefix, fields, maxChunkBytes, zoneRows, replicas, keys, maxPartitions());
+                chunkFolder(), workplace.id(), fields, maxChunkBytes, zoneRows, replicas, keys, maxPartitions());
     }
 
     int maxPartitions() {
@@ -216,9 +221,10 @@ abstract class Staging implements StagedWrite {
     @Override
     public final void close() {
         used = true;
-        if (!outcomeUnknown) {
-            storage.discard(scratch);
+        if (outcomeUnknown) {
+            workplace.abandon();
         }
+        workplace.close();
     }
 
     /** The manifest entries of the chunks, once they lie in the table. */

@@ -2,6 +2,7 @@ package dev.quern.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.file.Leases;
 import dev.quern.file.Folders;
 import dev.quern.table.ChunkStore;
 import dev.quern.type.ErrorCode;
@@ -62,6 +63,10 @@ record Storage(String root, Folders folders, ChunkStore chunks) {
                                 ? " is not a folder"
                                 : "";
         return new QuernException(ErrorCode.IO_ERROR, "cannot %s: %s%s".formatted(what, Reasons.of(e), reason), e);
+    }
+
+    Leases leases() {
+        return Leases.at(root, folders);
     }
 
     /** A location that nobody else uses or lists, from which a rename reaches every schema and table. */

@@ -80,6 +80,7 @@ final class TableCreation extends Staging {
         }
         new VersionLog(storage, built).start(draft.current());
         storage.write(built + "/" + Storage.NAME_FILE, name.table());
+        storage.leases().prepare(built);
         folders.sync(built);
         checkPresent(chunks.stream().map(chunk -> placeOf(chunk, built)).toList());
         checkPresent(io.drafted().stream().map(io::locate).toList());

@@ -1,5 +1,9 @@
 package dev.quern.iceberg;
 
+import org.apache.iceberg.util.PropertyUtil;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.Snapshot;
+import java.util.Map;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.quern.file.Folders;
@@ -31,6 +35,26 @@ record Version(int number, Folders.Status status, TableMetadata metadata) {
     /** The copies that HDFS is to keep of each chunk. */
     int replicas() {
         return metadata.propertyAsInt(REPLICAS_PROPERTY, Replicas.DEFAULT_COUNT);
+    }
+
+    /** Of its current snapshot, or 0. */
+    long sequenceNumber() {
+        return metadata.currentSnapshot() == null ? 0 : metadata.currentSnapshot().sequenceNumber();
+    }
+
+    /** The text of a new metadata file. It has the latest format if an earlier Quern would misread it or break its key. */
+    static String text(TableMetadata metadata) {
+        Snapshot current = metadata.currentSnapshot();
+        boolean needsLatest = !metadata.schema().identifierFieldIds().isEmpty()
+                || !SnapshotLog.files(metadata).isEmpty()
+                || (current != null
+                        && PropertyUtil.propertyAsLong(current.summary(), SnapshotSummary.TOTAL_DELETE_FILES_PROP, 0) > 0);
+        return JsonChecksum.add(TableMetadataParser.toJson(
+                needsLatest && metadata.propertyAsInt(FORMAT_PROPERTY, FIRST_FORMAT) < FORMAT
+                        ? TableMetadata.buildFrom(metadata)
+                                .setProperties(Map.of(FORMAT_PROPERTY, Integer.toString(FORMAT)))
+                                .build()
+                        : metadata));
     }
 
     static Version parse(int number, Folders.Status status, String location, String json) {

@@ -1,5 +1,10 @@
 package dev.quern.iceberg;
 
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
+import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.Set;
 import dev.quern.file.Folders;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -11,7 +16,6 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * the pending file away with the folder, and pruning deletes pending files before it frees their numbers.
  */
 final class VersionLog {
-    /** How many earlier versions stay. Snapshots outlive them, since each version lists them all. */
+    /** How many earlier versions stay. Snapshots outlive them, in the {@link SnapshotLog} of each version. */
     static final int KEPT_VERSIONS = 16;
 
     private static final Pattern VERSION = Pattern.compile("v(\\d{1,9})\\.metadata\\.json");
@@ -32,11 +36,13 @@ final class VersionLog {
 
     private final Storage storage;
     private final Folders folders;
+    private final String table;
     private final String folder;
 
     VersionLog(Storage storage, String table) {
         this.storage = storage;
         this.folders = storage.folders();
+        this.table = table;
         this.folder = table + TableFileIO.METADATA;
     }
 
@@ -72,21 +78,74 @@ final class VersionLog {
         }
     }
 
+    /** Work on a version that reads its older snapshots. */
+    interface HistoryWork<T> {
+        T run(Version version) throws IOException;
+    }
+
+    /** Does the work again, on the latest version, if it misses a file that another process may have merged or reclaimed. */
+    <T> T withHistory(Version first, HistoryWork<T> work) throws IOException {
+        Version version = first;
+        while (true) {
+            try {
+                return work.run(version);
+            } catch (QuernException | UncheckedIOException e) {
+                Version latest = current(version);
+                boolean missed = !(e instanceof QuernException failure)
+                        || failure.code() == ErrorCode.DAMAGED_DATA
+                        || failure.code() == ErrorCode.IO_ERROR;
+                if (!missed || latest == null || !hasMovedHistory(version.metadata(), latest.metadata())) {
+                    throw e;
+                }
+                version = latest;
+            }
+        }
+    }
+
+    private boolean hasMovedHistory(TableMetadata before, TableMetadata now) {
+        return before.uuid().equals(now.uuid())
+                && (!SnapshotLog.files(now).containsAll(SnapshotLog.files(before))
+                        || new SnapshotLog(storage, table, now).oldest()
+                                != new SnapshotLog(storage, table, before).oldest());
+    }
+
     /** Writes the first version, in a folder that nobody else can see yet. */
     void start(TableMetadata metadata) throws IOException {
-        storage.write(file(1), JsonChecksum.add(TableMetadataParser.toJson(metadata)));
+        storage.write(file(1), Version.text(metadata));
         storage.write(hintFile(), "1");
         folders.sync(folder);
     }
 
     /**
      * Makes the metadata the version after {@code base}, with all else in the folder durable first. Returns false, with
-     * nothing changed, if the base is no longer current.
+     * nothing changed, if the base is no longer current. Older snapshots are archived on the way, and the archive files
+     * that the outcome has no use for are deleted.
      */
-    boolean publish(Version base, TableMetadata metadata, String scratch) throws IOException {
+    boolean publish(Version base, TableMetadata drafted, String scratch) throws IOException {
+        Set<String> unused = new HashSet<>(SnapshotLog.files(drafted));
+        Set<String> used = SnapshotLog.files(base.metadata());
+        unused.addAll(used);
+        try {
+            TableMetadata metadata = new SnapshotLog(storage, table, drafted).trimmed(scratch);
+            unused.addAll(SnapshotLog.files(metadata));
+            boolean won = publishFile(base, metadata, scratch);
+            if (won) {
+                used = SnapshotLog.files(metadata);
+            }
+            return won;
+        } catch (Folders.UnknownOutcome | Error e) {
+            unused.clear();
+            throw e;
+        } finally {
+            unused.removeAll(used);
+            unused.forEach(file -> storage.discard(folder + "/" + file));
+        }
+    }
+
+    private boolean publishFile(Version base, TableMetadata metadata, String scratch) throws IOException {
         int number = base.number() + 1;
         String name = "/.v" + number + "-" + UUID.randomUUID() + ".pending";
-        storage.write(scratch + name, JsonChecksum.add(TableMetadataParser.toJson(metadata)));
+        storage.write(scratch + name, Version.text(metadata));
         try {
             folders.move(scratch + name, folder + name);
             folders.sync(folder);

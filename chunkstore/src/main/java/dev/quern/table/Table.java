@@ -1,5 +1,6 @@
 package dev.quern.table;
 
+import java.time.Duration;
 import dev.quern.type.Field;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,12 @@ public interface Table {
      * @return false if the file system keeps one copy whatever the table says
      */
     boolean replicate(int replicas, Runnable checkpoint);
+
+    /**
+     * Does a bounded part of a {@link TableHistory#vacuum}, if its oldest snapshot is well past the retention. Otherwise it
+     * touches no file. A table that keeps no history has nothing to do.
+     */
+    default void reclaimIfDue(Duration retention, Runnable checkpoint) {}
 
     /** The files that its commits have recorded, by name. Writes that replace its rows keep them. Reads the record. */
     default Map<String, SourceRecord> sources() {

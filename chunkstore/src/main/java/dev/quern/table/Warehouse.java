@@ -24,6 +24,19 @@ public interface Warehouse {
     /** Stores a setting durably, or forgets it if the value is null. */
     void storeSetting(String name, @Nullable String value);
 
+    /** For one statement, which closes it. */
+    HeldWarehouse hold();
+
+    /** Of a table that it has found. Fails with WRONG_OBJECT_TYPE for an attached one. */
+    TableHistory history(Table table);
+
+    /**
+     * Deletes what killed writers left, once it is old enough. If there is nothing, it costs one listing.
+     *
+     * @param checkpoint may throw to stop the work
+     */
+    Reclaimed reclaimLeftovers(Runnable checkpoint);
+
     /** In the order of their folded names. */
     List<String> schemas();
 

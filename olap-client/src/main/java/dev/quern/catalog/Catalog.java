@@ -1,5 +1,8 @@
 package dev.quern.catalog;
 
+import dev.quern.table.TableSnapshot;
+import dev.quern.table.TableHistory;
+import dev.quern.table.Moment;
 import dev.quern.attach.AttachedTable;
 import dev.quern.function.FunctionEntry;
 import dev.quern.table.Table;
@@ -61,6 +64,20 @@ public final class Catalog {
         }
         Table table = table(name);
         return new NamedSource(table.name(), table.snapshot().snapshotId(), table.snapshot());
+    }
+
+    /** A table as it was. Fails as {@link #source} does, or with WRONG_OBJECT_TYPE or UNKNOWN_SNAPSHOT. */
+    public NamedSource source(TableName name, Moment moment) {
+        if (SystemSchema.isNamed(name.schema())) {
+            throw new QuernException(ErrorCode.WRONG_OBJECT_TYPE, "only a stored table has versions to read.");
+        }
+        Table table = table(name);
+        TableSnapshot then = history(table).snapshot(moment);
+        return new NamedSource(table.name(), then.snapshotId(), then);
+    }
+
+    TableHistory history(Table table) {
+        return warehouse.history(table);
     }
 
     /** The rows of a file, a folder or a glob. */

@@ -37,6 +37,7 @@ public final class SystemSchema {
                             .map(name -> new Column(name, DataType.VARCHAR))
                             .toList(),
                     SystemSchema::functions),
+            SnapshotRows.TABLE,
             TableStorage.TABLES);
 
     private SystemSchema() {}

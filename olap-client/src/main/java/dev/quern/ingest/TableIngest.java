@@ -1,5 +1,6 @@
 package dev.quern.ingest;
 
+import dev.quern.table.HeldWarehouse;
 import dev.quern.statement.LoadRequest;
 import dev.quern.statement.Reruns;
 import dev.quern.table.SourceRecord;
@@ -62,7 +63,9 @@ final class TableIngest {
     }
 
     private Map<String, SourceRecord> sources() {
-        return run.warehouse.findTable(table).map(Table::sources).orElse(Map.of());
+        try (HeldWarehouse warehouse = run.warehouse.hold()) {
+            return warehouse.findTable(table).map(Table::sources).orElse(Map.of());
+        }
     }
 
     private void attempt(Recorded recorded) {
@@ -186,7 +189,8 @@ final class TableIngest {
                 .map(recorded::next)
                 .toList();
         if (!records.isEmpty()) {
-            try (StagedWrite write = run.warehouse.table(table).append()) {
+            try (HeldWarehouse warehouse = run.warehouse.hold();
+                    StagedWrite write = warehouse.table(table).append()) {
                 write.record(records);
                 write.commit(List.of());
             }

@@ -1,5 +1,6 @@
 package dev.quern.session;
 
+import dev.quern.table.HeldWarehouse;
 import dev.quern.attach.AttachedTable;
 import dev.quern.catalog.Catalog;
 import dev.quern.catalog.SystemSchema;
@@ -76,8 +77,8 @@ public final class Connection implements AutoCloseable {
         QueriedFiles files = new QueriedFiles(engine.store(), execution, results::notice);
         Reruns reruns = new Reruns();
         while (true) {
-            try {
-                return runOnce(sql, files, execution.aside(), results);
+            try (HeldWarehouse warehouse = engine.warehouse().hold()) {
+                return runOnce(sql, warehouse, files, execution.aside(), results);
             } catch (QuernException failure) {
                 if (!results.startAgain()) {
                     throw failure;
@@ -88,15 +89,15 @@ public final class Connection implements AutoCloseable {
         }
     }
 
-    private Outcome runOnce(SqlText sql, QueriedFiles files, Execution execution, ResultSink sink) {
-        Catalog catalog = new Catalog(engine.warehouse(), FunctionList::all, files::open);
+    private Outcome runOnce(SqlText sql, Warehouse warehouse, QueriedFiles files, Execution execution, ResultSink sink) {
+        Catalog catalog = new Catalog(warehouse, FunctionList::all, files::open);
         Statement statement = Sql.bind(sql, catalog, execution.options().context());
         Outcome outcome = statement instanceof Statement.Copy copy
                 ? new Exporter(engine.store(), execution, sink).run(copy)
                 : settings.run(statement, sink);
         return outcome != null
                 ? outcome
-                : new StatementRunner(engine.warehouse(), execution, settings.current().fastScan(), sink).run(statement);
+                : new StatementRunner(warehouse, execution, settings.current().fastScan(), sink).run(statement);
     }
 
     public Outcome execute(String sql, ResultHandler handler) {
@@ -119,8 +120,11 @@ public final class Connection implements AutoCloseable {
 
     /** As the other, with a listener for the load's jobs on YARN. */
     public LoadResult load(LoadRequest request, LoadProgress progress, JobListener jobs) {
-        return run(
-                jobs, execution -> new Loader(engine.warehouse(), engine.store(), execution).load(request, progress));
+        return run(jobs, execution -> {
+            try (HeldWarehouse warehouse = engine.warehouse().hold()) {
+                return new Loader(warehouse, engine.store(), execution).load(request, progress);
+            }
+        });
     }
 
     /** Makes a read-only table of the Parquet files or the Iceberg table at a path. */
@@ -192,6 +196,7 @@ public final class Connection implements AutoCloseable {
                     current.plannerOptions(context),
                     current.get(Settings.CHUNK_BYTES),
                     current.get(Settings.ZONE_ROWS),
+                    current.get(Settings.GC_RETENTION),
                     memory,
                     cancellation,
                     new JobMetrics()));

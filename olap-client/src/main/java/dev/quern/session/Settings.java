@@ -79,6 +79,11 @@ final class Settings {
             Duration.ZERO,
             Syntax.duration(TimeUnit.MILLISECONDS),
             "Cancel a statement that runs longer; 0 means never, and a bare number is milliseconds.");
+    static final Setting<Duration> GC_RETENTION = define(
+            "gc_retention",
+            Duration.ofDays(7),
+            Syntax.duration(TimeUnit.SECONDS),
+            "How long a replaced snapshot stays for time travel; a bare number is seconds.");
     static final Setting<ZoneId> TIMEZONE = define(
             "timezone", ZoneOffset.UTC, TimeZones.syntax(), "The zone in which TIMESTAMPTZ values are read and shown.");
     static final Setting<Integer> BATCH_ROWS =
@@ -114,11 +119,6 @@ final class Settings {
                 Syntax.count(MAX_THREADS * 8),
                 "The busy workers at which parallel statements queue.");
         reserve("parallel_max_servers", 8 * CORES, Syntax.count(MAX_THREADS * 8), "The most workers in the process.");
-        reserve(
-                "gc_retention",
-                Duration.ofDays(7),
-                Syntax.duration(TimeUnit.SECONDS),
-                "The age of the GC safe point; a bare number is seconds.");
     }
 
     static final Settings DEFAULTS = new Settings(Map.of());

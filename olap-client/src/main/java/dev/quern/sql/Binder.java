@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.table.Moment;
 import dev.quern.catalog.Catalog;
 import dev.quern.catalog.NamedSource;
 import dev.quern.catalog.SystemSchema;
@@ -90,6 +91,12 @@ final class Binder {
 
     NamedSource source(SqlIdentifier name) {
         return Errors.locating(name, () -> catalog.source(qualified(name)));
+    }
+
+    /** A failure to find the moment is reported at the {@code point}. */
+    NamedSource source(SqlIdentifier name, Moment moment, SqlNode point) {
+        source(name);
+        return Errors.locating(point, () -> catalog.source(qualified(name), moment));
     }
 
     /** The rows at a path that stands in for a table. */

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
@@ -78,10 +78,10 @@ final class DefinitionParser {
     Parsed alterTable() throws ParseException {
         boolean ifExists = cursor.accept("if", "exists");
         SqlIdentifier name = parser.CompoundIdentifier();
-        Function<Table, Statement> change = tableChange(Errors.position(name));
+        BiFunction<Table, Binder, Statement> change = tableChange(Errors.position(name));
         return binder -> {
             try {
-                return change.apply(binder.table(name));
+                return change.apply(binder.table(name), binder);
             } catch (QuernException failure) {
                 if (ifExists
                         && (failure.code() == ErrorCode.UNKNOWN_TABLE || failure.code() == ErrorCode.UNKNOWN_SCHEMA)) {
@@ -92,15 +92,19 @@ final class DefinitionParser {
         };
     }
 
-    private Function<Table, Statement> tableChange(Position place) throws ParseException {
+    private BiFunction<Table, Binder, Statement> tableChange(Position place) throws ParseException {
         if (cursor.accept("compact")) {
-            return Statement.Compact::new;
+            return (table, binder) -> new Statement.Compact(table);
+        } else if (cursor.accept("rollback")) {
+            SqlNode point = TimeTravel.rollback(parser);
+            return (table, binder) -> new Statement.RollBack(
+                    table, TimeTravel.moment(point, new QueryBinder(binder)), Errors.position(point));
         } else if (cursor.accept("set", "replica")) {
             int replicas = replicas();
-            return table -> new Statement.SetReplicas(table, replicas);
+            return (table, binder) -> new Statement.SetReplicas(table, replicas);
         }
         List<Consumer<Alteration>> actions = new AlterParser(parser).actions();
-        return table -> {
+        return (table, binder) -> {
             Alteration alteration = new Alteration(table, place);
             actions.forEach(action -> action.accept(alteration));
             return alteration.statement();

@@ -62,6 +62,8 @@ final class FromBinder {
         String path = Calls.literal(node, Calls.STRING);
         if (path != null) {
             return files(path, node);
+        } else if (node.getKind() == SqlKind.SNAPSHOT) {
+            return scan(TimeTravel.source((SqlCall) node, queries));
         } else if (node.getKind() == SqlKind.COLLECTION_TABLE) {
             return Series.source(queries, (SqlCall) node, before);
         } else if (node.getKind() == SqlKind.LATERAL) {
@@ -83,7 +85,10 @@ final class FromBinder {
             List<Range.Column> columns = Range.zip(rows.names(), rows.relation().columns());
             return new Source(rows.relation(), Scope.of(binder.views.visible(view.name(), columns)));
         }
-        NamedSource table = table(name);
+        return scan(table(name));
+    }
+
+    private Source scan(NamedSource table) {
         List<Expr.Column> columns = new ArrayList<>();
         List<String> names = new ArrayList<>();
         for (Field field : table.source().fields()) {

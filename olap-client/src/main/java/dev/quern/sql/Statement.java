@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.table.Moment;
 import dev.quern.output.ResultFile;
 import dev.quern.table.PrimaryKey;
 import dev.quern.table.Table;
@@ -119,6 +120,12 @@ public sealed interface Statement {
             Set<Integer> cascading,
             List<String> skipped)
             implements Statement {}
+
+    /** ALTER TABLE ... ROLLBACK TO. The position is that of the moment, which has not been looked for. */
+    record RollBack(Table table, Moment moment, Position position) implements Statement {}
+
+    /** VACUUM, of the tables that it names or else of all. */
+    record Vacuum(List<Table> tables) implements Statement {}
 
     /** ALTER TABLE IF EXISTS, of a table that does not. */
     record Skipped(String reason) implements Statement {}

@@ -58,6 +58,8 @@ final class StatementParser {
             return new SettingParser(cursor).reset();
         } else if (cursor.accept("show")) {
             return show();
+        } else if (cursor.accept("vacuum")) {
+            return VacuumParser.vacuum(parser);
         } else if (cursor.accept("refresh")) {
             return refresh();
         } else if (cursor.acceptAny("describe", "desc")) {

@@ -11,7 +11,7 @@ final class UnsupportedSyntax {
     static final Set<String> STATEMENTS = Keywords.words("""
             abort alter analyse analyze begin call checkpoint close cluster comment commit deallocate declare
             discard do end execute fetch grant import listen load lock move notify prepare reassign
-            reindex release revoke rollback savepoint security start unlisten vacuum""");
+            reindex release revoke rollback savepoint security start unlisten""");
 
     /** What CREATE and DROP take, besides schemas, tables and views. */
     static final Set<String> OBJECTS = Keywords.words("""

@@ -1,5 +1,6 @@
 package dev.quern.statement;
 
+import java.time.Duration;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Cancellation;
 import dev.quern.operator.JobMetrics;
@@ -26,12 +27,14 @@ import java.util.function.Consumer;
  *
  * @param chunkBytes the largest chunk that a write makes
  * @param zoneRows the rows in each zone of those chunks
+ * @param retention how long a replaced snapshot is kept
  */
 public record Execution(
         Runner runner,
         PlannerOptions options,
         long chunkBytes,
         int zoneRows,
+        Duration retention,
         MemoryAccount memory,
         Cancellation cancellation,
         JobMetrics metrics) {
@@ -96,7 +99,7 @@ public record Execution(
 
     /** The same, for jobs whose counts are not those of the statement's plan. */
     public Execution aside() {
-        return new Execution(runner, options, chunkBytes, zoneRows, memory, cancellation, new JobMetrics());
+        return new Execution(runner, options, chunkBytes, zoneRows, retention, memory, cancellation, new JobMetrics());
     }
 
     PlannedJob planQuery(Relation rows) {

@@ -42,6 +42,10 @@ public final class StatementRunner {
             return outcome(0, new Alterations(warehouse, execution, sink).run(alter));
         } else if (statement instanceof Statement.Compact compact) {
             return outcome(0, new Compaction(execution).run(compact.table()));
+        } else if (statement instanceof Statement.RollBack rollBack) {
+            return outcome(0, new Histories(warehouse, execution, sink).rollBack(rollBack));
+        } else if (statement instanceof Statement.Vacuum vacuum) {
+            return outcome(0, new Histories(warehouse, execution, sink).vacuum(vacuum));
         } else if (statement instanceof Statement.Skipped skipped) {
             sink.notice("skipped: " + skipped.reason());
             return outcome(0, "");

@@ -29,6 +29,15 @@ final class Upkeep {
     /** Never fails, since the write has been committed. What is left undone is still due after the next one. */
     void after(TableName name) {
         attempt("compact", name, this::compact);
+        reclaim(name);
+    }
+
+    /** The second half alone, after a commit that should leave the chunks as they are. */
+    void reclaim(TableName name) {
+        attempt("vacuum", name, table -> {
+            table.reclaimIfDue(execution.retention(), execution.cancellation()::check);
+            warehouse.reclaimLeftovers(execution.cancellation()::check);
+        });
     }
 
     private void attempt(String verb, TableName name, Consumer<Table> work) {

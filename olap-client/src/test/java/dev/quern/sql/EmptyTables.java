@@ -1,5 +1,8 @@
 package dev.quern.sql;
 
+import dev.quern.table.Reclaimed;
+import dev.quern.table.TableHistory;
+import dev.quern.table.HeldWarehouse;
 import dev.quern.catalog.Catalog;
 import dev.quern.plan.QueryContext;
 import dev.quern.table.Attachment;
@@ -118,6 +121,21 @@ final class EmptyTables implements Warehouse {
 
     @Override
     public void storeSetting(String name, @Nullable String value) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public HeldWarehouse hold() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public TableHistory history(Table table) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Reclaimed reclaimLeftovers(Runnable checkpoint) {
         throw new UnsupportedOperationException();
     }
 

@@ -1,0 +1,146 @@
+package dev.quern.iceberg;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.quern.type.Field;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotIdGeneratorUtil;
+import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.util.JsonUtil;
+import org.apache.iceberg.util.PropertyUtil;
+
+/**
+ * Makes an earlier snapshot's state the current one, by a new snapshot that shares its manifest list. So history stays
+ * one line, in which a rollback can itself be undone. The caller holds a lease on the earlier one.
+ */
+final class Rollback {
+    private final IcebergTable table;
+    private final Storage storage;
+    private final Snapshot target;
+    private final TableFileIO io;
+
+    Rollback(IcebergTable table, Snapshot target) {
+        this.table = table;
+        this.storage = table.storage();
+        this.target = target;
+        this.io = new TableFileIO(storage.chunks().io(), table.location(), null);
+    }
+
+    static long liveRows(Snapshot snapshot) {
+        return PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.TOTAL_RECORDS_PROP, 0)
+                - PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.TOTAL_POS_DELETES_PROP, 0);
+    }
+
+    /** The table as it was, with the snapshot under its own id. Only for reading. */
+    TableMetadata view() {
+        TableMetadata then = SnapshotState.restore(table.version().metadata(), target, io);
+        TableMetadata bare =
+                TableMetadata.buildFrom(then).removeSnapshots(then.snapshots()).build();
+        return withSnapshot(bare, target.snapshotId(), target.summary());
+    }
+
+    void commit() throws IOException {
+        try (Scratch scratch = new Scratch(storage, table.name())) {
+            Version base = table.latest(table.version());
+            for (int attempt = 1; !table.log().withHistory(base, version -> tryCommit(version, scratch)); attempt++) {
+                table.awaitTurn(attempt);
+                base = table.latest(base);
+            }
+        }
+    }
+
+    private boolean tryCommit(Version base, Scratch scratch) throws IOException {
+        TableMetadata now = base.metadata();
+        SnapshotLog log = new SnapshotLog(storage, table.location(), now);
+        if (log.oldest() > target.sequenceNumber()) {
+            throw table.conflict("had that version reclaimed");
+        } else if (now.currentSchemaId() != table.version().metadata().currentSchemaId()) {
+            throw table.conflict("was given other columns");
+        }
+        TableMetadata then = SnapshotState.restore(
+                TableMetadata.buildFrom(now).setLocation(table.location()).build(), target, io);
+        Map<String, String> summary = summary(then);
+        String sources = SourceLedger.head(now) == null ? null : sources(log);
+        if (sources != null) {
+            summary.put(SourceLedger.HEAD, sources);
+        }
+        TableMetadata next = withSnapshot(then, SnapshotIdGeneratorUtil.generateSnapshotID(), summary);
+        if (sources != null) {
+            next = TableMetadata.buildFrom(next)
+                    .setProperties(SourceLedger.properties(sources, next.currentSnapshot()))
+                    .build();
+        }
+        Draft draft = new Draft(
+                Epochs.renew(next, Epochs.ROLLBACK),
+                new TableFileIO(storage.chunks().io(), table.location(), scratch.folder()));
+        keepSketches(now, draft);
+        for (String file : draft.io().drafted()) {
+            storage.folders().move(scratch.folder() + "/" + file, table.location() + TableFileIO.METADATA + "/" + file);
+        }
+        boolean won = table.log().publish(base, draft.current(), scratch.folder());
+        TableSketches.file(won ? now : draft.current(), table.location()).ifPresent(storage::discard);
+        return won;
+    }
+
+    /** The head of the record of sources as it was. Another engine's snapshot does not hand it on. */
+    private String sources(SnapshotLog log) {
+        return log.newest(target.sequenceNumber(), snapshot -> snapshot.summary().containsKey(SourceLedger.HEAD))
+                .map(snapshot -> snapshot.summary().get(SourceLedger.HEAD))
+                .orElse("");
+    }
+
+    /** The old sketches are gone. The present ones serve as estimates if they have seen those columns and as many rows. */
+    private void keepSketches(TableMetadata now, Draft draft) throws IOException {
+        TableSketches.removeFrom(draft);
+        List<Field> fields = Schemas.fromIceberg(draft.current().schema());
+        if (fields.stream().allMatch(field -> now.schema().findField(field.id()) != null)
+                && 2 * liveRows(now.currentSnapshot()) >= liveRows(target)) {
+            Optional<TableSketches> sketches = TableSketches.after(now, List.of(), fields, table.location(), storage);
+            if (sketches.isPresent()) {
+                sketches.get().addTo(draft);
+            }
+        }
+    }
+
+    private Map<String, String> summary(TableMetadata then) {
+        Map<String, String> summary = new HashMap<>(target.summary());
+        summary.keySet().removeIf(key -> !key.startsWith("total-"));
+        summary.putAll(SnapshotState.of(then));
+        long gained = liveRows(target) - liveRows(then.currentSnapshot());
+        summary.put(
+                gained < 0 ? SnapshotSummary.DELETED_RECORDS_PROP : SnapshotSummary.ADDED_RECORDS_PROP,
+                Long.toString(Math.abs(gained)));
+        summary.put(Draft.OPERATION, "rollback");
+        summary.put(SnapshotState.RESTORED, Long.toString(target.sequenceNumber()));
+        return summary;
+    }
+
+    /** Iceberg makes a snapshot from a manifest list that exists only by parsing one. */
+    private TableMetadata withSnapshot(TableMetadata base, long id, Map<String, String> summary) {
+        ObjectNode json = JsonUtil.mapper()
+                .createObjectNode()
+                .put("sequence-number", base.nextSequenceNumber())
+                .put("snapshot-id", id)
+                .put("timestamp-ms", System.currentTimeMillis())
+                .put("manifest-list", target.manifestListLocation())
+                .put("schema-id", base.currentSchemaId())
+                .put("first-row-id", base.nextRowId())
+                .put("added-rows", 0);
+        if (base.currentSnapshot() != null) {
+            json.put("parent-snapshot-id", base.currentSnapshot().snapshotId());
+        }
+        ObjectNode entries = json.putObject("summary").put("operation", DataOperations.OVERWRITE);
+        summary.forEach(entries::put);
+        return TableMetadata.buildFrom(base)
+                .setBranchSnapshot(SnapshotParser.fromJson(json.toString()), SnapshotRef.MAIN_BRANCH)
+                .build();
+    }
+}
