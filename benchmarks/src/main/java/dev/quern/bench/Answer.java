@@ -19,6 +19,18 @@ record Answer(List<List<@Nullable String>> rows, BitSet floating) {
                 rows.stream().<List<@Nullable String>>map(ArrayList::new).toList(), new BitSet());
     }
 
+    static void expect(String who, String what, long found, long expected) {
+        if (found != expected) {
+            throw new IllegalStateException(
+                    "WRONG ANSWER from %s: %d %s instead of %d".formatted(who, found, what, expected));
+        }
+    }
+
+    /** The first value, as an integer. */
+    long number() {
+        return Long.parseLong(Objects.requireNonNull(rows.get(0).get(0)));
+    }
+
     /**
      * How this differs from the expected answer, if it does. Rows that tie on the ordering columns may swap, and a column
      * that is floating point on either side may differ in its last digits.

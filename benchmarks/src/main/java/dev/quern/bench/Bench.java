@@ -34,6 +34,7 @@ import picocli.CommandLine.Parameters;
             "  scripts/bench ssb --scale 1 --cases resident --queries Q2,Q3.1",
             "  scripts/bench dashboard --queries windows,top.3",
             "  scripts/bench load --cases csv,parquet",
+            "  scripts/bench changes --cases upsert",
             "  eval \"$(scripts/cluster start)\" && scripts/bench cluster",
             "  scripts/bench cluster --cases answers --queries Q9,Q21"
         })
@@ -51,6 +52,8 @@ public final class Bench implements Callable<Integer> {
             Suite.of(FlatSuite.WORKLOAD),
             "load",
             new Suite(LoadSuite.CASES, LoadSuite::run),
+            "changes",
+            new Suite(ChangesSuite.CASES, ChangesSuite::run),
             "cluster",
             new Suite(ClusterSuite.CASES, ClusterSuite::run)));
 
@@ -61,14 +64,14 @@ public final class Bench implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SUITE",
-            description = "ssb, dashboard, tpch, groupby, flat, load or cluster. Default: every suite that can run.")
+            description = "ssb, dashboard, tpch, groupby, flat, load, changes or cluster. Default: every suite that can run.")
     List<String> suites = new ArrayList<>();
 
     @Option(
             names = "--scale",
             paramLabel = "N",
             description =
-                    "Default: the scale of the suite's targets: 10 for ssb and cluster, 5 for tpch, 2 for load, or else 1.")
+                    "Default: the scale of the suite's targets: 10 for ssb, changes and cluster, 5 for tpch, 2 for load, or else 1.")
     @Nullable
     Double scale;
 
@@ -81,6 +84,7 @@ public final class Bench implements Callable<Integer> {
                 "For dashboard and flat: resident.",
                 "For tpch and groupby: resident, constrained.",
                 "For load: csv, parquet, jsonl, avro, constrained, scaling.",
+                "For changes: ghosts, upsert, inserts.",
                 "For cluster: overhead, mapreduce, shuffle, locality, memory, index,",
                 "and on TPC-H at scale 0.01: answers, partitioned.",
                 "Default: all."
@@ -97,14 +101,14 @@ public final class Bench implements Callable<Integer> {
     @Option(
             names = "--runs",
             paramLabel = "N",
-            description = "Timed runs of each query. Default: 5, or 3 for load and cluster.")
+            description = "Timed runs of each query. Default: 5, or 7 for changes, or 3 for load and cluster.")
     @Nullable
     Integer runs;
 
     @Option(
             names = "--warmup",
             paramLabel = "N",
-            description = "Untimed runs before them. Default: 5, or 1 for load, or for cluster 1 in all.")
+            description = "Untimed runs before them. Default: 5, or 3 for changes, 1 for load, or for cluster 1 in all.")
     @Nullable
     Integer warmup;
 

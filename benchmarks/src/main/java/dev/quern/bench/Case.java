@@ -21,7 +21,10 @@ enum Case {
     PARQUET,
     JSONL,
     AVRO,
-    SCALING;
+    SCALING,
+    GHOSTS,
+    UPSERT,
+    INSERTS;
 
     @Override
     public String toString() {

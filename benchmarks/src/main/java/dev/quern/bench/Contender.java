@@ -6,6 +6,7 @@ import dev.quern.operator.JobMetrics;
 import dev.quern.output.Cells;
 import dev.quern.session.Connection;
 import dev.quern.session.ResultHandler;
+import dev.quern.statement.Outcome;
 import dev.quern.type.DataType;
 import dev.quern.type.PhysicalType;
 import dev.quern.vector.Batch;
@@ -31,12 +32,12 @@ record Contender(String name, String schema, Client client) {
     }
 
     /** An answer of Quern's, and the counts of the work behind it. */
-    record Counted(Answer answer, JobMetrics metrics) {}
+    record Counted(Answer answer, long rowCount, JobMetrics metrics) {}
 
     static Counted ask(Connection connection, String sql) {
         Collector collector = new Collector(connection.timeZone());
-        JobMetrics metrics = connection.execute(sql, collector).metrics();
-        return new Counted(new Answer(collector.rows, collector.floating), metrics);
+        Outcome outcome = connection.execute(sql, collector);
+        return new Counted(new Answer(collector.rows, collector.floating), outcome.rowCount(), outcome.metrics());
     }
 
     static Contender jdbc(String name, String schema, java.sql.Connection connection) {

@@ -127,7 +127,7 @@ final class Dataset {
         }
     }
 
-    private Path ownFile() {
+    Path ownFile() {
         return folder.resolve("own.duckdb");
     }
 

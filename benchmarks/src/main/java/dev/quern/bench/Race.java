@@ -14,11 +14,16 @@ import java.util.stream.IntStream;
 record Race(List<Query> queries, int warmup, int runs, Consumer<String> log) {
     /** The median times of each contender, in the order given. */
     List<Times> run(Contender... contenders) throws SQLException {
+        return runInGroups(contenders.length, contenders);
+    }
+
+    /** For contenders that hold different rows: each answer must equal that of the first in its group of this size. */
+    List<Times> runInGroups(int size, Contender... contenders) throws SQLException {
         double[][][] millis = new double[contenders.length][queries.size()][runs];
         for (int round = 0; round < warmup + runs; round++) {
             log.accept(round < warmup ? "  warm-up " + (round + 1) : "  run " + (round - warmup + 1));
             for (int index = 0; index < queries.size(); index++) {
-                double[] times = runOnce(queries.get(index), round, contenders);
+                double[] times = runOnce(queries.get(index), round, size, contenders);
                 for (int who = 0; round >= warmup && who < contenders.length; who++) {
                     millis[who][index][round - warmup] = times[who];
                 }
@@ -31,7 +36,7 @@ record Race(List<Query> queries, int warmup, int runs, Consumer<String> log) {
                 .toList();
     }
 
-    private static double[] runOnce(Query query, int round, Contender[] contenders) throws SQLException {
+    private static double[] runOnce(Query query, int round, int groupSize, Contender[] contenders) throws SQLException {
         double[] millis = new double[contenders.length];
         Answer[] answers = new Answer[contenders.length];
         for (int turn = 0; turn < contenders.length; turn++) {
@@ -43,13 +48,14 @@ record Race(List<Query> queries, int warmup, int runs, Consumer<String> log) {
             millis[who] = (System.nanoTime() - start) / 1e6;
         }
         for (int who = 1; who < contenders.length; who++) {
-            Optional<String> difference = answers[who].differenceFrom(answers[0], query.orderedBy());
+            int referee = who - who % groupSize;
+            Optional<String> difference = answers[who].differenceFrom(answers[referee], query.orderedBy());
             if (difference.isPresent()) {
                 throw new IllegalStateException("WRONG ANSWER to %s from %s, against %s: %s\n%s"
                         .formatted(
                                 query.label(),
                                 contenders[who].name(),
-                                contenders[0].name(),
+                                contenders[referee].name(),
                                 difference.get(),
                                 query.text().sql(contenders[who].schema(), round)));
             }

@@ -111,6 +111,41 @@ final class Report {
         row(verdicts, title, against, measured, limit, "", verdictOf(reached));
     }
 
+    /** A case that is met by taking at most so many times as long as another. */
+    void slowdown(String title, String against, double millis, double otherMillis, double most) {
+        limit(
+                title,
+                against,
+                format("%.2fx the time (%.1f ms against %.1f ms)", millis / otherMillis, millis, otherMillis),
+                "at most " + most + "x",
+                millis <= most * otherMillis);
+    }
+
+    /** Details: each query's times, and their geometric means. */
+    void times(String title, List<Query> queries, List<Times> columns) {
+        List<List<String>> rows = new ArrayList<>();
+        for (int index = 0; index < queries.size(); index++) {
+            int query = index;
+            rows.add(cells(queries.get(query).label(), columns, times -> format("%.1f", times.values()[query])));
+        }
+        rows.add(cells("Geometric mean", columns, times -> format("%.1f", times.geometricMean())));
+        table(title, cells("Query", columns, times -> times.name() + ", ms"), rows);
+    }
+
+    /** Details: how the samples of each of these vary. */
+    void spread(String title, List<Times> samples) {
+        table(
+                title,
+                List.of("", "Median, ms", "Mean, ms", "Slowest, ms"),
+                samples.stream()
+                        .map(times -> List.of(
+                                times.name(),
+                                format("%.1f", times.middle()),
+                                format("%.1f", times.total() / times.values().length),
+                                format("%.1f", times.most())))
+                        .toList());
+    }
+
     /** A case that is one ratio of speeds. */
     void ratio(String title, String against, double speedUp, String note, Target target) {
         row(
@@ -143,10 +178,10 @@ final class Report {
         return reached ? "reached" : "**missed**";
     }
 
-    private static List<String> cells(String first, List<Times> columns, Function<Times, String> cell, String last) {
+    private static List<String> cells(String first, List<Times> columns, Function<Times, String> cell, String... last) {
         List<String> cells = new ArrayList<>(List.of(first));
         columns.forEach(times -> cells.add(cell.apply(times)));
-        cells.add(last);
+        cells.addAll(List.of(last));
         return cells;
     }
 

@@ -3,12 +3,16 @@ package dev.quern.bench;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** One figure for each query: milliseconds, or a ratio of them. */
+/** One figure for each query or run: milliseconds, or a ratio of them. */
 record Times(String name, double[] values) {
     static double median(double[] samples) {
         double[] sorted = samples.clone();
         Arrays.sort(sorted);
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+
+    double middle() {
+        return median(values);
     }
 
     double geometricMean() {
@@ -21,6 +25,10 @@ record Times(String name, double[] values) {
 
     double least() {
         return Arrays.stream(values).min().orElseThrow();
+    }
+
+    double most() {
+        return Arrays.stream(values).max().orElseThrow();
     }
 
     /** How many times faster this is than the other. */
