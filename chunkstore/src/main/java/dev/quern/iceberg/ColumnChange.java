@@ -90,11 +90,6 @@ record ColumnChange(List<Field> fields, List<Integer> origins, boolean needsRewr
         return withNulls(field, position < 0 ? null : known.get(position), table);
     }
 
-    /** The field with the same id, as it was asked for. */
-    Field wanted(Field field) {
-        return fields.get(Schemas.position(field.id(), fields));
-    }
-
     /** The names that these old columns now have, or none if any of them is dropped. */
     List<String> follow(List<Integer> ids) {
         return origins.containsAll(ids)

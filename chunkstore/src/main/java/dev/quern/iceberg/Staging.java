@@ -114,7 +114,7 @@ abstract class Staging implements StagedWrite {
     }
 
     /** It is checked only now, since {@link #setPrimaryKey} may replace one that no longer fits. */
-    List<Field> key() {
+    final List<Field> key() {
         return new PrimaryKey("", keyColumns).fieldsIn(fields);
     }
 

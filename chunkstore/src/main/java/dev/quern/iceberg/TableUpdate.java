@@ -43,7 +43,6 @@ final class TableUpdate extends Staging {
 
     private boolean rewrites;
     private boolean dependsOnRows;
-    private boolean inheritsKey = true;
 
     /** What the chunks must add up to if they hold old rows, once that is known. */
     private long rewrittenRows = -1;
@@ -79,23 +78,8 @@ final class TableUpdate extends Staging {
     }
 
     @Override
-    List<Field> key() {
-        List<Field> key = super.key();
-        for (Field field : key) {
-            if (inheritsKey && kind != Kind.OVERWRITE && change.wanted(field).nullable()) {
-                throw new QuernException(
-                        ErrorCode.INVALID_DEFINITION,
-                        "column \"%s\" is in the primary key of table \"%s\", so it must stay NOT NULL; drop the key first"
-                                .formatted(field.name(), name));
-            }
-        }
-        return key;
-    }
-
-    @Override
     public void setPrimaryKey(List<String> columns) {
         super.setPrimaryKey(columns);
-        inheritsKey = false;
         if (keyCheck() == KeyCheck.ALL_ROWS) {
             dependsOnRows = true;
             key().forEach(field -> restored.addAll(change.require(field, table)));

@@ -80,7 +80,7 @@ public final class SystemSchema {
                     Value.of(table.attachment().location()),
                     Value.of(Names.fold(table.attachment().format().name())),
                     problem.isPresent() ? Value.NULL : Value.of(table.fileCount()),
-                    problem.isPresent() ? Value.NULL : Value.of(table.snapshot().rowCount()),
+                    problem.isPresent() ? Value.NULL : Value.of(table.snapshot().liveRows()),
                     problem.isPresent() ? Value.NULL : Value.of(table.snapshot().storedBytes()),
                     problem.map(Value::of).orElse(Value.NULL)));
         }

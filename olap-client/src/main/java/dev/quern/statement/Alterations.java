@@ -48,9 +48,9 @@ final class Alterations {
                 sink.notice("view \"%s\" dropped with what it reads".formatted(view));
             }
             return "table \"%s\" altered".formatted(table.name())
-                    + (write.needsRewrite()
-                            ? "; " + Plural.count(table.snapshot().rowCount(), "row") + " rewritten"
-                            : "");
+                    + write.oldRows(List.of())
+                            .map(old -> "; " + Plural.count(old.rows().liveRows(), "row") + " rewritten")
+                            .orElse("");
         } catch (QuernException failure) {
             throw failure.at(alter.position());
         }

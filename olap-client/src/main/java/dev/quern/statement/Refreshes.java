@@ -20,7 +20,7 @@ final class Refreshes {
                 found.add("table \"%s\" has %s in %s"
                         .formatted(
                                 table.name(),
-                                Plural.count(table.snapshot().rowCount(), "row"),
+                                Plural.count(table.snapshot().liveRows(), "row"),
                                 Plural.count(attached.fileCount(), "file")));
             } else {
                 found.add("table \"%s\" is not attached, and is always up to date".formatted(table.name()));
