@@ -76,10 +76,11 @@ class ConflictsTest {
         assertThat(own.run("SHOW TABLES").rows()).isEmpty();
     }
 
-    /** The notice about the file comes once the statement has its snapshot of the table. */
+    /** The notice that the folder repeats a column comes once the statement has its snapshot of the table. */
     @Test
     void aStatementRunsAgainOnTheNewSnapshotAndSaysNothingTwice() throws IOException {
-        Path file = Files.writeString(folder.resolve("steps.csv"), "step,a,a\n10,1,1\n");
+        Path steps = folder.resolve("steps");
+        Files.writeString(Files.createDirectories(steps.resolve("step=0")).resolve("a.csv"), "step\n10\n");
         List<String> notices = new ArrayList<>();
         ResultHandler handler = new ResultHandler() {
             @Override
@@ -95,7 +96,7 @@ class ConflictsTest {
             }
         };
 
-        Outcome outcome = own.connection().execute("UPDATE t SET n = n + step FROM '" + file + "' f", handler);
+        Outcome outcome = own.connection().execute("UPDATE t SET n = n + step FROM '" + steps + "' f", handler);
 
         assertThat(notices).hasSize(1);
         assertThat(outcome.rowCount()).isEqualTo(1);
