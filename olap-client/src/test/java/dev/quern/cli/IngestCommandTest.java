@@ -80,7 +80,6 @@ class IngestCommandTest {
             value = {
                 "mode = merge|mode is append, upsert, replace or replace-partitions, not 'merge'",
                 "key = id,|cannot key a table by 'id,'",
-                "mode = merge|mode is append, replace or replace-partitions, not 'merge'",
                 "patern = *.csv|unknown option 'patern'. Closest match: \"pattern\".",
                 "pattern = [a|'[a' is not a pattern",
                 "type = n|--type",

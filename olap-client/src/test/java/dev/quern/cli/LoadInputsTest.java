@@ -167,7 +167,7 @@ class LoadInputsTest extends LoadFixture {
             --dry-run                                   | name a PATH
             --jdbc jdbc:x                               | go together
             a.csv --jdbc jdbc:x --query q               | either from files
-            a.csv --replace --replace-partitions        | choose either
+            a.csv --replace --replace-partitions        | choose only one of
             a.csv --type n                              | COLUMN=TYPE
             a.csv --type n=intger                       | Closest match
             a.csv --type n=interval                     | not a type of column

@@ -44,7 +44,6 @@ class UsageTest {
             sql select 1         | '1'
             laod t f             | unknown command 'laod'. Closest match: "load".
             load t               | PATH
-            load t f --upsert --replace | choose only one of
             load t f --key a,,b  | cannot key a table by
             demo --scale 0       | above 0
             demo --scale NaN     | above 0
