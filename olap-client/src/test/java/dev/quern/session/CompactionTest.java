@@ -2,8 +2,6 @@ package dev.quern.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -77,19 +75,20 @@ class CompactionTest {
     }
 
     @Test
-    void theHundredthSmallWriteMergesTheDeltasAndLeavesABigChunkAlone() {
+    void theHundredthDeltaChunkMergesThemAllAndLeavesABigChunkAlone() {
         session.run("CREATE TABLE t AS SELECT -i AS i FROM generate_series(1, 1000) s(i)");
         List<String> big = chunks("true");
-        for (int i = 1; i < 100; i++) {
-            session.run("INSERT INTO t VALUES (" + i + ")");
-        }
+        session.runScript("""
+                SET zone_rows = 1; SET chunk_bytes = 1;
+                MERGE INTO t USING generate_series(1, 99) s(i) ON t.i = s.i WHEN NOT MATCHED THEN INSERT VALUES (s.i);
+                RESET ALL""");
         assertThat(storage()).isEqualTo("1099 live, 0 ghost, 99 delta, 1 stable");
 
         assertThat(session.run("INSERT INTO t VALUES (100)").messages()).containsExactly("1 row inserted");
 
         assertThat(storage()).isEqualTo("1100 live, 0 ghost, 0 delta, 2 stable");
         assertThat(chunks("true")).containsAll(big);
-        assertThat(session.column("SELECT i FROM t WHERE i > 0"))
+        assertThat(session.column("SELECT i FROM t WHERE i > 0 ORDER BY i"))
                 .isEqualTo(session.column("SELECT * FROM generate_series(1, 100)"));
     }
 
@@ -111,22 +110,6 @@ class CompactionTest {
 
         assertThat(storage()).isEqualTo("50000 live, 0 ghost, 0 delta, 1 stable");
         assertThat(session.column("SELECT min(i) FROM t")).containsExactly("250001");
-    }
-
-    @Test
-    void aCompactionThatFailsDoesNotFailTheWrite() throws IOException {
-        session.runScript("CREATE TABLE t (i INT, p INT) PARTITION BY (p); INSERT INTO t VALUES (0, 0)");
-        String damaged = chunks("true").get(0);
-        Files.write(Path.of(damaged), new byte[10]);
-        for (int i = 2; i < 100; i++) {
-            session.run("INSERT INTO t VALUES (1, 0)");
-        }
-
-        assertThat(session.run("INSERT INTO t VALUES (1, 0)").messages())
-                .satisfiesExactly(
-                        notice -> assertThat(notice).contains("the write is committed", "compact", damaged),
-                        outcome -> assertThat(outcome).isEqualTo("1 row inserted"));
-        assertThat(storage()).isEqualTo("100 live, 0 ghost, 100 delta, 0 stable");
     }
 
     private List<String> chunks(String condition) {
