@@ -38,7 +38,7 @@ final class AttachCommand implements Subcommand {
                 .formatted(
                         attached.attachment().location(),
                         attached.name(),
-                        Plural.count(files.rowCount(), "row"),
+                        Plural.count(files.liveRows(), "row"),
                         Units.bytes(files.storedBytes()),
                         Plural.count(attached.fileCount(), "file")));
         console.tell("Columns: "

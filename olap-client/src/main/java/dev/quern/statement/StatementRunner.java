@@ -6,6 +6,7 @@ import dev.quern.sql.Relation;
 import dev.quern.sql.Statement;
 import dev.quern.sql.Statement.Located;
 import dev.quern.table.StagedWrite;
+import dev.quern.table.Table;
 import dev.quern.table.TableName;
 import dev.quern.table.Warehouse;
 import dev.quern.type.Plural;
@@ -39,9 +40,9 @@ public final class StatementRunner {
         } else if (statement instanceof Statement.SetReplicas change) {
             return setReplicas(change);
         } else if (statement instanceof Statement.AlterTable alter) {
-            return outcome(0, new Alterations(warehouse, execution, sink).run(alter));
+            return rewrote(alter.table(), new Alterations(warehouse, execution, sink).run(alter));
         } else if (statement instanceof Statement.Compact compact) {
-            return outcome(0, new Compaction(execution).run(compact.table()));
+            return rewrote(compact.table(), new Compaction(execution).run(compact.table()));
         } else if (statement instanceof Statement.RollBack rollBack) {
             return outcome(0, new Histories(warehouse, execution, sink).rollBack(rollBack));
         } else if (statement instanceof Statement.Vacuum vacuum) {
@@ -65,6 +66,11 @@ public final class StatementRunner {
             return send(Listings.columns(describe.fields(), describe.primaryKey(), describe.layout()));
         }
         return outcome(0, new Definitions(warehouse, sink).run(statement));
+    }
+
+    private Outcome rewrote(Table table, String message) {
+        new Upkeep(warehouse, execution, sink::notice).reclaim(table.name());
+        return outcome(0, message);
     }
 
     private PlannedJob plan(Statement.Query query) {

@@ -11,6 +11,7 @@ import dev.quern.plan.ExecutionOptions;
 import dev.quern.plan.QueryContext;
 import dev.quern.planner.PlannerOptions;
 import dev.quern.session.Engine;
+import dev.quern.session.TestConnection;
 import dev.quern.table.DeletedRows;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.TableName;
@@ -128,6 +129,7 @@ class UpkeepTest {
                 options,
                 chunkBytes,
                 zoneRows,
+                Duration.ofDays(7),
                 MemoryAccount.UNTRACKED,
                 new Cancellation(Duration.ZERO),
                 new JobMetrics());
