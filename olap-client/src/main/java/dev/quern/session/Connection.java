@@ -49,6 +49,7 @@ import org.jspecify.annotations.Nullable;
 public final class Connection implements AutoCloseable {
     private final Engine engine;
     private final SessionSettings settings;
+    private final Courtesy courtesy = new Courtesy();
 
     /** About the initial settings. The first statement delivers them. */
     private final List<String> notices;
@@ -77,13 +78,20 @@ public final class Connection implements AutoCloseable {
         QueriedFiles files = new QueriedFiles(engine.store(), execution, results::notice);
         Reruns reruns = new Reruns();
         while (true) {
+            long start = System.nanoTime();
             try (HeldWarehouse warehouse = engine.warehouse().hold()) {
-                return runOnce(sql, warehouse, files, execution.aside(), results);
+                Outcome outcome = runOnce(sql, warehouse, files, execution.aside(), results);
+                if (!results.hasResult() && outcome.rowCount() > 0) {
+                    courtesy.wrote(System.nanoTime() - start);
+                }
+                return outcome;
             } catch (QuernException failure) {
-                if (!results.startAgain()) {
+                if (results.hasResult()) {
                     throw failure;
                 }
                 reruns.await(failure);
+                courtesy.conflicted();
+                results.startAgain();
                 execution.cancellation().check();
             }
         }

@@ -18,10 +18,13 @@ final class RepeatableResults implements ResultSink {
         this.sink = sink;
     }
 
-    /** Returns false if a result has begun, which cannot be taken back. */
-    boolean startAgain() {
+    /** Once a result has begun, it cannot be taken back. */
+    boolean hasResult() {
+        return hasResult;
+    }
+
+    void startAgain() {
         ofEarlierRuns = Set.copyOf(sent);
-        return !hasResult;
     }
 
     @Override
