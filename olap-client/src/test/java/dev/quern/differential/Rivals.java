@@ -85,6 +85,17 @@ final class Rivals implements AutoCloseable {
                 : Optional.of("wrong answer\n-- Quern:  " + actual + "\n-- DuckDB: " + expected);
     }
 
+    /** Has each change its rows, and says how Quern fails, if it does. */
+    Optional<String> change(String sql, String forDuckDb) throws SQLException {
+        try (Statement statement = duckDb.createStatement()) {
+            statement.execute(forDuckDb);
+            Answers.of(quern, sql);
+            return Optional.empty();
+        } catch (QuernException failure) {
+            return Optional.of(failure.describe());
+        }
+    }
+
     /** A script that shows the difference in an empty warehouse. */
     String script(String sql, String difference) {
         List<String> statements = new ArrayList<>();
