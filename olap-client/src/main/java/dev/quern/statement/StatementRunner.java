@@ -44,7 +44,7 @@ public final class StatementRunner {
         } else if (statement instanceof Statement.Compact compact) {
             return rewrote(compact.table(), new Compaction(execution).run(compact.table()));
         } else if (statement instanceof Statement.RollBack rollBack) {
-            return outcome(0, new Histories(warehouse, execution, sink).rollBack(rollBack));
+            return rewrote(rollBack.table(), new Histories(warehouse, execution, sink).rollBack(rollBack));
         } else if (statement instanceof Statement.Vacuum vacuum) {
             return outcome(0, new Histories(warehouse, execution, sink).vacuum(vacuum));
         } else if (statement instanceof Statement.Skipped skipped) {
