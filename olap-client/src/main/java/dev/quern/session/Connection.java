@@ -145,7 +145,11 @@ public final class Connection implements AutoCloseable {
 
     /** Verifies a table. What is damaged is in the result, and is no failure. */
     public CheckResult check(TableName name) {
-        return run(JobListener.NONE, execution -> new Checker(engine.warehouse(), engine.store(), execution).check(name));
+        return run(JobListener.NONE, execution -> {
+            try (HeldWarehouse warehouse = engine.warehouse().hold()) {
+                return new Checker(warehouse, engine.store(), execution).check(name);
+            }
+        });
     }
 
     /** Stops the running statement or load, if there is one. Any thread may call it. */
