@@ -90,7 +90,7 @@ class HistoryStatementsTest {
     @Test
     @Timeout(120)
     void writesReclaimByThemselvesBesideReaders() throws Exception {
-        int rounds = Integer.getInteger("quern.rounds", 6);
+        int rounds = 8;
         session.runScript("CREATE TABLE t (k INT PRIMARY KEY, n INT); INSERT INTO t VALUES (1, 0), (2, 0)");
         ExecutorService threads = Executors.newCachedThreadPool();
         try {
