@@ -237,7 +237,7 @@ final class TableUpdate extends Staging {
         new UpdateCommit(this, table, chunks).run();
     }
 
-    boolean replacesAll() {
+    private boolean replacesAll() {
         return kind == Kind.OVERWRITE || rewrites;
     }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
 /** Publishes a {@link TableUpdate}. When another process commits first, it is drafted again on top of that commit. */
@@ -76,7 +77,7 @@ final class UpdateCommit {
         if (write.makesSnapshot(chunks, base.metadata())) {
             write.draftRows(draft, chunks, () -> latest(base, draft.current()));
         }
-        Optional<TableSketches> sketches = write.replacesAll()
+        Optional<TableSketches> sketches = holdsAllRows(draft)
                 ? TableSketches.of(chunks)
                 : TableSketches.after(base.metadata(), chunks, write.fields(), table.location(), storage);
         if (sketches.isPresent()) {
@@ -99,6 +100,13 @@ final class UpdateCommit {
             oldSketches.ifPresent(storage::discard);
         }
         return true;
+    }
+
+    /** Then the sketches start afresh, and forget the values of deleted rows. */
+    private boolean holdsAllRows(Draft draft) {
+        Snapshot snapshot = draft.current().currentSnapshot();
+        long rows = chunks.stream().mapToLong(WrittenChunk::rowCount).sum();
+        return snapshot != null && Long.toString(rows).equals(snapshot.summary().get("total-records"));
     }
 
     /** The base's chunks, with bounds and partitions in the write's types. */
