@@ -86,7 +86,7 @@ final class Rollback {
             storage.folders().move(scratch.folder() + "/" + file, table.location() + TableFileIO.METADATA + "/" + file);
         }
         boolean won = table.log().publish(base, draft.current(), scratch.folder());
-        TableSketches.file(won ? now : draft.current(), table.location()).ifPresent(storage::discard);
+        TableSketches.discard(won ? now : draft.current(), won ? draft.current() : now, table.location(), storage);
         return won;
     }
 

@@ -22,7 +22,6 @@ import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The distinct-count sketches of a table's columns. Table properties hold their estimates, so a query reads no more
@@ -42,9 +41,12 @@ final class TableSketches {
     private final List<DistinctSketch> columns;
 
     /** The file that they were merged from, which stays if they are still the same. */
-    private final byte @Nullable [] earlier;
+    private final String earlierName;
 
-    private TableSketches(List<DistinctSketch> columns, byte @Nullable [] earlier) {
+    private final byte[] earlier;
+
+    private TableSketches(List<DistinctSketch> columns, String earlierName, byte[] earlier) {
+        this.earlierName = earlierName;
         this.earlier = earlier;
         this.columns = columns;
     }
@@ -70,6 +72,14 @@ final class TableSketches {
                 .map(name -> table + TableFileIO.METADATA + "/" + name);
     }
 
+    /** Deletes the file of a version that has been replaced or has lost its race, unless the other names it too. */
+    static void discard(TableMetadata gone, TableMetadata stays, String table, Storage storage) {
+        Optional<String> file = file(gone, table);
+        if (!file.equals(file(stays, table))) {
+            file.ifPresent(storage::discard);
+        }
+    }
+
     /** Of the rows of these chunks. Empty if there are none, or if some were not sketched. */
     static Optional<TableSketches> of(List<WrittenChunk> chunks) {
         List<DistinctSketch> columns = new ArrayList<>();
@@ -85,7 +95,7 @@ final class TableSketches {
                 }
             }
         }
-        return unsketched == 0 && !columns.isEmpty() ? Optional.of(new TableSketches(columns, null)) : Optional.empty();
+        return unsketched == 0 && !columns.isEmpty() ? Optional.of(new TableSketches(columns, "", new byte[0])) : Optional.empty();
     }
 
     /**
@@ -126,7 +136,7 @@ final class TableSketches {
             added.ifPresent(more -> sketch.add(more.columns.get(merged.size())));
             merged.add(sketch);
         }
-        return Optional.of(new TableSketches(merged, bytes));
+        return Optional.of(new TableSketches(merged, base.property(FILE, ""), bytes));
     }
 
     /** Leaves the draft with no estimates, which might otherwise be taken for those of other columns. */
@@ -152,7 +162,7 @@ final class TableSketches {
         }
         byte[] bytes = buffer.toByteArray();
         TableMetadata drafted = draft.current();
-        String name = drafted.property(FILE, "");
+        String name = earlierName;
         if (!Arrays.equals(bytes, earlier)) {
             name = UUID.randomUUID() + ".sketches";
             try (OutputStream file =

@@ -95,10 +95,7 @@ final class UpdateCommit {
             withdraw(chunks.size());
             return false;
         }
-        Optional<String> oldSketches = TableSketches.file(base.metadata(), table.location());
-        if (!oldSketches.equals(TableSketches.file(draft.current(), table.location()))) {
-            oldSketches.ifPresent(storage::discard);
-        }
+        TableSketches.discard(base.metadata(), draft.current(), table.location(), storage);
         return true;
     }
 

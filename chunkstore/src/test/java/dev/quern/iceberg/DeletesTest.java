@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.Ghosts;
+import dev.quern.table.Moment;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableSnapshot;
@@ -213,5 +214,18 @@ class DeletesTest {
 
         commit(sales.table().replacePartitions(wider), 1);
         assertThat(reopened()).containsExactly(3L, 1L);
+    }
+
+    @Test
+    void estimatesOutliveDeletesAndARollbackAndForgetGhostsWhenAllIsCompacted() {
+        long first = sales.table().snapshot().snapshotId();
+        commit(sales.deleting(0, 0));
+        sales.warehouse.history(sales.table()).rollBack(new Moment.OfVersion(first));
+        commit(sales.deleting(0, 0, 1), 10, 10);
+        Field id = sales.table().snapshot().fields().get(0);
+        assertThat(sales.table().snapshot().distinctValues(id)).hasValue(8);
+
+        commit(sales.table().compaction(sales.chunks()), 2, 3, 4, 5, 6, 10, 10);
+        assertThat(sales.table().snapshot().distinctValues(id)).hasValue(6);
     }
 }
