@@ -75,8 +75,6 @@ record IcebergHistory(IcebergTable table, Holds holds) implements TableHistory {
     @Override
     public long rollBack(Moment moment) {
         Snapshot snapshot = hold(moment);
-        // A snapshot whose manifests are damaged must not become the current one.
-        snapshot(new Moment.OfVersion(snapshot.sequenceNumber())).splits();
         return Storage.attempt("roll back table \"" + table.name() + "\"", () -> {
             new Rollback(table, snapshot).commit();
             return snapshot.sequenceNumber();

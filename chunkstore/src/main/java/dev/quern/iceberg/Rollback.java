@@ -1,5 +1,7 @@
 package dev.quern.iceberg;
 
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.quern.type.Field;
 import java.io.IOException;
@@ -48,11 +50,26 @@ final class Rollback {
     }
 
     void commit() throws IOException {
+        checkWhole();
         try (Scratch scratch = new Scratch(storage, table.name())) {
             Version base = table.latest(table.version());
             for (int attempt = 1; !table.log().withHistory(base, version -> tryCommit(version, scratch)); attempt++) {
                 table.awaitTurn(attempt);
                 base = table.latest(base);
+            }
+        }
+    }
+
+    /** A snapshot with a damaged manifest or a missing file must not become the current one. */
+    private void checkWhole() throws IOException {
+        NamedFiles named = new NamedFiles(storage, table.location());
+        named.add(target, table.version().metadata());
+        for (String file : named.locations()) {
+            if (!storage.folders().exists(file)) {
+                throw new QuernException(
+                        ErrorCode.DAMAGED_DATA,
+                        "version %s of table \"%s\" cannot be restored, because %s is missing"
+                                .formatted(target.sequenceNumber(), table.name(), file));
             }
         }
     }

@@ -7,6 +7,12 @@ import static dev.quern.iceberg.Warehouses.commit;
 import static dev.quern.iceberg.Warehouses.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.table.TableLayout;
+import dev.quern.type.DataType;
+import dev.quern.type.Field;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.Snapshot;
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.HeldWarehouse;
 import dev.quern.table.Moment;
@@ -260,6 +266,33 @@ class HistoryTest {
         assertFails(ErrorCode.DAMAGED_DATA, "-m0.avro", () -> vacuum(Duration.ZERO));
         assertFails(ErrorCode.DAMAGED_DATA, "-m0.avro", () -> vacuum(WEEK));
         assertThat(Warehouses.contents(root)).isEqualTo(before);
+    }
+
+    @Test
+    void aVersionThatHasLostAFileIsNotRestored() throws IOException {
+        Path chunk = files(".parquet").get(0);
+        commit(table().overwrite(), 2);
+        Files.delete(chunk);
+
+        assertFails(ErrorCode.DAMAGED_DATA, chunk + " is missing", () -> history().rollBack(new Moment.OfVersion(1)));
+        assertThat(ids(warehouse, SALES)).containsExactly(2L);
+    }
+
+    @Test
+    void aSnapshotThatRecordsNoLayoutLosesOnlyWhatNoLongerFits() {
+        String json = SnapshotParser.toJson(table().version().metadata().currentSnapshot());
+        Snapshot bare = SnapshotParser.fromJson(json.replace("\"quern.", "\"other."));
+        commit(warehouse.createOrReplace(
+                SALES,
+                List.of(new Field(0, "day", DataType.DATE, true)),
+                new TableLayout(
+                        List.of(new TableLayout.SortColumn("day", false, false)),
+                        List.of(new TableLayout.PartitionColumn("day", TableLayout.Transform.IDENTITY)))));
+
+        TableMetadata then = new Rollback(table(), bare).view();
+
+        assertThat(Schemas.fromIceberg(then.schema())).extracting(Field::name).containsExactly("id");
+        assertThat(Layouts.of(then)).isEqualTo(TableLayout.NONE);
     }
 
     private IcebergTable table() {
