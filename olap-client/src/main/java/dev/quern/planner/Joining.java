@@ -25,6 +25,8 @@ final class Joining {
     /** Below this many rows, a filter costs next to nothing to build, and a scan has little to save. */
     private static final double FEW_ROWS = 50_000;
 
+    private static final double HANDFUL_FACTOR = 100;
+
     private static final int USUAL_TEXT_BYTES = 32;
 
     private final StageBuilder builder;
@@ -143,7 +145,12 @@ final class Joining {
                                 && probe.sources(key.probe()).stream()
                                         .noneMatch(source -> source.rows() <= FILTER_GAIN * left.rows())
                                 && build.targets(key.build()).stream()
-                                        .anyMatch(target -> JoinOrder.dwarfs(target.rows(), left.rows())));
+                                        .anyMatch(target -> isFarLarger(target.rows())));
+    }
+
+    /** Holding a handful of rows, as an upsert often has, pays even beside a table of middling size. */
+    private boolean isFarLarger(double rows) {
+        return JoinOrder.dwarfs(rows, left.rows()) || (rows > FEW_ROWS && rows > HANDFUL_FACTOR * left.rows());
     }
 
     /** The built keys are absent if they are not broadcast. */

@@ -104,11 +104,11 @@ class ChangesTest {
             })
     void anUpsertReadsOnlyTheZonesThatHoldItsKeys(String upsert) {
         session.runScript("""
-                SET zone_rows = 10000;
+                SET zone_rows = 5000;
                 CREATE TABLE big (k INT PRIMARY KEY, x INT);
-                INSERT INTO big SELECT i, 1 FROM generate_series(1, 600000) g(i);
-                INSERT INTO s VALUES (599999, 5), (600001, 7)""");
-        assertThat(session.run(upsert).metrics().total(Metric.ROWS_SCANNED)).isLessThan(20_000);
-        assertThat(session.column("SELECT x FROM big WHERE k >= 599999 ORDER BY k")).containsExactly("6", "1", "7");
+                INSERT INTO big SELECT i, 1 FROM generate_series(1, 60000) g(i);
+                INSERT INTO s VALUES (59999, 5), (60001, 7)""");
+        assertThat(session.run(upsert).metrics().total(Metric.ROWS_SCANNED)).isLessThan(10_000);
+        assertThat(session.column("SELECT x FROM big WHERE k >= 59999 ORDER BY k")).containsExactly("6", "1", "7");
     }
 }
