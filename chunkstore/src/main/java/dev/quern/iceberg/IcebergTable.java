@@ -1,7 +1,7 @@
 package dev.quern.iceberg;
 
-import java.time.Duration;
 import dev.quern.table.ChunkSplit;
+import dev.quern.table.PrimaryKey;
 import dev.quern.table.SourceRecord;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
@@ -11,6 +11,7 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -149,7 +150,7 @@ record IcebergTable(Storage storage, TableName name, String location, Version ve
     /** As {@link #overwrite}, with other columns. They get new ids, so that no old chunk can be read as theirs. */
     StagedWrite replace(List<Field> fields) {
         List<Field> known = snapshot.fields();
-        boolean same = Schemas.number(PrimaryKeys.require(fields, primaryKey()), 0).equals(Schemas.number(known, 0));
+        boolean same = Schemas.number(PrimaryKey.of(this).require(fields), 0).equals(Schemas.number(known, 0));
         List<Field> numbered = same
                 ? IntStream.range(0, known.size())
                         .mapToObj(i -> new Field(

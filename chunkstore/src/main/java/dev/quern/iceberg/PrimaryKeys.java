@@ -2,7 +2,6 @@ package dev.quern.iceberg;
 
 import dev.quern.table.ChunkSplit;
 import dev.quern.type.Field;
-import dev.quern.type.Names;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -42,15 +41,6 @@ final class PrimaryKeys {
                 : TableMetadata.buildFrom(metadata)
                         .setProperties(Map.of(ORDER, order, NAME, name))
                         .build();
-    }
-
-    /** The fields, with those of the key NOT NULL. It need not fit them, since it may yet be replaced. */
-    static List<Field> require(List<Field> fields, List<String> key) {
-        return fields.stream()
-                .map(field -> key.stream().anyMatch(column -> Names.same(column, field.name()))
-                        ? new Field(field.id(), field.name(), field.type(), false)
-                        : field)
-                .toList();
     }
 
     /** Whether the bounds of two chunks allow them a key in common. */

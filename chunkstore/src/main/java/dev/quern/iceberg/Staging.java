@@ -130,7 +130,7 @@ abstract class Staging implements StagedWrite {
 
     final void useKey(List<String> columns) {
         keyColumns = List.copyOf(columns);
-        fields = PrimaryKeys.require(declared, columns);
+        fields = new PrimaryKey("", columns).require(declared);
     }
 
     @Override

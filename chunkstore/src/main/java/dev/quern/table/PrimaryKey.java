@@ -83,11 +83,10 @@ public record PrimaryKey(String name, List<String> columns) {
         return new PrimaryKey(name, fieldsIn(fields).stream().map(Field::name).toList());
     }
 
-    /** The same fields, with its own NOT NULL. Fails as {@link #fieldsIn} does. */
+    /** The same fields, with those of its columns that are among them NOT NULL. */
     public List<Field> require(List<Field> fields) {
-        List<Field> own = fieldsIn(fields);
         return fields.stream()
-                .map(field -> own.contains(field) ? new Field(field.id(), field.name(), field.type(), false) : field)
+                .map(field -> has(field.name()) ? new Field(field.id(), field.name(), field.type(), false) : field)
                 .toList();
     }
 

@@ -1,6 +1,5 @@
 package dev.quern.statement;
 
-import java.time.Duration;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Cancellation;
 import dev.quern.operator.JobMetrics;
@@ -17,10 +16,12 @@ import dev.quern.task.Job;
 import dev.quern.task.Runner;
 import dev.quern.vector.Batch;
 import dev.quern.write.Written;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * What one statement or load runs with. Its caller closes the memory account.
@@ -109,19 +110,26 @@ public record Execution(
     /** Returns the number of rows. */
     long query(PlannedJob planned, Consumer<Batch> consumer) {
         AtomicLong rows = new AtomicLong();
+        queryWhile(planned, batch -> {
+            rows.addAndGet(batch.rowCount());
+            consumer.accept(batch);
+            return true;
+        });
+        return rows.get();
+    }
+
+    /** The consumer says whether it wants more. */
+    void queryWhile(PlannedJob planned, Predicate<Batch> consumer) {
         runner.query(job(planned), new Operator() {
             @Override
             public boolean push(Batch batch) {
                 cancellation.check();
-                rows.addAndGet(batch.rowCount());
-                consumer.accept(batch);
-                return true;
+                return consumer.test(batch);
             }
 
             @Override
             public void finish() {}
         });
-        return rows.get();
     }
 
     private Job job(PlannedJob planned) {

@@ -1,9 +1,6 @@
 package dev.quern.statement;
 
 import dev.quern.local.LocalRunner;
-import dev.quern.operator.JobMetrics;
-import dev.quern.operator.Operator;
-import dev.quern.planner.PlannedJob;
 import dev.quern.sql.Relation;
 import dev.quern.table.DeletedRows;
 import dev.quern.table.OldRows;
@@ -11,7 +8,6 @@ import dev.quern.table.PrimaryKey;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
 import dev.quern.table.WrittenChunk;
-import dev.quern.task.Job;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;
@@ -144,21 +140,9 @@ final class Keys {
         return rows;
     }
 
-    /** The consumer says whether it wants more. The counts stay out of the statement's, which are by stage of its plan. */
+    /** The counts stay out of the statement's, which are by the stages of its own plan. */
     private void run(Relation query, Predicate<Batch> consumer) {
-        PlannedJob planned = execution.planQuery(query);
-        Job job = new Job(
-                planned.plan(), planned.sources(), execution.memory(), execution.cancellation(), new JobMetrics());
-        execution.runner().query(job, new Operator() {
-            @Override
-            public boolean push(Batch batch) {
-                execution.cancellation().check();
-                return consumer.test(batch);
-            }
-
-            @Override
-            public void finish() {}
-        });
+        execution.aside().queryWhile(execution.planQuery(query), consumer);
     }
 
     private static void refuse(Optional<String> key, String message) {
