@@ -80,7 +80,7 @@ class LoadKeysTest extends LoadFixture {
     void aRejectedRowReplacesNothing() {
         quern.csv("CREATE TABLE t (id INT PRIMARY KEY, n INT); INSERT INTO t VALUES (1, 1), (2, 2)");
 
-        load(write("a.csv", "id,n\n1,bad\n2,20\n,3\n"), "--upsert", "--max-errors", "2");
+        load(write("a.csv", "id,n\n1,bad\n2,20\n,3\n"), "--upsert", "--max-errors", "2", "--rejects", home.resolve("bad.csv").toString());
 
         assertThat(sorted()).isEqualTo("id,n\n1,1\n2,20\n");
     }
