@@ -30,11 +30,14 @@ final class TimeTravel {
     /** The item of FROM that has just been parsed, with any FOR ... AS OF that follows it, inside its alias. */
     static SqlNode after(SqlNode item, QueryParser parser) throws ParseException {
         Cursor cursor = parser.cursor;
-        String unit = cursor.sees("for") ? unit(cursor.peek(2)) : null;
-        if (unit == null) {
+        if (!cursor.accept("for")) {
             return item;
         }
-        cursor.take();
+        String unit = unit(cursor.peek(1));
+        if (unit == null) {
+            throw Errors.unsupported(
+                    cursor.peek(0).position(), "a FOR clause other than FOR VERSION AS OF or FOR TIMESTAMP AS OF");
+        }
         cursor.take();
         cursor.expect("as");
         cursor.expect("of");
