@@ -5,22 +5,24 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.GhostRows;
 import dev.quern.table.Ghosts;
+import dev.quern.table.VectorFiles;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.deletes.DVFileWriter;
 import org.apache.iceberg.deletes.Deletes;
 import org.apache.iceberg.encryption.EncryptedFiles;
-import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.inmemory.InMemoryOutputFile;
 import org.roaringbitmap.IntConsumer;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -64,7 +66,7 @@ public final class DeletionVectors {
         if (ghosts.isEmpty()) {
             return List.of();
         }
-        OutputFile file = draft.io().newOutputFile(draft.metadataFileLocation(UUID.randomUUID() + ".puffin"));
+        InMemoryOutputFile file = new InMemoryOutputFile();
         Map<String, RoaringBitmap> byRecorded = new HashMap<>();
         DVFileWriter writer = Deletes.writeDVs(EncryptedFiles.plainAsEncryptedOutput(file), chunk -> null);
         try (writer) {
@@ -76,7 +78,17 @@ public final class DeletionVectors {
                 byRecorded.put(recorded, positions);
             });
         }
-        List<DeleteFile> vectors = writer.result().deleteFiles();
+        byte[] bytes = file.toByteArray();
+        String location = draft.metadataFileLocation(VectorFiles.name(bytes));
+        try (OutputStream out = draft.io().newOutputFile(location).create()) {
+            out.write(bytes);
+        }
+        List<DeleteFile> vectors = writer.result().deleteFiles().stream()
+                .map(vector -> FileMetadata.deleteFileBuilder(draft.current().spec(vector.specId()))
+                        .copy(vector)
+                        .withPath(location)
+                        .build())
+                .toList();
         for (DeleteFile vector : vectors) {
             cache.remember(
                     ghosts(vector, UnaryOperator.identity()), requireNonNull(byRecorded.get(vector.referencedDataFile())));

@@ -11,8 +11,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.zip.CRC32;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
@@ -22,6 +24,8 @@ import org.roaringbitmap.RoaringBitmap;
 public final class GhostRows {
     /** A vector is its length, this mark, a count of bitmaps, the key of each and the bitmap, and a checksum. */
     private static final int MAGIC = 0x6439D3D1;
+
+    private static final String FILE_END = "PFA1";
 
     private final ChunkStore store;
 
@@ -108,10 +112,15 @@ public final class GhostRows {
     }
 
     private byte[] bytes(Ghosts.Stored vector) {
-        try (SeekableInputStream in = store.io().newInputFile(vector.location()).newStream()) {
+        InputFile file = store.io().newInputFile(vector.location());
+        try (SeekableInputStream in = file.newStream()) {
             in.seek(vector.offset());
             byte[] bytes = in.readNBytes(Math.toIntExact(vector.bytes()));
             if (bytes.length < vector.bytes()) {
+                throw new EOFException();
+            }
+            in.seek(Math.max(0, file.getLength() - FILE_END.length()));
+            if (!FILE_END.equals(new String(in.readAllBytes(), StandardCharsets.US_ASCII))) {
                 throw new EOFException();
             }
             return bytes;
@@ -126,12 +135,12 @@ public final class GhostRows {
         }
     }
 
-    private static QuernException unreadable(Ghosts.Stored vector, IOException cause) {
+    static QuernException unreadable(Ghosts.Stored vector, IOException cause) {
         return new QuernException(
                 ErrorCode.IO_ERROR, "cannot read %s: %s".formatted(vector.location(), Reasons.of(cause)), cause);
     }
 
-    private static QuernException damaged(Ghosts.Stored vector, String reason) {
+    static QuernException damaged(Ghosts.Stored vector, String reason) {
         return new QuernException(
                 ErrorCode.DAMAGED_DATA,
                 "a deletion vector in %s is damaged: %s; restore the file from a copy"

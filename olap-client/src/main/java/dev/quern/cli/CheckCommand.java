@@ -2,6 +2,7 @@ package dev.quern.cli;
 
 import dev.quern.output.Printable;
 import dev.quern.statement.CheckResult;
+import dev.quern.statement.Checker;
 import dev.quern.table.TableName;
 import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
@@ -10,6 +11,7 @@ import dev.quern.type.QuernException;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -25,6 +27,9 @@ final class CheckCommand implements Subcommand {
     @Parameters(paramLabel = "TABLE", description = "TABLE or SCHEMA.TABLE. Default: all but the attached tables.")
     List<String> tables = new ArrayList<>();
 
+    @Option(names = "--history", description = "Also verify the files that only earlier snapshots need.")
+    boolean history;
+
     @Override
     public int run(Invocation invocation) {
         Console console = invocation.console();
@@ -37,7 +42,7 @@ final class CheckCommand implements Subcommand {
         for (TableName name : names) {
             CheckResult result;
             try {
-                result = invocation.work(connection -> connection.check(name));
+                result = invocation.work(connection -> connection.check(name, history ? Checker.Reach.ALL_KEPT : Checker.Reach.CURRENT));
             } catch (QuernException failure) {
                 if (tables.isEmpty() && failure.code() == ErrorCode.UNKNOWN_TABLE) {
                     // It was dropped after it was listed.

@@ -1,6 +1,5 @@
 package dev.quern.session;
 
-import dev.quern.table.HeldWarehouse;
 import dev.quern.attach.AttachedTable;
 import dev.quern.catalog.Catalog;
 import dev.quern.catalog.SystemSchema;
@@ -27,6 +26,7 @@ import dev.quern.statement.QueriedFiles;
 import dev.quern.statement.Reruns;
 import dev.quern.statement.ResultSink;
 import dev.quern.statement.StatementRunner;
+import dev.quern.table.HeldWarehouse;
 import dev.quern.table.TableName;
 import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
@@ -144,10 +144,10 @@ public final class Connection implements AutoCloseable {
     }
 
     /** Verifies a table. What is damaged is in the result, and is no failure. */
-    public CheckResult check(TableName name) {
+    public CheckResult check(TableName name, Checker.Reach reach) {
         return run(JobListener.NONE, execution -> {
             try (HeldWarehouse warehouse = engine.warehouse().hold()) {
-                return new Checker(warehouse, engine.store(), execution).check(name);
+                return new Checker(warehouse, engine.store(), execution).check(name, reach);
             }
         });
     }

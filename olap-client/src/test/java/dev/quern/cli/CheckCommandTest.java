@@ -67,11 +67,21 @@ class CheckCommandTest {
         assertThat(commands().run("check", "a").out()).contains(chunk + " is damaged at column \"note\"");
     }
 
+    @Test
+    void looksAtEarlierSnapshotsOnlyIfAsked() throws IOException {
+        Path replaced = chunks("a").get(0);
+        commands().csv("ALTER TABLE a COMPACT");
+        Files.delete(replaced);
+
+        assertThat(commands().run("check", "a").status()).isZero();
+        assertThat(commands().run("check", "a", "--history").out()).startsWith("a: 1 fault\n").contains(replaced + " is missing");
+    }
+
     /** A sound chunk in the place of another passes every checksum. */
     @Test
     void findsAChunkThatTheIndexDoesNotDescribe() throws IOException {
         commands().csv("INSERT INTO s.b VALUES (1); INSERT INTO s.b VALUES (2)");
-        List<Path> chunks = chunks("b");
+        List<Path> chunks = chunks("s.b");
         Files.copy(chunks.get(0), chunks.get(1), StandardCopyOption.REPLACE_EXISTING);
 
         assertThat(commands().run("check", "s.b").out())
