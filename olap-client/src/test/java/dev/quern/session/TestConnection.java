@@ -55,7 +55,7 @@ public final class TestConnection implements AutoCloseable {
         return engine;
     }
 
-    Connection connection() {
+    public Connection connection() {
         return connection;
     }
 
