@@ -21,13 +21,18 @@ import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.deletes.DVFileWriter;
 import org.apache.iceberg.deletes.Deletes;
+import org.apache.iceberg.deletes.PositionDeleteIndex;
 import org.apache.iceberg.encryption.EncryptedFiles;
 import org.apache.iceberg.inmemory.InMemoryOutputFile;
-import org.roaringbitmap.IntConsumer;
+import org.apache.iceberg.io.CloseableIterable;
+import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Deletion vectors as Iceberg's delete files, and back. */
 public final class DeletionVectors {
+    /** Adding a range to a bitmap costs as much as adding several positions. */
+    private static final int SHORTEST_RUN = 16;
+
     private DeletionVectors() {}
 
     private static Ghosts.Stored ghosts(DeleteFile file, UnaryOperator<String> locate) {
@@ -74,7 +79,7 @@ public final class DeletionVectors {
                 String recorded = chunk.entry().recordedAs();
                 ChunkPartition partition = (ChunkPartition) chunk.partition();
                 PartitionSpec spec = draft.current().spec(partition.specId);
-                positions.forEach((IntConsumer) position -> writer.delete(recorded, position, spec, partition));
+                writer.delete(recorded, indexOf(positions), spec, partition);
                 byRecorded.put(recorded, positions);
             });
         }
@@ -94,5 +99,26 @@ public final class DeletionVectors {
                     ghosts(vector, UnaryOperator.identity()), requireNonNull(byRecorded.get(vector.referencedDataFile())));
         }
         return vectors;
+    }
+
+    /** A run of positions, such as an upsert of recent rows leaves, goes in at once. */
+    private static PositionDeleteIndex indexOf(RoaringBitmap positions) {
+        PositionDeleteIndex index = Deletes.toPositionIndex(CloseableIterable.<Long>empty());
+        PeekableIntIterator rest = positions.getIntIterator();
+        while (rest.hasNext()) {
+            int first = rest.next();
+            int end = first + 1;
+            while (rest.hasNext() && rest.peekNext() == end) {
+                end = rest.next() + 1;
+            }
+            if (end - first < SHORTEST_RUN) {
+                for (int position = first; position < end; position++) {
+                    index.delete(position);
+                }
+            } else {
+                index.delete(first, end);
+            }
+        }
+        return index;
     }
 }
