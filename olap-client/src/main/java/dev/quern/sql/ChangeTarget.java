@@ -4,6 +4,7 @@ import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Input;
 import dev.quern.plan.Output;
+import dev.quern.sql.Statement.NewKeys;
 import dev.quern.table.Table;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableSnapshot;
@@ -72,8 +73,22 @@ final class ChangeTarget {
                 .toList();
     }
 
-    boolean keepsKey(List<Expr> newRow) {
-        return key().stream().allMatch(field -> newRow.get(field).equals(oldRow.get(field)));
+    NewKeys keysOfUpdate(List<Expr> newRow) {
+        return key().stream().allMatch(field -> newRow.get(field).equals(oldRow.get(field)))
+                ? NewKeys.NONE
+                : NewKeys.ANY;
+    }
+
+    /** For a row that is inserted because no old one met the condition, as one with its key may be bound to. */
+    NewKeys keysOfInsert(List<Expr> newRow, Expr unmet) {
+        List<Expr> sameKey = new ArrayList<>();
+        for (int field : key()) {
+            if (newRow.get(field) instanceof Expr.Column value) {
+                sameKey.add(Expressions.compare("=", oldRow.get(field), value));
+                sameKey.add(Expressions.compare("=", value, oldRow.get(field)));
+            }
+        }
+        return sameKey.containsAll(Filters.conjuncts(unmet)) ? NewKeys.ABSENT : NewKeys.ANY;
     }
 
     /** The fields by which an error names a row: its key, else those that a condition finds it by, else all. */

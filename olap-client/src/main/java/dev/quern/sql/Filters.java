@@ -53,7 +53,7 @@ final class Filters {
                         join.condition());
     }
 
-    private static List<Expr> conjuncts(Expr condition) {
+    static List<Expr> conjuncts(Expr condition) {
         return condition instanceof Expr.And and ? and.children() : List.of(condition);
     }
 

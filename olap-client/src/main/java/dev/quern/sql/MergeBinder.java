@@ -3,6 +3,7 @@ package dev.quern.sql;
 import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.sql.MergeClause.Match;
+import dev.quern.sql.Statement.NewKeys;
 import dev.quern.type.DataType;
 import java.util.List;
 import org.apache.calcite.sql.JoinType;
@@ -42,19 +43,20 @@ final class MergeBinder {
         Expr sourceOnly = inserts ? Expressions.isNull(target.position) : Expr.Literal.FALSE;
         Expr targetOnly = orphans ? Expressions.isNull(present) : Expr.Literal.FALSE;
         Expr matched = Expressions.and(List.of(Expressions.not(sourceOnly), Expressions.not(targetOnly)));
-        boolean keepsKeys = true;
+        NewKeys newKeys = NewKeys.NONE;
         for (MergeClause clause : clauses) {
-            keepsKeys &= switch (clause.match()) {
-                case BOTH -> add(branches, clause, matched, both);
-                case SOURCE_ONLY -> add(branches, clause, sourceOnly, source.scope());
-                case TARGET_ONLY -> add(branches, clause, targetOnly, target.source.scope());
+            NewKeys ofClause = switch (clause.match()) {
+                case BOTH -> add(branches, clause, matched, both, condition);
+                case SOURCE_ONLY -> add(branches, clause, sourceOnly, source.scope(), condition);
+                case TARGET_ONLY -> add(branches, clause, targetOnly, target.source.scope(), condition);
             };
+            newKeys = newKeys.and(ofClause);
         }
         return new Statement.Change(
                 Statement.Operation.MERGE,
                 target.table,
                 branches.changes(),
-                keepsKeys,
+                newKeys,
                 target.identifying(condition),
                 null);
     }
@@ -64,25 +66,24 @@ final class MergeBinder {
                 .anyMatch(clause -> clause.match() == match && !(clause.action() instanceof MergeClause.Nothing));
     }
 
-    /** Returns whether the clause gives the table no new key. */
-    private boolean add(Branches branches, MergeClause clause, Expr applies, Scope scope) {
+    private NewKeys add(Branches branches, MergeClause clause, Expr applies, Scope scope, Expr on) {
         ExpressionBinder expressions = new ExpressionBinder(queries, scope, "a WHEN of MERGE");
         Branches.Condition condition = Branches.Condition.of(applies, clause.condition(), "WHEN");
         if (clause.action() instanceof MergeClause.Update update) {
-            return target.keepsKey(branches.write(
+            return target.keysOfUpdate(branches.write(
                     expressions, condition, () -> update.assignments().row(queries, target, expressions)));
         } else if (clause.action() instanceof MergeClause.Insert insert) {
             ColumnList columns = new ColumnList(queries.binder(), target.table, insert.columns());
-            branches.write(
+            List<Expr> row = branches.write(
                     expressions,
                     condition,
                     () -> columns.newRow(ColumnList.values(insert.values(), expressions::bind), insert.values()));
-            return false;
+            return target.keysOfInsert(row, on);
         } else if (clause.action() instanceof MergeClause.Delete) {
             branches.delete(expressions, condition);
         } else {
             branches.skip(expressions, condition);
         }
-        return true;
+        return NewKeys.NONE;
     }
 }

@@ -57,10 +57,21 @@ public sealed interface Statement {
         }
     }
 
+    /** What is known of the primary keys that a change writes, other than those of the rows that they replace. */
+    enum NewKeys {
+        NONE,
+        /** The table has none of them, though they may repeat. */
+        ABSENT,
+        ANY;
+
+        NewKeys and(NewKeys other) {
+            return compareTo(other) < 0 ? other : this;
+        }
+    }
+
     /**
      * Rows that also name old rows to delete, as {@link dev.quern.plan.Output.Write} describes.
      *
-     * @param keepsKeys whether each written row has the primary key of the row that it deletes
      * @param identifying the fields by which an error names an old row
      * @param withoutCopies what to run instead if some old row is named twice, or null if that is an error
      */
@@ -68,7 +79,7 @@ public sealed interface Statement {
             Operation operation,
             Table table,
             Relation rows,
-            boolean keepsKeys,
+            NewKeys newKeys,
             List<Field> identifying,
             @Nullable Change withoutCopies)
             implements Write {}

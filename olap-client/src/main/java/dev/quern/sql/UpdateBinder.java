@@ -51,7 +51,7 @@ final class UpdateBinder {
                 Statement.Operation.UPDATE,
                 target.table,
                 changes,
-                target.keepsKey(row),
+                target.keysOfUpdate(row),
                 target.identifying(condition),
                 withoutCopies);
     }
@@ -61,7 +61,7 @@ final class UpdateBinder {
                 Statement.Operation.DELETE,
                 target.table,
                 target.changes(found, List.of(), Expr.Literal.FALSE),
-                true,
+                Statement.NewKeys.NONE,
                 List.of(),
                 null);
     }

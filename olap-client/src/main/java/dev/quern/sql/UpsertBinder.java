@@ -117,7 +117,7 @@ final class UpsertBinder {
                 Statement.Operation.UPSERT,
                 target.table,
                 branches.changes(),
-                false,
+                target.keysOfUpdate(updated).and(Statement.NewKeys.ABSENT),
                 target.identifying(Expr.Literal.TRUE),
                 null);
     }

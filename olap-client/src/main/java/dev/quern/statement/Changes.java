@@ -133,7 +133,11 @@ final class Changes {
         if (statement instanceof Statement.Upsert) {
             return OnDuplicate.REPLACE;
         }
-        return statement instanceof Change change && change.keepsKeys() ? OnDuplicate.IMPOSSIBLE : OnDuplicate.FAIL;
+        return switch (statement instanceof Change change ? change.newKeys() : Statement.NewKeys.ANY) {
+            case NONE -> OnDuplicate.IMPOSSIBLE;
+            case ABSENT -> OnDuplicate.ONLY_AMONG_NEW;
+            case ANY -> OnDuplicate.FAIL;
+        };
     }
 
     private QuernException changedTwice(Change change, Written.Row row) {

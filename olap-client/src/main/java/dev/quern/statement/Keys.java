@@ -51,6 +51,9 @@ final class Keys {
         List<Field> key = new PrimaryKey("", write.primaryKey()).fieldsIn(write.fields());
         KeyRows written = new KeyRows("written rows", write.written(chunks), key, key);
         refuse(findRepeated(written), "the primary key %s is in more than one of the rows to write; keep one of them");
+        if (onDuplicate == OnDuplicate.ONLY_AMONG_NEW && check == StagedWrite.KeyCheck.NEW_ROWS) {
+            return 0;
+        }
         OldRows old = write.remaining(chunks);
         if (old.rows().liveRows() == 0) {
             return 0;
