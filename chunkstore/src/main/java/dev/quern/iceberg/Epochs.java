@@ -11,7 +11,10 @@ final class Epochs {
     /** All rows were replaced, or truncated. */
     static final String REPLACEMENT = "quern.epoch.replacement";
 
-    private Epochs() {}
+    /** Rows were added whose primary keys the table did not have. */
+static final String NEW_KEYS = "quern.epoch.new-keys";
+
+private Epochs() {}
 
     static TableMetadata renew(TableMetadata metadata, String epoch) {
         return TableMetadata.buildFrom(metadata)

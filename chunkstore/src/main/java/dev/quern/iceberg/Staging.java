@@ -60,6 +60,7 @@ abstract class Staging implements StagedWrite {
 
     private List<String> keyColumns = List.of();
     private String label = "";
+boolean keepsKeys;
     private boolean used;
     private boolean outcomeUnknown;
 
@@ -91,8 +92,9 @@ abstract class Staging implements StagedWrite {
         return fields;
     }
 
-    @Override
-    public final void label(String label) {
+    @Override public final void keepKeys() { keepsKeys = true; }
+
+@Override public final void label(String label) {
         this.label = label;
     }
 

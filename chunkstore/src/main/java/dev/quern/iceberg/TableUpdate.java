@@ -282,7 +282,7 @@ final class TableUpdate extends Staging {
                 inferred(position -> InferredColumns.has(base, change.origins().get(position))));
     }
 
-    /** Adds the write's snapshot, or fails with WRITE_CONFLICT. A plain append never looks at the latest chunks. */
+    /** Adds the write's snapshot, or fails with WRITE_CONFLICT. An append without a key never looks at the latest chunks. */
     void draftRows(Draft draft, List<WrittenChunk> chunks, Supplier<IcebergSnapshot> latest) throws IOException {
         List<DataFile> files = dataFiles(chunks, draft.current());
         if (replacesAll()) {
@@ -290,9 +290,10 @@ final class TableUpdate extends Staging {
             draft.commit(draft.current(), Epochs.renew(draft.current(), Epochs.REPLACEMENT));
             return;
         }
-        if (keyCheck() != KeyCheck.NONE && draft.snapshotId() != table.snapshot().snapshotId()) {
-            checkKeys(chunks, latest.get());
-        }
+        TableMetadata planned = table.version().metadata();
+if (keyCheck() != KeyCheck.NONE && !keepsKeys && !chunks.isEmpty()) {
+if (Epochs.differ(planned, draft.current(), Epochs.NEW_KEYS) || Epochs.differ(planned, draft.current(), Epochs.REPLACEMENT)) { checkKeys(chunks, latest.get()); }
+draft.commit(draft.current(), Epochs.renew(draft.current(), Epochs.NEW_KEYS)); }
         if (removals.isEmpty()) {
             draft.append(files, summary());
         } else if (kind == Kind.COMPACT) {

@@ -30,24 +30,10 @@ public final class DeletedRows {
         return bitmap(chunk).checkedAdd(Math.toIntExact(position));
     }
 
-    /** Adds them all, and returns false if any was there already. */
-    public boolean addAll(DeletedRows other) {
-        boolean fresh = true;
-        for (Map.Entry<String, RoaringBitmap> added : other.byChunk.entrySet()) {
-            RoaringBitmap known = bitmap(added.getKey());
-            fresh &= !RoaringBitmap.intersects(known, added.getValue());
-            known.or(added.getValue());
-        }
-        return fresh;
-    }
+public void addAll(DeletedRows other) { other.byChunk.forEach((chunk, positions) -> bitmap(chunk).or(positions)); }
 
     private RoaringBitmap bitmap(String chunk) {
         return byChunk.computeIfAbsent(chunk, unused -> new RoaringBitmap());
-    }
-
-    public boolean contains(String chunk, long position) {
-        RoaringBitmap positions = byChunk.get(chunk);
-        return positions != null && positions.contains(Math.toIntExact(position));
     }
 
     public boolean isEmpty() {

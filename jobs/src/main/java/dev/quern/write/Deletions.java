@@ -80,7 +80,10 @@ final class Deletions {
         }
     }
 
-    Written beside(List<WrittenChunk> newChunks) {
+    /** Whether the job has named a row twice although it writes some, so that all it does will be thrown away. */
+boolean isInVain() { return repeated != null && updated > 0; }
+
+Written beside(List<WrittenChunk> newChunks) {
         return new Written(newChunks, deleted.toPlain(), updated, repeated);
     }
 }

@@ -86,7 +86,7 @@ public record Execution(
     /** Finishes a write whose new rows are in these chunks. Returns how many old rows they replaced by their keys. */
     long commit(
             List<WrittenChunk> added, StagedWrite write, OnDuplicate onDuplicate, Consumer<StagedWrite> beforeCommit) {
-        long replaced = onDuplicate == OnDuplicate.IMPOSSIBLE ? 0 : new Keys(this).enforce(write, added, onDuplicate);
+        long replaced = 0; if (onDuplicate == OnDuplicate.IMPOSSIBLE) { write.keepKeys(); } else { replaced = new Keys(this).enforce(write, added, onDuplicate); }
         List<WrittenChunk> chunks = new ArrayList<>();
         write.oldRows(added)
                 .ifPresent(old ->

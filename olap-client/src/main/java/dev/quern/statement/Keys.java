@@ -30,7 +30,9 @@ import java.util.stream.IntStream;
  * as any other does. What others commit meanwhile is left to the commit, which conflicts if its keys may overlap.
  */
 final class Keys {
-    private final Execution execution;
+    static final String WRITTEN_TWICE = "the primary key %s is in more than one of the rows to write; keep one of them";
+
+private final Execution execution;
 
     Keys(Execution execution) {
         this.execution = execution;
@@ -50,7 +52,7 @@ final class Keys {
         }
         List<Field> key = new PrimaryKey("", write.primaryKey()).fieldsIn(write.fields());
         KeyRows written = new KeyRows("written rows", write.written(chunks), key, key);
-        refuse(findRepeated(written), "the primary key %s is in more than one of the rows to write; keep one of them");
+        refuse(findRepeated(written), WRITTEN_TWICE);
         if (onDuplicate == OnDuplicate.ONLY_AMONG_NEW && check == StagedWrite.KeyCheck.NEW_ROWS) {
             return 0;
         }
