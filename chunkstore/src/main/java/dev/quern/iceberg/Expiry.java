@@ -58,8 +58,7 @@ final class Expiry {
         Reclaimed last;
         do {
             last = step(VACUUM_STEP);
-            total = total.plus(last);
-        } while (last.snapshots() == VACUUM_STEP);
+            total = total.plus(last); } while (last.snapshots() >= VACUUM_STEP);
         return total;
     }
 
@@ -68,8 +67,18 @@ final class Expiry {
     }
 
     private Reclaimed step(int most) throws IOException {
-        return table.log().withHistory(table.latest(table.version()), base -> step(base, most));
-    }
+        try { return table.log().withHistory(table.latest(table.version()), base -> step(base, most)); } catch (QuernException failure) {
+Reclaimed forgotten = failure.code() == ErrorCode.DAMAGED_DATA ? forgetDamaged() : Reclaimed.NOTHING;
+if (forgotten.snapshots() == 0) { throw failure; }
+return forgotten.plus(step(most)); } }
+
+/** An archive file that cannot be read expires whole, with all before it, and what it named is left to a sweep. */
+private Reclaimed forgetDamaged() throws IOException {
+Version base = table.latest(table.version());
+SnapshotLog log = log(base);
+long next = log.afterDamage(safePoint);
+try (Scratch scratch = new Scratch(storage, table.name())) {
+return next > 0 && table.log().publish(base, log.from(next, scratch.folder()), List.of(), scratch.folder()) ? new Reclaimed(next - log.oldest(), 0, 0, false) : Reclaimed.NOTHING; } }
 
     private Reclaimed step(Version base, int most) throws IOException {
         SnapshotLog log = log(base);
@@ -112,7 +121,7 @@ final class Expiry {
                 for (Snapshot restart : log.restartsAfter(kept.sequenceNumber())) {
                     needed.add(restart, base.metadata());
                 }
-                if (table.log().publish(base, log.from(kept.sequenceNumber(), scratch.folder()), scratch.folder())) {
+                if (table.log().publish(base, log.from(kept.sequenceNumber(), scratch.folder()), List.of(), scratch.folder())) {
                     break;
                 }
                 table.awaitTurn(attempt);

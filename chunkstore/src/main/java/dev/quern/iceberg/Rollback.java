@@ -1,10 +1,12 @@
 package dev.quern.iceberg;
 
-import dev.quern.type.ErrorCode;
-import dev.quern.type.QuernException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.quern.file.Folders;
+import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
+import dev.quern.type.QuernException;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,10 +101,10 @@ final class Rollback {
                 Epochs.renew(next, Epochs.ROLLBACK),
                 new TableFileIO(storage.chunks().io(), table.location(), scratch.folder()));
         keepSketches(now, draft);
-        for (String file : draft.io().drafted()) {
-            storage.folders().move(scratch.folder() + "/" + file, table.location() + TableFileIO.METADATA + "/" + file);
-        }
-        boolean won = table.log().publish(base, draft.current(), scratch.folder());
+        List<String> placed = new ArrayList<>();
+boolean won;
+try { draft.place(storage, table.location(), placed); won = table.log().publish(base, draft.current(), placed, scratch.folder());
+} catch (Folders.UnknownOutcome e) { throw e; } catch (IOException | RuntimeException e) { placed.forEach(storage::discard); throw e; }
         TableSketches.discard(won ? now : draft.current(), won ? draft.current() : now, table.location(), storage);
         return won;
     }

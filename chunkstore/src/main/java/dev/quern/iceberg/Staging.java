@@ -245,15 +245,6 @@ boolean keepsKeys;
         folders.sync(location + TableFileIO.DATA);
     }
 
-    /** Fails if a file that the commit is about to name has been deleted, as by a sweep while the process was stopped. */
-    final void checkPresent(Collection<String> files) throws IOException {
-        for (String file : files) {
-            if (!storage.folders().exists(file)) {
-                throw new NoSuchFileException(file);
-            }
-        }
-    }
-
     final String placeOf(WrittenChunk chunk, String location) {
         return location + TableFileIO.DATA + "/" + (delta ? ChunkSplit.DELTA_PREFIX : "") + TableFileIO.nameOf(chunk.location());
     }

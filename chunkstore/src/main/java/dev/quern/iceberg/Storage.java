@@ -2,8 +2,8 @@ package dev.quern.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.file.Leases;
 import dev.quern.file.Folders;
+import dev.quern.file.Leases;
 import dev.quern.table.ChunkStore;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
@@ -19,6 +19,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
@@ -113,7 +114,10 @@ record Storage(String root, Folders folders, ChunkStore chunks) {
         return names;
     }
 
-    /** Null if there is no such file. */
+    /** Fails if a file that a commit is about to name has been deleted, as by a sweep while its process was stopped. */
+void checkPresent(Collection<String> files) throws IOException { for (String file : files) { if (!folders.exists(file)) { throw new NoSuchFileException(file); } } }
+
+/** Null if there is no such file. */
     @Nullable
     String read(String location) throws IOException {
         byte[] bytes = readBytes(location);

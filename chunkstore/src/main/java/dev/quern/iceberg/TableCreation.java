@@ -82,8 +82,8 @@ final class TableCreation extends Staging {
         storage.write(built + "/" + Storage.NAME_FILE, name.table());
         storage.leases().prepare(built);
         folders.sync(built);
-        checkPresent(chunks.stream().map(chunk -> placeOf(chunk, built)).toList());
-        checkPresent(io.drafted().stream().map(io::locate).toList());
+        storage.checkPresent(chunks.stream().map(chunk -> placeOf(chunk, built)).toList());
+        storage.checkPresent(io.drafted().stream().map(io::locate).toList());
         if (Names.same(name.schema(), TableName.DEFAULT_SCHEMA)) {
             folders.create(storage.root() + "/" + TableName.DEFAULT_SCHEMA);
         }

@@ -85,13 +85,9 @@ final class UpdateCommit {
         } else {
             TableSketches.removeFrom(draft);
         }
-        for (String file : io.drafted()) {
-            String place = table.location() + TableFileIO.METADATA + "/" + file;
-            placed.add(place);
-            storage.folders().move(write.scratch + "/" + file, place);
-        }
-        write.checkPresent(placed);
-        if (!table.log().publish(base, draft.current(), write.scratch)) {
+        draft.place(storage, table.location(), placed);
+        
+        if (!table.log().publish(base, draft.current(), placed, write.scratch)) {
             withdraw(chunks.size());
             return false;
         }

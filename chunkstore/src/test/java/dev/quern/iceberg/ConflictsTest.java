@@ -106,8 +106,21 @@ class ConflictsTest {
         assertThat(new ChangedTable(root).table().primaryKey()).containsExactly("amount", "id");
     }
 
-    @Test
-    void aNewKeyAndAWriteThatDidNotKnowOfItConflictEitherWay() {
+    @Test void aWriteThatKeepsItsKeysRacesWithAnyOther() {
+commit(keyed("id"));
+StagedWrite update = sales.deleting(0, 0, 3);
+update.keepKeys();
+StagedWrite insert = sales.table().append();
+StagedWrite between = sales.deleting(0, 1);
+between.keepKeys();
+commit(between, 1);
+
+commit(insert, -5, 10);
+commit(update, 0, 3);
+
+assertThat(sales.live()).containsExactlyInAnyOrder(-5L, 0L, 1L, 2L, 3L, 10L); }
+
+@Test void aNewKeyAndAWriteThatDidNotKnowOfItConflictEitherWay() {
         StagedWrite key = keyed("id");
         assertThat(key.keyCheck()).isEqualTo(StagedWrite.KeyCheck.ALL_ROWS);
         commit(sales.table().append(), 10);

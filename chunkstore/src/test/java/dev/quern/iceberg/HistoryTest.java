@@ -7,12 +7,6 @@ import static dev.quern.iceberg.Warehouses.commit;
 import static dev.quern.iceberg.Warehouses.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.table.TableLayout;
-import dev.quern.type.DataType;
-import dev.quern.type.Field;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.SnapshotParser;
-import org.apache.iceberg.Snapshot;
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.HeldWarehouse;
 import dev.quern.table.Moment;
@@ -21,10 +15,13 @@ import dev.quern.table.SourceRecord;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
 import dev.quern.table.TableHistory;
+import dev.quern.table.TableLayout;
 import dev.quern.table.TableSnapshot;
 import dev.quern.table.Warehouse;
 import dev.quern.table.WrittenChunk;
+import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Field;
 import dev.quern.type.Value;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,6 +35,9 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.TableMetadata;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,7 +105,7 @@ class HistoryTest {
     }
 
     @Test
-    void aDamagedArchiveFailsTimeTravelAndVacuumButNoWrite() throws IOException {
+    void aDamagedArchiveFailsTimeTravelAndVacuumUntilItExpiresButNoWrite() throws IOException {
         LongStream.rangeClosed(2, 71).forEach(id -> commit(table().append(), id));
         Path archive = files(".snapshots").get(0);
         byte[] bytes = Files.readAllBytes(archive);
@@ -118,6 +118,9 @@ class HistoryTest {
         assertFails(ErrorCode.DAMAGED_DATA, archive.toString(), () -> idAt(new Moment.OfVersion(1)));
         assertFails(ErrorCode.DAMAGED_DATA, archive.toString(), () -> vacuum(WEEK));
         assertThat(ids(warehouse, SALES)).hasSize(72);
+
+assertThat(vacuum(Duration.ZERO).snapshots()).isEqualTo(71);
+assertThat(ids(warehouse, SALES)).hasSize(72);
     }
 
     @Test

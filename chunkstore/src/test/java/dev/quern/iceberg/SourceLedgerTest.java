@@ -174,7 +174,7 @@ class SourceLedgerTest {
                 table.storage().chunks().io(), table.location(), table.location() + TableFileIO.METADATA);
         Draft draft = new Draft(table.version().metadata(), io);
         change.accept(new BaseTable(draft, "sales"));
-        assertThat(table.log().publish(table.version(), draft.current(), folder.toString()))
+        assertThat(table.log().publish(table.version(), draft.current(), List.of(), folder.toString()))
                 .isTrue();
     }
 }

@@ -3,6 +3,7 @@ package dev.quern.operator;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.time.Duration;
+import java.util.Optional;
 
 /** Stops a statement from another thread, or at a deadline. Long loops call {@link #check}. Thread-safe. */
 public final class Cancellation {
@@ -20,7 +21,10 @@ public final class Cancellation {
         cancelled = true;
     }
 
-    /** Whether {@link #check} has run since the last call, which shows that the work is moving. */
+    /** Empty if there is no timeout. */
+public Optional<Duration> timeLeft() { return timeoutNanos == 0 ? Optional.empty() : Optional.of(Duration.ofNanos(timeoutNanos - (System.nanoTime() - startNanos))); }
+
+/** Whether {@link #check} has run since the last call, which shows that the work is moving. */
     public boolean takeSignOfLife() {
         boolean seen = checked;
         checked = false;

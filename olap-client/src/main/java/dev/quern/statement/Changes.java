@@ -12,6 +12,7 @@ import dev.quern.sql.Statement.Change;
 import dev.quern.table.DeletedRows;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
+import dev.quern.table.TableName;
 import dev.quern.table.TableSnapshot;
 import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
@@ -22,14 +23,16 @@ import dev.quern.type.QuernException;
 import dev.quern.write.Written;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Runs the statements that add, change and remove a table's rows. Each is one job and one commit. */
+/** Runs the statements that add, change and remove a table's rows.  Each makes one commit to its table. */
 final class Changes {
     private final Execution execution;
-    private final Upkeep upkeep;
+    private final Warehouse warehouse;
+private final Upkeep upkeep;
 
     /** The plan that ran, and what its commit did. An updated row is not among the others. */
     private record Done(PlannedJob planned, JobMetrics metrics, long inserted, long updated, long deleted) {
@@ -39,7 +42,7 @@ final class Changes {
     }
 
     Changes(Warehouse warehouse, Execution execution, ResultSink sink) {
-        this.execution = execution;
+        this.warehouse = warehouse; this.execution = execution;
         this.upkeep = new Upkeep(warehouse, execution, sink::notice);
     }
 
@@ -50,10 +53,9 @@ final class Changes {
             case INSERT -> rows + " inserted";
             case UPDATE -> rows + " updated";
             case DELETE -> rows + " deleted";
-            case UPSERT -> "%s upserted (%d inserted, %d updated)".formatted(rows, done.inserted(), done.updated());
+            case UPSERT -> String.format(Locale.ROOT, "%s upserted (%,d inserted, %,d updated)", rows, done.inserted(), done.updated());
             case MERGE ->
-                "%s merged (%d inserted, %d updated, %d deleted)"
-                        .formatted(rows, done.inserted(), done.updated(), done.deleted());
+                String.format(Locale.ROOT, "%s merged (%,d inserted, %,d updated, %,d deleted)", rows, done.inserted(), done.updated(), done.deleted());
         };
         return new Outcome(done.rows(), message, done.metrics());
     }
@@ -73,10 +75,7 @@ final class Changes {
         List<StagedWrite> writes = new ArrayList<>();
         try {
             tables.forEach(table -> writes.add(table.overwrite()));
-            for (StagedWrite write : writes) {
-                write.operation("truncate");
-                execution.commit(List.of(), write, OnDuplicate.IMPOSSIBLE, unused -> {});
-            }
+            for (int i = 0; i < writes.size(); i++) { empty(tables.get(i).name(), writes.get(i), new Reruns()); }
         } finally {
             writes.forEach(StagedWrite::close);
         }
@@ -85,7 +84,13 @@ final class Changes {
         return new Outcome(0, (tables.size() == 1 ? "table " : "tables ") + names + " truncated", execution.metrics());
     }
 
-    private Done carryOut(Statement.Write statement) {
+    /** Tries again by itself, since to run the whole statement again would empty the tables before this one twice. */
+private void empty(TableName table, StagedWrite write, Reruns reruns) {
+try { write.operation("truncate"); execution.commit(List.of(), write, OnDuplicate.IMPOSSIBLE, unused -> {});
+} catch (QuernException failure) { reruns.await(failure);
+try (StagedWrite again = warehouse.table(table).overwrite()) { empty(table, again, reruns); } } }
+
+private Done carryOut(Statement.Write statement) {
         Done done = commit(statement, execution);
         if (done.rows() > 0) {
             upkeep.after(statement.table().name());
@@ -143,13 +148,13 @@ final class Changes {
     private QuernException changedTwice(Change change, Written.Row row) {
         String message = switch (change.operation()) {
             case UPDATE -> "the rows of FROM give the row %s more than one new value; join each row with only one";
-            case UPSERT -> "the primary key %s is in more than one of the rows to write; keep one of them";
+            case UPSERT -> Keys.WRITTEN_TWICE;
             default -> "more than one row of the source would change the row %s; keep one of them";
         };
         String name = new Keys(execution)
                 .first(valuesOf(row, change.identifying(), change.table()), change.identifying())
                 .orElseThrow();
-        return new QuernException(ErrorCode.TOO_MANY_ROWS, message.formatted(name));
+        return new QuernException(change.operation() == Statement.Operation.UPSERT ? ErrorCode.UNIQUE_VIOLATION : ErrorCode.TOO_MANY_ROWS, message.formatted(name));
     }
 
     private static Relation valuesOf(Written.Row row, List<Field> fields, Table table) {

@@ -23,8 +23,7 @@ final class CompactionPolicy {
     /** Ghost rows in the chunks of which they are over a fifth. */
     private static final long MAX_GHOSTS = 250_000;
 
-    /** Bounds what one write pays for. Later writes do the rest. */
-    private static final long UPKEEP_BYTES = 512_000_000;
+    
 
     /** A conflict costs one round, and a round sorts no more than this or one partition. */
     private static final long ROUND_BYTES = 1_000_000_000;
@@ -52,12 +51,12 @@ final class CompactionPolicy {
         return chosen;
     }
 
-    /** What is past a threshold, in the table's order. */
-    List<ChunkSplit> overdue() {
+    /** What is past a threshold, in the table's order and up to a size. */
+List<ChunkSplit> overdue(long mostBytes) {
         Set<ChunkSplit> chosen = new HashSet<>();
         long bytes = 0;
         for (ChunkSplit chunk : Stream.concat(crowded().stream(), haunted().stream()).toList()) {
-            if (bytes < UPKEEP_BYTES && chosen.add(chunk)) {
+            if (bytes + liveBytes(chunk) <= mostBytes && chosen.add(chunk)) {
                 bytes += liveBytes(chunk);
             }
         }

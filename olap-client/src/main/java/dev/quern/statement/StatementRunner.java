@@ -42,7 +42,7 @@ public final class StatementRunner {
         } else if (statement instanceof Statement.AlterTable alter) {
             return rewrote(alter.table(), new Alterations(warehouse, execution, sink).run(alter));
         } else if (statement instanceof Statement.Compact compact) {
-            return rewrote(compact.table(), new Compaction(execution).run(compact.table()));
+            return rewrote(compact.table(), new Compaction(warehouse, execution).run(compact.table()));
         } else if (statement instanceof Statement.RollBack rollBack) {
             return rewrote(rollBack.table(), new Histories(warehouse, execution, sink).rollBack(rollBack));
         } else if (statement instanceof Statement.Vacuum vacuum) {

@@ -14,7 +14,11 @@ import java.util.stream.Collectors;
 
 /** What follows a write's commit: any compaction that is due, and then any reclaiming of files. */
 final class Upkeep {
-    private static final int MAX_ATTEMPTS = 3;
+    /** Bounds what one write pays for. Later writes do the rest. */
+private static final long MAX_BYTES = 512_000_000;
+
+/** Well below any real rate, so that a compaction ends before the statement's timeout. */
+private static final long BYTES_PER_MILLISECOND = 10_000;
 
     private final Warehouse warehouse;
     private final Execution execution;
@@ -53,30 +57,7 @@ final class Upkeep {
         }
     }
 
-    /** After a conflict it leaves out the chunks that changed, or rows that others keep updating would starve it. */
-    private void compact(Table found) {
-        Table table = found;
-        List<ChunkSplit> chosen = new CompactionPolicy(table.snapshot().splits(), execution.chunkBytes()).overdue();
-        for (int attempt = 1; !chosen.isEmpty(); attempt++) {
-            try {
-                new Compaction(execution.aside()).rewrite(table, chosen);
-                return;
-            } catch (QuernException failure) {
-                if (failure.code() != ErrorCode.WRITE_CONFLICT || attempt == MAX_ATTEMPTS) {
-                    throw failure;
-                }
-            }
-            Optional<Table> now = warehouse.findTable(table.name());
-            table = now.orElse(table);
-            chosen = now.isEmpty() ? List.of() : unchanged(chosen, table);
-        }
-    }
-
-    private static List<ChunkSplit> unchanged(List<ChunkSplit> before, Table now) {
-        Map<Optional<String>, Long> ghosts =
-                before.stream().collect(Collectors.toMap(ChunkSplit::location, ChunkSplit::ghostRows));
-        return now.snapshot().splits().stream()
-                .filter(chunk -> ghosts.getOrDefault(chunk.location(), -1L) == chunk.ghostRows())
-                .toList();
-    }
+private void compact(Table table) {
+long bytes = execution.cancellation().timeLeft().map(left -> Math.min(MAX_BYTES, left.toMillis() * BYTES_PER_MILLISECOND)).orElse(MAX_BYTES);
+new Compaction(warehouse, execution.aside()).rewrite(table, new CompactionPolicy(table.snapshot().splits(), execution.chunkBytes()).overdue(bytes)); }
 }
