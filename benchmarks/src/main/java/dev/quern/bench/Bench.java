@@ -64,7 +64,8 @@ public final class Bench implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SUITE",
-            description = "ssb, dashboard, tpch, groupby, flat, load, changes or cluster. Default: every suite that can run.")
+            description =
+                    "ssb, dashboard, tpch, groupby, flat, load, changes or cluster. Default: every suite that can run.")
     List<String> suites = new ArrayList<>();
 
     @Option(
@@ -108,7 +109,8 @@ public final class Bench implements Callable<Integer> {
     @Option(
             names = "--warmup",
             paramLabel = "N",
-            description = "Untimed runs before them. Default: 5, or 3 for changes, 1 for load, or for cluster 1 in all.")
+            description =
+                    "Untimed runs before them. Default: 5, or 3 for changes, 1 for load, or for cluster 1 in all.")
     @Nullable
     Integer warmup;
 

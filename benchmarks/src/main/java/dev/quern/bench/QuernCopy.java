@@ -30,7 +30,8 @@ record QuernCopy(String name, Engine engine, Connection connection) {
 
     /** One of the fact table's figures in {@code sys.tables}. */
     long figure(String column) {
-        return Contender.ask(connection, "SELECT %s FROM sys.tables WHERE table_name = '%s'".formatted(column, Copies.FACTS))
+        return Contender.ask(
+                        connection, "SELECT %s FROM sys.tables WHERE table_name = '%s'".formatted(column, Copies.FACTS))
                 .answer()
                 .number();
     }

@@ -72,8 +72,11 @@ final class SmallInserts {
                 first.values()[turn] = insert(fresh, turn % START);
             }
             if (inserted % compared == 0) {
-                race.log().accept(Report.format(
-                        "  %,d inserts: %.1f ms each", inserted, Times.median(Arrays.copyOfRange(all.values(), inserted - compared, inserted))));
+                race.log()
+                        .accept(Report.format(
+                                "  %,d inserts: %.1f ms each",
+                                inserted,
+                                Times.median(Arrays.copyOfRange(all.values(), inserted - compared, inserted))));
             }
         }
         Times last = new Times("The last " + compared, Arrays.copyOfRange(all.values(), count - compared, count));
@@ -90,7 +93,12 @@ final class SmallInserts {
                 copies.quern("Clean").contender(),
                 duckDb.contender(),
                 aged.contender());
-        report.slowdown(title + "query", "a clean table", times.get(3).middle(), times.get(1).middle(), MOST_SLOWDOWN);
+        report.slowdown(
+                title + "query",
+                "a clean table",
+                times.get(3).middle(),
+                times.get(1).middle(),
+                MOST_SLOWDOWN);
         report.times(
                 Report.format("After %,d inserts, with %d delta chunks", inserted, deltaChunks),
                 race.queries(),

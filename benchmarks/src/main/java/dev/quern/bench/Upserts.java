@@ -24,7 +24,8 @@ final class Upserts {
     /** What counts as a cost that does not follow the size of the table, when that is ten times as large. */
     private static final double MOST_GROWTH = 1.5;
 
-    private static final List<String> COLUMNS = Copies.FIELDS.stream().map(Field::name).toList();
+    private static final List<String> COLUMNS =
+            Copies.FIELDS.stream().map(Field::name).toList();
 
     private final Copies copies;
     private final Race race;
@@ -108,7 +109,9 @@ final class Upserts {
                 long upserted = entrant.upsert().run(files.get(round));
                 double millis = (System.nanoTime() - start) / 1e6;
                 Answer.expect(entrant.times().name(), "rows upserted", upserted, rows);
-                race.log().accept(Report.format("  %d: %s: %.1f ms", round + 1, entrant.times().name(), millis));
+                race.log()
+                        .accept(Report.format(
+                                "  %d: %s: %.1f ms", round + 1, entrant.times().name(), millis));
                 if (round >= race.warmup()) {
                     entrant.times().values()[round - race.warmup()] = millis;
                 }

@@ -33,7 +33,8 @@ final class AttachedSnapshot implements TableSnapshot {
     /** A part of a file, which does the work of a chunk. The bounds parallel the table's fields. */
     record Part(String location, long bytes, long rows, PackedBounds bounds, ForeignPart foreign) {}
 
-    AttachedSnapshot(List<Field> fields, long snapshotId, List<Part> parts, Map<String, Ghosts> ghosts, ChunkStore store) {
+    AttachedSnapshot(
+            List<Field> fields, long snapshotId, List<Part> parts, Map<String, Ghosts> ghosts, ChunkStore store) {
         Set<String> names = new HashSet<>();
         for (Field field : fields) {
             if (!names.add(Names.fold(field.name()))) {

@@ -156,7 +156,8 @@ final class IcebergFiles {
     }
 
     /** Avro reads a file that was cut short without complaint. */
-    private static <T> List<T> complete(List<T> entries, ToLongFunction<T> rowsOf, long expectedRows) throws IOException {
+    private static <T> List<T> complete(List<T> entries, ToLongFunction<T> rowsOf, long expectedRows)
+            throws IOException {
         long rows = entries.stream().mapToLong(rowsOf).sum();
         if (rows < expectedRows) {
             throw new IOException("it lists %d rows, not %d".formatted(rows, expectedRows));

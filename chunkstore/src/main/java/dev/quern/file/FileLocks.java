@@ -1,5 +1,7 @@
 package dev.quern.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.io.IOException;
@@ -162,6 +164,7 @@ final class FileLocks implements Leases {
             if (identity == null) {
                 try {
                     Files.createFile(path);
+                    giveToOwner(path);
                 } catch (FileAlreadyExistsException raced) {
                     if (identity(path) == null) {
                         throw raced;
@@ -183,6 +186,15 @@ final class FileLocks implements Leases {
                 return file;
             }
             channel.close();
+        }
+    }
+
+    /** A query by root must not leave a file that keeps the table's owner from reclaiming. */
+    private static void giveToOwner(Path file) {
+        try {
+            Files.setOwner(file, Files.getOwner(requireNonNull(file.getParent())));
+        } catch (IOException notRoot) {
+            // The folder is then shared by a group, which the umask lets write.
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.quern.file;
 
-import java.util.concurrent.TimeUnit;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.Reasons;
@@ -21,17 +20,12 @@ import org.jspecify.annotations.Nullable;
  * ever makes a parent, so a move into a folder that has gone fails with {@link NoSuchFileException}. Thread-safe.
  */
 public interface Folders {
-    /** A file or folder. Two equal statuses of one location are of the same, unchanged file. */
+    /** A file or folder. Two equal statuses of one location are of the same, unchanged file. The time is in nanoseconds since 1970. */
     record Status(
             boolean folder,
             long bytes,
             long modified,
-            @Nullable Object identity) {
-        /** The time is as fine as the file system's, which a location on it tells. */
-        public long modifiedMillis(String location) {
-            return Locations.isLocal(location) ? TimeUnit.NANOSECONDS.toMillis(modified) : modified;
-        }
-    }
+            @Nullable Object identity) {}
 
     /** Says that a change may or may not have been made. After any other exception it has not. */
     final class UnknownOutcome extends IOException {

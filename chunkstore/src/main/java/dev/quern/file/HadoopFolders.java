@@ -1,4 +1,5 @@
 package dev.quern.file;
+import java.util.concurrent.TimeUnit;
 
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
@@ -92,7 +93,8 @@ final class HadoopFolders implements Folders {
 
     private static Status statusOf(FileStatus file) {
         Long identity = file instanceof HdfsFileStatus hdfs ? hdfs.getFileId() : null;
-        return new Status(file.isDirectory(), file.getLen(), file.getModificationTime(), identity);
+        return new Status(
+                file.isDirectory(), file.getLen(), TimeUnit.MILLISECONDS.toNanos(file.getModificationTime()), identity);
     }
 
     @Override

@@ -32,8 +32,9 @@ record RenewedLeases(Folders folders, Duration period) implements Leases {
     }
 
     @Override
-    public void prepare(String folder) {
-        // A lease is a write here, whatever is prepared.
+    public void prepare(String folder) throws IOException {
+        // So it belongs to the owner of the table, and not to whoever first needs it.
+        folders.create(folder + FOLDER);
     }
 
     @Override
@@ -49,8 +50,8 @@ record RenewedLeases(Folders folders, Duration period) implements Leases {
     }
 
     private Lease renewing(Mark mark) {
-        Future<?> renewal =
-                RENEWER.scheduleWithFixedDelay(mark::renew, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+        Future<?> renewal = RENEWER.scheduleWithFixedDelay(
+                mark::renew, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
         return () -> {
             renewal.cancel(false);
             mark.end();

@@ -26,7 +26,8 @@ final class ParquetInput implements TableSource {
         for (int group = 0; group < footer.rowGroups(); group++) {
             ForeignPart part = new ForeignPart(
                     version.bytes(), version.modified(), group, footer.rowGroups(), false, List.of(), List.of());
-            splits.add(store.split(new ChunkHandle(location, footer.storedBytes(group), footer.rowCount(group), part, null)));
+            splits.add(store.split(
+                    new ChunkHandle(location, footer.storedBytes(group), footer.rowCount(group), part, null)));
         }
     }
 

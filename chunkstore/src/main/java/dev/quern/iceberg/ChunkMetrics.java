@@ -128,7 +128,8 @@ final class ChunkMetrics {
 
     /** As the index will have them once the chunk is committed. Fails if a NOT NULL column has a NULL. */
     static PackedBounds bounds(WrittenChunk chunk, List<Field> fields) {
-        DataFiles.Builder file = DataFiles.builder(PartitionSpec.unpartitioned()).withPath(chunk.location());
+        DataFiles.Builder file =
+                DataFiles.builder(PartitionSpec.unpartitioned()).withPath(chunk.location());
         return bounds(describe(file, chunk, fields), fields);
     }
 
@@ -136,7 +137,8 @@ final class ChunkMetrics {
     static PackedBounds bounds(DataFile file, List<Field> fields) {
         return new PackedBounds(fields.stream()
                 .map(field -> find(file.nullValueCounts(), field) == null
-                                && OWN_NAME.matcher(TableFileIO.nameOf(file.location())).matches()
+                                && OWN_NAME.matcher(TableFileIO.nameOf(file.location()))
+                                        .matches()
                         ? ColumnBounds.ALL_NULL
                         : bounds(file, field))
                 .toList());

@@ -38,7 +38,9 @@ final class ChunkPartition implements StructLike {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof ChunkPartition that && specId == that.specId && Arrays.equals(widened(), that.widened());
+        return other instanceof ChunkPartition that
+                && specId == that.specId
+                && Arrays.equals(widened(), that.widened());
     }
 
     @Override

@@ -20,7 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @param dependsOnRows whether the change is right only for the rows that the table has now
  * @param withGhostNulls chunks to store again, since they may have NULL in a column that becomes NOT NULL
  */
-record ColumnChange(List<Field> fields, List<Integer> origins, boolean needsRewrite, boolean dependsOnRows, List<ChunkSplit> withGhostNulls) {
+record ColumnChange(
+        List<Field> fields,
+        List<Integer> origins,
+        boolean needsRewrite,
+        boolean dependsOnRows,
+        List<ChunkSplit> withGhostNulls) {
     static ColumnChange none(List<Field> fields) {
         return new ColumnChange(fields, fields.stream().map(Field::id).toList(), false, false, List.of());
     }

@@ -96,7 +96,8 @@ public final class DeletionVectors {
                 .toList();
         for (DeleteFile vector : vectors) {
             cache.remember(
-                    ghosts(vector, UnaryOperator.identity()), requireNonNull(byRecorded.get(vector.referencedDataFile())));
+                    ghosts(vector, UnaryOperator.identity()),
+                    requireNonNull(byRecorded.get(vector.referencedDataFile())));
         }
         return vectors;
     }

@@ -1,5 +1,6 @@
 package dev.quern.iceberg;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -35,8 +36,10 @@ final class Draft implements TableOperations {
      * Iceberg's defaults let a hundred manifests gather, which every commit must list, and then merge up to 8 MB of them.
      */
     private static final Map<String, String> FEW_MANIFESTS = Map.of(
-            TableProperties.MANIFEST_MIN_MERGE_COUNT, "16",
-            TableProperties.MANIFEST_TARGET_SIZE_BYTES, Integer.toString(512 << 10));
+            TableProperties.MANIFEST_MIN_MERGE_COUNT,
+            "16",
+            TableProperties.MANIFEST_TARGET_SIZE_BYTES,
+            Integer.toString(512 << 10));
 
     private final TableFileIO io;
     private TableMetadata metadata;
@@ -94,9 +97,20 @@ final class Draft implements TableOperations {
         run(rewrite, summary);
     }
 
+    /** Moves its files to the table's folder, and first adds each to the list, so that a failure can take them back. */
+    void place(Storage storage, String table, List<String> placed) throws IOException {
+        for (String file : io.drafted()) {
+            String place = table + TableFileIO.METADATA + "/" + file;
+            placed.add(place);
+            storage.folders().move(io.locate(place), place);
+        }
+    }
+
     private BaseTable table() {
         if (!metadata.properties().keySet().containsAll(FEW_MANIFESTS.keySet())) {
-            metadata = TableMetadata.buildFrom(metadata).setProperties(FEW_MANIFESTS).build();
+            metadata = TableMetadata.buildFrom(metadata)
+                    .setProperties(FEW_MANIFESTS)
+                    .build();
         }
         return new BaseTable(this, metadata.location(), report -> {});
     }

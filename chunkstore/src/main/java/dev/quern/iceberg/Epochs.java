@@ -12,9 +12,9 @@ final class Epochs {
     static final String REPLACEMENT = "quern.epoch.replacement";
 
     /** Rows were added whose primary keys the table did not have. */
-static final String NEW_KEYS = "quern.epoch.new-keys";
+    static final String NEW_KEYS = "quern.epoch.new-keys";
 
-private Epochs() {}
+    private Epochs() {}
 
     static TableMetadata renew(TableMetadata metadata, String epoch) {
         return TableMetadata.buildFrom(metadata)

@@ -58,7 +58,8 @@ final class Expiry {
         Reclaimed last;
         do {
             last = step(VACUUM_STEP);
-            total = total.plus(last); } while (last.snapshots() >= VACUUM_STEP);
+            total = total.plus(last);
+        } while (last.snapshots() >= VACUUM_STEP);
         return total;
     }
 
@@ -67,18 +68,28 @@ final class Expiry {
     }
 
     private Reclaimed step(int most) throws IOException {
-        try { return table.log().withHistory(table.latest(table.version()), base -> step(base, most)); } catch (QuernException failure) {
-Reclaimed forgotten = failure.code() == ErrorCode.DAMAGED_DATA ? forgetDamaged() : Reclaimed.NOTHING;
-if (forgotten.snapshots() == 0) { throw failure; }
-return forgotten.plus(step(most)); } }
+        try {
+            return table.log().withHistory(table.latest(table.version()), base -> step(base, most));
+        } catch (QuernException failure) {
+            Reclaimed forgotten = failure.code() == ErrorCode.DAMAGED_DATA ? forgetDamaged() : Reclaimed.NOTHING;
+            if (forgotten.snapshots() == 0) {
+                throw failure;
+            }
+            return forgotten.plus(step(most));
+        }
+    }
 
-/** An archive file that cannot be read expires whole, with all before it, and what it named is left to a sweep. */
-private Reclaimed forgetDamaged() throws IOException {
-Version base = table.latest(table.version());
-SnapshotLog log = log(base);
-long next = log.afterDamage(safePoint);
-try (Scratch scratch = new Scratch(storage, table.name())) {
-return next > 0 && table.log().publish(base, log.from(next, scratch.folder()), List.of(), scratch.folder()) ? new Reclaimed(next - log.oldest(), 0, 0, false) : Reclaimed.NOTHING; } }
+    /** An archive file that cannot be read expires whole, with all before it, and what it named is left to a sweep. */
+    private Reclaimed forgetDamaged() throws IOException {
+        Version base = table.latest(table.version());
+        SnapshotLog log = log(base);
+        long next = log.afterDamage(safePoint);
+        try (Scratch scratch = new Scratch(storage, table.name())) {
+            return next > 0 && table.log().publish(base, log.from(next, scratch.folder()), List.of(), scratch.folder())
+                    ? new Reclaimed(next - log.oldest(), 0, 0, false)
+                    : Reclaimed.NOTHING;
+        }
+    }
 
     private Reclaimed step(Version base, int most) throws IOException {
         SnapshotLog log = log(base);
@@ -89,7 +100,8 @@ return next > 0 && table.log().publish(base, log.from(next, scratch.folder()), L
         long referenced = log.firstReferenced();
         List<Snapshot> due = log.all()
                 .limit(most + 1L)
-                .takeWhile(snapshot -> snapshot.timestampMillis() <= safePoint && snapshot.sequenceNumber() <= referenced)
+                .takeWhile(
+                        snapshot -> snapshot.timestampMillis() <= safePoint && snapshot.sequenceNumber() <= referenced)
                 .toList();
         if (due.size() < 2) {
             return Reclaimed.NOTHING;
@@ -121,7 +133,9 @@ return next > 0 && table.log().publish(base, log.from(next, scratch.folder()), L
                 for (Snapshot restart : log.restartsAfter(kept.sequenceNumber())) {
                     needed.add(restart, base.metadata());
                 }
-                if (table.log().publish(base, log.from(kept.sequenceNumber(), scratch.folder()), List.of(), scratch.folder())) {
+                if (table.log()
+                        .publish(
+                                base, log.from(kept.sequenceNumber(), scratch.folder()), List.of(), scratch.folder())) {
                     break;
                 }
                 table.awaitTurn(attempt);

@@ -122,7 +122,9 @@ record IcebergHistory(IcebergTable table, Holds holds) implements TableHistory {
                                 oldest.sequenceNumber(),
                                 last(),
                                 committed(oldest),
-                                oldest.parentId() == null ? "" : " Older ones have passed the GC safe point (gc_retention)."))
+                                oldest.parentId() == null
+                                        ? ""
+                                        : " Older ones have passed the GC safe point (gc_retention)."))
                 .orElse("Nothing has been written to it.");
         return new QuernException(
                 ErrorCode.UNKNOWN_SNAPSHOT, "table \"%s\" has %s. %s".formatted(table.name(), asked, kept));
@@ -134,9 +136,12 @@ record IcebergHistory(IcebergTable table, Holds holds) implements TableHistory {
 
     /** Of the latest version, since the files of an earlier one's archive may be gone. */
     private <T> T read(Function<SnapshotLog, T> reader) {
-        return Storage.attempt("read the history of table \"" + table.name() + "\"", () -> table.log()
-                .withHistory(
-                        table.latest(table.version()),
-                        version -> reader.apply(new SnapshotLog(table.storage(), table.location(), version.metadata()))));
+        return Storage.attempt(
+                "read the history of table \"" + table.name() + "\"",
+                () -> table.log()
+                        .withHistory(
+                                table.latest(table.version()),
+                                version -> reader.apply(
+                                        new SnapshotLog(table.storage(), table.location(), version.metadata()))));
     }
 }

@@ -98,8 +98,8 @@ final class IcebergSnapshot implements TableSnapshot {
     /** Null if it has no chunk there. */
     synchronized @Nullable ChunkSplit chunk(String location) {
         if (chunksByLocation == null) {
-            chunksByLocation =
-                    splits().stream().collect(Collectors.toMap(chunk -> chunk.entry().location(), chunk -> chunk));
+            chunksByLocation = splits().stream()
+                    .collect(Collectors.toMap(chunk -> chunk.entry().location(), chunk -> chunk));
         }
         return chunksByLocation.get(location);
     }
@@ -117,9 +117,14 @@ final class IcebergSnapshot implements TableSnapshot {
         Map<String, List<DeleteFile>> listed = new HashMap<>();
         manifests(ManifestContent.DELETES, "total-position-deletes").forEach((name, manifest) -> {
             List<DeleteFile> known = vectors.get(name);
-            listed.put(name, known != null
-                    ? known
-                    : files(manifest, () -> ManifestFiles.readDeleteManifest(manifest, io, metadata.specsById()), file -> file));
+            listed.put(
+                    name,
+                    known != null
+                            ? known
+                            : files(
+                                    manifest,
+                                    () -> ManifestFiles.readDeleteManifest(manifest, io, metadata.specsById()),
+                                    file -> file));
         });
         vectors = listed;
         return listed.values().stream().flatMap(List::stream).toList();
@@ -164,8 +169,13 @@ final class IcebergSnapshot implements TableSnapshot {
 
     private List<ChunkEntry> read(ManifestFile manifest) {
         Map<ChunkPartition, ChunkPartition> partitions = new HashMap<>();
-        return files(manifest, () -> ManifestFiles.read(manifest, io, metadata.specsById()), file -> entry(
-                file, partitions.computeIfAbsent(new ChunkPartition(file.specId(), file.partition()), first -> first)));
+        return files(
+                manifest,
+                () -> ManifestFiles.read(manifest, io, metadata.specsById()),
+                file -> entry(
+                        file,
+                        partitions.computeIfAbsent(
+                                new ChunkPartition(file.specId(), file.partition()), first -> first)));
     }
 
     private <F extends ContentFile<F>, T> List<T> files(

@@ -154,7 +154,10 @@ record IcebergTable(Storage storage, TableName name, String location, Version ve
         List<Field> numbered = same
                 ? IntStream.range(0, known.size())
                         .mapToObj(i -> new Field(
-                                known.get(i).id(), known.get(i).name(), known.get(i).type(), fields.get(i).nullable()))
+                                known.get(i).id(),
+                                known.get(i).name(),
+                                known.get(i).type(),
+                                fields.get(i).nullable()))
                         .toList()
                 : Schemas.number(fields, version.metadata().lastColumnId());
         return update(ColumnChange.afresh(numbered), TableUpdate.Kind.OVERWRITE);

@@ -1,13 +1,13 @@
 package dev.quern.iceberg;
 
-import dev.quern.table.Reclaimed;
-import dev.quern.table.TableHistory;
-import dev.quern.table.HeldWarehouse;
 import dev.quern.file.Folders;
 import dev.quern.table.Attachment;
 import dev.quern.table.ChunkStore;
+import dev.quern.table.HeldWarehouse;
+import dev.quern.table.Reclaimed;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
+import dev.quern.table.TableHistory;
 import dev.quern.table.TableName;
 import dev.quern.table.View;
 import dev.quern.table.Warehouse;

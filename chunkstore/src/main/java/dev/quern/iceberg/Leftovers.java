@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
@@ -56,7 +57,8 @@ final class Leftovers {
     private Writers writers() throws IOException {
         Set<String> ids = new HashSet<>();
         long oldest = System.currentTimeMillis();
-        for (Map.Entry<String, Folders.Status> entry : folders.entries(storage.root()).entrySet()) {
+        for (Map.Entry<String, Folders.Status> entry :
+                folders.entries(storage.root()).entrySet()) {
             String id = Scratch.idOf(entry.getKey());
             if (id != null && isLeased(storage.root() + "/" + entry.getKey())) {
                 ids.add(id);
@@ -85,7 +87,8 @@ final class Leftovers {
             }
             checkpoint.run();
             Optional<String> table = Scratch.tableOf(name);
-            if (table.isEmpty() || !swept.computeIfAbsent(table.get(), this::sweepIfSound).heldBack()) {
+            if (table.isEmpty()
+                    || !swept.computeIfAbsent(table.get(), this::sweepIfSound).heldBack()) {
                 total = total.plus(delete(List.of(storage.root() + "/" + name), storage));
             }
         }
@@ -150,9 +153,8 @@ final class Leftovers {
             }
         });
         VersionLog versions = new VersionLog(storage, table);
-        Version current = unnamed.isEmpty() || !folders.exists(table + "/" + Storage.NAME_FILE)
-                ? null
-                : versions.current(null);
+        Version current =
+                unnamed.isEmpty() || !folders.exists(table + "/" + Storage.NAME_FILE) ? null : versions.current(null);
         if (current == null) {
             return Reclaimed.NOTHING;
         }
@@ -195,7 +197,7 @@ final class Leftovers {
         return total;
     }
 
-    private long millis(Folders.Status status) {
-        return status.modifiedMillis(storage.root());
+    private static long millis(Folders.Status status) {
+        return TimeUnit.NANOSECONDS.toMillis(status.modified());
     }
 }

@@ -20,7 +20,8 @@ final class PrimaryKeys {
     static List<Integer> of(TableMetadata metadata) {
         String order = "," + metadata.property(ORDER, "") + ",";
         return metadata.schema().identifierFieldIds().stream()
-                .sorted(Comparator.<Integer>comparingInt(id -> order.indexOf("," + id + ",")).thenComparing(id -> id))
+                .sorted(Comparator.<Integer>comparingInt(id -> order.indexOf("," + id + ","))
+                        .thenComparing(id -> id))
                 .toList();
     }
 

@@ -74,12 +74,16 @@ final class Removals {
 
     /** These chunks of the first snapshot, with the deleted rows as ghosts. */
     TableSnapshot after(Stream<ChunkSplit> chunks) {
-        return table.snapshot().only(chunks.map(chunk -> {
-                    RoaringBitmap positions = deleted.positions().get(chunk.entry().location());
-                    return positions == null ? chunk : chunk.with(ghosts.with(chunk.handle().ghosts(), positions));
-                })
-                .filter(chunk -> chunk.liveRows() > 0)
-                .toList());
+        return table.snapshot()
+                .only(chunks.map(chunk -> {
+                            RoaringBitmap positions =
+                                    deleted.positions().get(chunk.entry().location());
+                            return positions == null
+                                    ? chunk
+                                    : chunk.with(ghosts.with(chunk.handle().ghosts(), positions));
+                        })
+                        .filter(chunk -> chunk.liveRows() > 0)
+                        .toList());
     }
 
     /** Writes the new vectors among the draft's files, or fails with WRITE_CONFLICT. */
@@ -106,7 +110,9 @@ final class Removals {
             }
         });
         return new Files(
-                dropped.stream().map(chunk -> ChunkMetrics.toDataFile(chunk.entry(), draft.current())).toList(),
+                dropped.stream()
+                        .map(chunk -> ChunkMetrics.toDataFile(chunk.entry(), draft.current()))
+                        .toList(),
                 Stream.concat(dropped.stream(), marked.keySet().stream())
                         .flatMap(chunk -> latest.vector(chunk).stream())
                         .toList(),
@@ -128,7 +134,8 @@ final class Removals {
         });
         if (!partitions.isEmpty()
                 && latest.splits().stream()
-                        .anyMatch(chunk -> isInPartitions(chunk) && !replaced.containsKey(chunk.entry().location()))) {
+                        .anyMatch(chunk -> isInPartitions(chunk)
+                                && !replaced.containsKey(chunk.entry().location()))) {
             throw table.conflict(changed);
         }
         return chunks;

@@ -102,16 +102,24 @@ final class Rollback {
                 new TableFileIO(storage.chunks().io(), table.location(), scratch.folder()));
         keepSketches(now, draft);
         List<String> placed = new ArrayList<>();
-boolean won;
-try { draft.place(storage, table.location(), placed); won = table.log().publish(base, draft.current(), placed, scratch.folder());
-} catch (Folders.UnknownOutcome e) { throw e; } catch (IOException | RuntimeException e) { placed.forEach(storage::discard); throw e; }
+        boolean won;
+        try {
+            draft.place(storage, table.location(), placed);
+            won = table.log().publish(base, draft.current(), placed, scratch.folder());
+        } catch (Folders.UnknownOutcome e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            placed.forEach(storage::discard);
+            throw e;
+        }
         TableSketches.discard(won ? now : draft.current(), won ? draft.current() : now, table.location(), storage);
         return won;
     }
 
     /** The head of the record of sources as it was. Another engine's snapshot does not hand it on. */
     private String sources(SnapshotLog log) {
-        return log.newest(target.sequenceNumber(), snapshot -> snapshot.summary().containsKey(SourceLedger.HEAD))
+        return log.newest(
+                        target.sequenceNumber(), snapshot -> snapshot.summary().containsKey(SourceLedger.HEAD))
                 .map(snapshot -> snapshot.summary().get(SourceLedger.HEAD))
                 .orElse("");
     }

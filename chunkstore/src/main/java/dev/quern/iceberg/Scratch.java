@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Scratch implements AutoCloseable {
     private static final String PREFIX = ".write-";
     private static final int MAX_NAME_LENGTH = 255;
-    private static final Pattern NAME =
-            Pattern.compile("\\.write-([^.]+)(?:\\.([a-z0-9_~-]+)\\.([a-z0-9_~-]+))?");
+    private static final Pattern NAME = Pattern.compile("\\.write-([^.]+)(?:\\.([a-z0-9_~-]+)\\.([a-z0-9_~-]+))?");
 
     private final Storage storage;
     private final String id = UUID.randomUUID().toString();
@@ -27,7 +26,8 @@ final class Scratch implements AutoCloseable {
 
     Scratch(Storage storage, TableName table) throws IOException {
         this.storage = storage;
-        String named = PREFIX + id + "." + FolderNames.require(table.schema()) + "." + FolderNames.require(table.table());
+        String named =
+                PREFIX + id + "." + FolderNames.require(table.schema()) + "." + FolderNames.require(table.table());
         this.folder = storage.root() + "/" + (named.length() <= MAX_NAME_LENGTH ? named : PREFIX + id);
         storage.folders().createAll(folder);
         this.lease = storage.leases().takeSoon(folder, 0);

@@ -101,7 +101,8 @@ final class SnapshotLog {
 
     /** The newest up to a sequence number that passes the test. */
     Optional<Snapshot> newest(long last, Predicate<Snapshot> test) {
-        return newest(snapshot -> snapshot.sequenceNumber() <= last && test.test(snapshot), file -> file.first() <= last);
+        return newest(
+                snapshot -> snapshot.sequenceNumber() <= last && test.test(snapshot), file -> file.first() <= last);
     }
 
     Optional<Snapshot> withSequenceNumber(long number) {
@@ -126,17 +127,32 @@ final class SnapshotLog {
     }
 
     /** The sequence number that follows the first damaged file, if all of that was replaced by a time; else 0. */
-long afterDamage(long millis) {
-for (int i = 0; i < archive.size(); i++) {
-boolean last = i + 1 == archive.size();
-if ((last ? recent.get(0).timestampMillis() : archive.get(i + 1).committed()) > millis) { break; } else if (readIfSound(archive.get(i)).isEmpty()) {
-return last ? recent.get(0).sequenceNumber() : archive.get(i + 1).first(); } }
-return 0; }
+    long afterDamage(long millis) {
+        for (int i = 0; i < archive.size(); i++) {
+            boolean last = i + 1 == archive.size();
+            if ((last ? recent.get(0).timestampMillis() : archive.get(i + 1).committed()) > millis) {
+                break;
+            } else if (readIfSound(archive.get(i)).isEmpty()) {
+                return last
+                        ? recent.get(0).sequenceNumber()
+                        : archive.get(i + 1).first();
+            }
+        }
+        return 0;
+    }
 
-private List<Snapshot> readIfSound(ArchiveFile file) {
-try { return read(file); } catch (QuernException e) { if (e.code() != ErrorCode.DAMAGED_DATA) { throw e; } return List.of(); } }
+    private List<Snapshot> readIfSound(ArchiveFile file) {
+        try {
+            return read(file);
+        } catch (QuernException e) {
+            if (e.code() != ErrorCode.DAMAGED_DATA) {
+                throw e;
+            }
+            return List.of();
+        }
+    }
 
-/** The metadata, with its older snapshots moved to a new file in the table's folder if it has too many. */
+    /** The metadata, with its older snapshots moved to a new file in the table's folder if it has too many. */
     TableMetadata trimmed(String scratch) throws IOException {
         int moved = recent.size() - RECENT;
         if (moved < RECENT || recent.get(moved).sequenceNumber() > firstReferenced()) {
@@ -149,9 +165,11 @@ try { return read(file); } catch (QuernException e) { if (e.code() != ErrorCode.
             if (last.count() >= run.size() || last.count() + run.size() - 1 > MAX_FILE_SNAPSHOTS) {
                 break;
             }
-if (!run.addAll(0, readIfSound(last))) {
-// Either another commit has swallowed it and this one will lose, or the loss of history must stop no write.
-break; }
+            if (!run.addAll(0, readIfSound(last))) {
+                // Either another commit has swallowed it and this one will lose, or the loss of history must stop no
+                // write.
+                break;
+            }
             files.remove(files.size() - 1);
         }
         files.add(write(run, scratch));

@@ -26,8 +26,7 @@ final class SnapshotState {
     private static final String ORDER = "quern.sort-order-id";
 
     /** The table properties that describe the columns: the inferred ones, and the key's order and name. */
-    private static final Set<String> PROPERTIES =
-            Set.of(InferredColumns.PROPERTY, PrimaryKeys.ORDER, PrimaryKeys.NAME);
+    private static final Set<String> PROPERTIES = Set.of(InferredColumns.PROPERTY, PrimaryKeys.ORDER, PrimaryKeys.NAME);
 
     private SnapshotState() {}
 
@@ -58,7 +57,8 @@ final class SnapshotState {
                     .setProperties(properties(summary))
                     .build();
         }
-        // An earlier Quern or another engine wrote it. Its chunks say how it was partitioned, and the rest stays if it can.
+        // An earlier Quern or another engine wrote it. Its chunks say how it was partitioned, and the rest stays if it
+        // can.
         PartitionSpec spec = NamedFiles.manifests(snapshot, io).stream()
                 .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
                 .map(ManifestFile::partitionSpecId)
@@ -75,7 +75,8 @@ final class SnapshotState {
         }
         List<Integer> inferred = schema.columns().stream()
                 .filter(column -> metadata.schema().columns().stream()
-                        .anyMatch(now -> now.name().equals(column.name()) && InferredColumns.has(metadata, now.fieldId())))
+                        .anyMatch(now ->
+                                now.name().equals(column.name()) && InferredColumns.has(metadata, now.fieldId())))
                 .map(column -> column.fieldId())
                 .toList();
         return InferredColumns.set(then.build(), inferred);

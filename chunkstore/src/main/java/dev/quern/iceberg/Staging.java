@@ -19,7 +19,6 @@ import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.NoSuchFileException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -60,7 +59,7 @@ abstract class Staging implements StagedWrite {
 
     private List<String> keyColumns = List.of();
     private String label = "";
-boolean keepsKeys;
+    boolean keepsKeys;
     private boolean used;
     private boolean outcomeUnknown;
 
@@ -92,9 +91,13 @@ boolean keepsKeys;
         return fields;
     }
 
-    @Override public final void keepKeys() { keepsKeys = true; }
+    @Override
+    public final void keepKeys() {
+        keepsKeys = true;
+    }
 
-@Override public final void label(String label) {
+    @Override
+    public final void label(String label) {
         this.label = label;
     }
 
@@ -246,7 +249,8 @@ boolean keepsKeys;
     }
 
     final String placeOf(WrittenChunk chunk, String location) {
-        return location + TableFileIO.DATA + "/" + (delta ? ChunkSplit.DELTA_PREFIX : "") + TableFileIO.nameOf(chunk.location());
+        return location + TableFileIO.DATA + "/" + (delta ? ChunkSplit.DELTA_PREFIX : "")
+                + TableFileIO.nameOf(chunk.location());
     }
 
     private String chunkFolder() {

@@ -115,9 +115,15 @@ record Storage(String root, Folders folders, ChunkStore chunks) {
     }
 
     /** Fails if a file that a commit is about to name has been deleted, as by a sweep while its process was stopped. */
-void checkPresent(Collection<String> files) throws IOException { for (String file : files) { if (!folders.exists(file)) { throw new NoSuchFileException(file); } } }
+    void checkPresent(Collection<String> files) throws IOException {
+        for (String file : files) {
+            if (!folders.exists(file)) {
+                throw new NoSuchFileException(file);
+            }
+        }
+    }
 
-/** Null if there is no such file. */
+    /** Null if there is no such file. */
     @Nullable
     String read(String location) throws IOException {
         byte[] bytes = readBytes(location);

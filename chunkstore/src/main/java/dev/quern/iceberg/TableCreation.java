@@ -50,7 +50,8 @@ final class TableCreation extends Staging {
 
     @Override
     public OldRows remaining(List<WrittenChunk> added) {
-        return new OldRows(written(List.of()), IntStream.range(0, fields().size()).boxed().toList());
+        return new OldRows(
+                written(List.of()), IntStream.range(0, fields().size()).boxed().toList());
     }
 
     @Override

@@ -95,7 +95,9 @@ final class TableSketches {
                 }
             }
         }
-        return unsketched == 0 && !columns.isEmpty() ? Optional.of(new TableSketches(columns, "", new byte[0])) : Optional.empty();
+        return unsketched == 0 && !columns.isEmpty()
+                ? Optional.of(new TableSketches(columns, "", new byte[0]))
+                : Optional.empty();
     }
 
     /**

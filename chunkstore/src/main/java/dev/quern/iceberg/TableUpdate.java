@@ -177,8 +177,8 @@ final class TableUpdate extends Staging {
     /** What the write leaves of these chunks. */
     private OldRows asOldRows(List<ChunkSplit> chunks, List<WrittenChunk> added) {
         Set<ChunkPartition> replaced = replacedPartitions(added);
-        TableSnapshot kept = removals.after(
-                chunks.stream().filter(chunk -> replaced.isEmpty() || !replaced.contains((ChunkPartition) chunk.partition())));
+        TableSnapshot kept = removals.after(chunks.stream()
+                .filter(chunk -> replaced.isEmpty() || !replaced.contains((ChunkPartition) chunk.partition())));
         List<Integer> sources = change.origins().stream()
                 .map(id -> Schemas.position(id, kept.fields()))
                 .map(position -> position < 0 || table.isAllNull(kept.fields().get(position)) ? -1 : position)
@@ -190,17 +190,21 @@ final class TableUpdate extends Staging {
     @Override
     int maxPartitions() {
         return super.maxPartitions()
-                + (rewrittenRows < 0 && kind != Kind.CHANGE ? 0 : table.snapshot().splits().size());
+                + (rewrittenRows < 0 && kind != Kind.CHANGE
+                        ? 0
+                        : table.snapshot().splits().size());
     }
 
     /** As the old chunks name them. */
     private Set<ChunkPartition> replacedPartitions(List<WrittenChunk> added) {
-        if (kind != Kind.REPLACE_PARTITIONS || (dependsOnRows && table.snapshot().liveRows() == 0)) {
+        if (kind != Kind.REPLACE_PARTITIONS
+                || (dependsOnRows && table.snapshot().liveRows() == 0)) {
             return Set.of();
         }
         List<Field> old = table.snapshot().fields();
         for (int i = 0; i < old.size(); i++) {
-            if (ColumnChange.isPartitionKey(old.get(i), table) && old.get(i).id() != fields().get(i).id()) {
+            if (ColumnChange.isPartitionKey(old.get(i), table)
+                    && old.get(i).id() != fields().get(i).id()) {
                 throw new QuernException(
                         ErrorCode.TYPE_MISMATCH,
                         "cannot tell which partitions to replace while their column \"%s\" changes from %s to %s. First run ALTER TABLE ... ALTER COLUMN ... TYPE %3$s."
@@ -229,7 +233,9 @@ final class TableUpdate extends Staging {
         }
         layout = layout();
         delta = !movesRows
-                && (kind == Kind.CHANGE || removals.deletesRows() || (kind == Kind.APPEND && rowCount(chunks) < zoneRows));
+                && (kind == Kind.CHANGE
+                        || removals.deletesRows()
+                        || (kind == Kind.APPEND && rowCount(chunks) < zoneRows));
         removals.replace(restored);
         if (kind == Kind.REPLACE_PARTITIONS && !rewrites) {
             removals.replacePartitions(replacedPartitions(movesRows ? newChunks : chunks));
@@ -291,9 +297,13 @@ final class TableUpdate extends Staging {
             return;
         }
         TableMetadata planned = table.version().metadata();
-if (keyCheck() != KeyCheck.NONE && !keepsKeys && !chunks.isEmpty()) {
-if (Epochs.differ(planned, draft.current(), Epochs.NEW_KEYS) || Epochs.differ(planned, draft.current(), Epochs.REPLACEMENT)) { checkKeys(chunks, latest.get()); }
-draft.commit(draft.current(), Epochs.renew(draft.current(), Epochs.NEW_KEYS)); }
+        if (keyCheck() != KeyCheck.NONE && !keepsKeys && !chunks.isEmpty()) {
+            if (Epochs.differ(planned, draft.current(), Epochs.NEW_KEYS)
+                    || Epochs.differ(planned, draft.current(), Epochs.REPLACEMENT)) {
+                checkKeys(chunks, latest.get());
+            }
+            draft.commit(draft.current(), Epochs.renew(draft.current(), Epochs.NEW_KEYS));
+        }
         if (removals.isEmpty()) {
             draft.append(files, summary());
         } else if (kind == Kind.COMPACT) {

@@ -37,7 +37,9 @@ final class UpdateCommit {
     void run() throws IOException {
         Version base = refresh(table.version());
         if (!write.makesSnapshot(chunks, base.metadata())
-                && write.describe(base.metadata()).properties().equals(base.metadata().properties())) {
+                && write.describe(base.metadata())
+                        .properties()
+                        .equals(base.metadata().properties())) {
             return;
         }
         try {
@@ -86,7 +88,7 @@ final class UpdateCommit {
             TableSketches.removeFrom(draft);
         }
         draft.place(storage, table.location(), placed);
-        
+
         if (!table.log().publish(base, draft.current(), placed, write.scratch)) {
             withdraw(chunks.size());
             return false;

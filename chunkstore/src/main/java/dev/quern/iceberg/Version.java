@@ -1,18 +1,18 @@
 package dev.quern.iceberg;
 
-import org.apache.iceberg.util.PropertyUtil;
-import org.apache.iceberg.SnapshotSummary;
-import org.apache.iceberg.Snapshot;
-import java.util.Map;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.quern.file.Folders;
 import dev.quern.file.Replicas;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
+import java.util.Map;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.util.JsonUtil;
+import org.apache.iceberg.util.PropertyUtil;
 
 /**
  * One metadata file of a table.
@@ -39,7 +39,9 @@ record Version(int number, Folders.Status status, TableMetadata metadata) {
 
     /** Of its current snapshot, or 0. */
     long sequenceNumber() {
-        return metadata.currentSnapshot() == null ? 0 : metadata.currentSnapshot().sequenceNumber();
+        return metadata.currentSnapshot() == null
+                ? 0
+                : metadata.currentSnapshot().sequenceNumber();
     }
 
     /** The text of a new metadata file. It has the latest format if an earlier Quern would misread it or break its key. */
@@ -48,7 +50,8 @@ record Version(int number, Folders.Status status, TableMetadata metadata) {
         boolean needsLatest = !metadata.schema().identifierFieldIds().isEmpty()
                 || !SnapshotLog.files(metadata).isEmpty()
                 || (current != null
-                        && PropertyUtil.propertyAsLong(current.summary(), SnapshotSummary.TOTAL_DELETE_FILES_PROP, 0) > 0);
+                        && PropertyUtil.propertyAsLong(current.summary(), SnapshotSummary.TOTAL_DELETE_FILES_PROP, 0)
+                                > 0);
         return JsonChecksum.add(TableMetadataParser.toJson(
                 needsLatest && metadata.propertyAsInt(FORMAT_PROPERTY, FIRST_FORMAT) < FORMAT
                         ? TableMetadata.buildFrom(metadata)

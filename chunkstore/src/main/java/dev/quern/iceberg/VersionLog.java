@@ -1,17 +1,17 @@
 package dev.quern.iceberg;
 
+import dev.quern.file.Folders;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
-import java.io.UncheckedIOException;
-import java.util.HashSet;
-import java.util.Set;
-import dev.quern.file.Folders;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -121,14 +121,20 @@ final class VersionLog {
      * nothing changed, if the base is no longer current. Older snapshots are archived on the way, and the archive files
      * that the outcome has no use for are deleted.
      */
-    boolean publish(Version base, TableMetadata drafted, String scratch) throws IOException {
+    boolean publish(Version base, TableMetadata drafted, List<String> newFiles, String scratch) throws IOException {
         Set<String> unused = new HashSet<>(SnapshotLog.files(drafted));
         Set<String> used = SnapshotLog.files(base.metadata());
         unused.addAll(used);
         try {
             TableMetadata metadata = new SnapshotLog(storage, table, drafted).trimmed(scratch);
             unused.addAll(SnapshotLog.files(metadata));
-            boolean won = publishFile(base, metadata, scratch);
+            List<String> needed = new ArrayList<>(newFiles);
+            for (String file : SnapshotLog.files(metadata)) {
+                if (!used.contains(file)) {
+                    needed.add(folder + "/" + file);
+                }
+            }
+            boolean won = publishFile(base, metadata, needed, scratch);
             if (won) {
                 used = SnapshotLog.files(metadata);
             }
@@ -142,7 +148,8 @@ final class VersionLog {
         }
     }
 
-    private boolean publishFile(Version base, TableMetadata metadata, String scratch) throws IOException {
+    private boolean publishFile(Version base, TableMetadata metadata, List<String> needed, String scratch)
+            throws IOException {
         int number = base.number() + 1;
         String name = "/.v" + number + "-" + UUID.randomUUID() + ".pending";
         storage.write(scratch + name, Version.text(metadata));
@@ -150,6 +157,7 @@ final class VersionLog {
             folders.move(scratch + name, folder + name);
             folders.sync(folder);
             if (isCurrent(base)) {
+                checkPresent(needed);
                 folders.publish(folder + name, file(number));
                 tidy(number, scratch);
                 return true;
@@ -164,6 +172,15 @@ final class VersionLog {
         }
         storage.discard(folder + name);
         return false;
+    }
+
+    /** Only now, since a sweep that deletes these files later takes the pending file too. */
+    private void checkPresent(List<String> files) throws IOException {
+        try {
+            storage.checkPresent(files);
+        } catch (NoSuchFileException gone) {
+            throw new IOException(gone.getFile() + " is missing", gone);
+        }
     }
 
     /** The commit stands whatever happens here. */

@@ -18,10 +18,15 @@ record WrittenSnapshot(List<Field> fields, MasterIndex index, List<ChunkSplit> s
         List<ChunkEntry> entries = new ArrayList<>();
         for (WrittenChunk chunk : chunks) {
             entries.add(new ChunkEntry(
-                    chunk.location(), chunk.bytes(), chunk.rowCount(), entries.size(), ChunkMetrics.bounds(chunk, fields)));
+                    chunk.location(),
+                    chunk.bytes(),
+                    chunk.rowCount(),
+                    entries.size(),
+                    ChunkMetrics.bounds(chunk, fields)));
         }
         MasterIndex index = MasterIndex.EMPTY.update(fields, List.of(folder), unused -> entries);
-        ChunkLocations locations = new ChunkLocations(index.chunks(), files -> storage.folders().replicas(folder, files));
+        ChunkLocations locations =
+                new ChunkLocations(index.chunks(), files -> storage.folders().replicas(folder, files));
         return new WrittenSnapshot(fields, index, ChunkSplit.of(index, locations, Map.of(), storage.chunks()));
     }
 

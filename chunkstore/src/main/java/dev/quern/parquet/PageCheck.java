@@ -19,7 +19,9 @@ public final class PageCheck {
             require(file.length() == expectedBytes, "it has " + file.length() + " bytes, not " + expectedBytes);
             byte[] start = new byte[FooterCodec.MAGIC_TEXT.length()];
             file.read(0, start, 0, start.length);
-            require(FooterCodec.MAGIC_TEXT.equals(new String(start, StandardCharsets.US_ASCII)), "it does not start with PAR1");
+            require(
+                    FooterCodec.MAGIC_TEXT.equals(new String(start, StandardCharsets.US_ASCII)),
+                    "it does not start with PAR1");
         } catch (MalformedParquetException e) {
             throw file.failure("its ends", e);
         }

@@ -30,7 +30,9 @@ public final class DeletedRows {
         return bitmap(chunk).checkedAdd(Math.toIntExact(position));
     }
 
-public void addAll(DeletedRows other) { other.byChunk.forEach((chunk, positions) -> bitmap(chunk).or(positions)); }
+    public void addAll(DeletedRows other) {
+        other.byChunk.forEach((chunk, positions) -> bitmap(chunk).or(positions));
+    }
 
     private RoaringBitmap bitmap(String chunk) {
         return byChunk.computeIfAbsent(chunk, unused -> new RoaringBitmap());
@@ -41,12 +43,16 @@ public void addAll(DeletedRows other) { other.byChunk.forEach((chunk, positions)
     }
 
     public long count() {
-        return byChunk.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
+        return byChunk.values().stream()
+                .mapToLong(RoaringBitmap::getLongCardinality)
+                .sum();
     }
 
     /** About how much memory it holds: at most two bytes a deleted row, or one bit a row of the chunks. */
     public long byteSize() {
-        return byChunk.values().stream().mapToLong(RoaringBitmap::getLongSizeInBytes).sum();
+        return byChunk.values().stream()
+                .mapToLong(RoaringBitmap::getLongSizeInBytes)
+                .sum();
     }
 
     /** By chunk, and never empty. The caller must not change them. */

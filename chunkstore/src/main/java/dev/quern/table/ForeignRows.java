@@ -76,7 +76,8 @@ record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files, Gho
     }
 
     /** So many rows of a row group, from its row {@code first} on. */
-    record Slice(ForeignRows file, ForeignColumns columns, String cacheKey, int group, long first, int rowCount) implements Zone {
+    record Slice(ForeignRows file, ForeignColumns columns, String cacheKey, int group, long first, int rowCount)
+            implements Zone {
         @Override
         public long firstPosition() {
             return columns.footer.firstRow(group) + first;

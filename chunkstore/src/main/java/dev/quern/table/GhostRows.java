@@ -106,7 +106,8 @@ public final class GhostRows {
         } else if (positions.getLongCardinality() != vector.count()) {
             throw damaged(
                     vector,
-                    "it holds %d rows, but its table says %d".formatted(positions.getLongCardinality(), vector.count()));
+                    "it holds %d rows, but its table says %d"
+                            .formatted(positions.getLongCardinality(), vector.count()));
         }
         return positions;
     }

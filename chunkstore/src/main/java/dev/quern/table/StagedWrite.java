@@ -43,8 +43,8 @@ public interface StagedWrite extends AutoCloseable {
 
     KeyCheck keyCheck();
 
-/** Promises that each written row has the key of a row that the write removes, so that no other write can add it. */
-void keepKeys();
+    /** Promises that each written row has the key of a row that the write removes, so that no other write can add it. */
+    void keepKeys();
 
     /**
      * Has the commit delete these live rows of the snapshot that the write began from, besides those of earlier calls.

@@ -1,7 +1,7 @@
 package dev.quern.table;
 
-import java.time.Duration;
 import dev.quern.type.Field;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 

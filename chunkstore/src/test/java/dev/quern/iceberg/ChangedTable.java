@@ -50,12 +50,15 @@ final class ChangedTable {
     }
 
     static List<WrittenChunk> write(StagedWrite write, long... values) {
-        List<Value> column = Chunks.column(values.length, row -> values[row] == NULL ? Value.NULL : Value.of(values[row]));
+        List<Value> column =
+                Chunks.column(values.length, row -> values[row] == NULL ? Value.NULL : Value.of(values[row]));
         return values.length == 0
                 ? List.of()
                 : Chunks.write(
                         write.target(WriteTarget.MAX_CHUNK_BYTES, 3),
-                        Chunks.batch(write.fields(), Collections.nCopies(write.fields().size(), column)));
+                        Chunks.batch(
+                                write.fields(),
+                                Collections.nCopies(write.fields().size(), column)));
     }
 
     static void commit(StagedWrite write, long... values) {
@@ -67,7 +70,8 @@ final class ChangedTable {
     /** Has the write delete these positions of one of the present chunks. */
     StagedWrite deleting(StagedWrite write, int chunk, long... positions) {
         DeletedRows rows = new DeletedRows();
-        Arrays.stream(positions).forEach(position -> rows.add(chunks().get(chunk).handle().location(), position));
+        Arrays.stream(positions)
+                .forEach(position -> rows.add(chunks().get(chunk).handle().location(), position));
         write.delete(DeletedRows.of(rows.toPlain()));
         return write;
     }

@@ -43,14 +43,18 @@ class ChecksumTest {
     private static List<Long> read(byte[] file) throws IOException {
         List<Long> numbers = new ArrayList<>();
         try (DataFileStream<Long> stream = new DataFileStream<>(
-                ManifestChecksum.verified(new InMemoryInputFile("m.avro", file)).newStream(), new GenericDatumReader<>())) {
+                ManifestChecksum.verified(new InMemoryInputFile("m.avro", file)).newStream(),
+                new GenericDatumReader<>())) {
             stream.forEach(numbers::add);
         }
         return numbers;
     }
 
     private static void assertRefused(byte[] file) {
-        assertFails(ErrorCode.DAMAGED_DATA, "m.avro", () -> ManifestChecksum.verified(new InMemoryInputFile("m.avro", file)));
+        assertFails(
+                ErrorCode.DAMAGED_DATA,
+                "m.avro",
+                () -> ManifestChecksum.verified(new InMemoryInputFile("m.avro", file)));
     }
 
     @Test
@@ -81,6 +85,9 @@ class ChecksumTest {
         Path file = root.resolve("public/sales/metadata/v1.metadata.json");
         Files.writeString(file, Files.readString(file).replace("\"name\":\"id\"", "\"name\":\"ie\""));
 
-        assertFails(ErrorCode.DAMAGED_DATA, file + ": its checksum does not match", () -> Warehouses.open(root).table(SALES));
+        assertFails(
+                ErrorCode.DAMAGED_DATA,
+                file + ": its checksum does not match",
+                () -> Warehouses.open(root).table(SALES));
     }
 }

@@ -106,21 +106,24 @@ class ConflictsTest {
         assertThat(new ChangedTable(root).table().primaryKey()).containsExactly("amount", "id");
     }
 
-    @Test void aWriteThatKeepsItsKeysRacesWithAnyOther() {
-commit(keyed("id"));
-StagedWrite update = sales.deleting(0, 0, 3);
-update.keepKeys();
-StagedWrite insert = sales.table().append();
-StagedWrite between = sales.deleting(0, 1);
-between.keepKeys();
-commit(between, 1);
+    @Test
+    void aWriteThatKeepsItsKeysRacesWithAnyOther() {
+        commit(keyed("id"));
+        StagedWrite update = sales.deleting(0, 0, 3);
+        update.keepKeys();
+        StagedWrite insert = sales.table().append();
+        StagedWrite between = sales.deleting(0, 1);
+        between.keepKeys();
+        commit(between, 1);
 
-commit(insert, -5, 10);
-commit(update, 0, 3);
+        commit(insert, -5, 10);
+        commit(update, 0, 3);
 
-assertThat(sales.live()).containsExactlyInAnyOrder(-5L, 0L, 1L, 2L, 3L, 10L); }
+        assertThat(sales.live()).containsExactlyInAnyOrder(-5L, 0L, 1L, 2L, 3L, 10L);
+    }
 
-@Test void aNewKeyAndAWriteThatDidNotKnowOfItConflictEitherWay() {
+    @Test
+    void aNewKeyAndAWriteThatDidNotKnowOfItConflictEitherWay() {
         StagedWrite key = keyed("id");
         assertThat(key.keyCheck()).isEqualTo(StagedWrite.KeyCheck.ALL_ROWS);
         commit(sales.table().append(), 10);
@@ -138,7 +141,12 @@ assertThat(sales.live()).containsExactlyInAnyOrder(-5L, 0L, 1L, 2L, 3L, 10L); }
         commit(sales.warehouse.createOrReplace(SALES, List.of(other, FIELDS.get(0))), 7);
 
         assertThat(sales.table().primaryKey()).containsExactly("id");
-        assertThat(sales.table().snapshot().fields()).extracting(Field::nullable).containsExactly(true, false);
-        assertFails(ErrorCode.UNKNOWN_COLUMN, "\"id\"", () -> commit(sales.warehouse.createOrReplace(SALES, List.of(other)), 7));
+        assertThat(sales.table().snapshot().fields())
+                .extracting(Field::nullable)
+                .containsExactly(true, false);
+        assertFails(
+                ErrorCode.UNKNOWN_COLUMN,
+                "\"id\"",
+                () -> commit(sales.warehouse.createOrReplace(SALES, List.of(other)), 7));
     }
 }

@@ -149,7 +149,10 @@ class DeletesTest {
             flipped[at] ^= 0x40;
             for (byte[] bytes : List.of(flipped, Arrays.copyOf(whole, at))) {
                 Files.write(file, bytes);
-                assertFails(ErrorCode.DAMAGED_DATA, file.toString(), () -> Warehouses.store().ghosts().positions(vector));
+                assertFails(
+                        ErrorCode.DAMAGED_DATA,
+                        file.toString(),
+                        () -> Warehouses.store().ghosts().positions(vector));
             }
         }
         Files.delete(file);
@@ -210,7 +213,9 @@ class DeletesTest {
 
         commit(sales.deleting(sales.deleting(sales.table().widen(wider), 0, 1), 1, 1), 1);
         assertThat(reopened()).containsExactly(1L, 3L, 1L);
-        assertThat(sales.chunks().get(2).partition()).isEqualTo(sales.chunks().get(0).partition()).isNotEqualTo(sales.chunks().get(1).partition());
+        assertThat(sales.chunks().get(2).partition())
+                .isEqualTo(sales.chunks().get(0).partition())
+                .isNotEqualTo(sales.chunks().get(1).partition());
 
         commit(sales.table().replacePartitions(wider), 1);
         assertThat(reopened()).containsExactly(3L, 1L);

@@ -81,7 +81,8 @@ class HistoryTest {
                 assertThat(idAt(moment)).isEqualTo(version);
             }
         }
-        assertThat(idAt(new Moment.OfTime(entries.get(48).committed().minusNanos(1000)))).isEqualTo(48);
+        assertThat(idAt(new Moment.OfTime(entries.get(48).committed().minusNanos(1000))))
+                .isEqualTo(48);
 
         // The cut falls inside an archive file, and an archived rollback keeps an expired version's chunk.
         try (HeldWarehouse reader = warehouse.hold()) {
@@ -119,8 +120,8 @@ class HistoryTest {
         assertFails(ErrorCode.DAMAGED_DATA, archive.toString(), () -> vacuum(WEEK));
         assertThat(ids(warehouse, SALES)).hasSize(72);
 
-assertThat(vacuum(Duration.ZERO).snapshots()).isEqualTo(71);
-assertThat(ids(warehouse, SALES)).hasSize(72);
+        assertThat(vacuum(Duration.ZERO).snapshots()).isEqualTo(71);
+        assertThat(ids(warehouse, SALES)).hasSize(72);
     }
 
     @Test
@@ -131,7 +132,8 @@ assertThat(ids(warehouse, SALES)).hasSize(72);
             age(root);
 
             assertThat(vacuum(Duration.ZERO)).isEqualTo(Reclaimed.HELD_BACK);
-            assertThat(Path.of(read.snapshot().splits().get(0).handle().location())).exists();
+            assertThat(Path.of(read.snapshot().splits().get(0).handle().location()))
+                    .exists();
         }
         assertThat(vacuum(Duration.ZERO).snapshots()).isEqualTo(1);
         assertThat(files(".parquet")).hasSize(1);
@@ -213,15 +215,19 @@ assertThat(ids(warehouse, SALES)).hasSize(72);
                 Files.writeString(data.resolve("unnamed.parquet"), "x"),
                 Files.writeString(root.resolve("public/sales/metadata/.v2-x.pending"), "x"),
                 Files.writeString(
-                        Files.createDirectory(root.resolve(".dropped-" + UUID.randomUUID())).resolve("old"), "x"));
+                        Files.createDirectory(root.resolve(".dropped-" + UUID.randomUUID()))
+                                .resolve("old"),
+                        "x"));
         Path foreign = Files.writeString(data.resolve("README"), "mine");
-        assertThat(vacuum(Duration.ZERO).plus(warehouse.reclaimLeftovers(() -> {}))).isEqualTo(Reclaimed.NOTHING);
+        assertThat(vacuum(Duration.ZERO).plus(warehouse.reclaimLeftovers(() -> {})))
+                .isEqualTo(Reclaimed.NOTHING);
 
         try (StagedWrite live = table().append()) {
             WrittenChunk chunk = Warehouses.chunk(live, 2);
             Path written = Path.of(chunk.location());
             Path midCommit = Files.writeString(data.resolve("delta-other-" + written.getFileName()), "x");
-            for (Path old : List.of(data, dead, leftovers.get(2), leftovers.get(3).getParent(), written)) {
+            for (Path old :
+                    List.of(data, dead, leftovers.get(2), leftovers.get(3).getParent(), written)) {
                 age(old);
             }
 
@@ -277,7 +283,8 @@ assertThat(ids(warehouse, SALES)).hasSize(72);
         commit(table().overwrite(), 2);
         Files.delete(chunk);
 
-        assertFails(ErrorCode.DAMAGED_DATA, chunk + " is missing", () -> history().rollBack(new Moment.OfVersion(1)));
+        assertFails(
+                ErrorCode.DAMAGED_DATA, chunk + " is missing", () -> history().rollBack(new Moment.OfVersion(1)));
         assertThat(ids(warehouse, SALES)).containsExactly(2L);
     }
 

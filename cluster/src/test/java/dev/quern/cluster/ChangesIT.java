@@ -24,12 +24,21 @@ class ChangesIT {
                 WHEN NOT MATCHED THEN INSERT VALUES (s.id, s.amount);
                 ALTER TABLE accounts COMPACT""").result()).isEmpty();
 
-        String statements = String.join(";", TOTALS, TOTALS + " FOR VERSION AS OF 3",
-            "SELECT ghost_rows, delta_chunks FROM sys.tables WHERE table_name = 'accounts'",
-            "ALTER TABLE accounts ROLLBACK TO VERSION 4", "SET gc_retention = 0", "VACUUM accounts", TOTALS, "SET fastscan = on", TOTALS);
+        String statements = String.join(
+                ";",
+                TOTALS,
+                TOTALS + " FOR VERSION AS OF 3",
+                "SELECT ghost_rows, delta_chunks FROM sys.tables WHERE table_name = 'accounts'",
+                "ALTER TABLE accounts ROLLBACK TO VERSION 4",
+                "SET gc_retention = 0",
+                "VACUUM accounts",
+                TOTALS,
+                "SET fastscan = on",
+                TOTALS);
         assertThat(cluster.sql("local", statements).result().lines().filter(line -> line.matches("[\\d,]+")))
-            .containsExactly("900,1008", "900,900", "0,0", "900,1008", "1002,1110");
-        assertThat(cluster.run("quern", "check", "--history", "accounts").result()).contains("accounts: ok, 900 rows");
+                .containsExactly("900,1008", "900,900", "0,0", "900,1008", "1002,1110");
+        assertThat(cluster.run("quern", "check", "--history", "accounts").result())
+                .contains("accounts: ok, 900 rows");
         cluster.sql("local", "DROP TABLE accounts").result();
         assertThat(cluster.temporaryFiles()).isEmpty();
     }

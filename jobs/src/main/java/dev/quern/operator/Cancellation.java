@@ -22,9 +22,13 @@ public final class Cancellation {
     }
 
     /** Empty if there is no timeout. */
-public Optional<Duration> timeLeft() { return timeoutNanos == 0 ? Optional.empty() : Optional.of(Duration.ofNanos(timeoutNanos - (System.nanoTime() - startNanos))); }
+    public Optional<Duration> timeLeft() {
+        return timeoutNanos == 0
+                ? Optional.empty()
+                : Optional.of(Duration.ofNanos(timeoutNanos - (System.nanoTime() - startNanos)));
+    }
 
-/** Whether {@link #check} has run since the last call, which shows that the work is moving. */
+    /** Whether {@link #check} has run since the last call, which shows that the work is moving. */
     public boolean takeSignOfLife() {
         boolean seen = checked;
         checked = false;

@@ -81,9 +81,11 @@ final class Deletions {
     }
 
     /** Whether the job has named a row twice although it writes some, so that all it does will be thrown away. */
-boolean isInVain() { return repeated != null && updated > 0; }
+    boolean isInVain() {
+        return repeated != null && updated > 0;
+    }
 
-Written beside(List<WrittenChunk> newChunks) {
+    Written beside(List<WrittenChunk> newChunks) {
         return new Written(newChunks, deleted.toPlain(), updated, repeated);
     }
 }

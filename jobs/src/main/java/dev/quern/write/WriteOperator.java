@@ -30,7 +30,9 @@ public final class WriteOperator implements Operator, AutoCloseable {
     public boolean push(Batch batch) {
         Batch rows = deletions == null ? batch : deletions.split(batch);
         if (rows.rowCount() > 0) {
-            writer.append(rows); } return deletions == null || !deletions.isInVain();
+            writer.append(rows);
+        }
+        return deletions == null || !deletions.isInVain();
     }
 
     @Override

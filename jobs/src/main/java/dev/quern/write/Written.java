@@ -14,7 +14,11 @@ import org.roaringbitmap.RoaringBitmap;
  * @param updated how many of the written rows take the place of a deleted one
  * @param repeated one of the old rows that more than one row deleted, if there are any
  */
-public record Written(List<WrittenChunk> chunks, DeletedRows.Plain deleted, long updated, @Nullable Row repeated) {
+public record Written(
+        List<WrittenChunk> chunks,
+        DeletedRows.Plain deleted,
+        long updated,
+        @Nullable Row repeated) {
     /** A row of a stored chunk. */
     public record Row(String chunk, long position) {}
 
@@ -40,7 +44,9 @@ public record Written(List<WrittenChunk> chunks, DeletedRows.Plain deleted, long
         for (Map.Entry<String, RoaringBitmap> chunk : second.positions().entrySet()) {
             RoaringBitmap known = first.positions().get(chunk.getKey());
             if (known != null && RoaringBitmap.intersects(known, chunk.getValue())) {
-                return new Row(chunk.getKey(), RoaringBitmap.and(known, chunk.getValue()).first());
+                return new Row(
+                        chunk.getKey(),
+                        RoaringBitmap.and(known, chunk.getValue()).first());
             }
         }
         return null;

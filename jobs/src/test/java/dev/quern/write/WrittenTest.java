@@ -26,7 +26,8 @@ class WrittenTest {
 
     @Test
     void aRowThatTwoTasksDeleteIsNamed() {
-        assertThat(Written.together(List.of(deleting("a", 1, 7), deleting("b", 1), deleting("a", 3, 7))).repeated())
+        assertThat(Written.together(List.of(deleting("a", 1, 7), deleting("b", 1), deleting("a", 3, 7)))
+                        .repeated())
                 .isEqualTo(new Written.Row("a", 7));
     }
 }

@@ -1,12 +1,12 @@
 package dev.quern.catalog;
 
-import dev.quern.table.TableSnapshot;
-import dev.quern.table.TableHistory;
-import dev.quern.table.Moment;
 import dev.quern.attach.AttachedTable;
 import dev.quern.function.FunctionEntry;
+import dev.quern.table.Moment;
 import dev.quern.table.Table;
+import dev.quern.table.TableHistory;
 import dev.quern.table.TableName;
+import dev.quern.table.TableSnapshot;
 import dev.quern.table.TableSource;
 import dev.quern.table.View;
 import dev.quern.table.Warehouse;

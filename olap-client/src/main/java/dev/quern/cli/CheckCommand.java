@@ -34,7 +34,9 @@ final class CheckCommand implements Subcommand {
     public int run(Invocation invocation) {
         Console console = invocation.console();
         Warehouse warehouse = invocation.engine().warehouse();
-        List<TableName> names = tables.isEmpty() ? stored(warehouse) : tables.stream().map(TableName::parse).toList();
+        List<TableName> names = tables.isEmpty()
+                ? stored(warehouse)
+                : tables.stream().map(TableName::parse).toList();
         if (names.isEmpty()) {
             console.tell("There are no tables to check in " + warehouse.location());
         }
@@ -42,7 +44,8 @@ final class CheckCommand implements Subcommand {
         for (TableName name : names) {
             CheckResult result;
             try {
-                result = invocation.work(connection -> connection.check(name, history ? Checker.Reach.ALL_KEPT : Checker.Reach.CURRENT));
+                result = invocation.work(
+                        connection -> connection.check(name, history ? Checker.Reach.ALL_KEPT : Checker.Reach.CURRENT));
             } catch (QuernException failure) {
                 if (tables.isEmpty() && failure.code() == ErrorCode.UNKNOWN_TABLE) {
                     // It was dropped after it was listed.

@@ -15,7 +15,13 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "quern",
         description = "Answers BI queries over big fact tables, with no cubes.",
-        subcommands = {DemoCommand.class, LoadCommand.class, IngestCommand.class, AttachCommand.class, SqlCommand.class, CheckCommand.class
+        subcommands = {
+            DemoCommand.class,
+            LoadCommand.class,
+            IngestCommand.class,
+            AttachCommand.class,
+            SqlCommand.class,
+            CheckCommand.class
         },
         synopsisSubcommandLabel = "COMMAND",
         abbreviateSynopsis = true,

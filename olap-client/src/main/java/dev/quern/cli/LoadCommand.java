@@ -101,7 +101,10 @@ final class LoadCommand implements Subcommand {
     }
 
     private LoadRequest.Mode mode() {
-        if (Stream.of(replace, replacePartitions, upsert).filter(chosen -> chosen).count() > 1) {
+        if (Stream.of(replace, replacePartitions, upsert)
+                        .filter(chosen -> chosen)
+                        .count()
+                > 1) {
             throw wrongUsage("choose only one of --replace, --replace-partitions and --upsert");
         } else if (replace) {
             return LoadRequest.Mode.REPLACE;

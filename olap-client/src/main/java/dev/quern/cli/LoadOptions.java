@@ -25,8 +25,7 @@ final class LoadOptions {
 
     /** Fails for a value that means nothing. */
     LoadRequest addTo(LoadRequest request) {
-        return request
-                .withLayout(TableLayout.parse(sortBy, partitionBy))
+        return request.withLayout(TableLayout.parse(sortBy, partitionBy))
                 .withKey(PrimaryKey.parse(key))
                 .withOptions(reading.options());
     }

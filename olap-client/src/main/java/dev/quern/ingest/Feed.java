@@ -110,7 +110,9 @@ record Feed(IngestConfig.Section section, Map<String, List<DropFile>> deliveries
     }
 
     private void add(String delivery, DropFile file) {
-        deliveries.computeIfAbsent(upserts() ? file.name() : delivery, unused -> new ArrayList<>()).add(file);
+        deliveries
+                .computeIfAbsent(upserts() ? file.name() : delivery, unused -> new ArrayList<>())
+                .add(file);
     }
 
     private boolean upserts() {

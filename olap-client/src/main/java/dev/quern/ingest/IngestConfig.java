@@ -131,7 +131,8 @@ final class IngestConfig {
             case "replace" -> LoadRequest.Mode.REPLACE;
             case "replace-partitions" -> LoadRequest.Mode.REPLACE_PARTITIONS;
             case "upsert" -> LoadRequest.Mode.UPSERT;
-            default -> throw mistake("mode is append, upsert, replace or replace-partitions, not '%s'".formatted(value));
+            default ->
+                throw mistake("mode is append, upsert, replace or replace-partitions, not '%s'".formatted(value));
         };
     }
 

@@ -1,8 +1,8 @@
 package dev.quern.ingest;
 
-import dev.quern.table.HeldWarehouse;
 import dev.quern.statement.LoadRequest;
 import dev.quern.statement.Reruns;
+import dev.quern.table.HeldWarehouse;
 import dev.quern.table.SourceRecord;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;

@@ -100,8 +100,11 @@ final class TablePlan {
             } else if (blocked) {
                 behind.addAll(delivery);
             } else {
-                if (change == Change.FAILS) { notices.add("%s comes late, so its rows take the place of those of later files.".formatted(entry.getKey())); }
-noted.removeAll(new HashSet<>(delivery));
+                if (change == Change.FAILS) {
+                    notices.add("%s comes late, so its rows take the place of those of later files."
+                            .formatted(entry.getKey()));
+                }
+                noted.removeAll(new HashSet<>(delivery));
                 commits.add(new Commit(
                         delivery.stream().filter(file -> file.bytes() > 0).toList(),
                         delivery.stream().filter(file -> file.bytes() == 0).toList()));

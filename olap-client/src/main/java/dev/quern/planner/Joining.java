@@ -144,8 +144,7 @@ final class Joining {
                                 && key.probe() instanceof Expr.Column
                                 && probe.sources(key.probe()).stream()
                                         .noneMatch(source -> source.rows() <= FILTER_GAIN * left.rows())
-                                && build.targets(key.build()).stream()
-                                        .anyMatch(target -> isFarLarger(target.rows())));
+                                && build.targets(key.build()).stream().anyMatch(target -> isFarLarger(target.rows())));
     }
 
     /** Holding a handful of rows, as an upsert often has, pays even beside a table of middling size. */

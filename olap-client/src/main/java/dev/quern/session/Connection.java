@@ -97,7 +97,8 @@ public final class Connection implements AutoCloseable {
         }
     }
 
-    private Outcome runOnce(SqlText sql, Warehouse warehouse, QueriedFiles files, Execution execution, ResultSink sink) {
+    private Outcome runOnce(
+            SqlText sql, Warehouse warehouse, QueriedFiles files, Execution execution, ResultSink sink) {
         Catalog catalog = new Catalog(warehouse, FunctionList::all, files::open);
         Statement statement = Sql.bind(sql, catalog, execution.options().context());
         Outcome outcome = statement instanceof Statement.Copy copy

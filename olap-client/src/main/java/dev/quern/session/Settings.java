@@ -51,7 +51,10 @@ final class Settings {
     static final Setting<Boolean> LATE_MATERIALIZATION = define(
             "late_materialization", true, Syntax.onOrOff(), "Fetch other columns only for rows that pass the filters.");
     static final Setting<Boolean> FASTSCAN = define(
-            "fastscan", false, Syntax.onOrOff(), "Let queries skip deletion vectors, so that old versions and deleted rows may show.");
+            "fastscan",
+            false,
+            Syntax.onOrOff(),
+            "Let queries skip deletion vectors, so that old versions and deleted rows may show.");
     static final Setting<String> PARALLEL_DEGREE_POLICY = define(
             "parallel_degree_policy",
             "auto",

@@ -83,7 +83,8 @@ final class AlterParser {
             throw new Cursor.Mismatch(ACTIONS);
         }
         throw Errors.unsupported(
-                verb.position(), "ALTER TABLE of anything but columns, PRIMARY KEY, SORT BY, PARTITION BY or, each by itself, REPLICA, COMPACT or ROLLBACK TO");
+                verb.position(),
+                "ALTER TABLE of anything but columns, PRIMARY KEY, SORT BY, PARTITION BY or, each by itself, REPLICA, COMPACT or ROLLBACK TO");
     }
 
     private Consumer<Alteration> alterColumn(SqlIdentifier column) throws ParseException {

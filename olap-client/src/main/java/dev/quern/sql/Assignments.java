@@ -50,7 +50,8 @@ final class Assignments {
         boolean query = !cursor.accept("row")
                 && Set.of("select", "with", "values", "table").contains(cursor.peek(2).keyword);
         SqlNodeList values = query ? parser.ValueList() : (SqlNodeList) parser.RowConstructor();
-        if (values.size() != columns.size() && !(values.size() == 1 && values.get(0).getKind() == SqlKind.SELECT)) {
+        if (values.size() != columns.size()
+                && !(values.size() == 1 && values.get(0).getKind() == SqlKind.SELECT)) {
             throw Errors.at(
                     values.get(0),
                     ErrorCode.SYNTAX_ERROR,

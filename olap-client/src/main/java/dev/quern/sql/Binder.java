@@ -1,6 +1,5 @@
 package dev.quern.sql;
 
-import dev.quern.table.Moment;
 import dev.quern.catalog.Catalog;
 import dev.quern.catalog.NamedSource;
 import dev.quern.catalog.SystemSchema;
@@ -9,6 +8,7 @@ import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.plan.QueryContext;
 import dev.quern.sql.Statement.Located;
+import dev.quern.table.Moment;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
 import dev.quern.table.TableSource;

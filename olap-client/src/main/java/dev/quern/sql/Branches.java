@@ -65,7 +65,9 @@ final class Branches {
     private void add(ExpressionBinder expressions, Condition condition, Expr number) {
         List<Expr> reached = new ArrayList<>(tests.stream().map(Guards::notTrue).toList());
         reached.add(condition.applies());
-        Expr own = expressions.guards().when(Expressions.and(reached), () -> condition.test().apply(expressions));
+        Expr own = expressions
+                .guards()
+                .when(Expressions.and(reached), () -> condition.test().apply(expressions));
         Expr test = Expressions.and(List.of(condition.applies(), own));
         rows = expressions.attachments().over(rows, List.of(test));
         tests.add(test);

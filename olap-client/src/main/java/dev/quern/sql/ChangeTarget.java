@@ -63,7 +63,8 @@ final class ChangeTarget {
 
     /** A row of the table's columns, under a name. */
     Range range(@Nullable String schema, String name, List<Expr.Column> row) {
-        return new Range(schema, name, Range.zip(fields.stream().map(Field::name).toList(), row));
+        return new Range(
+                schema, name, Range.zip(fields.stream().map(Field::name).toList(), row));
     }
 
     /** The positions of the primary key's fields, if there is one. */
@@ -100,7 +101,9 @@ final class ChangeTarget {
                         .filter(field -> read.get(oldRow.get(field).index()))
                         .boxed()
                         .toList();
-        return positions.isEmpty() ? fields : positions.stream().map(fields::get).toList();
+        return positions.isEmpty()
+                ? fields
+                : positions.stream().map(fields::get).toList();
     }
 
     /**

@@ -14,8 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
@@ -167,12 +167,14 @@ final class DefinitionParser {
         LayoutParser.Written layout = new LayoutParser(parser).clauses();
         refuseTableOptions();
         if (keys.size() > 1) {
-            throw keys.get(1).besideAnother("For a key of several columns, write PRIMARY KEY (a, b) after the last column.");
+            throw keys.get(1)
+                    .besideAnother("For a key of several columns, write PRIMARY KEY (a, b) after the last column.");
         }
         return binder -> {
             PrimaryKey key = keys.isEmpty() ? PrimaryKey.NONE : keys.get(0).fittedTo(columns.fields());
             List<Field> fields = key.require(columns.fields());
-            return new Statement.CreateTable(binder.tableName(table), fields, key, layout.fittedTo(fields), ifNotExists);
+            return new Statement.CreateTable(
+                    binder.tableName(table), fields, key, layout.fittedTo(fields), ifNotExists);
         };
     }
 
@@ -236,7 +238,8 @@ final class DefinitionParser {
             }
             TableLayout layout = written.fittedTo(columns.fields());
             return empty
-                    ? new Statement.CreateTable(binder.tableName(table), columns.fields(), PrimaryKey.NONE, layout, ifNotExists)
+                    ? new Statement.CreateTable(
+                            binder.tableName(table), columns.fields(), PrimaryKey.NONE, layout, ifNotExists)
                     : new Statement.CreateTableAs(
                             binder.tableName(table), columns.fields(), layout, ifNotExists, rows.relation());
         };

@@ -232,7 +232,8 @@ final class ExpressionBinder {
             case SELECT ->
                 subquery("value", call, subquery -> subquery.values(1).get(0));
             case DEFAULT ->
-                throw new QuernException(ErrorCode.SYNTAX_ERROR, "DEFAULT can stand only for a whole value of INSERT or SET.");
+                throw new QuernException(
+                        ErrorCode.SYNTAX_ERROR, "DEFAULT can stand only for a whole value of INSERT or SET.");
             default -> throw Errors.unsupported(call, call.getKind().name().replace('_', ' '));
         };
     }

@@ -27,8 +27,7 @@ final class KeyParser {
         }
 
         QuernException besideAnother(String remedy) {
-            return new QuernException(
-                            ErrorCode.INVALID_DEFINITION, "a table can have only one primary key. " + remedy)
+            return new QuernException(ErrorCode.INVALID_DEFINITION, "a table can have only one primary key. " + remedy)
                     .at(place);
         }
     }
@@ -40,7 +39,9 @@ final class KeyParser {
 
     boolean seesKey() {
         return cursor.sees("primary", "key")
-                || (cursor.sees("constraint") && cursor.peek(2).isName() && cursor.peek(3).keyword.equals("primary"));
+                || (cursor.sees("constraint")
+                        && cursor.peek(2).isName()
+                        && cursor.peek(3).keyword.equals("primary"));
     }
 
     Written ofColumn(SqlIdentifier column) throws ParseException {

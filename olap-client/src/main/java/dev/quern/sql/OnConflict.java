@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param update null for DO NOTHING
  */
 record OnConflict(
-        SqlNode place, List<SqlNode> columns, @Nullable SqlIdentifier constraint, @Nullable Assignments update, @Nullable SqlNode where) {
+        SqlNode place,
+        List<SqlNode> columns,
+        @Nullable SqlIdentifier constraint,
+        @Nullable Assignments update,
+        @Nullable SqlNode where) {
 
     /** Null unless one comes next. */
     static @Nullable OnConflict parse(QueryParser parser) throws ParseException {
@@ -22,7 +26,8 @@ record OnConflict(
         SqlNode place = Calls.string("ON CONFLICT", cursor.peek(0).place());
         cursor.expect("conflict");
         List<SqlNode> columns = StatementParser.columnList(parser);
-        SqlIdentifier constraint = columns.isEmpty() && cursor.accept("on", "constraint") ? parser.SimpleIdentifier() : null;
+        SqlIdentifier constraint =
+                columns.isEmpty() && cursor.accept("on", "constraint") ? parser.SimpleIdentifier() : null;
         cursor.refuse("where", "the condition of a partial index");
         cursor.expect("do");
         cursor.expectAny("nothing", "update");

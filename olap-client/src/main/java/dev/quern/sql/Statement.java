@@ -1,7 +1,7 @@
 package dev.quern.sql;
 
-import dev.quern.table.Moment;
 import dev.quern.output.ResultFile;
+import dev.quern.table.Moment;
 import dev.quern.table.PrimaryKey;
 import dev.quern.table.Table;
 import dev.quern.table.TableLayout;
@@ -90,7 +90,8 @@ public sealed interface Statement {
     record Copy(Query query, ResultFile file) implements Statement {}
 
     /** The key's fields are NOT NULL. */
-    record CreateTable(Located<TableName> table, List<Field> fields, PrimaryKey key, TableLayout layout, boolean ifNotExists)
+    record CreateTable(
+            Located<TableName> table, List<Field> fields, PrimaryKey key, TableLayout layout, boolean ifNotExists)
             implements Statement {}
 
     /** The rows have exactly the types of the fields. */

@@ -133,7 +133,9 @@ final class StatementParser {
             if (statement instanceof Statement.CreateTable
                     || statement instanceof Statement.CreateSchema
                     || statement instanceof Statement.CreateView) {
-                throw new QuernException(ErrorCode.SYNTAX_ERROR, "EXPLAIN takes a query, INSERT, UPDATE, DELETE, MERGE or CREATE TABLE AS.")
+                throw new QuernException(
+                                ErrorCode.SYNTAX_ERROR,
+                                "EXPLAIN takes a query, INSERT, UPDATE, DELETE, MERGE or CREATE TABLE AS.")
                         .at(first.position());
             }
             return new Statement.Explain(statement, analyze);

@@ -102,7 +102,8 @@ final class TimeTravel {
             default -> false;
         };
         if (!fits) {
-            throw Errors.at(point, ErrorCode.TYPE_MISMATCH, "%s must be a %s, not %s.".formatted(what, type, value.type()));
+            throw Errors.at(
+                    point, ErrorCode.TYPE_MISMATCH, "%s must be a %s, not %s.".formatted(what, type, value.type()));
         } else if (!value.columns().isEmpty()) {
             throw Errors.unsupported(point, "anything but a constant as " + what);
         }

@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
 final class Changes {
     private final Execution execution;
     private final Warehouse warehouse;
-private final Upkeep upkeep;
+    private final Upkeep upkeep;
 
     /** The plan that ran, and what its commit did. An updated row is not among the others. */
     private record Done(PlannedJob planned, JobMetrics metrics, long inserted, long updated, long deleted) {
@@ -42,7 +42,8 @@ private final Upkeep upkeep;
     }
 
     Changes(Warehouse warehouse, Execution execution, ResultSink sink) {
-        this.warehouse = warehouse; this.execution = execution;
+        this.warehouse = warehouse;
+        this.execution = execution;
         this.upkeep = new Upkeep(warehouse, execution, sink::notice);
     }
 
@@ -53,9 +54,17 @@ private final Upkeep upkeep;
             case INSERT -> rows + " inserted";
             case UPDATE -> rows + " updated";
             case DELETE -> rows + " deleted";
-            case UPSERT -> String.format(Locale.ROOT, "%s upserted (%,d inserted, %,d updated)", rows, done.inserted(), done.updated());
+            case UPSERT ->
+                String.format(
+                        Locale.ROOT, "%s upserted (%,d inserted, %,d updated)", rows, done.inserted(), done.updated());
             case MERGE ->
-                String.format(Locale.ROOT, "%s merged (%,d inserted, %,d updated, %,d deleted)", rows, done.inserted(), done.updated(), done.deleted());
+                String.format(
+                        Locale.ROOT,
+                        "%s merged (%,d inserted, %,d updated, %,d deleted)",
+                        rows,
+                        done.inserted(),
+                        done.updated(),
+                        done.deleted());
         };
         return new Outcome(done.rows(), message, done.metrics());
     }
@@ -75,7 +84,9 @@ private final Upkeep upkeep;
         List<StagedWrite> writes = new ArrayList<>();
         try {
             tables.forEach(table -> writes.add(table.overwrite()));
-            for (int i = 0; i < writes.size(); i++) { empty(tables.get(i).name(), writes.get(i), new Reruns()); }
+            for (int i = 0; i < writes.size(); i++) {
+                empty(tables.get(i).name(), writes.get(i), new Reruns());
+            }
         } finally {
             writes.forEach(StagedWrite::close);
         }
@@ -85,12 +96,19 @@ private final Upkeep upkeep;
     }
 
     /** Tries again by itself, since to run the whole statement again would empty the tables before this one twice. */
-private void empty(TableName table, StagedWrite write, Reruns reruns) {
-try { write.operation("truncate"); execution.commit(List.of(), write, OnDuplicate.IMPOSSIBLE, unused -> {});
-} catch (QuernException failure) { reruns.await(failure);
-try (StagedWrite again = warehouse.table(table).overwrite()) { empty(table, again, reruns); } } }
+    private void empty(TableName table, StagedWrite write, Reruns reruns) {
+        try {
+            write.operation("truncate");
+            execution.commit(List.of(), write, OnDuplicate.IMPOSSIBLE, unused -> {});
+        } catch (QuernException failure) {
+            reruns.await(failure);
+            try (StagedWrite again = warehouse.table(table).overwrite()) {
+                empty(table, again, reruns);
+            }
+        }
+    }
 
-private Done carryOut(Statement.Write statement) {
+    private Done carryOut(Statement.Write statement) {
         Done done = commit(statement, execution);
         if (done.rows() > 0) {
             upkeep.after(statement.table().name());
@@ -110,7 +128,8 @@ private Done carryOut(Statement.Write statement) {
                 write.delete(deleted);
                 long replaced = running.commit(written.chunks(), write, onDuplicate(statement), unused -> {});
                 long updated = written.updated() + replaced;
-                return new Done(planned, running.metrics(), written.rowCount() - updated, updated, removed - written.updated());
+                return new Done(
+                        planned, running.metrics(), written.rowCount() - updated, updated, removed - written.updated());
             }
         }
         Change change = (Change) statement;
@@ -130,7 +149,8 @@ private Done carryOut(Statement.Write statement) {
 
     private PlannedJob plan(Statement.Write statement, StagedWrite write) {
         return statement instanceof Change
-                ? execution.planChange(statement.rows(), write, statement.table().snapshot())
+                ? execution.planChange(
+                        statement.rows(), write, statement.table().snapshot())
                 : execution.planWrite(statement.rows(), write);
     }
 
@@ -154,7 +174,9 @@ private Done carryOut(Statement.Write statement) {
         String name = new Keys(execution)
                 .first(valuesOf(row, change.identifying(), change.table()), change.identifying())
                 .orElseThrow();
-        return new QuernException(change.operation() == Statement.Operation.UPSERT ? ErrorCode.UNIQUE_VIOLATION : ErrorCode.TOO_MANY_ROWS, message.formatted(name));
+        return new QuernException(
+                change.operation() == Statement.Operation.UPSERT ? ErrorCode.UNIQUE_VIOLATION : ErrorCode.TOO_MANY_ROWS,
+                message.formatted(name));
     }
 
     private static Relation valuesOf(Written.Row row, List<Field> fields, Table table) {

@@ -76,9 +76,11 @@ public final class Checker {
         rows = table.snapshot().liveRows();
         verifyFiles(table.snapshot());
         if (faults.isEmpty()) {
-            new Keys(execution).findRepeated(table).ifPresent(key -> note(new QuernException(
-                    ErrorCode.DAMAGED_DATA,
-                    "more than one row of table \"%s\" has the primary key %s".formatted(table.name(), key))));
+            new Keys(execution)
+                    .findRepeated(table)
+                    .ifPresent(key -> note(new QuernException(
+                            ErrorCode.DAMAGED_DATA,
+                            "more than one row of table \"%s\" has the primary key %s".formatted(table.name(), key))));
         }
     }
 

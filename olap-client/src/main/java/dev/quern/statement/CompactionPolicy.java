@@ -23,8 +23,6 @@ final class CompactionPolicy {
     /** Ghost rows in the chunks of which they are over a fifth. */
     private static final long MAX_GHOSTS = 250_000;
 
-    
-
     /** A conflict costs one round, and a round sorts no more than this or one partition. */
     private static final long ROUND_BYTES = 1_000_000_000;
 
@@ -52,10 +50,11 @@ final class CompactionPolicy {
     }
 
     /** What is past a threshold, in the table's order and up to a size. */
-List<ChunkSplit> overdue(long mostBytes) {
+    List<ChunkSplit> overdue(long mostBytes) {
         Set<ChunkSplit> chosen = new HashSet<>();
         long bytes = 0;
-        for (ChunkSplit chunk : Stream.concat(crowded().stream(), haunted().stream()).toList()) {
+        for (ChunkSplit chunk :
+                Stream.concat(crowded().stream(), haunted().stream()).toList()) {
             if (bytes + liveBytes(chunk) <= mostBytes && chosen.add(chunk)) {
                 bytes += liveBytes(chunk);
             }
@@ -111,7 +110,8 @@ List<ChunkSplit> overdue(long mostBytes) {
         long bytes = 0;
         int partitions = 0;
         for (List<ChunkSplit> partition : byPartition(chosen)) {
-            long more = partition.stream().mapToLong(CompactionPolicy::liveBytes).sum();
+            long more =
+                    partition.stream().mapToLong(CompactionPolicy::liveBytes).sum();
             if (rounds.isEmpty() || bytes + more > ROUND_BYTES || partitions == WriteTarget.MAX_PARTITIONS) {
                 rounds.add(new ArrayList<>());
                 bytes = 0;

@@ -39,12 +39,8 @@ final class Definitions {
             boolean created = attempt(schema, create.ifNotExists(), () -> warehouse.createSchema(schema.name()));
             return created ? "schema \"%s\" created".formatted(schema.name()) : "";
         } else if (statement instanceof Statement.CreateTable create) {
-            boolean created = createTable(
-                    create.table(),
-                    create.fields(),
-                    create.layout(),
-                    create.ifNotExists(),
-                    write -> {
+            boolean created =
+                    createTable(create.table(), create.fields(), create.layout(), create.ifNotExists(), write -> {
                         create.key().giveTo(write);
                         write.commit(List.of());
                     });

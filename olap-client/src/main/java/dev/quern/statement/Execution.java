@@ -86,11 +86,16 @@ public record Execution(
     /** Finishes a write whose new rows are in these chunks. Returns how many old rows they replaced by their keys. */
     long commit(
             List<WrittenChunk> added, StagedWrite write, OnDuplicate onDuplicate, Consumer<StagedWrite> beforeCommit) {
-        long replaced = 0; if (onDuplicate == OnDuplicate.IMPOSSIBLE) { write.keepKeys(); } else { replaced = new Keys(this).enforce(write, added, onDuplicate); }
+        long replaced = 0;
+        if (onDuplicate == OnDuplicate.IMPOSSIBLE) {
+            write.keepKeys();
+        } else {
+            replaced = new Keys(this).enforce(write, added, onDuplicate);
+        }
         List<WrittenChunk> chunks = new ArrayList<>();
         write.oldRows(added)
-                .ifPresent(old ->
-                        chunks.addAll(write(planWrite(WrittenRows.of(old, write.fields()), write)).chunks()));
+                .ifPresent(old -> chunks.addAll(write(planWrite(WrittenRows.of(old, write.fields()), write))
+                        .chunks()));
         chunks.addAll(added);
         beforeCommit.accept(write);
         cancellation.check();

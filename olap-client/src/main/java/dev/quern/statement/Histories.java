@@ -32,7 +32,8 @@ final class Histories {
             TableHistory history = warehouse.history(table);
             refuseToBreakViews(table, history.snapshot(rollBack.moment()).fields());
             execution.cancellation().check();
-            return "table \"%s\" rolled back to version %s".formatted(table.name(), history.rollBack(rollBack.moment()));
+            return "table \"%s\" rolled back to version %s"
+                    .formatted(table.name(), history.rollBack(rollBack.moment()));
         } catch (QuernException failure) {
             throw failure.at(rollBack.position());
         }
@@ -90,7 +91,8 @@ final class Histories {
     private Reclaimed vacuum(TableName name, boolean named, Runnable checkpoint) {
         if (warehouse.isAttached(name)) {
             if (named) {
-                sink.notice("skipped: table \"%s\" is attached, and its files are not Quern's to delete".formatted(name));
+                sink.notice(
+                        "skipped: table \"%s\" is attached, and its files are not Quern's to delete".formatted(name));
             }
             return Reclaimed.NOTHING;
         }
@@ -99,7 +101,8 @@ final class Histories {
                 .map(table -> warehouse.history(table).vacuum(execution.retention(), checkpoint))
                 .orElse(Reclaimed.NOTHING);
         if (freed.heldBack()) {
-            sink.notice("a running statement still reads old files of table \"%s\", so they stay for now".formatted(name));
+            sink.notice(
+                    "a running statement still reads old files of table \"%s\", so they stay for now".formatted(name));
         }
         return freed;
     }

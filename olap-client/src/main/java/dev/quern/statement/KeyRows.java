@@ -11,7 +11,6 @@ import dev.quern.table.TableSnapshot;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.DataType;
 import dev.quern.type.Field;
-import dev.quern.table.OldRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -36,7 +35,8 @@ record KeyRows(String name, TableSnapshot rows, List<Field> stored, List<Field> 
 
     /** Without the chunks whose bounds rule out all of the other keys. */
     KeyRows near(KeyRows other) {
-        List<ColumnBounds> wanted = other.stored.stream().map(other.rows::bounds).toList();
+        List<ColumnBounds> wanted =
+                other.stored.stream().map(other.rows::bounds).toList();
         List<ChunkSplit> near =
                 rows.splits().stream().filter(chunk -> mayHold(chunk, wanted)).toList();
         return new KeyRows(name, rows.only(near), stored, key);

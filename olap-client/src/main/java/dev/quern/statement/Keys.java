@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
 final class Keys {
     static final String WRITTEN_TWICE = "the primary key %s is in more than one of the rows to write; keep one of them";
 
-private final Execution execution;
+    private final Execution execution;
 
     Keys(Execution execution) {
         this.execution = execution;

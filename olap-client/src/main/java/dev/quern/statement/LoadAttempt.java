@@ -181,16 +181,26 @@ final class LoadAttempt implements AutoCloseable {
         TableSource source = input.source(write.fields(), counter);
         counter.start(source.rowCount());
         OnDuplicate onDuplicate = upserts() ? OnDuplicate.REPLACE : OnDuplicate.FAIL;
-        Execution.Committed committed = execution.write(WrittenRows.scan("input", source), write, onDuplicate, staged -> {
-            request.beforeCommit().accept(staged);
-            rejects.publish();
-        });
+        Execution.Committed committed =
+                execution.write(WrittenRows.scan("input", source), write, onDuplicate, staged -> {
+                    request.beforeCommit().accept(staged);
+                    rejects.publish();
+                });
         List<WrittenChunk> chunks = committed.chunks();
         long rows = committed.rowCount();
         long bytes = chunks.stream().mapToLong(WrittenChunk::bytes).sum();
         progress.report(LoadProgress.Phase.WRITING, rows, rows);
         return new LoadResult(
-                name, write.fields(), created, rows, committed.replacedRows(), chunks.size(), bytes, rejects.count(), report(), null);
+                name,
+                write.fields(),
+                created,
+                rows,
+                committed.replacedRows(),
+                chunks.size(),
+                bytes,
+                rejects.count(),
+                report(),
+                null);
     }
 
     /** What happened to the table and to bad rows is never cut from a long list. */

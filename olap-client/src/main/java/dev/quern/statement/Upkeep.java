@@ -1,24 +1,19 @@
 package dev.quern.statement;
 
-import dev.quern.table.ChunkSplit;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
 import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /** What follows a write's commit: any compaction that is due, and then any reclaiming of files. */
 final class Upkeep {
     /** Bounds what one write pays for. Later writes do the rest. */
-private static final long MAX_BYTES = 512_000_000;
+    private static final long MAX_BYTES = 512_000_000;
 
-/** Well below any real rate, so that a compaction ends before the statement's timeout. */
-private static final long BYTES_PER_MILLISECOND = 10_000;
+    /** Well below any real rate, so that a compaction ends before the statement's timeout. */
+    private static final long BYTES_PER_MILLISECOND = 10_000;
 
     private final Warehouse warehouse;
     private final Execution execution;
@@ -57,7 +52,13 @@ private static final long BYTES_PER_MILLISECOND = 10_000;
         }
     }
 
-private void compact(Table table) {
-long bytes = execution.cancellation().timeLeft().map(left -> Math.min(MAX_BYTES, left.toMillis() * BYTES_PER_MILLISECOND)).orElse(MAX_BYTES);
-new Compaction(warehouse, execution.aside()).rewrite(table, new CompactionPolicy(table.snapshot().splits(), execution.chunkBytes()).overdue(bytes)); }
+    private void compact(Table table) {
+        long bytes = execution
+                .cancellation()
+                .timeLeft()
+                .map(left -> Math.min(MAX_BYTES, left.toMillis() * BYTES_PER_MILLISECOND))
+                .orElse(MAX_BYTES);
+        new Compaction(warehouse, execution.aside())
+                .rewrite(table, new CompactionPolicy(table.snapshot().splits(), execution.chunkBytes()).overdue(bytes));
+    }
 }

@@ -31,7 +31,12 @@ class CheckCommandTest {
     }
 
     private List<Path> chunks(String table) {
-        return commands().csv("SELECT chunk FROM sys.chunks WHERE table_name = '" + table + "'").lines().skip(1).map(Path::of).toList();
+        return commands()
+                .csv("SELECT chunk FROM sys.chunks WHERE table_name = '" + table + "'")
+                .lines()
+                .skip(1)
+                .map(Path::of)
+                .toList();
     }
 
     @Test
@@ -41,7 +46,8 @@ class CheckCommandTest {
         assertThat(all.status()).isZero();
         assertThat(all.out()).matches("a: ok, 2 rows in 1 chunk, \\d+ bytes\ns.b: ok, 0 rows in 0 chunks, 0 bytes\n");
         assertThat(commands().run("check", "S.B").out()).hasLineCount(1);
-        assertThat(commands().run("check", "c")).matches(result -> result.status() == 1 && result.err().startsWith("UNKNOWN_TABLE"));
+        assertThat(commands().run("check", "c"))
+                .matches(result -> result.status() == 1 && result.err().startsWith("UNKNOWN_TABLE"));
     }
 
     @Test
@@ -54,14 +60,19 @@ class CheckCommandTest {
         Commands.Result result = commands().run("check");
 
         assertThat(result.status()).isOne();
-        assertThat(result.out()).startsWith("a: 2 faults\n").contains(chunks.get(0) + " is missing", chunks.get(1) + " is damaged", "s.b: ok");
+        assertThat(result.out())
+                .startsWith("a: 2 faults\n")
+                .contains(chunks.get(0) + " is missing", chunks.get(1) + " is damaged", "s.b: ok");
     }
 
     @Test
     void findsDamageInADroppedColumn() throws IOException {
         commands().csv("INSERT INTO a VALUES (4, 4, repeat('a', 40) || 'needle'); ALTER TABLE a DROP COLUMN note");
         Path chunk = chunks("a").get(1);
-        Files.writeString(chunk, Files.readString(chunk, StandardCharsets.ISO_8859_1).replace("needle", "noodle"), StandardCharsets.ISO_8859_1);
+        Files.writeString(
+                chunk,
+                Files.readString(chunk, StandardCharsets.ISO_8859_1).replace("needle", "noodle"),
+                StandardCharsets.ISO_8859_1);
 
         assertThat(commands().csv("SELECT sum(id) AS s FROM a")).isEqualTo("s\n7\n");
         assertThat(commands().run("check", "a").out()).contains(chunk + " is damaged at column \"note\"");
@@ -74,7 +85,9 @@ class CheckCommandTest {
         Files.delete(replaced);
 
         assertThat(commands().run("check", "a").status()).isZero();
-        assertThat(commands().run("check", "a", "--history").out()).startsWith("a: 1 fault\n").contains(replaced + " is missing");
+        assertThat(commands().run("check", "a", "--history").out())
+                .startsWith("a: 1 fault\n")
+                .contains(replaced + " is missing");
     }
 
     /** A sound chunk in the place of another passes every checksum. */
@@ -85,15 +98,19 @@ class CheckCommandTest {
         Files.copy(chunks.get(0), chunks.get(1), StandardCopyOption.REPLACE_EXISTING);
 
         assertThat(commands().run("check", "s.b").out())
-                .contains(chunks.get(1) + " does not match its table: column \"id\" has values outside the bounds in the index");
+                .contains(chunks.get(1)
+                        + " does not match its table: column \"id\" has values outside the bounds in the index");
     }
 
     @Test
     void findsAKeyThatIsThereTwice() throws IOException {
-        commands().csv("CREATE TABLE k (id INT PRIMARY KEY); INSERT INTO k VALUES (11), (12), (19); INSERT INTO k VALUES (10), (13), (20)");
+        commands()
+                .csv(
+                        "CREATE TABLE k (id INT PRIMARY KEY); INSERT INTO k VALUES (11), (12), (19); INSERT INTO k VALUES (10), (13), (20)");
         List<Path> chunks = chunks("k");
         Files.copy(chunks.get(0), chunks.get(1), StandardCopyOption.REPLACE_EXISTING);
 
-        assertThat(commands().run("check", "k").out()).contains("more than one row of table \"k\" has the primary key (id)=(1");
+        assertThat(commands().run("check", "k").out())
+                .contains("more than one row of table \"k\" has the primary key (id)=(1");
     }
 }

@@ -72,7 +72,8 @@ class LoadKeysTest extends LoadFixture {
 
         load(write("b.csv", "id,p\n1,a\n3,a\n"), "--replace-partitions");
 
-        assertThat(failure(write("c.csv", "id,p\n2,a\n"), "--replace-partitions")).contains("(id)=(2)");
+        assertThat(failure(write("c.csv", "id,p\n2,a\n"), "--replace-partitions"))
+                .contains("(id)=(2)");
         assertThat(sorted()).isEqualTo("id,p\n1,a\n2,b\n3,a\n");
     }
 
@@ -80,7 +81,13 @@ class LoadKeysTest extends LoadFixture {
     void aRejectedRowReplacesNothing() {
         quern.csv("CREATE TABLE t (id INT PRIMARY KEY, n INT); INSERT INTO t VALUES (1, 1), (2, 2)");
 
-        load(write("a.csv", "id,n\n1,bad\n2,20\n,3\n"), "--upsert", "--max-errors", "2", "--rejects", home.resolve("bad.csv").toString());
+        load(
+                write("a.csv", "id,n\n1,bad\n2,20\n,3\n"),
+                "--upsert",
+                "--max-errors",
+                "2",
+                "--rejects",
+                home.resolve("bad.csv").toString());
 
         assertThat(sorted()).isEqualTo("id,n\n1,1\n2,20\n");
     }

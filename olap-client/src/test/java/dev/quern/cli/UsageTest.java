@@ -31,8 +31,7 @@ class UsageTest {
         assertThat(help.out())
                 .contains("demo", "load", "attach", "sql", "Examples:")
                 .doesNotContain("serve");
-        assertThat(quern.run("load", "--help").out())
-                .contains("--replace", "--upsert", "--key", "--warehouse");
+        assertThat(quern.run("load", "--help").out()).contains("--replace", "--upsert", "--key", "--warehouse");
         assertThat(quern.run("--version").out()).startsWith("quern ");
         assertThat(home).isEmptyDirectory();
     }

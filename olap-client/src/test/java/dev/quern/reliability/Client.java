@@ -28,10 +28,14 @@ final class Client implements AutoCloseable {
         String[] words = command.split(" ", 3);
         if (words[0].equals("load") || words[0].equals("upsert")) {
             LoadRequest.Mode mode = words[0].equals("load") ? LoadRequest.Mode.APPEND : LoadRequest.Mode.UPSERT;
-            connection.connection().load(LoadRequest.ofFiles(TableName.of(words[1]), List.of(words[2]), mode), LoadProgress.NONE);
+            connection
+                    .connection()
+                    .load(LoadRequest.ofFiles(TableName.of(words[1]), List.of(words[2]), mode), LoadProgress.NONE);
             return List.of();
         }
-        return connection.run(command).rows().stream().map(row -> String.join(",", row)).toList();
+        return connection.run(command).rows().stream()
+                .map(row -> String.join(",", row))
+                .toList();
     }
 
     void runAll(String... commands) {

@@ -23,7 +23,8 @@ final class Contents {
     static List<String> of(Path folder) throws IOException {
         List<String> contents = new ArrayList<>();
         for (Path path : paths(folder)) {
-            contents.add(folder.relativize(path) + (Files.isDirectory(path) ? "/" : " " + Arrays.hashCode(Files.readAllBytes(path))));
+            contents.add(folder.relativize(path)
+                    + (Files.isDirectory(path) ? "/" : " " + Arrays.hashCode(Files.readAllBytes(path))));
         }
         return contents;
     }

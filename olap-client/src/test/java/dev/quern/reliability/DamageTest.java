@@ -46,7 +46,9 @@ class DamageTest {
     }
 
     private List<Path> files(String ending) throws IOException {
-        List<Path> files = Contents.paths(warehouse()).stream().filter(path -> path.toString().endsWith(ending)).toList();
+        List<Path> files = Contents.paths(warehouse()).stream()
+                .filter(path -> path.toString().endsWith(ending))
+                .toList();
         assertThat(files).isNotEmpty();
         return ending.endsWith(".json") ? files.subList(files.size() - 1, files.size()) : files;
     }
@@ -77,7 +79,9 @@ class DamageTest {
             byte[] sound = Files.readAllBytes(file);
             for (int length : new int[] {0, 10, sound.length / 2, sound.length - 1}) {
                 Files.write(file, Arrays.copyOf(sound, length));
-                assertThat(isRefused(file)).as("%s cut to %d bytes", file, length).isTrue();
+                assertThat(isRefused(file))
+                        .as("%s cut to %d bytes", file, length)
+                        .isTrue();
                 try (Client client = new Client(warehouse())) {
                     assertThatThrownBy(() -> client.run(Rows.query("t"))).hasMessageContaining(file.toString());
                 }
@@ -105,11 +109,14 @@ class DamageTest {
         assertThat(faults).allMatch(fault -> fault.contains(file.toString()));
         try (Client client = new Client(warehouse())) {
             assertThat(client.run(Rows.query("t"))).isEqualTo(rows.lines());
-            assertThat(client.run(Rows.query("t WHERE id = 299"))).containsExactly("299," + rows.byId().get(299L));
+            assertThat(client.run(Rows.query("t WHERE id = 299")))
+                    .containsExactly("299," + rows.byId().get(299L));
         } catch (QuernException failure) {
             assertThat(failure).hasMessageContaining(file.toString());
             assertThat(failure.code()).isIn(ErrorCode.DAMAGED_DATA, ErrorCode.NOT_SUPPORTED);
-            assertThat(faults).as("what the check says of %s", failure.getMessage()).isNotEmpty();
+            assertThat(faults)
+                    .as("what the check says of %s", failure.getMessage())
+                    .isNotEmpty();
         }
         return !faults.isEmpty();
     }

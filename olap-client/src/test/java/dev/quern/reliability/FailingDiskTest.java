@@ -32,7 +32,11 @@ class FailingDiskTest {
     static void start() throws Exception {
         Path mount = Files.createDirectory(folder.resolve("disk"));
         List<String> wrapper = List.of(
-                "unshare", "--map-root-user", "--mount", "sh", "-c",
+                "unshare",
+                "--map-root-user",
+                "--mount",
+                "sh",
+                "-c",
                 "mount -t tmpfs -o size=4m,huge=never tmpfs \"$0\" && exec setpriv --bounding-set=-all \"$@\"",
                 mount.toString());
         assumeTrue(WorkerProcess.canRun(wrapper), "needs Linux's user namespaces");
@@ -51,9 +55,12 @@ class FailingDiskTest {
     private static List<String> writes(String table) throws IOException {
         Random random = new Random(1);
         worker.run(Rows.definition(table));
-        worker.run("load " + table + " " + Rows.random(LongStream.range(0, 300), random).writeTo(folder.resolve("first.csv")));
+        worker.run("load " + table + " "
+                + Rows.random(LongStream.range(0, 300), random).writeTo(folder.resolve("first.csv")));
         return Stream.of(
-                        "upsert %s " + Rows.random(LongStream.range(200, 600), random).writeTo(folder.resolve("second.csv")),
+                        "upsert %s "
+                                + Rows.random(LongStream.range(200, 600), random)
+                                        .writeTo(folder.resolve("second.csv")),
                         "INSERT INTO %s VALUES (-1, 1)",
                         "UPDATE %s SET v = 0 WHERE id < 100",
                         "ALTER TABLE %s COMPACT",
@@ -76,7 +83,8 @@ class FailingDiskTest {
             }
             assertThat(freePages).isGreaterThan(3);
         }
-        assertThat(worker.run("SELECT count(*), count(*) FILTER (WHERE v = 0) FROM filled")).isEqualTo("601,101");
+        assertThat(worker.run("SELECT count(*), count(*) FILTER (WHERE v = 0) FROM filled"))
+                .isEqualTo("601,101");
     }
 
     private static String attempt(String command, int freePages) throws IOException {
@@ -95,10 +103,15 @@ class FailingDiskTest {
         for (String command : writes("locked")) {
             String rows = worker.run(Rows.query("locked"));
             List<String> before = Contents.of(warehouse);
-            for (String name : command.startsWith("CREATE") ? List.of("", "public") : List.of("", "public/locked/data", "public/locked/metadata")) {
+            for (String name : command.startsWith("CREATE")
+                    ? List.of("", "public")
+                    : List.of("", "public/locked/data", "public/locked/metadata")) {
                 List<Path> locked = Contents.paths(warehouse.resolve(name));
                 locked.forEach(path -> path.toFile().setWritable(false));
-                assertThat(worker.attempt(command)).as(name).startsWith("IO_ERROR").containsIgnoringCase("permission denied");
+                assertThat(worker.attempt(command))
+                        .as(name)
+                        .startsWith("IO_ERROR")
+                        .containsIgnoringCase("permission denied");
                 assertThat(worker.run(Rows.query("locked"))).isEqualTo(rows);
                 locked.forEach(path -> path.toFile().setWritable(true));
                 assertThat(Contents.of(warehouse)).as(command).isEqualTo(before);

@@ -82,13 +82,17 @@ class FourProcessesTest {
             worker.run("SET gc_retention = 0");
             for (int round = 0; round < ROUNDS && !written.get(); round++) {
                 long turn = (long) round * WRITERS + writer;
-                worker.run("INSERT INTO t SELECT i, %d FROM generate_series(1, 20) s(i) ON CONFLICT (id) DO UPDATE SET v = excluded.v".formatted(turn));
+                worker.run(
+                        "INSERT INTO t SELECT i, %d FROM generate_series(1, 20) s(i) ON CONFLICT (id) DO UPDATE SET v = excluded.v"
+                                .formatted(turn));
 
                 // All the writers try for one key, and exactly one must get it.
                 Rows contested = Rows.random(LongStream.of(APPENDED + round), random);
                 String answer = worker.attempt("INSERT INTO t " + contested.values());
                 if (answer.equals(Worker.OK)) {
-                    assertThat(claimed.add(round)).as("the first to insert its key").isTrue();
+                    assertThat(claimed.add(round))
+                            .as("the first to insert its key")
+                            .isTrue();
                     own = own.with(contested);
                 } else {
                     assertThat(answer).startsWith("UNIQUE_VIOLATION");
@@ -113,7 +117,9 @@ class FourProcessesTest {
             for (long counter = 0; !written.get(); reads++) {
                 long acknowledged = increments.get();
                 String overview = client.run(OVERVIEW).get(0);
-                assertThat(overview).as("doubled keys, part of an upsert, values of upserts").startsWith("0,0,1,");
+                assertThat(overview)
+                        .as("doubled keys, part of an upsert, values of upserts")
+                        .startsWith("0,0,1,");
                 long now = Long.parseLong(overview.substring("0,0,1,".length()));
                 assertThat(now).isGreaterThanOrEqualTo(Math.max(counter, acknowledged));
                 counter = now;

@@ -45,7 +45,9 @@ class IndependentReaderTest {
                     "TRUNCATE t")) {
                 client.run(change);
                 Table table = new HadoopTables(new Configuration()).load(warehouse + "/public/t");
-                assertThat(rows(table, IcebergGenerics.read(table))).as(change).isEqualTo(client.run("SELECT * FROM t ORDER BY id"));
+                assertThat(rows(table, IcebergGenerics.read(table)))
+                        .as(change)
+                        .isEqualTo(client.run("SELECT * FROM t ORDER BY id"));
                 assertThat(rows(table, IcebergGenerics.read(table).where(Expressions.greaterThan("v", 1000))))
                         .as(change)
                         .isEqualTo(client.run("SELECT * FROM t WHERE v > 1000 ORDER BY id"));

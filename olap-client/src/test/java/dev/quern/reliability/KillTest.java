@@ -108,7 +108,8 @@ class KillTest {
                 before = state(client);
                 List<FileTime> untouched = lastChanges();
                 worker.send(step.command);
-                // The commit is the short end of a statement, and the part that matters, so half of the kills wait for it.
+                // The commit is the short end of a statement, and the part that matters, so half of the kills wait for
+                // it.
                 while (inCommit && untouched.equals(lastChanges()) && !worker.hasAnswered()) {
                     LockSupport.parkNanos(50_000);
                 }
@@ -122,17 +123,23 @@ class KillTest {
             try (Client fresh = new Client(warehouse)) {
                 boolean committed = !state(fresh).equals(before);
                 rows = committed ? step.after : rows;
-                assertThat(fresh.run(Rows.query("t"))).as("seed %d, %s", SEED, step.command).isEqualTo(rows.lines());
+                assertThat(fresh.run(Rows.query("t")))
+                        .as("seed %d, %s", SEED, step.command)
+                        .isEqualTo(rows.lines());
                 assertThat(fresh.faults("t")).isEmpty();
                 if (answer != null) {
                     assertThat(answer).isEqualTo(Worker.OK);
-                    assertThat(committed || kind == Kind.VACUUM).as("an acknowledged statement has committed").isTrue();
+                    assertThat(committed || kind == Kind.VACUUM)
+                            .as("an acknowledged statement has committed")
+                            .isTrue();
                 }
                 if (committed && kind == Kind.COMPACTION) {
-                    assertThat(fresh.number("SELECT ghost_rows + delta_chunks FROM sys.tables")).isZero();
+                    assertThat(fresh.number("SELECT ghost_rows + delta_chunks FROM sys.tables"))
+                            .isZero();
                 } else if (kind == Kind.VACUUM) {
                     for (String id : fresh.run("SELECT snapshot_id FROM sys.snapshots")) {
-                        assertThat(fresh.number("SELECT count(v + id) FROM t FOR VERSION AS OF " + id)).isIn(0L, (long) IDS);
+                        assertThat(fresh.number("SELECT count(v + id) FROM t FOR VERSION AS OF " + id))
+                                .isIn(0L, (long) IDS);
                     }
                 }
                 String outcome = answer != null ? "acknowledged" : committed ? "all, unacknowledged" : "none";
@@ -144,7 +151,8 @@ class KillTest {
 
         /** Changes with the commit of any of the statements. */
         private String state(Client client) {
-            return client.run("SELECT snapshot_id FROM sys.snapshots ORDER BY 1").toString();
+            return client.run("SELECT snapshot_id FROM sys.snapshots ORDER BY 1")
+                    .toString();
         }
 
         private List<FileTime> lastChanges() throws IOException {

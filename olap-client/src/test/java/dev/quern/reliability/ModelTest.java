@@ -48,13 +48,16 @@ class ModelTest {
         Path warehouse = folder.resolve("warehouse");
         try (Client one = new Client(warehouse, Map.of("zone_rows", "16", "chunk_bytes", "1500B", "batch_rows", "7"));
                 Client other = new Client(warehouse, Map.of("zone_rows", "70"))) {
-            one.run("CREATE TABLE t (id BIGINT PRIMARY KEY, v BIGINT NOT NULL, part INT)" + LAYOUTS.get(seed % LAYOUTS.size()));
+            one.run("CREATE TABLE t (id BIGINT PRIMARY KEY, v BIGINT NOT NULL, part INT)"
+                    + LAYOUTS.get(seed % LAYOUTS.size()));
             for (int step = 0; step < STEPS; step++) {
                 try {
                     step(random.nextBoolean() ? one : other);
                     verify(random.nextBoolean() ? one : other);
                 } catch (QuernException | AssertionError failure) {
-                    throw new AssertionError("seed " + seed + ": " + failure.getMessage() + "\nafter\n" + String.join(";\n", log), failure);
+                    throw new AssertionError(
+                            "seed " + seed + ": " + failure.getMessage() + "\nafter\n" + String.join(";\n", log),
+                            failure);
                 }
             }
         }
@@ -68,29 +71,49 @@ class ModelTest {
         long low = random.nextInt(IDS);
         long high = low + random.nextInt(random.nextBoolean() ? 4 : IDS / 2);
         String range = " WHERE id BETWEEN " + low + " AND " + high;
-        Rows input = Rows.random(random.longs(1 + random.nextInt(random.nextBoolean() ? 3 : 80), 0, IDS).distinct(), random);
+        Rows input = Rows.random(
+                random.longs(1 + random.nextInt(random.nextBoolean() ? 3 : 80), 0, IDS)
+                        .distinct(),
+                random);
         String insert = "INSERT INTO t (id, v) " + input.values();
         switch (random.nextInt(15)) {
-            case 0 -> write(client, insert, Collections.disjoint(rows.byId().keySet(), input.byId().keySet()) ? rows.with(input) : null);
+            case 0 ->
+                write(
+                        client,
+                        insert,
+                        Collections.disjoint(rows.byId().keySet(), input.byId().keySet()) ? rows.with(input) : null);
             case 1 -> write(client, insert + " ON CONFLICT DO NOTHING", input.with(rows));
-            case 2 -> write(
-                    client,
-                    insert + " ON CONFLICT (id) DO UPDATE SET v = excluded.v WHERE excluded.v > t.v",
-                    rows.changed(next -> input.byId().forEach((id, v) -> next.merge(id, v, Math::max))));
+            case 2 ->
+                write(
+                        client,
+                        insert + " ON CONFLICT (id) DO UPDATE SET v = excluded.v WHERE excluded.v > t.v",
+                        rows.changed(next -> input.byId().forEach((id, v) -> next.merge(id, v, Math::max))));
             case 3, 4 -> write(client, "upsert t " + input.writeTo(folder.resolve("input.csv")), rows.with(input));
-            case 5, 6 -> write(
-                    client,
-                    "UPDATE t SET v = v + id, part = v % 3" + range,
-                    rows.changed(next -> next.subMap(low, high + 1).replaceAll((id, v) -> v + id)));
+            case 5, 6 ->
+                write(
+                        client,
+                        "UPDATE t SET v = v + id, part = v % 3" + range,
+                        rows.changed(next -> next.subMap(low, high + 1).replaceAll((id, v) -> v + id)));
             case 7 -> shiftKeys(client, range, low, high);
-            case 8 -> write(client, "DELETE FROM t" + range, rows.changed(next -> next.subMap(low, high + 1).clear()));
-            case 9 -> write(client, "DELETE FROM t WHERE v % 5 = 0", rows.changed(next -> next.values().removeIf(v -> v % 5 == 0)));
-            case 10 -> write(
-                    client,
-                    "MERGE INTO t USING (" + input.values() + ") s (id, v) ON t.id = s.id"
-                            + " WHEN MATCHED AND s.v % 2 = 0 THEN DELETE WHEN MATCHED THEN UPDATE SET v = t.v + s.v"
-                            + " WHEN NOT MATCHED THEN INSERT VALUES (s.id, s.v, 1)",
-                    rows.changed(next -> input.byId().forEach((id, v) -> next.merge(id, v, (old, added) -> added % 2 == 0 ? null : old + added))));
+            case 8 ->
+                write(
+                        client,
+                        "DELETE FROM t" + range,
+                        rows.changed(next -> next.subMap(low, high + 1).clear()));
+            case 9 ->
+                write(
+                        client,
+                        "DELETE FROM t WHERE v % 5 = 0",
+                        rows.changed(next -> next.values().removeIf(v -> v % 5 == 0)));
+            case 10 ->
+                write(
+                        client,
+                        "MERGE INTO t USING (" + input.values() + ") s (id, v) ON t.id = s.id"
+                                + " WHEN MATCHED AND s.v % 2 = 0 THEN DELETE WHEN MATCHED THEN UPDATE SET v = t.v + s.v"
+                                + " WHEN NOT MATCHED THEN INSERT VALUES (s.id, s.v, 1)",
+                        rows.changed(next -> input.byId()
+                                .forEach((id, v) ->
+                                        next.merge(id, v, (old, added) -> added % 2 == 0 ? null : old + added))));
             case 11 -> write(client, "ALTER TABLE t COMPACT", rows);
             case 12 -> {
                 if (!history.isEmpty()) {
@@ -123,7 +146,10 @@ class ModelTest {
             next.subMap(low, high + 1).clear();
             rows.byId().subMap(low, high + 1).forEach((id, v) -> next.put(id + 1, v));
         });
-        write(client, "UPDATE t SET id = id + 1" + range, shifted.byId().size() == rows.byId().size() ? shifted : null);
+        write(
+                client,
+                "UPDATE t SET id = id + 1" + range,
+                shifted.byId().size() == rows.byId().size() ? shifted : null);
     }
 
     /** Without rows to expect, the statement must break the key. */
@@ -131,13 +157,17 @@ class ModelTest {
         log.add(command);
         if (expected == null) {
             assertThatThrownBy(() -> client.run(command))
-                    .isInstanceOfSatisfying(QuernException.class, failure -> assertThat(failure.code()).isEqualTo(ErrorCode.UNIQUE_VIOLATION));
+                    .isInstanceOfSatisfying(
+                            QuernException.class,
+                            failure -> assertThat(failure.code()).isEqualTo(ErrorCode.UNIQUE_VIOLATION));
             return;
         }
         client.run(command);
         rows = expected;
-        for (String latest : client.run("SELECT snapshot_id, committed_at FROM sys.snapshots ORDER BY committed_at DESC LIMIT 1")) {
-            history.add(new Past(latest.substring(0, latest.indexOf(',')), latest.substring(latest.indexOf(',') + 1), rows));
+        for (String latest :
+                client.run("SELECT snapshot_id, committed_at FROM sys.snapshots ORDER BY committed_at DESC LIMIT 1")) {
+            history.add(new Past(
+                    latest.substring(0, latest.indexOf(',')), latest.substring(latest.indexOf(',') + 1), rows));
         }
     }
 
@@ -148,22 +178,29 @@ class ModelTest {
     /** By each way that a scan or the planner has of not reading all rows. */
     private void verify(Client client) {
         assertThat(client.run(Rows.query("t"))).isEqualTo(rows.lines());
-        assertThat(client.number("SELECT count(*) FROM t")).isEqualTo(rows.byId().size());
-        assertThat(client.number("SELECT live_rows FROM sys.tables")).isEqualTo(rows.byId().size());
+        assertThat(client.number("SELECT count(*) FROM t"))
+                .isEqualTo(rows.byId().size());
+        assertThat(client.number("SELECT live_rows FROM sys.tables"))
+                .isEqualTo(rows.byId().size());
         long from = random.nextInt(IDS);
         assertThat(client.run(Rows.query("t WHERE id >= " + from) + " LIMIT 3"))
-                .isEqualTo(new Rows(rows.byId().tailMap(from)).lines().stream().limit(3).toList());
+                .isEqualTo(new Rows(rows.byId().tailMap(from))
+                        .lines().stream().limit(3).toList());
         assertThat(client.number("SELECT coalesce(max(v), -1) FROM t"))
                 .isEqualTo(rows.byId().values().stream().reduce(-1L, Math::max));
         assertThat(client.number("SELECT count(*) FROM t a JOIN t b ON a.id + 1 = b.id"))
-                .isEqualTo(rows.byId().keySet().stream().filter(id -> rows.byId().containsKey(id + 1)).count());
+                .isEqualTo(rows.byId().keySet().stream()
+                        .filter(id -> rows.byId().containsKey(id + 1))
+                        .count());
         if (!history.isEmpty()) {
             verify(anyPast(), client);
         }
     }
 
     private void verify(Past past, Client client) {
-        String table = random.nextBoolean() ? "t FOR VERSION AS OF " + past.snapshot : "t FOR TIMESTAMP AS OF '" + past.time + "'";
+        String table = random.nextBoolean()
+                ? "t FOR VERSION AS OF " + past.snapshot
+                : "t FOR TIMESTAMP AS OF '" + past.time + "'";
         assertThat(client.run(Rows.query(table))).as(table).isEqualTo(past.rows.lines());
     }
 }

@@ -26,8 +26,8 @@ class OlderWarehousesTest {
     Path warehouse;
 
     private Client open(int format) throws IOException {
-        try (ZipInputStream zip = new ZipInputStream(
-                requireNonNull(OlderWarehousesTest.class.getResourceAsStream("/warehouses/format-" + format + ".zip")))) {
+        try (ZipInputStream zip = new ZipInputStream(requireNonNull(
+                OlderWarehousesTest.class.getResourceAsStream("/warehouses/format-" + format + ".zip")))) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
                 if (entry.isDirectory()) {
                     Files.createDirectories(warehouse.resolve(entry.getName()));
@@ -54,8 +54,11 @@ class OlderWarehousesTest {
                     .containsExactly("99,2024-02-19,990,NULL", "100,2024-01-01,1000,NULL", "101,NULL,5000000000,late");
             assertThat(client.number("SELECT * FROM total")).isEqualTo(5_000_050_500L);
             assertThat(client.run("SELECT * FROM empty")).isEmpty();
-            assertThat(Stream.of("types", SALES, "empty").flatMap(table -> client.faults(table).stream())).isEmpty();
-            assertThat(Contents.of(warehouse)).containsAll(before).allMatch(file -> before.contains(file) || file.contains("quern.lock"));
+            assertThat(Stream.of("types", SALES, "empty").flatMap(table -> client.faults(table).stream()))
+                    .isEmpty();
+            assertThat(Contents.of(warehouse))
+                    .containsAll(before)
+                    .allMatch(file -> before.contains(file) || file.contains("quern.lock"));
         }
     }
 
@@ -81,12 +84,16 @@ class OlderWarehousesTest {
         try (Client client = open(2)) {
             // The ids 2 to 90, of which those up to 10 are negated.
             assertThat(client.run("SELECT count(*), sum(v) FROM accounts")).containsExactly("89,3986");
-            assertThat(client.number("SELECT sum(v) FROM accounts FOR VERSION AS OF 2")).isEqualTo(5050);
-            assertThatThrownBy(() -> client.run("INSERT INTO accounts VALUES (2, 0)")).hasMessageContaining("(id)=(2)");
+            assertThat(client.number("SELECT sum(v) FROM accounts FOR VERSION AS OF 2"))
+                    .isEqualTo(5050);
+            assertThatThrownBy(() -> client.run("INSERT INTO accounts VALUES (2, 0)"))
+                    .hasMessageContaining("(id)=(2)");
             assertThat(client.number("SELECT sum(id) FROM log")).isOne();
-            assertThat(client.number("SELECT sum(id) FROM log FOR VERSION AS OF 3")).isEqualTo(3);
+            assertThat(client.number("SELECT sum(id) FROM log FOR VERSION AS OF 3"))
+                    .isEqualTo(3);
             assertThat(client.run("SHOW statement_timeout")).containsExactly("1h");
-            assertThat(Stream.of("accounts", "log").flatMap(table -> client.faults(table).stream())).isEmpty();
+            assertThat(Stream.of("accounts", "log").flatMap(table -> client.faults(table).stream()))
+                    .isEmpty();
         }
     }
 
@@ -102,8 +109,13 @@ class OlderWarehousesTest {
             List<String> before = Contents.of(warehouse.resolve("public/accounts"));
             client.run("SET gc_retention = 0");
             for (String statement : List.of(
-                    "SELECT * FROM accounts", "DELETE FROM accounts", "TRUNCATE accounts", "VACUUM accounts",
-                    "ALTER TABLE accounts COMPACT", "ALTER TABLE accounts ROLLBACK TO VERSION 2", "DROP TABLE accounts")) {
+                    "SELECT * FROM accounts",
+                    "DELETE FROM accounts",
+                    "TRUNCATE accounts",
+                    "VACUUM accounts",
+                    "ALTER TABLE accounts COMPACT",
+                    "ALTER TABLE accounts ROLLBACK TO VERSION 2",
+                    "DROP TABLE accounts")) {
                 assertThatThrownBy(() -> client.run(statement)).as(statement).hasMessageContaining("use a newer Quern");
             }
             assertThat(Contents.of(warehouse.resolve("public/accounts"))).isEqualTo(before);

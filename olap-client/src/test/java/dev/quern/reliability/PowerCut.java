@@ -40,7 +40,10 @@ final class PowerCut {
             Stream<String> paths = descriptor.matches()
                     ? Stream.of(descriptor.group(1))
                     : QUOTED.matcher(call.group(2)).results().map(path -> path.group(1));
-            return Optional.of(new Call(call.group(1).replaceFirst("at2?$", ""), call.group(2), paths.map(Path::of).toList()));
+            return Optional.of(new Call(
+                    call.group(1).replaceFirst("at2?$", ""),
+                    call.group(2),
+                    paths.map(Path::of).toList()));
         }
 
         Path target() {
@@ -67,7 +70,9 @@ final class PowerCut {
             }
             case "link", "rename" -> {
                 for (Set<Path> unsafe : List.of(unsafeBytes, unsafeNames)) {
-                    unsafe.addAll(under(path, unsafe).map(old -> call.target().resolve(path.relativize(old))).toList());
+                    unsafe.addAll(under(path, unsafe)
+                            .map(old -> call.target().resolve(path.relativize(old)))
+                            .toList());
                 }
                 unsafeNames.add(call.target());
                 if (call.name.equals("rename")) {
@@ -93,6 +98,8 @@ final class PowerCut {
 
     /** The files and folders in a folder that could be lost or torn. */
     List<Path> atRiskIn(Path folder) {
-        return Stream.concat(under(folder, unsafeBytes), under(folder, unsafeNames)).distinct().toList();
+        return Stream.concat(under(folder, unsafeBytes), under(folder, unsafeNames))
+                .distinct()
+                .toList();
     }
 }

@@ -40,7 +40,9 @@ record Rows(SortedMap<Long, Long> byId) {
 
     /** As the {@link #query} gives them. */
     List<String> lines() {
-        return byId.entrySet().stream().map(row -> row.getKey() + "," + row.getValue()).toList();
+        return byId.entrySet().stream()
+                .map(row -> row.getKey() + "," + row.getValue())
+                .toList();
     }
 
     String values() {

@@ -22,14 +22,25 @@ class SyncTest {
     void allThatACommitNamesIsSyncedBeforeItIsPublishedAndTheCommitBeforeItIsAcknowledged() throws Exception {
         Path trace = folder.resolve("trace");
         // With -z, each call is one line, printed when it has succeeded.
-        List<String> strace = List.of("strace", "-f", "--seccomp-bpf", "-z", "-y", "-qq", "-e", "trace=" + PowerCut.CALLS, "-o", trace.toString());
+        List<String> strace = List.of(
+                "strace",
+                "-f",
+                "--seccomp-bpf",
+                "-z",
+                "-y",
+                "-qq",
+                "-e",
+                "trace=" + PowerCut.CALLS,
+                "-o",
+                trace.toString());
         assumeTrue(WorkerProcess.canRun(strace), "needs strace");
         Path warehouse = folder.toRealPath().resolve("warehouse");
         Random random = new Random(1);
         List<String> commits = new ArrayList<>(List.of(
                 Rows.definition("t"),
                 "load t " + Rows.random(LongStream.range(0, 3_000), random).writeTo(folder.resolve("first.csv")),
-                "upsert t " + Rows.random(LongStream.range(2_900, 3_100), random).writeTo(folder.resolve("second.csv")),
+                "upsert t "
+                        + Rows.random(LongStream.range(2_900, 3_100), random).writeTo(folder.resolve("second.csv")),
                 "UPDATE t SET v = 0 WHERE id % 9 = 0",
                 "DELETE FROM t WHERE id % 11 = 0",
                 "CREATE TABLE copy AS SELECT * FROM t",
@@ -54,7 +65,8 @@ class SyncTest {
         Path schema = warehouse.resolve("public");
         int publications = 0;
         for (String line : trace) {
-            PowerCut.Call call = PowerCut.Call.parse(line.replaceFirst("^\\d+ +", "")).orElse(null);
+            PowerCut.Call call =
+                    PowerCut.Call.parse(line.replaceFirst("^\\d+ +", "")).orElse(null);
             if (call == null) {
                 continue;
             }
@@ -71,8 +83,12 @@ class SyncTest {
             } else if (call.name().equals("write") && call.arguments().startsWith("1<")) {
                 assertThat(atRisk).as("at risk when acknowledged").isEmpty();
                 assertThat(cut.atRiskIn(warehouse)).doesNotContain(warehouse);
-            } else if (call.name().equals("unlink") && target.startsWith(schema) && !target.toString().endsWith(".pending")) {
-                assertThat(atRisk).as("at risk when a replaced file goes: %s", line).isEmpty();
+            } else if (call.name().equals("unlink")
+                    && target.startsWith(schema)
+                    && !target.toString().endsWith(".pending")) {
+                assertThat(atRisk)
+                        .as("at risk when a replaced file goes: %s", line)
+                        .isEmpty();
             }
         }
         return publications;

@@ -48,7 +48,11 @@ final class WorkerProcess implements AutoCloseable {
     /** Whether this machine can run a program under the wrapper. */
     static boolean canRun(List<String> wrapper) throws InterruptedException {
         try {
-            return new ProcessBuilder(Stream.concat(wrapper.stream(), Stream.of("true")).toList()).start().waitFor() == 0;
+            return new ProcessBuilder(Stream.concat(wrapper.stream(), Stream.of("true"))
+                                    .toList())
+                            .start()
+                            .waitFor()
+                    == 0;
         } catch (IOException missing) {
             return false;
         }

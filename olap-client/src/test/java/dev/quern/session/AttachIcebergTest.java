@@ -228,7 +228,8 @@ class AttachIcebergTest {
         attach(Files.move(lake, home.resolve("moved")));
 
         assertThat(rows("SELECT count(*) FROM t")).containsExactly("9");
-        assertThat(rows("SELECT sum(id), max(id) FROM t WHERE region = 'north'")).containsExactly("34|8");
+        assertThat(rows("SELECT sum(id), max(id) FROM t WHERE region = 'north'"))
+                .containsExactly("34|8");
     }
 
     @ParameterizedTest

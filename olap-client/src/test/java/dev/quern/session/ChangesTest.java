@@ -92,7 +92,8 @@ class ChangesTest {
                 WHEN NOT MATCHED AND random() < 0.5 THEN INSERT VALUES (k, 1)
                 WHEN NOT MATCHED THEN INSERT VALUES (k, 2);
                 UPDATE t SET w = random() * 1e9""");
-        assertThat(session.run("SELECT count(*), count(DISTINCT v), count(DISTINCT w) > 990 FROM t WHERE k > 2").rows())
+        assertThat(session.run("SELECT count(*), count(DISTINCT v), count(DISTINCT w) > 990 FROM t WHERE k > 2")
+                        .rows())
                 .containsExactly(List.of("1000", "2", "true"));
     }
 
@@ -109,6 +110,7 @@ class ChangesTest {
                 INSERT INTO big SELECT i, 1 FROM generate_series(1, 60000) g(i);
                 INSERT INTO s VALUES (59999, 5), (60001, 7)""");
         assertThat(session.run(upsert).metrics().total(Metric.ROWS_SCANNED)).isLessThan(10_000);
-        assertThat(session.column("SELECT x FROM big WHERE k >= 59999 ORDER BY k")).containsExactly("6", "1", "7");
+        assertThat(session.column("SELECT x FROM big WHERE k >= 59999 ORDER BY k"))
+                .containsExactly("6", "1", "7");
     }
 }

@@ -94,7 +94,8 @@ class CompactionTest {
 
     @Test
     void oneWriteToManyPartitionsIsNotCompacted() {
-        session.runScript("CREATE TABLE t (i INT) PARTITION BY (i); INSERT INTO t SELECT * FROM generate_series(1, 101)");
+        session.runScript(
+                "CREATE TABLE t (i INT) PARTITION BY (i); INSERT INTO t SELECT * FROM generate_series(1, 101)");
 
         assertThat(storage()).isEqualTo("101 live, 0 ghost, 101 delta, 0 stable");
     }

@@ -42,8 +42,7 @@ class HistoryStatementsTest {
     }
 
     private TestConnection forgetful() {
-        return new TestConnection(
-                folder.resolve("warehouse"), Map.of("gc_retention", "0", "column_cache", "off"));
+        return new TestConnection(folder.resolve("warehouse"), Map.of("gc_retention", "0", "column_cache", "off"));
     }
 
     @Test
@@ -52,7 +51,8 @@ class HistoryStatementsTest {
         List<String> definition = session.column("SHOW CREATE TABLE t");
         String time = session.column("SELECT committed_at FROM sys.snapshots").get(0);
         load("id,v\n2,0.25\n", Mode.APPEND);
-        String widened = session.column("SELECT snapshot_id FROM sys.snapshots WHERE version = 2").get(0);
+        String widened = session.column("SELECT snapshot_id FROM sys.snapshots WHERE version = 2")
+                .get(0);
         load("word\nother\n", Mode.REPLACE);
 
         assertThat(session.column("SELECT v FROM t FOR VERSION AS OF " + widened + " ORDER BY id"))
@@ -103,7 +103,8 @@ class HistoryStatementsTest {
                     try (TestConnection writer = forgetful()) {
                         for (int round = 0; round < rounds; round++) {
                             writer.runScript(script);
-                            assertThat(writer.column("SELECT k FROM t ORDER BY k")).containsExactly("1", "2");
+                            assertThat(writer.column("SELECT k FROM t ORDER BY k"))
+                                    .containsExactly("1", "2");
                         }
                     }
                 }));
@@ -127,7 +128,8 @@ class HistoryStatementsTest {
 
     private void load(String csv, Mode mode) throws IOException {
         Path file = Files.writeString(folder.resolve("in.csv"), csv);
-        session.connection().load(LoadRequest.ofFiles(TableName.of("t"), List.of(file.toString()), mode), LoadProgress.NONE);
+        session.connection()
+                .load(LoadRequest.ofFiles(TableName.of("t"), List.of(file.toString()), mode), LoadProgress.NONE);
     }
 
     private long files(String suffix) throws IOException {

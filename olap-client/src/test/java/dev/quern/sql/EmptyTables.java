@@ -1,14 +1,14 @@
 package dev.quern.sql;
 
-import dev.quern.table.Reclaimed;
-import dev.quern.table.TableHistory;
-import dev.quern.table.HeldWarehouse;
 import dev.quern.catalog.Catalog;
 import dev.quern.plan.QueryContext;
 import dev.quern.table.Attachment;
 import dev.quern.table.ChunkSplit;
+import dev.quern.table.HeldWarehouse;
+import dev.quern.table.Reclaimed;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
+import dev.quern.table.TableHistory;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
 import dev.quern.table.TableSnapshot;

@@ -43,7 +43,8 @@ class StatementBindingTest {
         assertThat(((Statement.CreateTableAs) tables.bind("CREATE TABLE w (k) AS (SELECT a, NULL n FROM t)")).fields())
                 .isEqualTo(fields);
         assertThat(tables.bind("CREATE TABLE w AS SELECT a k, s n FROM t WITH NO DATA"))
-                .isEqualTo(new Statement.CreateTable(at(14, TableName.of("w")), fields, PrimaryKey.NONE, TableLayout.NONE, false));
+                .isEqualTo(new Statement.CreateTable(
+                        at(14, TableName.of("w")), fields, PrimaryKey.NONE, TableLayout.NONE, false));
     }
 
     @Test

@@ -169,7 +169,14 @@ class LoaderTest {
                 Long.MAX_VALUE);
         try (MemoryAccount memory = store.budget().openAccount(1 << 28)) {
             Execution execution = new Execution(
-                    new LocalRunner(store), options, 100_000, 5000, Duration.ofDays(7), memory, cancellation, new JobMetrics());
+                    new LocalRunner(store),
+                    options,
+                    100_000,
+                    5000,
+                    Duration.ofDays(7),
+                    memory,
+                    cancellation,
+                    new JobMetrics());
             return new Loader(warehouse, store, execution)
                     .load(LoadRequest.ofFiles(SALES, List.of(file.toString()), mode), progress);
         }

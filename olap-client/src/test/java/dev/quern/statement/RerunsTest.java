@@ -19,7 +19,8 @@ class RerunsTest {
             reruns.await(conflict);
         }
 
-        assertThat(QuernException.from(catchThrowable(() -> reruns.await(conflict))).describe())
+        assertThat(QuernException.from(catchThrowable(() -> reruns.await(conflict)))
+                        .describe())
                 .startsWith("WRITE_CONFLICT: gave up after 10 runs")
                 .endsWith("table \"t\" was changed");
     }

@@ -46,7 +46,8 @@ class UpkeepTest {
     void crowd() {
         engine = Engine.open(folder.toString(), Map.of());
         session = new TestConnection(folder, Map.of());
-        session.runScript("CREATE TABLE t (i INT); CREATE TABLE ids AS SELECT i::int FROM generate_series(1, 100) s(i)");
+        session.runScript(
+                "CREATE TABLE t (i INT); CREATE TABLE ids AS SELECT i::int FROM generate_series(1, 100) s(i)");
         try (StagedWrite write = engine.warehouse().table(NAME).change()) {
             TableSnapshot ids = engine.warehouse().table(TableName.of("ids")).snapshot();
             execution(new LocalRunner(engine.store()), 1, 1).write(WrittenRows.scan("ids", ids), write);
@@ -104,7 +105,13 @@ class UpkeepTest {
     }
 
     private String firstChunk() {
-        return engine.warehouse().table(NAME).snapshot().splits().get(0).handle().location();
+        return engine.warehouse()
+                .table(NAME)
+                .snapshot()
+                .splits()
+                .get(0)
+                .handle()
+                .location();
     }
 
     private void deleteFirstRow() {
