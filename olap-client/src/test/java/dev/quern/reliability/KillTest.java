@@ -81,6 +81,8 @@ class KillTest {
                 apply(load("load", LongStream.range(0, IDS)), client);
                 for (int kill = 0; kill < kills; kill++) {
                     killOne(client, kill % 2 == 0);
+                    // Each check reads all of the history.
+                    client.runAll("SET gc_retention = 0", "VACUUM t", "RESET gc_retention");
                 }
                 apply(update(), client);
                 reclaimLeftovers(client);
@@ -126,7 +128,7 @@ class KillTest {
                 assertThat(fresh.faults("t")).isEmpty();
                 if (answer != null) {
                     assertThat(answer).isEqualTo(Worker.OK);
-                    assertThat(committed || kind == Kind.VACUUM).as("an acknowledged statement has committed").isTrue();
+                    assertThat(committed).as("an acknowledged statement has committed").isTrue();
                 }
                 if (committed && kind == Kind.COMPACTION) {
                     assertThat(fresh.number("SELECT ghost_rows + delta_chunks FROM sys.tables")).isZero();

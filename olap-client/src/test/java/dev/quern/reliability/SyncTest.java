@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -36,6 +37,8 @@ class SyncTest {
                 "ALTER TABLE t COMPACT",
                 "ALTER TABLE t ALTER COLUMN v TYPE VARCHAR",
                 "TRUNCATE copy"));
+        // Enough commits that metadata files are pruned and snapshots archived.
+        commits.addAll(Collections.nCopies(50, "ALTER TABLE t ROLLBACK TO VERSION 5"));
         try (WorkerProcess worker = new WorkerProcess(warehouse, strace)) {
             for (String command : commits) {
                 worker.run(command);
@@ -60,8 +63,9 @@ class SyncTest {
             }
             cut.follow(call);
             Path target = call.target();
+            // No version names these three.
             List<Path> atRisk = cut.atRiskIn(schema).stream()
-                    .filter(path -> !path.toString().matches(".*/(version-hint\\.text|\\.[^/]*)"))
+                    .filter(path -> !path.toString().matches(".*/(version-hint\\.text|.*\\.pending|\\.pruned-.*)"))
                     .toList();
             if (call.paths().size() == 2
                     && (schema.equals(target.getParent()) || target.toString().endsWith(".metadata.json"))) {
