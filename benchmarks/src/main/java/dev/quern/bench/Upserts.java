@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -179,9 +180,8 @@ final class Upserts {
     /** DuckDB's times come first, and then those of each way: into the whole table, and into the tenth. */
     private void report(List<Times> times, Report report) {
         double peer = times.get(0).middle();
-        for (Way way : Way.values()) {
-            double whole = times.get(1 + 2 * way.ordinal()).middle();
-            double tenth = times.get(2 + 2 * way.ordinal()).middle();
+        Iterator<Times> ours = times.listIterator(1);
+for (Way way : Way.values()) { double whole = ours.next().middle(); double tenth = ours.next().middle();
             String title = Report.format("%,d recent rows by `%s`", rows, way.title);
             report.ratio(
                     title,

@@ -1,5 +1,4 @@
 package dev.quern.file;
-import java.util.concurrent.TimeUnit;
 
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;

@@ -6,7 +6,7 @@ import java.util.HexFormat;
 import java.util.zip.CRC32;
 
 /**
- * The checksum of a JSON object, as its first member: {@code {"quern-crc32":"89abcdef",} and then the text that it
+ * The checksum of a JSON object, as its first member: a brace, {@code "quern-crc32":"89abcdef",} and then the text that it
  * covers. Other readers ignore the member, and other writers drop it.
  */
 final class JsonChecksum {

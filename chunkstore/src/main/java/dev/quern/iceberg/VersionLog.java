@@ -59,7 +59,8 @@ final class VersionLog {
             return known;
         }
         int number = known == null ? 0 : known.number();
-        while (true) {
+String hint = known == null ? storage.read(hintFile()) : null;
+while (true) {
             if (number == 0 || !folders.exists(file(number))) {
                 List<Integer> numbers = numbers(folders.list(folder));
                 if (numbers.isEmpty()) {
@@ -73,12 +74,17 @@ final class VersionLog {
             Folders.Status status = folders.status(file(number));
             String json = storage.read(file(number));
             if (status != null && json != null && status.equals(folders.status(file(number)))) {
-                return Version.parse(number, status, file(number), json);
+                checkHint(hint, number); return Version.parse(number, status, file(number), json);
             }
         }
     }
 
-    /** Work on a version that reads its older snapshots. */
+    /** The hint follows its version, so one that was ahead, and still is, shows that a commit has been lost. */
+private void checkHint(@Nullable String hint, int newest) throws IOException {
+if (hint != null && hint.matches("\\d{1,9}") && Integer.parseInt(hint) > newest && hint.equals(storage.read(hintFile())) && !folders.exists(file(Integer.parseInt(hint)))) {
+throw new QuernException(ErrorCode.DAMAGED_DATA, "%s is missing; restore it from a copy, or delete %s to go on from the commit before".formatted(file(Integer.parseInt(hint)), hintFile())); } }
+
+/** Work on a version that reads its older snapshots. */
     interface HistoryWork<T> {
         T run(Version version) throws IOException;
     }
@@ -187,7 +193,7 @@ final class VersionLog {
     private void tidy(int number, String scratch) {
         try {
             Folders.Status status = folders.status(file(number));
-            // Only other engines read the hint.
+            
             storage.write(scratch + "/hint", Integer.toString(number));
             if (!folders.exists(file(number + 1))) {
                 folders.move(scratch + "/hint", hintFile());

@@ -110,7 +110,7 @@ final class LoadAttempt implements AutoCloseable {
         if (upserts() && had.isEmpty() && asked.isEmpty()) {
             throw new QuernException(
                     ErrorCode.INVALID_PARAMETER,
-                    "table \"%s\" has no primary key by which to upsert; name its columns with the option key"
+                    "table \"%s\" has no primary key by which to upsert; name its columns with --key COLUMNS, or key = COLUMNS for ingest"
                             .formatted(name));
         }
         boolean differs = !asked.isEmpty() && !asked.hasSameColumns(had);

@@ -51,7 +51,7 @@ class KillTest {
         try {
             List<Future<?>> ends = new ArrayList<>();
             for (Kind kind : Kind.values()) {
-                ends.add(lanes.submit(() -> new Lane(kind).run((KILLS + 3 - kind.ordinal()) / 4)));
+                ends.add(lanes.submit(() -> new Lane(kind).run((KILLS + 3 - List.of(Kind.values()).indexOf(kind)) / 4)));
             }
             for (Future<?> end : ends) {
                 end.get();
@@ -71,7 +71,7 @@ class KillTest {
 
         Lane(Kind kind) {
             this.kind = kind;
-            this.random = new Random(SEED * Kind.values().length + kind.ordinal());
+            this.random = new Random(SEED * Kind.values().length + List.of(Kind.values()).indexOf(kind));
             this.warehouse = folder.resolve(kind.name());
         }
 
@@ -131,7 +131,9 @@ class KillTest {
                 assertThat(fresh.faults("t")).isEmpty();
                 if (answer != null) {
                     assertThat(answer).isEqualTo(Worker.OK);
-                    assertThat(committed).as("an acknowledged statement has committed").isTrue();
+                    assertThat(committed)
+                            .as("an acknowledged statement has committed")
+                            .isTrue();
                 }
                 if (committed && kind == Kind.COMPACTION) {
                     assertThat(fresh.number("SELECT ghost_rows + delta_chunks FROM sys.tables"))
