@@ -79,16 +79,34 @@ final class ChangeTarget {
                 : NewKeys.ANY;
     }
 
-    /** For a row that is inserted because no old one met the condition, as one with its key may be bound to. */
+    /** For a row that is inserted because no old one met a condition. Its key is absent if that asks for no more. */
     NewKeys keysOfInsert(List<Expr> newRow, Expr unmet) {
-        List<Expr> sameKey = new ArrayList<>();
-        for (int field : key()) {
-            if (newRow.get(field) instanceof Expr.Column value) {
-                sameKey.add(Expressions.compare("=", oldRow.get(field), value));
-                sameKey.add(Expressions.compare("=", value, oldRow.get(field)));
-            }
-        }
-        return sameKey.containsAll(Filters.conjuncts(unmet)) ? NewKeys.ABSENT : NewKeys.ANY;
+        return Filters.conjuncts(unmet).stream()
+                        .allMatch(conjunct -> key().stream().anyMatch(field -> equates(conjunct, field, newRow)))
+                ? NewKeys.ABSENT
+                : NewKeys.ANY;
+    }
+
+    /** Whether the condition holds for just the old row that has the new one's key. */
+    boolean matchesByKey(List<Expr> newRow, Expr condition) {
+        return !key().isEmpty()
+                && keysOfInsert(newRow, condition) == NewKeys.ABSENT
+                && key().stream().allMatch(field -> Filters.conjuncts(condition).stream()
+                        .anyMatch(conjunct -> equates(conjunct, field, newRow)));
+    }
+
+    private boolean equates(Expr conjunct, int field, List<Expr> newRow) {
+        return newRow.get(field) instanceof Expr.Column value
+                && (conjunct.equals(Expressions.compare("=", oldRow.get(field), value))
+                        || conjunct.equals(Expressions.compare("=", value, oldRow.get(field))));
+    }
+
+    /** Whether an updated row is just the one that was proposed with its key, so that nothing of it need be read. */
+    boolean isProposed(List<Expr> updated, List<? extends Expr> proposed) {
+        List<Integer> key = key();
+        return IntStream.range(0, updated.size())
+                .allMatch(field -> updated.get(field).equals(proposed.get(field))
+                        || (key.contains(field) && updated.get(field).equals(oldRow.get(field))));
     }
 
     /** The fields by which an error names a row: its key, else those that a condition finds it by, else all. */

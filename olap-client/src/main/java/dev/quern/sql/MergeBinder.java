@@ -5,7 +5,9 @@ import dev.quern.plan.Expr;
 import dev.quern.sql.MergeClause.Match;
 import dev.quern.sql.Statement.NewKeys;
 import dev.quern.type.DataType;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlNode;
 
@@ -18,6 +20,9 @@ final class MergeBinder {
 
     /** True in each row of the source, so that an outer join shows where there is none. */
     private final Expr.Column present;
+
+    /** The row that the last clause of each kind writes. */
+    private final Map<Match, List<Expr>> written = new EnumMap<>(Match.class);
 
     MergeBinder(QueryBinder queries, ChangeTarget.Name name, SqlNode from) {
         this.queries = queries;
@@ -52,6 +57,19 @@ final class MergeBinder {
             };
             newKeys = newKeys.and(ofClause);
         }
+        List<Expr> inserted = written.get(Match.SOURCE_ONLY);
+        List<Expr> updated = written.get(Match.BOTH);
+        if (inserted != null
+                && updated != null
+                && clauses.size() == 2
+                && clauses.stream().allMatch(clause -> clause.condition() == null)
+                && source.relation().columns().containsAll(inserted)
+                && target.matchesByKey(inserted, condition)
+                && target.isProposed(updated, inserted)) {
+            // Whole rows replace those with their keys, which takes no join of anything but the keys.
+            return new Statement.Upsert(
+                    Statement.Operation.MERGE, target.table, queries.binder().project(source.relation(), inserted));
+        }
         return new Statement.Change(
                 Statement.Operation.MERGE,
                 target.table,
@@ -70,14 +88,17 @@ final class MergeBinder {
         ExpressionBinder expressions = new ExpressionBinder(queries, scope, "a WHEN of MERGE");
         Branches.Condition condition = Branches.Condition.of(applies, clause.condition(), "WHEN");
         if (clause.action() instanceof MergeClause.Update update) {
-            return target.keysOfUpdate(branches.write(
-                    expressions, condition, () -> update.assignments().row(queries, target, expressions)));
+            List<Expr> row = branches.write(
+                    expressions, condition, () -> update.assignments().row(queries, target, expressions));
+            written.put(clause.match(), row);
+            return target.keysOfUpdate(row);
         } else if (clause.action() instanceof MergeClause.Insert insert) {
             ColumnList columns = new ColumnList(queries.binder(), target.table, insert.columns());
             List<Expr> row = branches.write(
                     expressions,
                     condition,
                     () -> columns.newRow(ColumnList.values(insert.values(), expressions::bind), insert.values()));
+            written.put(clause.match(), row);
             return target.keysOfInsert(row, on);
         } else if (clause.action() instanceof MergeClause.Delete) {
             branches.delete(expressions, condition);

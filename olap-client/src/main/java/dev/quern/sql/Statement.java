@@ -50,12 +50,7 @@ public sealed interface Statement {
     }
 
     /** Each row takes the place of any that has its primary key. */
-    record Upsert(Table table, Relation rows) implements Write {
-        @Override
-        public Operation operation() {
-            return Operation.UPSERT;
-        }
-    }
+    record Upsert(Operation operation, Table table, Relation rows) implements Write {}
 
     /** What is known of the primary keys that a change writes, other than those of the rows that they replace. */
     enum NewKeys {

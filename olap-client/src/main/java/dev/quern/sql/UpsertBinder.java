@@ -10,7 +10,6 @@ import dev.quern.table.PrimaryKey;
 import dev.quern.type.ErrorCode;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
@@ -106,8 +105,8 @@ final class UpsertBinder {
         }
         Branches branches = new Branches(queries, target, withOldRows(rows));
         List<Expr> updated = branches.write(expressions, condition, () -> update.row(queries, target, expressions));
-        if (where == null && isProposed(updated)) {
-            return new Statement.Upsert(target.table, proposed);
+        if (where == null && target.isProposed(updated, newRow)) {
+            return new Statement.Upsert(Statement.Operation.UPSERT, target.table, proposed);
         }
         branches.write(
                 new ExpressionBinder(queries, Scope.EMPTY, "VALUES"),
@@ -120,12 +119,5 @@ final class UpsertBinder {
                 target.keysOfUpdate(updated).and(Statement.NewKeys.ABSENT),
                 target.identifying(Expr.Literal.TRUE),
                 null);
-    }
-
-    /** Whether an updated row is just the one that was proposed, so that nothing of the old one need be read. */
-    private boolean isProposed(List<Expr> updated) {
-        return IntStream.range(0, updated.size())
-                .allMatch(field -> updated.get(field).equals(newRow.get(field))
-                        || (key.contains(field) && updated.get(field).equals(target.oldRow.get(field))));
     }
 }
