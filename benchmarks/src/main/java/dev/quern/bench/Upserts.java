@@ -181,7 +181,9 @@ final class Upserts {
     private void report(List<Times> times, Report report) {
         double peer = times.get(0).middle();
         Iterator<Times> ours = times.listIterator(1);
-for (Way way : Way.values()) { double whole = ours.next().middle(); double tenth = ours.next().middle();
+        for (Way way : Way.values()) {
+            double whole = ours.next().middle();
+            double tenth = ours.next().middle();
             String title = Report.format("%,d recent rows by `%s`", rows, way.title);
             report.ratio(
                     title,

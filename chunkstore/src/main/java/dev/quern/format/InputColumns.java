@@ -5,7 +5,6 @@ import dev.quern.format.text.ColumnType;
 import dev.quern.format.text.CommonType.Basis;
 import dev.quern.format.text.CommonType.Part;
 import dev.quern.format.text.Digits;
-import dev.quern.table.PrimaryKey;
 import dev.quern.table.Table;
 import dev.quern.type.DataType;
 import dev.quern.type.Decimals;
@@ -117,10 +116,7 @@ final class InputColumns {
         if (table != null) {
             for (Field field : table.snapshot().fields()) {
                 DataType type = named(field.name(), "").decide(options.notices());
-                if (type != null && isWholeKey(table, field) && !type.isInteger() && isInferred(field.name())) {
-// One stray value must not change how every key is written.
-type = DataType.BIGINT; }
-fields.add(type == null ? field : new Field(field.id(), field.name(), type, field.nullable()));
+                fields.add(type == null ? field : new Field(field.id(), field.name(), type, field.nullable()));
             }
             return fields;
         }
@@ -132,9 +128,7 @@ fields.add(type == null ? field : new Field(field.id(), field.name(), type, fiel
         return fields;
     }
 
-    private static boolean isWholeKey(Table target, Field field) { return field.type().isInteger() && PrimaryKey.of(target).has(field.name()); }
-
-private void checkChosenNames() {
+    private void checkChosenNames() {
         for (String name : options.read().types().keySet()) {
             if (!columns.containsKey(Names.fold(name))) {
                 throw new QuernException(

@@ -90,6 +90,9 @@ record Version(int number, Folders.Status status, TableMetadata metadata) {
 
     static QuernException damaged(String location, Exception cause) {
         String reason = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
-        return new QuernException(ErrorCode.DAMAGED_DATA, "cannot read %s: %s; restore the file from a copy".formatted(location, reason), cause);
+        return new QuernException(
+                ErrorCode.DAMAGED_DATA,
+                "cannot read %s: %s; restore the file from a copy".formatted(location, reason),
+                cause);
     }
 }

@@ -59,8 +59,8 @@ final class VersionLog {
             return known;
         }
         int number = known == null ? 0 : known.number();
-String hint = known == null ? storage.read(hintFile()) : null;
-while (true) {
+        String hint = known == null ? storage.read(hintFile()) : null;
+        while (true) {
             if (number == 0 || !folders.exists(file(number))) {
                 List<Integer> numbers = numbers(folders.list(folder));
                 if (numbers.isEmpty()) {
@@ -74,17 +74,27 @@ while (true) {
             Folders.Status status = folders.status(file(number));
             String json = storage.read(file(number));
             if (status != null && json != null && status.equals(folders.status(file(number)))) {
-                checkHint(hint, number); return Version.parse(number, status, file(number), json);
+                checkHint(hint, number);
+                return Version.parse(number, status, file(number), json);
             }
         }
     }
 
     /** The hint follows its version, so one that was ahead, and still is, shows that a commit has been lost. */
-private void checkHint(@Nullable String hint, int newest) throws IOException {
-if (hint != null && hint.matches("\\d{1,9}") && Integer.parseInt(hint) > newest && hint.equals(storage.read(hintFile())) && !folders.exists(file(Integer.parseInt(hint)))) {
-throw new QuernException(ErrorCode.DAMAGED_DATA, "%s is missing; restore it from a copy, or delete %s to go on from the commit before".formatted(file(Integer.parseInt(hint)), hintFile())); } }
+    private void checkHint(@Nullable String hint, int newest) throws IOException {
+        if (hint != null
+                && hint.matches("\\d{1,9}")
+                && Integer.parseInt(hint) > newest
+                && hint.equals(storage.read(hintFile()))
+                && !folders.exists(file(Integer.parseInt(hint)))) {
+            throw new QuernException(
+                    ErrorCode.DAMAGED_DATA,
+                    "%s is missing; restore it from a copy, or delete %s to go on from the commit before"
+                            .formatted(file(Integer.parseInt(hint)), hintFile()));
+        }
+    }
 
-/** Work on a version that reads its older snapshots. */
+    /** Work on a version that reads its older snapshots. */
     interface HistoryWork<T> {
         T run(Version version) throws IOException;
     }
@@ -193,7 +203,7 @@ throw new QuernException(ErrorCode.DAMAGED_DATA, "%s is missing; restore it from
     private void tidy(int number, String scratch) {
         try {
             Folders.Status status = folders.status(file(number));
-            
+
             storage.write(scratch + "/hint", Integer.toString(number));
             if (!folders.exists(file(number + 1))) {
                 folders.move(scratch + "/hint", hintFile());

@@ -277,16 +277,19 @@ class HistoryTest {
         assertThat(Warehouses.contents(root)).isEqualTo(before);
     }
 
-    @Test void aLostMetadataFileIsNotTakenForAnEarlierTable() throws IOException {
-commit(table().append(), 2);
-Path newest = files("v2.metadata.json").get(0);
-Files.delete(newest);
+    @Test
+    void aLostMetadataFileIsNotTakenForAnEarlierTable() throws IOException {
+        commit(table().append(), 2);
+        Path newest = files("v2.metadata.json").get(0);
+        Files.delete(newest);
 
-assertFails(ErrorCode.DAMAGED_DATA, newest + " is missing", () -> ids(Warehouses.open(root), SALES));
-Files.delete(newest.resolveSibling("version-hint.text"));
-assertThat(ids(Warehouses.open(root), SALES)).containsExactly(1L); }
+        assertFails(ErrorCode.DAMAGED_DATA, newest + " is missing", () -> ids(Warehouses.open(root), SALES));
+        Files.delete(newest.resolveSibling("version-hint.text"));
+        assertThat(ids(Warehouses.open(root), SALES)).containsExactly(1L);
+    }
 
-@Test void aVersionThatHasLostAFileIsNotRestored() throws IOException {
+    @Test
+    void aVersionThatHasLostAFileIsNotRestored() throws IOException {
         Path chunk = files(".parquet").get(0);
         commit(table().overwrite(), 2);
         Files.delete(chunk);

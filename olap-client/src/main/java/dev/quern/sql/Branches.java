@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 final class Branches {
     private static final Expr NONE = new Expr.Literal(Value.NULL, DataType.INTEGER);
 
-    
     private final ChangeTarget target;
     private final List<Expr> tests = new ArrayList<>();
     private final List<Expr> numbers = new ArrayList<>();
@@ -38,7 +37,7 @@ final class Branches {
     }
 
     Branches(QueryBinder queries, ChangeTarget target, Relation rows) {
-        
+
         this.target = target;
         this.rows = rows;
         this.taken = queries.binder().newColumn(DataType.INTEGER);

@@ -92,8 +92,9 @@ final class ChangeTarget {
     boolean matchesByKey(List<Expr> newRow, Expr condition) {
         return !key().isEmpty()
                 && keysOfInsert(newRow, condition) == NewKeys.ABSENT
-                && key().stream().allMatch(field -> Filters.conjuncts(condition).stream()
-                        .anyMatch(conjunct -> equates(conjunct, field, newRow)));
+                && key().stream()
+                        .allMatch(field -> Filters.conjuncts(condition).stream()
+                                .anyMatch(conjunct -> equates(conjunct, field, newRow)));
     }
 
     private boolean equates(Expr conjunct, int field, List<Expr> newRow) {

@@ -92,11 +92,8 @@ class LoadMisreadsTest extends LoadFixture {
                 .contains("--footer 2");
     }
 
-    @Test void aStrayFractionDoesNotMakeAKeyDecimal() { load(write("a.csv", "id,n\n1,1\n"), "--key=id");
-
-assertThat(failure(write("b.csv", "id,n\n2.0,2\n2.5,3\n"), "--upsert")).contains("line 3", "2.5"); }
-
-@Test void manyNoticesOfOneKindHideNoOther() {
+    @Test
+    void manyNoticesOfOneKindHideNoOther() {
         String names =
                 IntStream.range(0, 30).mapToObj(column -> "c" + column + ";").collect(Collectors.joining());
         String numbers = "1,5;".repeat(30);

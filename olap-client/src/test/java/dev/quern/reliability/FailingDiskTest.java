@@ -76,7 +76,9 @@ class FailingDiskTest {
             String rows = worker.run(Rows.query("filled"));
             List<String> before = Contents.of(disk.resolve("warehouse"));
             int freePages = 0;
-            for (String answer = attempt(command, 0); !answer.equals(Worker.OK); answer = attempt(command, ++freePages)) {
+            for (String answer = attempt(command, 0);
+                    !answer.equals(Worker.OK);
+                    answer = attempt(command, ++freePages)) {
                 assertThat(answer).as(command).startsWith("IO_ERROR").contains("No space left on device");
                 assertThat(Contents.of(disk.resolve("warehouse"))).as(answer).isEqualTo(before);
                 assertThat(worker.run(Rows.query("filled"))).isEqualTo(rows);

@@ -51,7 +51,8 @@ class KillTest {
         try {
             List<Future<?>> ends = new ArrayList<>();
             for (Kind kind : Kind.values()) {
-                ends.add(lanes.submit(() -> new Lane(kind).run((KILLS + 3 - List.of(Kind.values()).indexOf(kind)) / 4)));
+                ends.add(lanes.submit(() ->
+                        new Lane(kind).run((KILLS + 3 - List.of(Kind.values()).indexOf(kind)) / 4)));
             }
             for (Future<?> end : ends) {
                 end.get();
@@ -71,7 +72,8 @@ class KillTest {
 
         Lane(Kind kind) {
             this.kind = kind;
-            this.random = new Random(SEED * Kind.values().length + List.of(Kind.values()).indexOf(kind));
+            this.random = new Random(
+                    SEED * Kind.values().length + List.of(Kind.values()).indexOf(kind));
             this.warehouse = folder.resolve(kind.name());
         }
 
