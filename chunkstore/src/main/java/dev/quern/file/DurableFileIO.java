@@ -13,7 +13,7 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 
 /**
- * Files that survive a power cut once their stream has closed. Local ones go through NIO, and load nothing of Hadoop.
+ * Files whose bytes survive a power cut once their stream has closed; for their names, see {@link Folders#sync}. Local ones go through NIO, and load nothing of Hadoop.
  * See {@link Locations} for their names. Thread-safe, and not to be serialised: each process makes its own.
  */
 public final class DurableFileIO implements FileIO {

@@ -94,7 +94,10 @@ public interface Folders {
     /** Makes a folder in one that exists, unless it is there already. */
     void create(String folder) throws IOException;
 
-    /** Makes a folder and its missing parents, durably. */
+    /** As {@link #create}, for a new folder that need not survive a loss of power. */
+default void createTransient(String folder) throws IOException { create(folder); }
+
+/** Makes a folder and its missing parents, durably. */
     void createAll(String folder) throws IOException;
 
     /** Moves a file, over any file at the target. */

@@ -84,8 +84,7 @@ final class LocalFile implements StoredFile {
             DurableFileIO.createFolders(folder);
             try {
                 return new Writer(
-                        FileChannel.open(path, mode, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING),
-                        folder);
+                        FileChannel.open(path, mode, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING));
             } catch (FileAlreadyExistsException e) {
                 throw new AlreadyExistsException(e, "%s already exists", location);
             }
@@ -130,14 +129,12 @@ final class LocalFile implements StoredFile {
 
     private static final class Writer extends PositionOutputStream {
         private final FileChannel channel;
-        private final Path folder;
         private final OutputStream buffered;
         private long position;
         private boolean closed;
 
-        Writer(FileChannel channel, Path folder) {
+        Writer(FileChannel channel) {
             this.channel = channel;
-            this.folder = folder;
             this.buffered = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
         }
 
@@ -173,7 +170,7 @@ final class LocalFile implements StoredFile {
                     buffered.flush();
                     channel.force(true);
                 }
-                DurableFileIO.syncFolder(folder);
+                
             }
         }
     }

@@ -76,7 +76,7 @@ abstract class Staging implements StagedWrite {
         }
         this.scratch = workplace.folder();
         try {
-            storage.folders().create(chunkFolder());
+            storage.folders().createTransient(chunkFolder());
         } catch (IOException e) {
             workplace.close();
             throw failure(e);

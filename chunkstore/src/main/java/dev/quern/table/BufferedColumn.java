@@ -59,16 +59,16 @@ final class BufferedColumn {
         };
     }
 
-    void append(Vector column, Selection run) {
+    /** It makes room for so many more rows in all. */
+void append(Vector column, Selection run, int expected) {
         if (values.size() == 0 && column instanceof DictionaryVector coded && admit(coded.dictionary())) {
-            appendCodes(coded, run);
+            appendCodes(coded, run, expected);
             return;
         }
         for (int first = 0; first < codedRows; first += Batch.DEFAULT_ROWS) {
             values.append(flat(build(), Selection.all(codedRows).slice(first, Batch.DEFAULT_ROWS)));
         }
-        codedRows = 0;
-        values.append(checked(flat(column, run)));
+        codedRows = 0; values.expect(expected, 0); values.append(checked(flat(column, run)));
     }
 
     @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
@@ -85,10 +85,10 @@ final class BufferedColumn {
         return true;
     }
 
-    private void appendCodes(DictionaryVector coded, Selection run) {
+    private void appendCodes(DictionaryVector coded, Selection run, int expected) {
         int count = run.count();
         if (codes.length < codedRows + count) {
-            codes = memory.grow(codes, 2 * codedRows + count);
+            codes = memory.grow(codes, codedRows + Math.max(codedRows + count, expected));
         }
         int firstEntry = entries.size() - coded.dictionary().size();
         System.arraycopy(coded.codes(), run.from(), codes, codedRows, count);

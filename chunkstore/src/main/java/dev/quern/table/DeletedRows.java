@@ -4,13 +4,17 @@ import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** The rows that a write deletes: for each chunk, by its location, their positions in it. One thread at a time. */
 public final class DeletedRows {
     private final Map<String, RoaringBitmap> byChunk = new HashMap<>();
 
-    /** The same as plain data, which a task can report. */
+    private String lastChunk = "";
+private @Nullable RoaringBitmap last;
+
+/** The same as plain data, which a task can report. */
     public record Plain(Map<String, byte[]> bitmaps) {}
 
     public static DeletedRows of(Plain plain) {
@@ -27,7 +31,8 @@ public final class DeletedRows {
 
     /** Returns false if the row was there already. */
     public boolean add(String chunk, long position) {
-        return bitmap(chunk).checkedAdd(Math.toIntExact(position));
+        if (last == null || !chunk.equals(lastChunk)) { lastChunk = chunk; last = bitmap(chunk); }
+return last.checkedAdd(Math.toIntExact(position));
     }
 
     public void addAll(DeletedRows other) {
