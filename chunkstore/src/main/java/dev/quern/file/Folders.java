@@ -95,9 +95,11 @@ public interface Folders {
     void create(String folder) throws IOException;
 
     /** As {@link #create}, for a new folder that need not survive a loss of power. */
-default void createTransient(String folder) throws IOException { create(folder); }
+    default void createTransient(String folder) throws IOException {
+        create(folder);
+    }
 
-/** Makes a folder and its missing parents, durably. */
+    /** Makes a folder and its missing parents, durably. */
     void createAll(String folder) throws IOException;
 
     /** Moves a file, over any file at the target. */

@@ -170,7 +170,6 @@ final class LocalFile implements StoredFile {
                     buffered.flush();
                     channel.force(true);
                 }
-                
             }
         }
     }

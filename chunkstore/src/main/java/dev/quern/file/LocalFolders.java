@@ -83,9 +83,13 @@ final class LocalFolders implements Folders {
         sync(parent(path).toString());
     }
 
-    @Override public void createTransient(String folder) throws IOException { Files.createDirectory(Path.of(folder)); }
+    @Override
+    public void createTransient(String folder) throws IOException {
+        Files.createDirectory(Path.of(folder));
+    }
 
-@Override public void createAll(String folder) throws IOException {
+    @Override
+    public void createAll(String folder) throws IOException {
         DurableFileIO.createFolders(Path.of(folder));
     }
 

@@ -49,7 +49,7 @@ record IcebergHistory(IcebergTable table, Holds holds) implements TableHistory {
                 count.apply(SnapshotSummary.DELETED_RECORDS_PROP)
                         + count.apply(SnapshotSummary.ADDED_POS_DELETES_PROP)
                         - count.apply(SnapshotSummary.REMOVED_POS_DELETES_PROP),
-                totals ? Rollback.liveRows(snapshot) : null,
+                totals ? SnapshotState.liveRows(snapshot) : null,
                 PropertyUtil.propertyAsNullableLong(summary, SnapshotSummary.TOTAL_POS_DELETES_PROP),
                 PropertyUtil.propertyAsNullableLong(summary, SnapshotSummary.TOTAL_DATA_FILES_PROP),
                 PropertyUtil.propertyAsNullableLong(summary, SnapshotSummary.TOTAL_FILE_SIZE_PROP),
@@ -69,7 +69,7 @@ record IcebergHistory(IcebergTable table, Holds holds) implements TableHistory {
             return table.snapshot();
         }
         return new IcebergSnapshot(
-                new Rollback(table, snapshot).view(), table.location(), table.storage(), table.snapshot());
+                SnapshotState.view(table, snapshot), table.location(), table.storage(), table.snapshot());
     }
 
     @Override

@@ -13,8 +13,6 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;
 import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -153,7 +151,7 @@ final class IcebergSnapshot implements TableSnapshot {
         }
         String location = io.locate(snapshot.manifestListLocation());
         long rows = 0;
-        for (ManifestFile manifest : reading(location, () -> snapshot.allManifests(io))) {
+        for (ManifestFile manifest : Storage.reading(location, () -> snapshot.allManifests(io))) {
             if (manifest.content() == content && (manifest.hasAddedFiles() || manifest.hasExistingFiles())) {
                 manifests.put(manifest.path(), manifest);
                 rows += manifest.addedRowsCount() + manifest.existingRowsCount();
@@ -181,7 +179,7 @@ final class IcebergSnapshot implements TableSnapshot {
     private <F extends ContentFile<F>, T> List<T> files(
             ManifestFile manifest, Supplier<ManifestReader<F>> reader, Function<F, T> describe) {
         String location = io.locate(manifest.path());
-        return reading(location, () -> {
+        return Storage.reading(location, () -> {
             List<T> described = new ArrayList<>();
             long rows = 0;
             try (ManifestReader<F> files = reader.get()) {
@@ -227,21 +225,6 @@ final class IcebergSnapshot implements TableSnapshot {
             throw new QuernException(
                     ErrorCode.DAMAGED_DATA,
                     "%s is damaged: it lists %d rows, not %d".formatted(location, listed, expected));
-        }
-    }
-
-    static <T> T reading(String location, Storage.Action<T> action) {
-        try {
-            return action.run();
-        } catch (QuernException e) {
-            throw e;
-        } catch (IOException | RuntimeException e) {
-            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof SocketException || cause instanceof InterruptedIOException) {
-                    throw Storage.failure("read " + location, (IOException) cause);
-                }
-            }
-            throw Version.damaged(location, e);
         }
     }
 

@@ -179,7 +179,8 @@ public final class IcebergWarehouse implements HeldWarehouse {
                     folders.sync(root);
                     return;
                 } else if (!folders.exists(nameFile)) {
-                    storage.write(nameFile, spelled); folders.sync(location);
+                    storage.write(nameFile, spelled);
+                    folders.sync(location);
                 }
             }
         } catch (IOException e) {

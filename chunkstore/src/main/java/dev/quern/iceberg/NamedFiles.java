@@ -57,14 +57,14 @@ final class NamedFiles {
         for (ManifestFile manifest : manifests(snapshot, io)) {
             String location = io.locate(manifest.path());
             if (locations.add(location) && liveFiles(manifest) > 0) {
-                check(location, IcebergSnapshot.reading(location, () -> add(manifest, metadata)), liveFiles(manifest));
+                check(location, Storage.reading(location, () -> add(manifest, metadata)), liveFiles(manifest));
             }
         }
     }
 
     static List<ManifestFile> manifests(Snapshot snapshot, TableFileIO io) {
         String location = io.locate(snapshot.manifestListLocation());
-        List<ManifestFile> manifests = IcebergSnapshot.reading(location, () -> snapshot.allManifests(io));
+        List<ManifestFile> manifests = Storage.reading(location, () -> snapshot.allManifests(io));
         String chunks = snapshot.summary().get(SnapshotSummary.TOTAL_DATA_FILES_PROP);
         if (chunks != null) {
             check(

@@ -1,6 +1,5 @@
 package dev.quern.iceberg;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.quern.file.Folders;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
@@ -11,15 +10,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotIdGeneratorUtil;
-import org.apache.iceberg.SnapshotParser;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.util.JsonUtil;
-import org.apache.iceberg.util.PropertyUtil;
 
 /**
  * Makes an earlier snapshot's state the current one, by a new snapshot that shares its manifest list. So history stays
@@ -36,19 +30,6 @@ final class Rollback {
         this.storage = table.storage();
         this.target = target;
         this.io = new TableFileIO(storage.chunks().io(), table.location(), null);
-    }
-
-    static long liveRows(Snapshot snapshot) {
-        return PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.TOTAL_RECORDS_PROP, 0)
-                - PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.TOTAL_POS_DELETES_PROP, 0);
-    }
-
-    /** The table as it was, with the snapshot under its own id. Only for reading. */
-    TableMetadata view() {
-        TableMetadata then = SnapshotState.restore(table.version().metadata(), target, io);
-        TableMetadata bare =
-                TableMetadata.buildFrom(then).removeSnapshots(then.snapshots()).build();
-        return withSnapshot(bare, target.snapshotId(), target.summary());
     }
 
     void commit() throws IOException {
@@ -91,7 +72,8 @@ final class Rollback {
         if (sources != null) {
             summary.put(SourceLedger.HEAD, sources);
         }
-        TableMetadata next = withSnapshot(then, SnapshotIdGeneratorUtil.generateSnapshotID(), summary);
+        TableMetadata next =
+                SnapshotState.withSnapshot(then, target, SnapshotIdGeneratorUtil.generateSnapshotID(), summary);
         if (sources != null) {
             next = TableMetadata.buildFrom(next)
                     .setProperties(SourceLedger.properties(sources, next.currentSnapshot()))
@@ -129,7 +111,7 @@ final class Rollback {
         TableSketches.removeFrom(draft);
         List<Field> fields = Schemas.fromIceberg(draft.current().schema());
         if (fields.stream().allMatch(field -> now.schema().findField(field.id()) != null)
-                && 2 * liveRows(now.currentSnapshot()) >= liveRows(target)) {
+                && 2 * SnapshotState.liveRows(now.currentSnapshot()) >= SnapshotState.liveRows(target)) {
             Optional<TableSketches> sketches = TableSketches.after(now, List.of(), fields, table.location(), storage);
             if (sketches.isPresent()) {
                 sketches.get().addTo(draft);
@@ -141,33 +123,12 @@ final class Rollback {
         Map<String, String> summary = new HashMap<>(target.summary());
         summary.keySet().removeIf(key -> !key.startsWith("total-"));
         summary.putAll(SnapshotState.of(then));
-        long gained = liveRows(target) - liveRows(then.currentSnapshot());
+        long gained = SnapshotState.liveRows(target) - SnapshotState.liveRows(then.currentSnapshot());
         summary.put(
                 gained < 0 ? SnapshotSummary.DELETED_RECORDS_PROP : SnapshotSummary.ADDED_RECORDS_PROP,
                 Long.toString(Math.abs(gained)));
         summary.put(Draft.OPERATION, "rollback");
         summary.put(SnapshotState.RESTORED, Long.toString(target.sequenceNumber()));
         return summary;
-    }
-
-    /** Iceberg makes a snapshot from a manifest list that exists only by parsing one. */
-    private TableMetadata withSnapshot(TableMetadata base, long id, Map<String, String> summary) {
-        ObjectNode json = JsonUtil.mapper()
-                .createObjectNode()
-                .put("sequence-number", base.nextSequenceNumber())
-                .put("snapshot-id", id)
-                .put("timestamp-ms", System.currentTimeMillis())
-                .put("manifest-list", target.manifestListLocation())
-                .put("schema-id", base.currentSchemaId())
-                .put("first-row-id", base.nextRowId())
-                .put("added-rows", 0);
-        if (base.currentSnapshot() != null) {
-            json.put("parent-snapshot-id", base.currentSnapshot().snapshotId());
-        }
-        ObjectNode entries = json.putObject("summary").put("operation", DataOperations.OVERWRITE);
-        summary.forEach(entries::put);
-        return TableMetadata.buildFrom(base)
-                .setBranchSnapshot(SnapshotParser.fromJson(json.toString()), SnapshotRef.MAIN_BRANCH)
-                .build();
     }
 }

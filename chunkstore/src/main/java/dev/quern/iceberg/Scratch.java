@@ -29,7 +29,8 @@ final class Scratch implements AutoCloseable {
         String named =
                 PREFIX + id + "." + FolderNames.require(table.schema()) + "." + FolderNames.require(table.table());
         this.folder = storage.root() + "/" + (named.length() <= MAX_NAME_LENGTH ? named : PREFIX + id);
-        storage.folders().createAll(storage.root()); storage.folders().createTransient(folder);
+        storage.folders().createAll(storage.root());
+        storage.folders().createTransient(folder);
         this.lease = storage.leases().takeSoon(folder, 0);
     }
 

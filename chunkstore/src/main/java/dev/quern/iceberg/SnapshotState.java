@@ -1,18 +1,24 @@
 package dev.quern.iceberg;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.util.JsonUtil;
+import org.apache.iceberg.util.PropertyUtil;
 
 /**
  * What a table is besides its rows. Iceberg's snapshots name only their schema, so the rest goes in their summaries,
@@ -97,5 +103,42 @@ final class SnapshotState {
             }
         }
         return restarts;
+    }
+
+    static long liveRows(Snapshot snapshot) {
+        return PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.TOTAL_RECORDS_PROP, 0)
+                - PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.TOTAL_POS_DELETES_PROP, 0);
+    }
+
+    /** The table as it was, with the snapshot under its own id. Only for reading. */
+    static TableMetadata view(IcebergTable table, Snapshot target) {
+        TableMetadata then = restore(
+                table.version().metadata(),
+                target,
+                new TableFileIO(table.storage().chunks().io(), table.location(), null));
+        TableMetadata bare =
+                TableMetadata.buildFrom(then).removeSnapshots(then.snapshots()).build();
+        return withSnapshot(bare, target, target.snapshotId(), target.summary());
+    }
+
+    /** Iceberg makes a snapshot from a manifest list that exists only by parsing one. */
+    static TableMetadata withSnapshot(TableMetadata base, Snapshot target, long id, Map<String, String> summary) {
+        ObjectNode json = JsonUtil.mapper()
+                .createObjectNode()
+                .put("sequence-number", base.nextSequenceNumber())
+                .put("snapshot-id", id)
+                .put("timestamp-ms", System.currentTimeMillis())
+                .put("manifest-list", target.manifestListLocation())
+                .put("schema-id", base.currentSchemaId())
+                .put("first-row-id", base.nextRowId())
+                .put("added-rows", 0);
+        if (base.currentSnapshot() != null) {
+            json.put("parent-snapshot-id", base.currentSnapshot().snapshotId());
+        }
+        ObjectNode entries = json.putObject("summary").put("operation", DataOperations.OVERWRITE);
+        summary.forEach(entries::put);
+        return TableMetadata.buildFrom(base)
+                .setBranchSnapshot(SnapshotParser.fromJson(json.toString()), SnapshotRef.MAIN_BRANCH)
+                .build();
     }
 }

@@ -11,8 +11,10 @@ import dev.quern.type.QuernException;
 import dev.quern.type.Reasons;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.SocketException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -148,6 +150,22 @@ record Storage(String root, Folders folders, ChunkStore chunks) {
     void write(String location, String text) throws IOException {
         try (OutputStream out = chunks.io().newOutputFile(location).create()) {
             out.write(text.getBytes(StandardCharsets.UTF_8));
+        }
+    }
+
+    /** Runs a library over a file, and takes any failure but that of the network for damage. */
+    static <T> T reading(String location, Action<T> action) {
+        try {
+            return action.run();
+        } catch (QuernException e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                if (cause instanceof SocketException || cause instanceof InterruptedIOException) {
+                    throw failure("read " + location, (IOException) cause);
+                }
+            }
+            throw Version.damaged(location, e);
         }
     }
 }

@@ -60,7 +60,7 @@ final class BufferedColumn {
     }
 
     /** It makes room for so many more rows in all. */
-void append(Vector column, Selection run, int expected) {
+    void append(Vector column, Selection run, int expected) {
         if (values.size() == 0 && column instanceof DictionaryVector coded && admit(coded.dictionary())) {
             appendCodes(coded, run, expected);
             return;
@@ -68,7 +68,9 @@ void append(Vector column, Selection run, int expected) {
         for (int first = 0; first < codedRows; first += Batch.DEFAULT_ROWS) {
             values.append(flat(build(), Selection.all(codedRows).slice(first, Batch.DEFAULT_ROWS)));
         }
-        codedRows = 0; values.expect(expected, 0); values.append(checked(flat(column, run)));
+        codedRows = 0;
+        values.expect(expected, 0);
+        values.append(checked(flat(column, run)));
     }
 
     @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.

@@ -12,9 +12,9 @@ public final class DeletedRows {
     private final Map<String, RoaringBitmap> byChunk = new HashMap<>();
 
     private String lastChunk = "";
-private @Nullable RoaringBitmap last;
+    private @Nullable RoaringBitmap last;
 
-/** The same as plain data, which a task can report. */
+    /** The same as plain data, which a task can report. */
     public record Plain(Map<String, byte[]> bitmaps) {}
 
     public static DeletedRows of(Plain plain) {
@@ -31,8 +31,11 @@ private @Nullable RoaringBitmap last;
 
     /** Returns false if the row was there already. */
     public boolean add(String chunk, long position) {
-        if (last == null || !chunk.equals(lastChunk)) { lastChunk = chunk; last = bitmap(chunk); }
-return last.checkedAdd(Math.toIntExact(position));
+        if (last == null || !chunk.equals(lastChunk)) {
+            lastChunk = chunk;
+            last = bitmap(chunk);
+        }
+        return last.checkedAdd(Math.toIntExact(position));
     }
 
     public void addAll(DeletedRows other) {

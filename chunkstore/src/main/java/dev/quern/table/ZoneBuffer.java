@@ -42,8 +42,12 @@ final class ZoneBuffer {
             long added = bytesOf(batch, slice);
             if (bytes + added <= maxBytes || (rows == 0 && count == 1)) {
                 // Past a few batches, one step to full size is cheaper than doubling.
-int expected = rows < 2 * Batch.DEFAULT_ROWS ? 0 : (int) Math.min(maxRows, maxBytes * rows / Math.max(1, bytes)) - rows;
-for (int column = 0; column < columns.length; column++) { columns[column].append(batch.column(column), slice, expected); }
+                int expected = rows < 2 * Batch.DEFAULT_ROWS
+                        ? 0
+                        : (int) Math.min(maxRows, maxBytes * rows / Math.max(1, bytes)) - rows;
+                for (int column = 0; column < columns.length; column++) {
+                    columns[column].append(batch.column(column), slice, expected);
+                }
                 rows += count;
                 bytes += added;
                 break;

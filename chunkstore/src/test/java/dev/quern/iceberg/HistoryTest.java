@@ -310,7 +310,7 @@ class HistoryTest {
                         List.of(new TableLayout.SortColumn("day", false, false)),
                         List.of(new TableLayout.PartitionColumn("day", TableLayout.Transform.IDENTITY)))));
 
-        TableMetadata then = new Rollback(table(), bare).view();
+        TableMetadata then = SnapshotState.view(table(), bare);
 
         assertThat(Schemas.fromIceberg(then.schema())).extracting(Field::name).containsExactly("id");
         assertThat(Layouts.of(then)).isEqualTo(TableLayout.NONE);
