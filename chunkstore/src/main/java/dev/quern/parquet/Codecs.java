@@ -6,7 +6,6 @@ import dev.quern.vector.LittleEndian;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.lz4.Lz4HadoopStreams;
 import io.airlift.compress.lzo.LzoHadoopStreams;
-import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +14,7 @@ import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorInputStream
 import org.apache.commons.compress.compressors.snappy.SnappyCompressorInputStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.brotli.dec.BrotliInputStream;
+import org.xerial.snappy.Snappy;
 
 /** Decompresses pages, without the Hadoop configuration that parquet-java's own codec factory needs. */
 final class Codecs {
@@ -33,7 +33,8 @@ final class Codecs {
         byte[] data = source.data;
 
         long produced = switch (codec) {
-            case SNAPPY -> new SnappyDecompressor().decompress(data, start, length, target, 0, size);
+            // The native code trusts the length that the page starts with.
+case SNAPPY -> Snappy.uncompressedLength(data, start, length) == size ? Snappy.uncompress(data, start, length, target, 0) : -1;
             case ZSTD -> Zstd.decompressByteArray(target, 0, size, data, start, length);
             case LZ4_RAW -> new Lz4Decompressor().decompress(data, start, length, target, 0, size);
             case LZ4 -> eitherLz4(data, start, length, target, size);

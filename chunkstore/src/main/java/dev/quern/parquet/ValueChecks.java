@@ -10,6 +10,7 @@ import dev.quern.vector.BytesVector;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.LittleEndian;
 import dev.quern.vector.LongVector;
+import dev.quern.vector.Utf8Check;
 import dev.quern.vector.VectorBuilder;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -77,29 +78,6 @@ public final class ValueChecks {
         }
     }
 
-    private static void checkText(BytesVector values) {
-        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
-        for (int row = 0; row < values.size(); row++) {
-            int start = values.starts()[row];
-            if (!values.isNull(row) && !isAscii(values.data(), start, values.end(row))) {
-                try {
-                    decoder.decode(ByteBuffer.wrap(values.data(), start, values.lengths()[row]));
-                } catch (CharacterCodingException e) {
-                    throw new MalformedParquetException("a text is not UTF-8");
-                }
-            }
-        }
-    }
-
-    private static boolean isAscii(byte[] data, int start, int end) {
-        long bits = 0;
-        int position = start;
-        for (; position + Long.BYTES <= end; position += Long.BYTES) {
-            bits |= LittleEndian.longAt(data, position);
-        }
-        for (; position < end; position++) {
-            bits |= data[position];
-        }
-        return (bits & 0x8080_8080_8080_8080L) == 0;
-    }
+private static void checkText(BytesVector values) { Utf8Check check = new Utf8Check();
+for (int row = 0; row < values.size(); row++) { require(values.isNull(row) || check.firstMalformed(values.data(), values.starts()[row], values.end(row)) < 0, "a text is not UTF-8"); } }
 }

@@ -6,6 +6,7 @@ import dev.quern.format.text.Lines;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.vector.LittleEndian;
+import dev.quern.vector.Utf8Check;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -36,7 +37,7 @@ record CsvLayout(
         ByteBuffer above,
         long firstLine,
         int footerRows) {
-    private static final long HIGH_BITS = 0x8080808080808080L;
+    
 
     String place(long line) {
         return location + ", line " + line;
@@ -71,11 +72,9 @@ record CsvLayout(
         }
     }
 
-    /** Fails unless the bytes, which start on that line and are padded, were text in the file's encoding. */
+    /** Fails unless the bytes, which start on that line , were text in the file's encoding. */
     static void checkEncoding(Utf8Input text, byte[] bytes, int size, long firstLine) {
-        int bad = isAscii(bytes, size)
-                ? -1
-                : text.isTranscoded() ? firstUndecoded(bytes, size) : firstMalformed(bytes, size);
+int bad = text.isTranscoded() ? firstUndecoded(bytes, size) : new Utf8Check().firstMalformed(bytes, 0, size);
         if (bad >= 0) {
             int start = Math.max(Lines.previous(bytes, bad + 1), bad - 30);
             throw new QuernException(
@@ -92,28 +91,9 @@ record CsvLayout(
         }
     }
 
-    /** May say no because of the bytes that follow. */
-    private static boolean isAscii(byte[] bytes, int size) {
-        long bits = 0;
-        for (int at = 0; at < size; at += Long.BYTES) {
-            bits |= LittleEndian.longAt(bytes, at);
-        }
-        return (bits & HIGH_BITS) == 0;
-    }
-
-    private static int firstUndecoded(byte[] bytes, int size) {
-        String marker = new String(Utf8Input.UNDECODED.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+    private static int firstUndecoded(byte[] bytes, int size) { if (Utf8Check.skipAscii(bytes, 0, size) == size) { return -1; }
+String marker = new String(Utf8Input.UNDECODED.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
         return new String(bytes, 0, size, StandardCharsets.ISO_8859_1).indexOf(marker);
     }
 
-    private static int firstMalformed(byte[] bytes, int size) {
-        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
-        ByteBuffer source = ByteBuffer.wrap(bytes, 0, size);
-        CharBuffer characters = CharBuffer.allocate(1 << 13);
-        CoderResult result;
-        do {
-            result = decoder.decode(source, characters.clear(), true);
-        } while (result.isOverflow());
-        return result.isError() ? source.position() : -1;
-    }
 }

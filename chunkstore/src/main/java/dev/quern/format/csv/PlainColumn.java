@@ -24,7 +24,10 @@ import java.util.Arrays;
 final class PlainColumn {
     private static final long ZEROS = 0x3030303030303030L;
 
-    private final MemoryAccount memory;
+    /** So many digits fit 64 bits, and turn negative if they do not fit a long. */
+private static final int LONG_DIGITS = 19;
+
+private final MemoryAccount memory;
     private long[] values = {};
     private long[] validity = {};
     private byte[] scales = {};
@@ -74,11 +77,9 @@ final class PlainColumn {
             long digits = word << (Long.SIZE - Byte.SIZE * length);
             if (length > 0
                     && length <= longestQuick
-                    && (((digits + 0x7676767676767676L) | digits) & 0x8080808080808080L) == 0
+                    && areDigits(digits)
                     && ((word & 0xff) | (length == 1 ? 1 : 0)) != 0) {
-                digits = (digits * 10 + (digits >>> 8)) & 0x00ff00ff00ff00ffL;
-                digits = (digits * 100 + (digits >>> 16)) & 0x0000ffff0000ffffL;
-                numbers[row] = (digits * 10_000 + (digits >>> 32)) & 0xffffffffL;
+                numbers[row] = sum(digits);
                 longest = Math.max(longest, length);
             } else if (!readNull(data, start, length, row, words) && !readNumber(data, start, start + length, row)) {
                 return false;
@@ -88,7 +89,12 @@ final class PlainColumn {
         return true;
     }
 
-    private boolean readNull(byte[] data, int start, int length, int row, NullWords words) {
+    private static boolean areDigits(long word) { return (((word + 0x7676767676767676L) | word) & 0x8080808080808080L) == 0; }
+
+/** The number that eight digits spell, the first in the lowest byte. */
+private static long sum(long digits) { long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff00ff00ff00ffL; long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000ffff0000ffffL; return (fours * 10_000 + (fours >>> 32)) & 0xffffffffL; }
+
+private boolean readNull(byte[] data, int start, int length, int row, NullWords words) {
         if (length > 0 && !words.matches(data, start, length)) {
             return false;
         }
@@ -101,9 +107,9 @@ final class PlainColumn {
 
     private boolean readNumber(byte[] data, int start, int end, int row) {
         int first = data[start] == '-' ? start + 1 : start;
-        int point = end;
-        long value = 0;
-        for (int at = first; at < end; at++) {
+        int point = end; long value = 0; int at = first;
+for (; end - at >= Long.BYTES && areDigits(LittleEndian.longAt(data, at) ^ ZEROS); at += Long.BYTES) { value = 100_000_000 * value + sum(LittleEndian.longAt(data, at) ^ ZEROS); }
+for (; at < end; at++) {
             int digit = data[at] - '0';
             if (digit >= 0 && digit <= 9) {
                 value = 10 * value + digit;
@@ -117,8 +123,8 @@ final class PlainColumn {
         int decimals = Math.max(0, end - point - 1);
         if (whole == 0
                 || (whole > 1 && data[first] == '0')
-                || whole + decimals > (decimals == 0 ? DataType.MAX_SHORT_PRECISION : Decimals.DOUBLE_DIGITS)
-                || (value == 0 && first > start)) {
+                || whole + decimals > (decimals == 0 ? LONG_DIGITS : Decimals.DOUBLE_DIGITS)
+                || value < 0 || (value == 0 && first > start)) {
             return false;
         } else if (decimals > 0) {
             whole = data[first] == '0' ? 0 : whole;
@@ -198,7 +204,7 @@ final class PlainColumn {
             }
             return true;
         }
-        int room = type.isInteger() ? Decimals.wholeDigits(type) - 1 : type.precision() - type.scale();
+        int room = type.equals(DataType.BIGINT) ? LONG_DIGITS : type.isInteger() ? Decimals.wholeDigits(type) - 1 : type.precision() - type.scale();
         if (type.physical() != PhysicalType.LONG || scale > type.scale() || wholeDigits > room) {
             return false;
         }
