@@ -34,7 +34,10 @@ final class Codecs {
 
         long produced = switch (codec) {
             // The native code trusts the length that the page starts with.
-case SNAPPY -> Snappy.uncompressedLength(data, start, length) == size ? Snappy.uncompress(data, start, length, target, 0) : -1;
+            case SNAPPY ->
+                Snappy.uncompressedLength(data, start, length) == size
+                        ? Snappy.uncompress(data, start, length, target, 0)
+                        : -1;
             case ZSTD -> Zstd.decompressByteArray(target, 0, size, data, start, length);
             case LZ4_RAW -> new Lz4Decompressor().decompress(data, start, length, target, 0, size);
             case LZ4 -> eitherLz4(data, start, length, target, size);

@@ -8,15 +8,10 @@ import dev.quern.type.PhysicalType;
 import dev.quern.type.Value;
 import dev.quern.vector.BytesVector;
 import dev.quern.vector.FlatVector;
-import dev.quern.vector.LittleEndian;
 import dev.quern.vector.LongVector;
 import dev.quern.vector.Utf8Check;
 import dev.quern.vector.VectorBuilder;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +73,13 @@ public final class ValueChecks {
         }
     }
 
-private static void checkText(BytesVector values) { Utf8Check check = new Utf8Check();
-for (int row = 0; row < values.size(); row++) { require(values.isNull(row) || check.firstMalformed(values.data(), values.starts()[row], values.end(row)) < 0, "a text is not UTF-8"); } }
+    private static void checkText(BytesVector values) {
+        Utf8Check check = new Utf8Check();
+        for (int row = 0; row < values.size(); row++) {
+            require(
+                    values.isNull(row)
+                            || check.firstMalformed(values.data(), values.starts()[row], values.end(row)) < 0,
+                    "a text is not UTF-8");
+        }
+    }
 }

@@ -43,6 +43,8 @@ public final class Utf8Check {
     }
 
     private static boolean isAscii(byte[] text, int at, int end) {
-        return ((end - at < Long.BYTES ? LittleEndian.shortWord(text, at, end - at) : LittleEndian.longAt(text, at)) & HIGH_BITS) == 0;
+        return ((end - at < Long.BYTES ? LittleEndian.shortWord(text, at, end - at) : LittleEndian.longAt(text, at))
+                        & HIGH_BITS)
+                == 0;
     }
 }

@@ -17,7 +17,9 @@ class Utf8CheckTest {
         for (int round = 0; round < 5000; round++) {
             StringBuilder text = new StringBuilder();
             for (int part = random.nextInt(6); part > 0; part--) {
-                text.append(List.of("a", "é", "日", "😀").get(random.nextInt(4)).repeat(random.nextInt(round % 50 == 0 ? 700 : 20)));
+                text.append(List.of("a", "é", "日", "😀")
+                        .get(random.nextInt(4))
+                        .repeat(random.nextInt(round % 50 == 0 ? 700 : 20)));
             }
             byte[] bytes = text.toString().getBytes(StandardCharsets.UTF_8);
             if (bytes.length > 0 && random.nextBoolean()) {
@@ -26,9 +28,14 @@ class Utf8CheckTest {
             int start = Math.min(bytes.length, random.nextInt(2));
             int end = Math.max(start, bytes.length - random.nextInt(2));
             ByteBuffer source = ByteBuffer.wrap(bytes, start, end - start);
-            boolean malformed = StandardCharsets.UTF_8.newDecoder().decode(source, CharBuffer.allocate(bytes.length), true).isError();
+            boolean malformed = StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(source, CharBuffer.allocate(bytes.length), true)
+                    .isError();
 
-            assertThat(check.firstMalformed(bytes, start, end)).as("round %d", round).isEqualTo(malformed ? source.position() : -1);
+            assertThat(check.firstMalformed(bytes, start, end))
+                    .as("round %d", round)
+                    .isEqualTo(malformed ? source.position() : -1);
         }
     }
 }

@@ -93,13 +93,23 @@ class LoadMisreadsTest extends LoadFixture {
     }
 
     @ParameterizedTest
-@CsvSource({"9223372036854775807, BIGINT", "-9223372036854775808, BIGINT", "9223372036854775808, DECIMAL", "-9223372036854775809, DECIMAL", "18446744073709551621, DECIMAL"})
-void aLongIdKeepsEveryDigit(String id, String type) {
-for (String file : List.of(write("a.csv", "id\n7\n" + id + "\n"), write("a.jsonl", "{\"id\":7}\n{\"id\":" + id + "}\n"))) {
-assertThat(load(file, "--replace")).contains("id " + type);
-assertThat(rows()).isEqualTo("id\n7\n" + id + "\n"); } }
+    @CsvSource({
+        "9223372036854775807, BIGINT",
+        "-9223372036854775808, BIGINT",
+        "9223372036854775808, DECIMAL",
+        "-9223372036854775809, DECIMAL",
+        "18446744073709551621, DECIMAL"
+    })
+    void aLongIdKeepsEveryDigit(String id, String type) {
+        for (String file :
+                List.of(write("a.csv", "id\n7\n" + id + "\n"), write("a.jsonl", "{\"id\":7}\n{\"id\":" + id + "}\n"))) {
+            assertThat(load(file, "--replace")).contains("id " + type);
+            assertThat(rows()).isEqualTo("id\n7\n" + id + "\n");
+        }
+    }
 
-@Test void manyNoticesOfOneKindHideNoOther() {
+    @Test
+    void manyNoticesOfOneKindHideNoOther() {
         String names =
                 IntStream.range(0, 30).mapToObj(column -> "c" + column + ";").collect(Collectors.joining());
         String numbers = "1,5;".repeat(30);

@@ -5,14 +5,10 @@ import dev.quern.format.text.ExactParser;
 import dev.quern.format.text.Lines;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
-import dev.quern.vector.LittleEndian;
 import dev.quern.vector.Utf8Check;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
@@ -37,7 +33,6 @@ record CsvLayout(
         ByteBuffer above,
         long firstLine,
         int footerRows) {
-    
 
     String place(long line) {
         return location + ", line " + line;
@@ -74,7 +69,7 @@ record CsvLayout(
 
     /** Fails unless the bytes, which start on that line , were text in the file's encoding. */
     static void checkEncoding(Utf8Input text, byte[] bytes, int size, long firstLine) {
-int bad = text.isTranscoded() ? firstUndecoded(bytes, size) : new Utf8Check().firstMalformed(bytes, 0, size);
+        int bad = text.isTranscoded() ? firstUndecoded(bytes, size) : new Utf8Check().firstMalformed(bytes, 0, size);
         if (bad >= 0) {
             int start = Math.max(Lines.previous(bytes, bad + 1), bad - 30);
             throw new QuernException(
@@ -91,9 +86,11 @@ int bad = text.isTranscoded() ? firstUndecoded(bytes, size) : new Utf8Check().fi
         }
     }
 
-    private static int firstUndecoded(byte[] bytes, int size) { if (Utf8Check.skipAscii(bytes, 0, size) == size) { return -1; }
-String marker = new String(Utf8Input.UNDECODED.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+    private static int firstUndecoded(byte[] bytes, int size) {
+        if (Utf8Check.skipAscii(bytes, 0, size) == size) {
+            return -1;
+        }
+        String marker = new String(Utf8Input.UNDECODED.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
         return new String(bytes, 0, size, StandardCharsets.ISO_8859_1).indexOf(marker);
     }
-
 }

@@ -25,9 +25,9 @@ final class PlainColumn {
     private static final long ZEROS = 0x3030303030303030L;
 
     /** So many digits fit 64 bits, and turn negative if they do not fit a long. */
-private static final int LONG_DIGITS = 19;
+    private static final int LONG_DIGITS = 19;
 
-private final MemoryAccount memory;
+    private final MemoryAccount memory;
     private long[] values = {};
     private long[] validity = {};
     private byte[] scales = {};
@@ -89,12 +89,18 @@ private final MemoryAccount memory;
         return true;
     }
 
-    private static boolean areDigits(long word) { return (((word + 0x7676767676767676L) | word) & 0x8080808080808080L) == 0; }
+    private static boolean areDigits(long word) {
+        return (((word + 0x7676767676767676L) | word) & 0x8080808080808080L) == 0;
+    }
 
-/** The number that eight digits spell, the first in the lowest byte. */
-private static long sum(long digits) { long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff00ff00ff00ffL; long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000ffff0000ffffL; return (fours * 10_000 + (fours >>> 32)) & 0xffffffffL; }
+    /** The number that eight digits spell, the first in the lowest byte. */
+    private static long sum(long digits) {
+        long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff00ff00ff00ffL;
+        long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000ffff0000ffffL;
+        return (fours * 10_000 + (fours >>> 32)) & 0xffffffffL;
+    }
 
-private boolean readNull(byte[] data, int start, int length, int row, NullWords words) {
+    private boolean readNull(byte[] data, int start, int length, int row, NullWords words) {
         if (length > 0 && !words.matches(data, start, length)) {
             return false;
         }
@@ -107,9 +113,13 @@ private boolean readNull(byte[] data, int start, int length, int row, NullWords 
 
     private boolean readNumber(byte[] data, int start, int end, int row) {
         int first = data[start] == '-' ? start + 1 : start;
-        int point = end; long value = 0; int at = first;
-for (; end - at >= Long.BYTES && areDigits(LittleEndian.longAt(data, at) ^ ZEROS); at += Long.BYTES) { value = 100_000_000 * value + sum(LittleEndian.longAt(data, at) ^ ZEROS); }
-for (; at < end; at++) {
+        int point = end;
+        long value = 0;
+        int at = first;
+        for (; end - at >= Long.BYTES && areDigits(LittleEndian.longAt(data, at) ^ ZEROS); at += Long.BYTES) {
+            value = 100_000_000 * value + sum(LittleEndian.longAt(data, at) ^ ZEROS);
+        }
+        for (; at < end; at++) {
             int digit = data[at] - '0';
             if (digit >= 0 && digit <= 9) {
                 value = 10 * value + digit;
@@ -124,7 +134,8 @@ for (; at < end; at++) {
         if (whole == 0
                 || (whole > 1 && data[first] == '0')
                 || whole + decimals > (decimals == 0 ? LONG_DIGITS : Decimals.DOUBLE_DIGITS)
-                || value < 0 || (value == 0 && first > start)) {
+                || value < 0
+                || (value == 0 && first > start)) {
             return false;
         } else if (decimals > 0) {
             whole = data[first] == '0' ? 0 : whole;
@@ -204,7 +215,9 @@ for (; at < end; at++) {
             }
             return true;
         }
-        int room = type.equals(DataType.BIGINT) ? LONG_DIGITS : type.isInteger() ? Decimals.wholeDigits(type) - 1 : type.precision() - type.scale();
+        int room = type.equals(DataType.BIGINT)
+                ? LONG_DIGITS
+                : type.isInteger() ? Decimals.wholeDigits(type) - 1 : type.precision() - type.scale();
         if (type.physical() != PhysicalType.LONG || scale > type.scale() || wholeDigits > room) {
             return false;
         }

@@ -201,7 +201,9 @@ final class JsonRecords {
     private void readValue(JsonParser parser, JsonKey key) throws IOException {
         JsonToken token = parser.nextToken();
         if (token == JsonToken.VALUE_NUMBER_INT
-                && (parser.getTextLength() <= LONG_DIGITS || parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER) && options.nullText() == null) {
+                && (parser.getTextLength() <= LONG_DIGITS
+                        || parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER)
+                && options.nullText() == null) {
             key.cells.add(count, Cells.WHOLE, parser.getLongValue());
         } else if (token == JsonToken.START_OBJECT && !key.keptWhole) {
             key.cells.add(count, Cells.STRUCT, 0);

@@ -23,7 +23,9 @@ public final class NullWords {
         if (chosen != null) {
             return Arrays.equals(text, start, start + length, chosen, 0, chosen.length);
         }
-        return ((text[start] | 0x20) == 'n' || text[start] == '\\') && length > 1 && length <= LONGEST_USUAL
+        return ((text[start] | 0x20) == 'n' || text[start] == '\\')
+                && length > 1
+                && length <= LONGEST_USUAL
                 && ExactParser.meansNull(text, start, length);
     }
 }
