@@ -18,7 +18,7 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 /** Deletes the {@link TemporaryFolder}s of killed clients, once their leases have run out and YARN has no job of theirs. */
 final class FolderSweep {
     private static final Pattern NAME = Pattern.compile(TemporaryFolder.PREFIX + "(\\d{1,9})s-.*");
-    private static final Pattern STAGED_CHUNKS = Pattern.compile(".*/\\.write-[0-9a-f-]{36}/chunks");
+    private static final Pattern STAGED_CHUNKS = Pattern.compile(".*/\\.write-[0-9a-f-]{36}[^/]*/chunks");
     private static final EnumSet<YarnApplicationState> ENDED =
             EnumSet.of(YarnApplicationState.FINISHED, YarnApplicationState.FAILED, YarnApplicationState.KILLED);
 
