@@ -25,7 +25,7 @@ final class Joining {
     /** Below this many rows, a filter costs next to nothing to build, and a scan has little to save. */
     private static final double FEW_ROWS = 50_000;
 
-    private static final double HANDFUL_FACTOR = 100;
+    private static final double HANDFUL_ROWS = 10;
 
     private static final int USUAL_TEXT_BYTES = 32;
 
@@ -149,7 +149,7 @@ final class Joining {
 
     /** Holding a handful of rows, as an upsert often has, pays even beside a table of middling size. */
     private boolean isFarLarger(double rows) {
-        return JoinOrder.dwarfs(rows, left.rows()) || (rows > FEW_ROWS && rows > HANDFUL_FACTOR * left.rows());
+        return JoinOrder.dwarfs(rows, left.rows()) || (rows > FEW_ROWS && left.rows() <= HANDFUL_ROWS);
     }
 
     /** The built keys are absent if they are not broadcast. */
