@@ -2,8 +2,10 @@ package dev.quern.parquet;
 
 import dev.quern.type.Field;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
@@ -20,11 +22,14 @@ public final class ChunkSchema {
     private static final int COUNT_BYTES = 16;
 
     final List<ParquetColumn> columns;
+    final Set<Integer> bloomFieldIds;
 
     private final List<SchemaElement> elements;
     private final int emptyFooterBytes;
 
-    public ChunkSchema(List<Field> fields) {
+    /** The fields with these ids get a Bloom filter in each zone that has no dictionary for them. */
+    public ChunkSchema(List<Field> fields, Collection<Integer> bloomFieldIds) {
+        this.bloomFieldIds = Set.copyOf(bloomFieldIds);
         elements = SchemaWriter.write(fields);
         columns = new FileSchema(elements, "a chunk").columns;
         emptyFooterBytes = footer(List.of()).length;

@@ -38,7 +38,7 @@ public final class SingleFileWriter implements AutoCloseable {
     public SingleFileWriter(List<Field> fields, OutputStream stream, MemoryAccount memory, int threads) {
         int workers = Math.max(1, Math.min(threads, MAX_THREADS));
         long zoneBytes = Math.min(MAX_ZONE_BYTES, memory.limit() / ZONES_PER_ACCOUNT);
-        ChunkSchema schema = new ChunkSchema(fields);
+        ChunkSchema schema = new ChunkSchema(fields, List.of());
         this.memory = memory.child();
         encoder = new ZoneEncoder(schema, this.memory, workers);
         file = new ParquetWriter(schema, stream);

@@ -3,10 +3,21 @@ package dev.quern.operator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The counts of a job, by stage. Any thread may add to them or read them while it runs. */
 public final class JobMetrics {
     private final Map<Integer, StageMetrics> stages = new ConcurrentHashMap<>();
+    private final List<String> jobIds = new CopyOnWriteArrayList<>();
+
+    /** Records that a MapReduce job was submitted. */
+    public void addJob(String id) {
+        jobIds.add(id);
+    }
+
+    public List<String> jobIds() {
+        return List.copyOf(jobIds);
+    }
 
     public StageMetrics stage(int id) {
         return stages.computeIfAbsent(id, unused -> new StageMetrics());

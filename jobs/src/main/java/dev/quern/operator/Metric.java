@@ -1,25 +1,55 @@
 package dev.quern.operator;
 
-/** What both runners count for each stage. */
+/** What both runners count for each stage. Unless it says otherwise, a size is the stored one. */
 public enum Metric {
     CHUNKS,
     CHUNKS_SKIPPED,
     ZONES_READ,
     ZONES_SKIPPED,
+    /** Zones in which some column was fetched for fewer than all rows. */
+    ZONES_LATE,
     /** Rows in the zones read, ghosts included. */
     ROWS_SCANNED,
+    /** The same without the ghosts. */
+    ROWS_LIVE,
+    /** Live rows that a join filter removed. */
+    ROWS_JOIN_FILTERED,
     /** Rows that the scan passed on. */
     ROWS_RETURNED,
-    /** The stored bytes of the whole source. */
+    /**
+     * The whole source, or 0 without smart scan. It is the sum of what was skipped, in other columns, not fetched, read and
+     * cached, and of a rest: footers, indexes, and what a scan that ended early never reached.
+     */
     BYTES_ELIGIBLE,
-    /** The stored bytes of the chunks and zones that their bounds ruled out. */
+    /** What the storage index ruled out: the sum of the next eight. */
     BYTES_SKIPPED,
+    /** The chunks of a table whose rows were only counted. */
+    SKIPPED_BY_COUNT,
+    /** Chunks whose bounds, null counts or partition fail the filters. */
+    SKIPPED_CHUNKS,
+    /** The same for zones. */
+    SKIPPED_ZONES,
+    /** Chunks and zones that hold no key of a join filter. */
+    SKIPPED_BY_JOIN,
+    /** Zones past the cut of a top-N. */
+    SKIPPED_BY_TOP,
+    SKIPPED_BY_DICTIONARY,
+    SKIPPED_BY_BLOOM,
+    /** The share of each zone that the bounds of its pages ruled out. */
+    SKIPPED_PAGES,
+    /** In the zones read, the columns that the scan has no use for. */
+    BYTES_OTHER_COLUMNS,
+    /** In the zones read, the pages of its own columns that no surviving row needed. */
+    BYTES_NOT_FETCHED,
     BYTES_READ,
-    /** The stored size of the columns that were resident. */
+    /** The columns that were resident. */
     BYTES_CACHED,
-    /** The size of the batches that the scan passed on. */
+    /** What was read and cached, with its compression undone. */
+    BYTES_UNCOMPRESSED,
+    /** The size in memory of the batches that the scan passed on. */
     BYTES_RETURNED,
     ROWS_OUT,
+    /** The size in memory of the batches that the stage emitted. */
     BYTES_OUT,
     BYTES_SPILLED,
     /** Time in the stage, summed over its threads. */

@@ -1,17 +1,34 @@
 package dev.quern.operator;
 
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.Collections;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
 
 /** The counts of one stage. Thread-safe. */
-@SuppressWarnings("EnumOrdinal") // The array never leaves this process.
-public final class StageMetrics {
-    private final AtomicLongArray counts = new AtomicLongArray(Metric.values().length);
+public final class StageMetrics extends Counts {
+    private final SortedMap<Integer, ScanSlice> slices = new ConcurrentSkipListMap<>();
+    private final Map<Integer, StepMetrics> steps = new ConcurrentHashMap<>();
 
-    public void add(Metric metric, long amount) {
-        counts.addAndGet(metric.ordinal(), amount);
+    /** The slice of a thread in this process. Slice 0 also has the chunks that the master index ruled out. */
+    public ScanSlice slice(int number) {
+        return slice(number, null);
     }
 
-    public long get(Metric metric) {
-        return counts.get(metric.ordinal());
+    /** The same for a task. The host counts only if the slice is new. */
+    public ScanSlice slice(int number, @Nullable String host) {
+        return slices.computeIfAbsent(number, unused -> new ScanSlice(this, host));
+    }
+
+    /** By number. A scan that never started has none. */
+    public SortedMap<Integer, ScanSlice> slices() {
+        return Collections.unmodifiableSortedMap(slices);
+    }
+
+    /** The time of a step leaves out that of the steps after it. */
+    public StepMetrics step(int index) {
+        return steps.computeIfAbsent(index, unused -> new StepMetrics());
     }
 }
