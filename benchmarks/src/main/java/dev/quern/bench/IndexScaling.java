@@ -66,7 +66,7 @@ final class IndexScaling {
 
     private void time(int run) {
         ScanPruner pruner = new ScanPruner(
-                scan(), List.of(), new ExecutionOptions(1, 1, false, true, true, false, Long.MAX_VALUE, ""));
+                scan(), List.of(), new ExecutionOptions(1, 1, false, true, true, true, false, Long.MAX_VALUE, ""));
         long start = System.nanoTime();
         List<Split> kept = pruner.prune(table, new StageMetrics());
         pruning[run] = (System.nanoTime() - start) / 1e6;

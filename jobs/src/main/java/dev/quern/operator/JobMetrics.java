@@ -9,10 +9,20 @@ import java.util.concurrent.CopyOnWriteArrayList;
 public final class JobMetrics {
     private final Map<Integer, StageMetrics> stages = new ConcurrentHashMap<>();
     private final List<String> jobIds = new CopyOnWriteArrayList<>();
+    private volatile boolean measuresSteps;
 
     /** Records that a MapReduce job was submitted. */
     public void addJob(String id) {
         jobIds.add(id);
+    }
+
+    /** Call it before the job runs. Steps are not measured otherwise, since that costs a little for each batch. */
+    public void measureSteps() {
+        measuresSteps = true;
+    }
+
+    public boolean measuresSteps() {
+        return measuresSteps;
     }
 
     public List<String> jobIds() {

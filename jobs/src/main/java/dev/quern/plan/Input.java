@@ -35,6 +35,9 @@ public sealed interface Input {
         /** Not stored: the position of each row in its split, divided by {@link #BLOCK_ROWS}. */
         public static final Field BLOCK = new Field(-3, "_block", DataType.BIGINT, false);
 
+        /** Not stored, and read alone: a scan of it reads no chunk, and emits one row with the count of the table's. */
+        public static final Field ROW_COUNT = new Field(-4, "_row_count", DataType.BIGINT, false);
+
         public static final int BLOCK_ROWS = 1024;
 
         public static boolean isStored(Field field) {
@@ -51,6 +54,10 @@ public sealed interface Input {
 
         public Scan withJoinFilters(List<JoinFilter> others) {
             return new Scan(source, tableName, snapshotId, fields, filters, List.copyOf(others), top, outputs);
+        }
+
+        public boolean onlyCounts() {
+            return fields.contains(ROW_COUNT);
         }
 
         public List<Field> storedFields() {

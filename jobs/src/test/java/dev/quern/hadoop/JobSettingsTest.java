@@ -24,7 +24,7 @@ class JobSettingsTest {
                 List.of(),
                 0,
                 new QueryContext("UTC", 0),
-                new ExecutionOptions(2, 4096, true, true, true, false, Long.MAX_VALUE, ""));
+                new ExecutionOptions(2, 4096, true, true, true, true, false, Long.MAX_VALUE, ""));
         Job job = new Job(plan, List.of(), MemoryAccount.UNTRACKED, new Cancellation(Duration.ZERO), new JobMetrics());
         Map<String, String> chosen =
                 Map.of("mapreduce.map.failures.maxpercent", "50", "mapreduce.map.memory.mb", "4096");

@@ -158,7 +158,7 @@ class StageTasksTest {
                 stages,
                 1,
                 new QueryContext("UTC", 0),
-                new ExecutionOptions(1, 4096, false, true, true, false, Long.MAX_VALUE, ""));
+                new ExecutionOptions(1, 4096, false, true, true, true, false, Long.MAX_VALUE, ""));
         JobFolder job = new JobFolder(
                 configuration,
                 new org.apache.hadoop.fs.Path(folder.resolve("job").toUri()));

@@ -34,7 +34,7 @@ class PlanCodecTest {
                 List.of(new Stage(0, scan, List.of(sort), new Output.Gather())),
                 0,
                 new QueryContext("Europe/Oslo", 123),
-                new ExecutionOptions(2, 4096, true, false, true, false, Long.MAX_VALUE, ""));
+                new ExecutionOptions(2, 4096, true, true, false, true, false, Long.MAX_VALUE, ""));
 
         assertThat(PlanCodec.decode(PlanCodec.encode(plan), JobPlan.class)).isEqualTo(plan);
     }

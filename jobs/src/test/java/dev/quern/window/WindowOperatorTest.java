@@ -172,7 +172,7 @@ class WindowOperatorTest {
         OperatorContext context = new OperatorContext(
                 new QueryContext("UTC", 0),
                 new ExecutionOptions(
-                        1, batchRows, false, true, true, false, batchRows % 2 == 1 ? 1 : Long.MAX_VALUE, ""),
+                        1, batchRows, false, true, true, true, false, batchRows % 2 == 1 ? 1 : Long.MAX_VALUE, ""),
                 budget.openAccount(budget.limit()),
                 new Cancellation(Duration.ZERO),
                 spillFile,

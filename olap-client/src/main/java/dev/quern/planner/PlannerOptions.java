@@ -6,7 +6,6 @@ import dev.quern.plan.QueryContext;
 /**
  * What a plan depends on besides its query.
  *
- * @param smartScan whether scans project and filter, or ship every column of every row
  * @param joinFilters whether scans are told which keys their joins can match
  * @param broadcastBytes the largest estimate of a join side that is broadcast rather than partitioned
  * @param groupBytes the most that the values of one group may take
@@ -14,7 +13,6 @@ import dev.quern.plan.QueryContext;
 public record PlannerOptions(
         QueryContext context,
         ExecutionOptions execution,
-        boolean smartScan,
         boolean joinFilters,
         long broadcastBytes,
         long groupBytes) {}

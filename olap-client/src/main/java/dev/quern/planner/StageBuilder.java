@@ -105,7 +105,7 @@ final class StageBuilder {
 
     private Pipeline scan(Node.Scan scan, BitSet needed) {
         Relation.Scan table = scan.table();
-        boolean smart = options.smartScan();
+        boolean smart = options.execution().smartScan();
         Layout read = new Layout(
                 Columns.among(scan.columns(), smart ? Columns.union(needed, Columns.of(scan.filters())) : scan.ids()));
         List<Field> fields = new Layout(scan.columns())

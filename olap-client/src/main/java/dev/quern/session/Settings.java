@@ -217,6 +217,7 @@ final class Settings {
                 Math.min(degree, get(PARALLEL_DEGREE_LIMIT)),
                 get(BATCH_ROWS),
                 get(COLUMN_CACHE),
+                get(SMART_SCAN),
                 get(STORAGE_INDEX),
                 get(LATE_MATERIALIZATION),
                 false,
@@ -226,7 +227,6 @@ final class Settings {
         return new PlannerOptions(
                 context,
                 execution,
-                get(SMART_SCAN),
                 get(JOIN_FILTER),
                 get(BROADCAST_BYTES) == 0 ? memory / 5 : get(BROADCAST_BYTES),
                 Math.min(execution.spillBytes(), memory / 2));
