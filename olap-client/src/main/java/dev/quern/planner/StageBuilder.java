@@ -124,6 +124,8 @@ final class StageBuilder {
         Draft draft = new Draft(input);
         Pipeline pipeline = new Pipeline(stages, draft, outputs);
         if (!smart) {
+            // Every column has been shipped. Later steps need not copy those that nothing reads.
+            pipeline.retain(Columns.union(needed, Columns.of(scan.filters())), List.of());
             pipeline.filter(Conditions.infallibleFirst(scan.filters()));
         } else {
             for (Expr column : outputs) {
