@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the type that values have in common, and converts expressions to it. */
 final class Coercions {
     /** For converting literals where the time zone plays no part. */
-    private static final QueryContext NO_CONTEXT = new QueryContext("UTC", 0);
+    private static final QueryContext NO_CONTEXT = new QueryContext("UTC", 0, 0);
 
     /** Within each family, a type converts without being asked to those after it. */
     private static final List<List<Kind>> FAMILIES = List.of(

@@ -16,6 +16,11 @@ final class SessionFunctions {
                     "version",
                     "The version of PostgreSQL whose dialect Quern speaks, and then Quern's name.",
                     "PostgreSQL 15.0 (Quern)"),
+            define(
+                            "last_query_id pg_last_query_id(): BIGINT",
+                            "The query_id in sys.queries of the connection's previous statement, or -1.")
+                    .neverFails()
+                    .longs((in, row) -> in.context().lastQueryId()),
             define("pg_typeof(VALUE): VARCHAR", "PostgreSQL's name for its type.")
                     .neverFails()
                     .handlesNulls()

@@ -7,5 +7,6 @@ import java.time.ZoneId;
  *
  * @param timeZone an id that {@link ZoneId#of} accepts
  * @param nowMicros {@code now()}, since 1970-01-01 UTC
+ * @param lastQueryId that of the connection's statement before this one, or -1
  */
-public record QueryContext(String timeZone, long nowMicros) {}
+public record QueryContext(String timeZone, long nowMicros, long lastQueryId) {}

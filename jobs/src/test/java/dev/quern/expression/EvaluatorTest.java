@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 
 /** The encodings that results come in, which the operators after them depend on for their speed. */
 class EvaluatorTest {
-    private static final QueryContext CONTEXT = new QueryContext("UTC", 0);
+    private static final QueryContext CONTEXT = new QueryContext("UTC", 0, 0);
     private static final Expr TEXT = new Expr.Column(1, DataType.VARCHAR);
     private static final Expr NUMBER = new Expr.Column(0, DataType.BIGINT);
 

@@ -152,6 +152,6 @@ class PlanningTest {
     }
 
     private static Expr simplify(Expr expr) {
-        return Simplifier.simplify(expr, new QueryContext("UTC", 1));
+        return Simplifier.simplify(expr, new QueryContext("UTC", 1, 0));
     }
 }

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 
 /** Checks the builder, evaluator, simplifier and the tests on bounds against a row-at-a-time reference. */
 class RandomExpressionTest {
-    private static final QueryContext CONTEXT = new QueryContext("UTC", 0);
+    private static final QueryContext CONTEXT = new QueryContext("UTC", 0, 0);
     private static final List<DataType> COLUMNS = RandomExpressions.COLUMNS;
     private static final int[] BATCH_SIZES = {1, 2, 7, 64, 65, 130};
 

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 /** A scalar subquery's value is constant but not yet known, so nothing may be computed from it. */
 class UnknownConstantTest {
-    private static final QueryContext CONTEXT = new QueryContext("UTC", 0);
+    private static final QueryContext CONTEXT = new QueryContext("UTC", 0, 0);
     private static final Expr SCALAR = new Expr.Scalar(0, 0, DataType.BIGINT);
 
     @Test

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.CsvFileSource;
 class FunctionsTest {
     private static final ZoneId ZONE = ZoneId.of("America/New_York");
     /** 2024-01-01 03:00 UTC, which is still 2023 in New York. */
-    private static final QueryContext CONTEXT = new QueryContext(ZONE.getId(), 1_704_078_000_000_000L);
+    private static final QueryContext CONTEXT = new QueryContext(ZONE.getId(), 1_704_078_000_000_000L, 0);
 
     private static final Set<String> NEVER_NULL =
             Set.of("concat", "num_nulls", "num_nonnulls", "pg_typeof", "quote_nullable");

@@ -23,7 +23,7 @@ class JobSettingsTest {
         JobPlan plan = new JobPlan(
                 List.of(),
                 0,
-                new QueryContext("UTC", 0),
+                new QueryContext("UTC", 0, 0),
                 new ExecutionOptions(2, 4096, true, true, true, true, false, Long.MAX_VALUE, ""));
         Job job = new Job(plan, List.of(), MemoryAccount.UNTRACKED, new Cancellation(Duration.ZERO), new JobMetrics());
         Map<String, String> chosen =

@@ -157,7 +157,7 @@ class StageTasksTest {
         JobPlan plan = new JobPlan(
                 stages,
                 1,
-                new QueryContext("UTC", 0),
+                new QueryContext("UTC", 0, 0),
                 new ExecutionOptions(1, 4096, false, true, true, true, false, Long.MAX_VALUE, ""));
         JobFolder job = new JobFolder(
                 configuration,

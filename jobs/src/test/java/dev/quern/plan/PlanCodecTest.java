@@ -33,7 +33,7 @@ class PlanCodecTest {
         JobPlan plan = new JobPlan(
                 List.of(new Stage(0, scan, List.of(sort), new Output.Gather())),
                 0,
-                new QueryContext("Europe/Oslo", 123),
+                new QueryContext("Europe/Oslo", 123, 0),
                 new ExecutionOptions(2, 4096, true, true, false, true, false, Long.MAX_VALUE, ""));
 
         assertThat(PlanCodec.decode(PlanCodec.encode(plan), JobPlan.class)).isEqualTo(plan);

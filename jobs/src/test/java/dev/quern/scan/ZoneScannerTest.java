@@ -111,7 +111,7 @@ class ZoneScannerTest {
         Input.Scan scan = new Input.Scan(
                 0, "t", 0, List.of(ID, Input.Scan.POSITION), List.of(filter), List.of(), List.of(), List.of(0, 1));
         OperatorContext context = new OperatorContext(
-                new QueryContext("UTC", 0),
+                new QueryContext("UTC", 0, 0),
                 new ExecutionOptions(1, 2, false, true, true, true, fastScan, Long.MAX_VALUE, ""),
                 MemoryAccount.UNTRACKED,
                 new Cancellation(Duration.ZERO),

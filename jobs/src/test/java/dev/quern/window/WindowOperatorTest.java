@@ -170,7 +170,7 @@ class WindowOperatorTest {
         calls.forEach(call -> types.add(call.function().resultType(List.of(DataType.INTEGER))));
         // An odd size of batch also has the held rows spilled.
         OperatorContext context = new OperatorContext(
-                new QueryContext("UTC", 0),
+                new QueryContext("UTC", 0, 0),
                 new ExecutionOptions(
                         1, batchRows, false, true, true, true, false, batchRows % 2 == 1 ? 1 : Long.MAX_VALUE, ""),
                 budget.openAccount(budget.limit()),

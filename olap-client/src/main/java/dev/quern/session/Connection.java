@@ -203,7 +203,7 @@ public final class Connection implements AutoCloseable {
         try (MemoryAccount memory = engine.store().budget().openAccount(current.get(Settings.MEMORY_LIMIT))) {
             engine.started(cancellation);
             QueryContext context =
-                    new QueryContext(timeZone().getId(), ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
+                    new QueryContext(timeZone().getId(), ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()), -1);
             return work.apply(new Execution(
                     engine.runner(current, jobs),
                     current.plannerOptions(context),

@@ -101,7 +101,7 @@ final class EmptyTables implements Warehouse {
         return Sql.bind(
                 text,
                 new Catalog(this, FunctionList::all, path -> new Snapshot(List.of(), 0)),
-                new QueryContext("UTC", 0));
+                new QueryContext("UTC", 0, 0));
     }
 
     /** How often it has been asked for a table. */

@@ -161,7 +161,7 @@ class LoaderTest {
 
     private LoadResult load(Path file, Mode mode, LoadProgress progress) {
         PlannerOptions options = new PlannerOptions(
-                new QueryContext("UTC", 0),
+                new QueryContext("UTC", 0, 0),
                 new ExecutionOptions(3, 1000, true, true, true, true, false, Long.MAX_VALUE, ""),
                 true,
                 Long.MAX_VALUE,

@@ -125,7 +125,7 @@ class UpkeepTest {
 
     private static Execution execution(Runner runner, long chunkBytes, int zoneRows) {
         PlannerOptions options = new PlannerOptions(
-                new QueryContext("UTC", 0),
+                new QueryContext("UTC", 0, 0),
                 new ExecutionOptions(2, 1000, true, true, true, true, false, Long.MAX_VALUE, ""),
                 true,
                 Long.MAX_VALUE,
