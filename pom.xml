@@ -270,6 +270,9 @@
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>
+            <environmentVariables>
+              <QUERN_STATE_DIR>${project.build.directory}/state</QUERN_STATE_DIR>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>

@@ -1,0 +1,42 @@
+package dev.quern.account;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** Where Quern keeps what it learns while it runs: on the local disk, apart from any warehouse, for one user alone. */
+public final class UserFolder {
+    private UserFolder() {}
+
+    /** {@code QUERN_STATE_DIR}, or else {@code ~/.quern/state}. It may not exist, and may be impossible to make. */
+    public static Path path() {
+        String chosen = variable("QUERN_STATE_DIR", "");
+        return chosen.isEmpty()
+                ? Path.of(variable("HOME", System.getProperty("user.home")), ".quern", "state")
+                : Path.of(chosen);
+    }
+
+    /** Makes a folder that only its owner can enter, unless it exists. Missing parents are made as usual. */
+    public static void create(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(requireNonNull(folder.toAbsolutePath().getParent()));
+            Files.createDirectories(folder, permissions("rwx------"));
+        }
+    }
+
+    static FileAttribute<?>[] permissions(String mode) {
+        return FileSystems.getDefault().supportedFileAttributeViews().contains("posix")
+                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))}
+                : new FileAttribute<?>[0];
+    }
+
+    private static String variable(String name, String otherwise) {
+        String value = System.getenv(name);
+        return value == null || value.isEmpty() ? otherwise : value;
+    }
+}
