@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.PartitionData;
 import org.apache.iceberg.PartitionField;
@@ -24,13 +25,16 @@ import org.apache.iceberg.SortDirection;
 import org.apache.iceberg.SortField;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link TableLayout} as Iceberg's partition spec and sort order, and back. */
+/** A {@link TableLayout} as Iceberg's partition spec, sort order and Bloom filter properties, and back. */
 final class Layouts {
     /** Iceberg numbers partition fields from the next one. */
     private static final int NO_PARTITION_ID = 999;
+
+    private static final String BLOOM_PREFIX = TableProperties.PARQUET_BLOOM_FILTER_COLUMN_ENABLED_PREFIX;
 
     private Layouts() {}
 
@@ -55,7 +59,28 @@ final class Layouts {
                             ? Transform.IDENTITY
                             : Transform.named(key.transform().toString())));
         }
-        return new TableLayout(sortBy, partitionBy);
+        List<String> bloomFilters = metadata.properties().entrySet().stream()
+                .filter(property -> isBloomProperty(property.getKey()) && Boolean.parseBoolean(property.getValue()))
+                .map(property -> property.getKey().substring(BLOOM_PREFIX.length()))
+                .toList();
+        TableLayout layout = new TableLayout(sortBy, partitionBy, bloomFilters);
+        return bloomFilters.isEmpty() ? layout : layout.keepingBloomFiltersOf(Schemas.fromIceberg(schema));
+    }
+
+    static boolean isBloomProperty(String name) {
+        return name.startsWith(BLOOM_PREFIX);
+    }
+
+    /** The same metadata, with the layout's Bloom filters and no others. */
+    static TableMetadata withBloomFilters(TableMetadata metadata, TableLayout layout) {
+        Map<String, String> wanted =
+                layout.bloomFilters().stream().collect(Collectors.toMap(name -> BLOOM_PREFIX + name, name -> "true"));
+        return TableMetadata.buildFrom(metadata)
+                .removeProperties(metadata.properties().keySet().stream()
+                        .filter(Layouts::isBloomProperty)
+                        .collect(Collectors.toSet()))
+                .setProperties(wanted)
+                .build();
     }
 
     /** Whether two layouts put rows in the same partitions, each with the fields that it names. */

@@ -31,7 +31,7 @@ final class SnapshotState {
     private static final String SPEC = "quern.spec-id";
     private static final String ORDER = "quern.sort-order-id";
 
-    /** The table properties that describe the columns: the inferred ones, and the key's order and name. */
+    /** The table properties that describe the columns, Bloom filters aside: the inferred ones, and the key's. */
     private static final Set<String> PROPERTIES = Set.of(InferredColumns.PROPERTY, PrimaryKeys.ORDER, PrimaryKeys.NAME);
 
     private SnapshotState() {}
@@ -46,7 +46,7 @@ final class SnapshotState {
 
     private static Map<String, String> properties(Map<String, String> all) {
         Map<String, String> state = new HashMap<>(all);
-        state.keySet().retainAll(PROPERTIES);
+        state.keySet().removeIf(name -> !PROPERTIES.contains(name) && !Layouts.isBloomProperty(name));
         return state;
     }
 
@@ -60,6 +60,7 @@ final class SnapshotState {
         if (summary.containsKey(SPEC) && summary.containsKey(ORDER)) {
             return then.setDefaultPartitionSpec(Integer.parseInt(summary.get(SPEC)))
                     .setDefaultSortOrder(Integer.parseInt(summary.get(ORDER)))
+                    .removeProperties(properties(metadata.properties()).keySet())
                     .setProperties(properties(summary))
                     .build();
         }

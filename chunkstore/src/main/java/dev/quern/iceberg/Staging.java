@@ -197,8 +197,10 @@ abstract class Staging implements StagedWrite {
         List<WriteTarget.PartitionKey> keys = layout().partitionBy().stream()
                 .map(key -> new WriteTarget.PartitionKey(TableLayout.position(key.column(), fields), key.transform()))
                 .toList();
+        List<Integer> filtered =
+                fields.stream().filter(layout()::hasBloomFilter).map(Field::id).toList();
         return new WriteTarget(
-                chunkFolder(), workplace.id(), fields, maxChunkBytes, zoneRows, replicas, keys, maxPartitions());
+                chunkFolder(), workplace.id(), fields, maxChunkBytes, zoneRows, replicas, keys, maxPartitions(), filtered);
     }
 
     int maxPartitions() {

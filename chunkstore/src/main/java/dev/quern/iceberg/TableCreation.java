@@ -72,7 +72,7 @@ final class TableCreation extends Staging {
         folders.create(built + TableFileIO.METADATA);
         moveChunks(chunks, built);
         TableFileIO io = new TableFileIO(storage.chunks().io(), built, built + TableFileIO.METADATA);
-        Draft draft = new Draft(PrimaryKeys.describe(empty, key(), keyName), io);
+        Draft draft = new Draft(Layouts.withBloomFilters(PrimaryKeys.describe(empty, key(), keyName), layout), io);
         SourceLedger.add(sources, draft, name);
         draft.append(files, summary());
         Optional<TableSketches> sketches = TableSketches.of(chunks);

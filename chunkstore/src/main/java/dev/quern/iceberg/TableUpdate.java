@@ -113,7 +113,7 @@ final class TableUpdate extends Staging {
                             .formatted(name));
         }
         try {
-            return layout.fittedTo(fields());
+            return layout.keepingBloomFiltersOf(fields()).fittedTo(fields());
         } catch (QuernException misfit) {
             throw new QuernException(
                     misfit.code(),
@@ -284,7 +284,9 @@ final class TableUpdate extends Staging {
                     .setDefaultSortOrder(Layouts.sortOrder(layout, schema));
         }
         return InferredColumns.set(
-                reshapes(base) ? PrimaryKeys.describe(next.build(), key(), keyName) : next.build(),
+                reshapes(base)
+                        ? Layouts.withBloomFilters(PrimaryKeys.describe(next.build(), key(), keyName), layout)
+                        : next.build(),
                 inferred(position -> InferredColumns.has(base, change.origins().get(position))));
     }
 

@@ -24,10 +24,12 @@ import java.util.stream.IntStream;
  *
  * @param sortBy the order of the rows within a partition
  * @param partitionBy rows that differ in any of these never share a chunk
+ * @param bloomFilters the columns that get a Bloom filter in each zone
  */
-public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partitionBy) {
-    public static final TableLayout NONE = new TableLayout(List.of(), List.of());
+public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partitionBy, List<String> bloomFilters) {
+    public static final TableLayout NONE = new TableLayout(List.of(), List.of(), List.of());
 
+    private static final String BLOOM_VERB = "build Bloom filters";
     private static final String NAME = "(\"(?:[^\"]|\"\")++\"|[^,\"()]+?)";
     private static final String END = "\\s*(?:,(?!\\s*$)|$)";
     private static final Pattern SORT =
@@ -116,6 +118,7 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
     public TableLayout {
         sortBy = List.copyOf(sortBy);
         partitionBy = List.copyOf(partitionBy);
+        bloomFilters = List.copyOf(bloomFilters);
     }
 
     /** Of lists such as {@code region, sold DESC} and {@code month(sold), "Sales channel"}. Either may be blank. */
@@ -133,7 +136,41 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
                         "region, month(sold)",
                         item -> item.group(1) == null
                                 ? new PartitionColumn(unquoted(item.group(3)), Transform.IDENTITY)
-                                : new PartitionColumn(unquoted(item.group(2)), Transform.named(item.group(1)))));
+                                : new PartitionColumn(unquoted(item.group(2)), Transform.named(item.group(1)))),
+                List.of());
+    }
+
+    /** The same, with Bloom filters on a list such as {@code order_id, "Serial no"}, which may be blank. */
+    public TableLayout parseBloomFilters(String columns) {
+        return withBloomFilters(parseNames(columns, BLOOM_VERB, "order_id, serial"));
+    }
+
+    public TableLayout withSortBy(List<SortColumn> others) {
+        return new TableLayout(others, partitionBy, bloomFilters);
+    }
+
+    public TableLayout withPartitionBy(List<PartitionColumn> others) {
+        return new TableLayout(sortBy, others, bloomFilters);
+    }
+
+    public TableLayout withBloomFilters(List<String> others) {
+        return new TableLayout(sortBy, partitionBy, others);
+    }
+
+    /** A Bloom filter goes with its column. This keeps those that the fields can have, in the fields' order. */
+    public TableLayout keepingBloomFiltersOf(List<Field> fields) {
+        return withBloomFilters(fields.stream()
+                .filter(field -> takesBloomFilter(field) && hasBloomFilter(field))
+                .map(Field::name)
+                .toList());
+    }
+
+    public boolean hasBloomFilter(Field field) {
+        return bloomFilters.stream().anyMatch(column -> Names.same(column, field.name()));
+    }
+
+    private static boolean takesBloomFilter(Field field) {
+        return field.type().kind() != DataType.Kind.BOOLEAN;
     }
 
     /** Of a list such as {@code order_id, "Line no"}, which may be blank. */
@@ -198,7 +235,24 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
             }
             partitions.add(new PartitionColumn(field.name(), key.transform));
         }
-        return new TableLayout(sorts, partitions);
+        checkBloomFilters(fields);
+        return new TableLayout(sorts, partitions, bloomFilters).keepingBloomFiltersOf(fields);
+    }
+
+    private void checkBloomFilters(List<Field> fields) {
+        Set<Field> filtered = new HashSet<>();
+        for (String column : bloomFilters) {
+            Field field = find(column, fields, BLOOM_VERB);
+            if (!takesBloomFilter(field)) {
+                throw new QuernException(
+                        ErrorCode.TYPE_MISMATCH,
+                        "\"%s\" is BOOLEAN, and cannot have a Bloom filter. Its bounds already say which values a zone has."
+                                .formatted(field.name()));
+            } else if (!filtered.add(field)) {
+                throw new QuernException(
+                        ErrorCode.DUPLICATE_COLUMN, "\"%s\" cannot have two Bloom filters.".formatted(field.name()));
+            }
+        }
     }
 
     static Field find(String column, List<Field> fields, String verb) {
@@ -228,11 +282,13 @@ public record TableLayout(List<SortColumn> sortBy, List<PartitionColumn> partiti
     /** This layout, with each empty part taken from the other. */
     public TableLayout or(TableLayout other) {
         return new TableLayout(
-                sortBy.isEmpty() ? other.sortBy : sortBy, partitionBy.isEmpty() ? other.partitionBy : partitionBy);
+                sortBy.isEmpty() ? other.sortBy : sortBy,
+                partitionBy.isEmpty() ? other.partitionBy : partitionBy,
+                bloomFilters.isEmpty() ? other.bloomFilters : bloomFilters);
     }
 
     public boolean isEmpty() {
-        return sortBy.isEmpty() && partitionBy.isEmpty();
+        return sortBy.isEmpty() && partitionBy.isEmpty() && bloomFilters.isEmpty();
     }
 
     /** As {@link #parse} reads it. */

@@ -57,7 +57,7 @@ public final class TableWriter implements AutoCloseable {
         int workers = Math.max(1, Math.min(threads, MAX_THREADS));
         long zoneBytes = Math.min(MAX_ZONE_BYTES, memory.limit() / ZONES_PER_ACCOUNT);
         this.memory = memory.child();
-        schema = new ChunkSchema(target.fields(), List.of());
+        schema = new ChunkSchema(target.fields(), target.bloomFieldIds());
         chunkLimit = target.maxChunkBytes() < MIN_CHUNK_BYTES ? WriteTarget.MAX_CHUNK_BYTES : target.maxChunkBytes();
         encoder = new ZoneEncoder(schema, this.memory, workers);
         maxPartitions = target.maxPartitions();

@@ -13,6 +13,7 @@ import java.util.List;
  * @param filePrefix starts the name of every file of this write, so that those of a failed write can be found
  * @param replicas the copies that HDFS keeps of each chunk
  * @param partitionBy rows that differ in any of these never share a chunk, and should come sorted by them
+ * @param bloomFieldIds the fields that get Bloom filters
  */
 public record WriteTarget(
         String folder,
@@ -22,7 +23,8 @@ public record WriteTarget(
         int zoneRows,
         int replicas,
         List<PartitionKey> partitionBy,
-        int maxPartitions) {
+        int maxPartitions,
+        List<Integer> bloomFieldIds) {
     public static final long MAX_CHUNK_BYTES = 64_000_000;
 
     /** Each partition of a write takes at least one file. */
@@ -31,9 +33,9 @@ public record WriteTarget(
     /** The column is a position in the fields. */
     public record PartitionKey(int column, TableLayout.Transform transform) {}
 
-    /** With the default number of replicas, and no partitions. */
+    /** With the default number of replicas, and no partitions or Bloom filters. */
     public WriteTarget(String folder, String filePrefix, List<Field> fields, long maxChunkBytes, int zoneRows) {
-        this(folder, filePrefix, fields, maxChunkBytes, zoneRows, Replicas.DEFAULT_COUNT, List.of(), MAX_PARTITIONS);
+        this(folder, filePrefix, fields, maxChunkBytes, zoneRows, Replicas.DEFAULT_COUNT, List.of(), MAX_PARTITIONS, List.of());
     }
 
     /** Fails if one write has too many. */

@@ -308,7 +308,8 @@ class HistoryTest {
                 List.of(new Field(0, "day", DataType.DATE, true)),
                 new TableLayout(
                         List.of(new TableLayout.SortColumn("day", false, false)),
-                        List.of(new TableLayout.PartitionColumn("day", TableLayout.Transform.IDENTITY)))));
+                        List.of(new TableLayout.PartitionColumn("day", TableLayout.Transform.IDENTITY)),
+                        List.of())));
 
         TableMetadata then = SnapshotState.view(table(), bare);
 

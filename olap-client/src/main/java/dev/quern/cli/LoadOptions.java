@@ -17,6 +17,12 @@ final class LoadOptions {
             description = "Columns, or year(), month(), day() or hour() of one.")
     String partitionBy = "";
 
+    @Option(
+            names = "--bloom-filter",
+            paramLabel = "COLUMNS",
+            description = "Columns whose single values queries look up.")
+    String bloomFilters = "";
+
     @Option(names = "--key", paramLabel = "COLUMNS", description = "The primary key, for a table that has none.")
     String key = "";
 
@@ -25,7 +31,7 @@ final class LoadOptions {
 
     /** Fails for a value that means nothing. */
     LoadRequest addTo(LoadRequest request) {
-        return request.withLayout(TableLayout.parse(sortBy, partitionBy))
+        return request.withLayout(TableLayout.parse(sortBy, partitionBy).parseBloomFilters(bloomFilters))
                 .withKey(PrimaryKey.parse(key))
                 .withOptions(reading.options());
     }

@@ -78,13 +78,15 @@ final class AlterParser {
                 return Alteration::unsort;
             } else if (new LayoutParser(parser).acceptPartitionBy()) {
                 return Alteration::unpartition;
+            } else if (new LayoutParser(parser).acceptBloomFilter()) {
+                return Alteration::dropBloomFilters;
             }
         } else if (!verb.isWord()) {
             throw new Cursor.Mismatch(ACTIONS);
         }
         throw Errors.unsupported(
                 verb.position(),
-                "ALTER TABLE of anything but columns, PRIMARY KEY, SORT BY, PARTITION BY or, each by itself, REPLICA, COMPACT or ROLLBACK TO");
+                "ALTER TABLE of anything but columns, PRIMARY KEY, SORT BY, PARTITION BY, BLOOM FILTER or, each by itself, REPLICA, COMPACT or ROLLBACK TO");
     }
 
     private Consumer<Alteration> alterColumn(SqlIdentifier column) throws ParseException {

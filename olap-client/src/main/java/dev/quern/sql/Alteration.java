@@ -75,6 +75,7 @@ final class Alteration {
             key = key.has(field.name()) ? PrimaryKey.NONE : key;
             cascading.add(field.id());
         }
+        layout = layout.keepingBloomFiltersOf(fields);
     }
 
     void rename(SqlIdentifier column, SqlIdentifier to) {
@@ -93,7 +94,8 @@ final class Alteration {
                         .toList(),
                 layout.partitionBy().stream()
                         .map(part -> new PartitionColumn(renamed.apply(part.column()), part.transform()))
-                        .toList());
+                        .toList(),
+                layout.bloomFilters().stream().map(renamed).toList());
     }
 
     void retype(SqlIdentifier column, DataType type) {
@@ -176,11 +178,15 @@ final class Alteration {
     }
 
     void unsort() {
-        layout = new TableLayout(List.of(), layout.partitionBy());
+        layout = layout.withSortBy(List.of());
     }
 
     void unpartition() {
-        layout = new TableLayout(layout.sortBy(), List.of());
+        layout = layout.withPartitionBy(List.of());
+    }
+
+    void dropBloomFilters() {
+        layout = layout.withBloomFilters(List.of());
     }
 
     private int position(SqlIdentifier column) {

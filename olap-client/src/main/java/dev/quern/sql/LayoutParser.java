@@ -14,16 +14,17 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlIdentifier;
 
-/** Parses PARTITION BY and SORT BY, and writes them again. */
+/** Parses PARTITION BY, SORT BY and BLOOM FILTER, and writes them again. */
 final class LayoutParser {
     private final QueryParser parser;
     private final Cursor cursor;
 
     /** A layout as it was written. */
-    record Written(TableLayout layout, Position sortPlace, Position partitionPlace) {
+    record Written(TableLayout layout, Position sortPlace, Position partitionPlace, Position bloomPlace) {
         TableLayout fittedTo(List<Field> fields) {
-            return fit(new TableLayout(List.of(), layout.partitionBy()), fields, partitionPlace)
-                    .or(fit(new TableLayout(layout.sortBy(), List.of()), fields, sortPlace));
+            return fit(TableLayout.NONE.withPartitionBy(layout.partitionBy()), fields, partitionPlace)
+                    .or(fit(TableLayout.NONE.withSortBy(layout.sortBy()), fields, sortPlace))
+                    .or(fit(TableLayout.NONE.withBloomFilters(layout.bloomFilters()), fields, bloomPlace));
         }
 
         private static TableLayout fit(TableLayout part, List<Field> fields, Position place) {
@@ -44,12 +45,14 @@ final class LayoutParser {
         cursor = parser.cursor;
     }
 
-    /** Either clause or both, in any order, or none. */
+    /** Any of the clauses, in any order, or none. */
     Written clauses() throws ParseException {
         List<SortColumn> sortBy = List.of();
         List<PartitionColumn> partitionBy = List.of();
+        List<String> bloomFilters = List.of();
         Position sortPlace = cursor.peek(1).position();
         Position partitionPlace = sortPlace;
+        Position bloomPlace = sortPlace;
         while (true) {
             Position place = cursor.peek(1).position();
             if (partitionBy.isEmpty() && acceptPartitionBy()) {
@@ -64,8 +67,13 @@ final class LayoutParser {
             } else if (sortBy.isEmpty() && acceptSortBy()) {
                 sortPlace = place;
                 sortBy = list(this::sortColumn);
+            } else if (bloomFilters.isEmpty() && acceptBloomFilter()) {
+                bloomPlace = place;
+                cursor.accept("on");
+                bloomFilters = list(() -> parser.SimpleIdentifier().getSimple());
             } else {
-                return new Written(new TableLayout(sortBy, partitionBy), sortPlace, partitionPlace);
+                return new Written(
+                        new TableLayout(sortBy, partitionBy, bloomFilters), sortPlace, partitionPlace, bloomPlace);
             }
         }
     }
@@ -76,6 +84,10 @@ final class LayoutParser {
 
     boolean acceptSortBy() {
         return cursor.accept("sort", "by") || cursor.accept("sorted", "by") || cursor.accept("order", "by");
+    }
+
+    boolean acceptBloomFilter() {
+        return cursor.accept("bloom", "filter") || cursor.accept("bloom", "filters");
     }
 
     private <T> List<T> list(Item<T> item) throws ParseException {
@@ -136,7 +148,10 @@ final class LayoutParser {
                         " SORT BY",
                         layout.sortBy().stream()
                                 .map(key -> key.text(Views::spell))
-                                .toList());
+                                .toList())
+                + clause(
+                        " BLOOM FILTER",
+                        layout.bloomFilters().stream().map(Views::spell).toList());
     }
 
     private static String clause(String words, List<String> items) {

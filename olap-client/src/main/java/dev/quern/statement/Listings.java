@@ -101,6 +101,9 @@ final class Listings {
                 parts.add(key.text(name -> "sort key " + (layout.sortBy().indexOf(key) + 1)));
             }
         }
+        if (layout.hasBloomFilter(field)) {
+            parts.add("bloom filter");
+        }
         return parts.isEmpty() ? Value.NULL : Value.of(String.join(", ", parts));
     }
 }
