@@ -50,9 +50,13 @@ final class AttachedSnapshot implements TableSnapshot {
         Set<String> folders = new HashSet<>();
         long firstRow = 0;
         for (Part part : parts) {
-            entries.add(new ChunkEntry(part.location, part.bytes, part.rows, firstRow, part.bounds));
+            String folder = part.location.substring(0, part.location.lastIndexOf('/'));
+            // Hive and Iceberg both keep each partition in a folder named for its values.
+            String partition = folder.indexOf('=', folder.lastIndexOf('/')) < 0 ? "" : folder;
+            entries.add(
+                    new ChunkEntry(part.location, part.location, part.bytes, part.rows, firstRow, part.bounds, partition));
             firstRow += part.rows;
-            folders.add(part.location.substring(0, part.location.lastIndexOf('/')));
+            folders.add(folder);
         }
         index = MasterIndex.EMPTY.update(this.fields, List.of("files"), unused -> entries);
         locations = new ChunkLocations(index.chunks(), found -> {

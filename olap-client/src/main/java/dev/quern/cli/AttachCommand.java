@@ -1,6 +1,7 @@
 package dev.quern.cli;
 
 import dev.quern.attach.AttachedTable;
+import dev.quern.output.Units;
 import dev.quern.table.TableName;
 import dev.quern.table.TableSnapshot;
 import dev.quern.type.Plural;

@@ -1,6 +1,7 @@
 package dev.quern.cli;
 
 import dev.quern.output.Printable;
+import dev.quern.output.Units;
 import dev.quern.statement.CheckResult;
 import dev.quern.statement.Checker;
 import dev.quern.table.TableName;

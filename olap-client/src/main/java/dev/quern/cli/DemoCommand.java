@@ -3,10 +3,12 @@ package dev.quern.cli;
 import dev.quern.demo.Scale;
 import dev.quern.demo.SsbQuery;
 import dev.quern.demo.SsbSchema;
+import dev.quern.explain.Funnel;
 import dev.quern.operator.JobMetrics;
 import dev.quern.operator.Metric;
 import dev.quern.output.Printable;
 import dev.quern.output.Screen;
+import dev.quern.output.Units;
 import dev.quern.session.ResultHandler;
 import dev.quern.statement.LoadRequest;
 import dev.quern.type.DataType;
@@ -95,22 +97,18 @@ final class DemoCommand implements Subcommand {
                 .work(connection -> connection.execute(sql, new Discard()))
                 .metrics();
         long againNanos = System.nanoTime() - start;
-        console.print("Time: %s at first, and %s when run again. No result is cached.\n%s\n"
-                .formatted(Units.time(firstNanos), Units.time(againNanos), savings(metrics)));
+        console.print("Time: %s at first, and %s when run again. No result is cached.\n%s"
+                .formatted(Units.time(firstNanos), Units.time(againNanos), savings(metrics, console.columns())));
         return true;
     }
 
-    private static String savings(JobMetrics metrics) {
-        long stored = metrics.total(Metric.BYTES_ELIGIBLE);
-        long returned = metrics.total(Metric.BYTES_RETURNED);
-        return String.format(
+    private static String savings(JobMetrics metrics, int width) {
+        String rows = String.format(
                 Locale.ROOT,
-                "The scans returned %,d of %,d rows: %s of the %s stored (%.2f%%).",
+                "The scans returned %,d of the %,d rows that they read.\n\n",
                 metrics.total(Metric.ROWS_RETURNED),
-                metrics.total(Metric.ROWS_SCANNED),
-                Units.bytes(returned),
-                Units.bytes(stored),
-                100.0 * returned / stored);
+                metrics.total(Metric.ROWS_SCANNED));
+        return rows + String.join("\n", Funnel.of(metrics.stages()).lines(width - 2)).indent(2);
     }
 
     private static String whatNext(Invocation invocation) {

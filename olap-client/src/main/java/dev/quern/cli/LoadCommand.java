@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.output.Format;
 import dev.quern.output.Printable;
 import dev.quern.output.Screen;
+import dev.quern.output.Units;
 import dev.quern.statement.LoadRequest;
 import dev.quern.statement.LoadResult;
 import dev.quern.table.TableName;

@@ -1,5 +1,6 @@
 package dev.quern.cli;
 
+import dev.quern.output.Units;
 import dev.quern.statement.LoadProgress;
 import dev.quern.type.Plural;
 import java.util.Locale;

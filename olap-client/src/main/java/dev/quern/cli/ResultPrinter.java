@@ -2,7 +2,9 @@ package dev.quern.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.explain.Explainer;
 import dev.quern.hadoop.JobListener;
+import dev.quern.output.BareLines;
 import dev.quern.output.Cells;
 import dev.quern.output.Format;
 import dev.quern.output.ResultWriter;
@@ -28,6 +30,7 @@ final class ResultPrinter implements ResultHandler {
     private final String separator;
     private @Nullable Cells cells;
     private @Nullable ResultWriter writer;
+    private boolean isPlan;
     private boolean readerGone;
 
     /** The separator comes before the result, if there is one. */
@@ -42,6 +45,7 @@ final class ResultPrinter implements ResultHandler {
     @Override
     public void columns(List<String> names, List<DataType> types) {
         cells = new Cells(names, types, timeZone);
+        isPlan = names.equals(List.of(Explainer.COLUMN));
     }
 
     @Override
@@ -97,7 +101,9 @@ final class ResultPrinter implements ResultHandler {
         try {
             if (writer == null) {
                 console.print(separator);
-                writer = format.open(requireNonNull(cells), console.out(), screen);
+                writer = isPlan && format == Format.TABLE
+                        ? new BareLines(requireNonNull(cells), console.out())
+                        : format.open(requireNonNull(cells), console.out(), screen);
             }
             write.to(writer);
         } catch (IOException failure) {

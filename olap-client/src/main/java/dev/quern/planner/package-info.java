@@ -3,8 +3,7 @@
  *
  * <p>There are three passes. {@code Translator} simplifies expressions and removes renamings. {@code Pushdown} moves
  * conditions towards the scans, and has {@code JoinOrder} arrange the joins by what {@code Estimator} expects. {@code
- * StageBuilder} prunes columns, numbers them, and cuts the tree into stages. {@link dev.quern.planner.Explainer} draws
- * the result.
+ * StageBuilder} prunes columns, numbers them, and cuts the tree into stages.
  */
 @NullMarked
 package dev.quern.planner;

@@ -173,5 +173,5 @@ public sealed interface Statement {
     record ShowSettings() implements Statement {}
 
     /** Of a {@link Query}, a {@link Write} or a {@link CreateTableAs}. */
-    record Explain(Statement statement, boolean analyze) implements Statement {}
+    record Explain(Statement statement, ExplainOptions options) implements Statement {}
 }

@@ -3,20 +3,15 @@ package dev.quern.sql;
 import dev.quern.table.TableLayout;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
-import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
 /** Parses one statement, and leaves the queries in it to the grammar. */
 final class StatementParser {
-    /** The options of EXPLAIN that have nothing to change in Quern's plans. */
-    private static final Set<String> IDLE_OPTIONS = Keywords.words("buffers costs settings summary timing verbose wal");
-
     private final Tokens tokens;
     private final QueryParser parser;
     private final Cursor cursor;
@@ -123,9 +118,7 @@ final class StatementParser {
     }
 
     private Parsed explain() throws ParseException {
-        boolean hasOptions = cursor.sees("(") && cursor.peek(2).isName();
-        boolean analyze = hasOptions ? explainOptions() : cursor.acceptAny("analyze", "analyse");
-        cursor.accept("verbose");
+        ExplainOptions options = new ExplainParser(cursor).options();
         Lexeme first = cursor.peek(1);
         Parsed explained = explainable();
         return binder -> {
@@ -138,39 +131,8 @@ final class StatementParser {
                                 "EXPLAIN takes a query, INSERT, UPDATE, DELETE, MERGE or CREATE TABLE AS.")
                         .at(first.position());
             }
-            return new Statement.Explain(statement, analyze);
+            return new Statement.Explain(statement, options);
         };
-    }
-
-    /** Returns whether ANALYZE is on. */
-    private boolean explainOptions() throws ParseException {
-        Lexeme open = cursor.take();
-        boolean analyze = false;
-        do {
-            if (cursor.acceptAny("analyze", "analyse")) {
-                analyze = optionIsOn();
-            } else if (IDLE_OPTIONS.contains(cursor.peek(1).keyword)) {
-                cursor.take();
-                optionIsOn();
-            } else if (!cursor.accept("format", "text")) {
-                throw Errors.unsupported(open.position(), "an option of EXPLAIN such as FORMAT JSON");
-            }
-        } while (cursor.accept(","));
-        cursor.expect(")");
-        return analyze;
-    }
-
-    private boolean optionIsOn() throws ParseException {
-        if (cursor.sees(",") || cursor.sees(")")) {
-            return true;
-        }
-        boolean on = switch (Names.fold(cursor.peek(1).image)) {
-            case "true", "on", "1" -> true;
-            case "false", "off", "0" -> false;
-            default -> throw new Cursor.Mismatch("ON, OFF, \",\" or \")\"");
-        };
-        cursor.take();
-        return on;
     }
 
     private Parsed show() throws ParseException {

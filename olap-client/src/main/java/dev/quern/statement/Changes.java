@@ -4,7 +4,6 @@ import dev.quern.expression.Expressions;
 import dev.quern.operator.JobMetrics;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Input;
-import dev.quern.planner.Explainer;
 import dev.quern.planner.PlannedJob;
 import dev.quern.sql.Relation;
 import dev.quern.sql.Statement;
@@ -69,13 +68,13 @@ final class Changes {
         return new Outcome(done.rows(), message, done.metrics());
     }
 
-    List<String> explain(Statement.Write statement, boolean analyze) {
+    Explanations.Subject explain(Statement.Write statement, boolean analyze) {
         if (analyze) {
             Done done = carryOut(statement);
-            return Explainer.explain(done.planned(), done.metrics());
+            return new Explanations.Subject(done.planned(), done.metrics());
         }
         try (StagedWrite write = stage(statement)) {
-            return Explainer.explain(plan(statement, write), null);
+            return new Explanations.Subject(plan(statement, write), execution.metrics());
         }
     }
 

@@ -1,17 +1,12 @@
 package dev.quern.statement;
 
-import dev.quern.planner.Explainer;
 import dev.quern.planner.PlannedJob;
-import dev.quern.sql.Relation;
 import dev.quern.sql.Statement;
 import dev.quern.sql.Statement.Located;
-import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
 import dev.quern.table.Warehouse;
 import dev.quern.type.Plural;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Runs the statements that read or change a warehouse. Those about settings are the session's own. */
@@ -53,7 +48,7 @@ public final class StatementRunner {
         } else if (statement instanceof Statement.Refresh refresh) {
             return outcome(0, Refreshes.run(refresh));
         } else if (statement instanceof Statement.Explain explain) {
-            return send(explain(explain));
+            return send(new Explanations(warehouse, execution, fastScan, sink).run(explain));
         } else if (statement instanceof Statement.ShowSchemas) {
             return send(Listings.schemas(warehouse));
         } else if (statement instanceof Statement.ShowTables show) {
@@ -105,39 +100,6 @@ public final class StatementRunner {
         return outcome(
                 0,
                 "table \"%s\" set to %s".formatted(change.table().name(), Plural.count(change.replicas(), "replica")));
-    }
-
-    /** As in PostgreSQL, analysing a write carries it out. */
-    private Listing explain(Statement.Explain explain) {
-        List<String> lines = new ArrayList<>();
-        if (explain.statement() instanceof Statement.Write write) {
-            lines.addAll(new Changes(warehouse, execution, sink).explain(write, explain.analyze()));
-        } else if (explain.statement() instanceof Statement.CreateTableAs create) {
-            new Definitions(warehouse, sink)
-                    .createTable(
-                            create.table(),
-                            create.fields(),
-                            create.layout(),
-                            create.ifNotExists(),
-                            write -> lines.addAll(explainWrite(create.rows(), write, explain.analyze())));
-        } else {
-            PlannedJob planned = plan((Statement.Query) explain.statement());
-            if (explain.analyze()) {
-                execution.query(planned, batch -> {});
-            }
-            lines.addAll(Explainer.explain(planned, explain.analyze() ? execution.metrics() : null));
-        }
-        Listing listing = Listing.ofText("plan");
-        lines.forEach(listing::addText);
-        return listing;
-    }
-
-    private List<String> explainWrite(Relation rows, StagedWrite write, boolean analyze) {
-        PlannedJob planned = execution.planWrite(rows, write);
-        if (analyze) {
-            execution.commit(execution.write(planned).chunks(), write, OnDuplicate.FAIL, unused -> {});
-        }
-        return Explainer.explain(planned, analyze ? execution.metrics() : null);
     }
 
     private Outcome send(Listing listing) {

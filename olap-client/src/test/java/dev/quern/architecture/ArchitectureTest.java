@@ -32,7 +32,7 @@ class ArchitectureTest {
             "local",
             "hadoop");
     private static final List<String> CLIENT =
-            List.of("output", "account", "catalog", "sql", "cost", "planner", "statement", "session", "ingest", "demo", "cli");
+            List.of("output", "account", "catalog", "sql", "cost", "planner", "explain", "statement", "session", "ingest", "demo", "cli");
     private static final List<String> LAYERS =
             Stream.of(CHUNKSTORE, JOBS, CLIENT).flatMap(List::stream).toList();
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -161,7 +162,7 @@ class MistakeTest {
             CREATE TABLE w (a INT) §PARTITION BY RANGE (a)          ==> PARTITION
             CREATE TABLE w (§a INTERVAL)                            ==> storing an INTERVAL
             SET §LOCAL runner = local                               ==> SET LOCAL
-            EXPLAIN §(FORMAT JSON) SELECT 1                         ==> an option of EXPLAIN
+            EXPLAIN (FORMAT §YAML) SELECT 1                         ==> a FORMAT other than TEXT or JSON
             """)
     void validSyntaxThatIsMissingSaysSo(String sql, String feature) {
         assertFails(sql, ErrorCode.NOT_SUPPORTED, feature);

@@ -1,4 +1,6 @@
-package dev.quern.planner;
+package dev.quern.explain;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.quern.plan.AggregateCall;
 import dev.quern.plan.Expr;
@@ -18,6 +20,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a stage's input and steps into words, following the names of the columns through them. */
 final class StageText {
@@ -36,6 +40,7 @@ final class StageText {
     private final ZoneId zone;
     private final List<Line> lines = new ArrayList<>();
     private List<String> names = List.of();
+    private ScanView.@Nullable Storage storage;
 
     /** A field that has one of the ambiguous names, which are folded, is given with its table. */
     StageText(Stage stage, IntFunction<StageText> earlier, Set<String> ambiguous, ZoneId zone) {
@@ -64,9 +69,24 @@ final class StageText {
         stage.steps().forEach(this::step);
     }
 
-    /** In the order in which rows pass them. */
+    /** One for the input, and then one for each step. */
     List<Line> lines() {
         return lines;
+    }
+
+    /** Of the columns that the stage emits. */
+    List<String> names() {
+        return names;
+    }
+
+    /** Only for a stage that scans. */
+    ScanView.Storage storage() {
+        return requireNonNull(storage);
+    }
+
+    /** What kind of input, step or output this is, such as {@code first_keys}. */
+    static String kind(Object part) {
+        return Names.fold(part.getClass().getSimpleName().replaceAll("(?<=.)([A-Z])", "_$1"));
     }
 
     String destination(Output output) {
@@ -87,16 +107,18 @@ final class StageText {
                 .map(Field::name)
                 .map(name -> ambiguous.contains(Names.fold(name)) ? scan.tableName() + "." + name : name)
                 .toList();
-        List<String> details = new ArrayList<>();
-        scan.filters().forEach(filter -> details.add("STORAGE filter: " + text(filter)));
+        List<String> joinFilters = new ArrayList<>();
         for (Input.JoinFilter filter : scan.joinFilters()) {
             String key = earlier.apply(filter.buildStage()).names.get(filter.buildColumn());
-            details.add("STORAGE join filter: " + names.get(filter.field()) + " in " + key + " of stage "
-                    + filter.buildStage());
+            joinFilters.add(names.get(filter.field()) + " in " + key + " of stage " + filter.buildStage());
         }
-        scan.top().forEach(key -> details.add("STORAGE top rows by " + order(List.of(key))));
+        storage = new ScanView.Storage(
+                scan.storedFields().stream().map(Field::name).toList(),
+                scan.filters().stream().map(this::text).toList(),
+                joinFilters,
+                scan.top().isEmpty() ? null : order(scan.top()));
         names = pick(names, scan.outputs());
-        lines.add(new Line("Scan " + scan.tableName() + ": " + list(names), details, List.of()));
+        add("Scan " + scan.tableName() + ": " + list(names));
     }
 
     private void step(Step step) {
@@ -124,7 +146,7 @@ final class StageText {
             String call = Names.fold(generate.kind().name()) + "("
                     + String.join(", ", pick(names, generate.arguments())) + ")";
             add("Generate: " + call);
-            names = Columns.concat(names, List.of(call, "ordinality"))
+            names = concat(names, List.of(call, "ordinality"))
                     .subList(0, generate.types().size());
         } else if (step instanceof Step.Window window) {
             List<String> calls = window.calls().stream()
@@ -132,7 +154,7 @@ final class StageText {
                     .toList();
             add("Window" + (window.partition().isEmpty() ? "" : " for each " + list(pick(names, window.partition())))
                     + (window.order().isEmpty() ? "" : " by " + order(window.order())) + ": " + list(calls));
-            names = Columns.concat(names, calls);
+            names = concat(names, calls);
         } else if (step instanceof Step.Contenders best) {
             add("Keep what may be in the first " + best.places() + " by " + order(List.of(best.key()))
                     + (best.partition().isEmpty() ? "" : " for each " + list(pick(names, best.partition()))));
@@ -154,7 +176,7 @@ final class StageText {
                     + (key.nullsMatch() ? " IS NOT DISTINCT FROM " : " = ")
                     + built.get(key.buildColumn()));
         }
-        names = Columns.concat(names, pick(built, join.payload()));
+        names = concat(names, pick(built, join.payload()));
         List<String> details =
                 join.residual().equals(Expr.Literal.TRUE) ? List.of() : List.of("where " + text(join.residual()));
         String kind = join.kind().name();
@@ -163,7 +185,7 @@ final class StageText {
                         : kind.charAt(0) + Names.fold(kind.substring(1)) + " join ")
                 + (conditions.isEmpty() ? "every pair" : "on " + String.join(" AND ", conditions));
         lines.add(new Line(text, details, List.of(join.buildStage())));
-        names = pick(Columns.concat(names, List.of("matched")), join.outputs());
+        names = pick(concat(names, List.of("matched")), join.outputs());
     }
 
     private void aggregate(Step.Aggregate aggregate) {
@@ -210,11 +232,15 @@ final class StageText {
                 : name.substring(0, name.offsetByCodePoints(0, NAME_LENGTH)) + "...";
     }
 
+    private static List<String> concat(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
     private static List<String> pick(List<String> names, List<Integer> positions) {
         return positions.stream().map(names::get).toList();
     }
 
-    private static String list(List<String> names) {
+    static String list(List<String> names) {
         return names.isEmpty() ? "no columns" : String.join(", ", names);
     }
 }

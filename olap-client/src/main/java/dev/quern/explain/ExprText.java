@@ -1,4 +1,4 @@
-package dev.quern.planner;
+package dev.quern.explain;
 
 import dev.quern.plan.Expr;
 import dev.quern.type.DataType;
