@@ -1,5 +1,6 @@
 package dev.quern.explain;
 
+import dev.quern.cost.StageEstimate;
 import dev.quern.explain.PlanView.StageView;
 import dev.quern.explain.PlanView.StepView;
 import dev.quern.operator.JobMetrics;
@@ -16,6 +17,7 @@ import dev.quern.type.Field;
 import dev.quern.type.Names;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -92,6 +94,7 @@ public final class Explainer {
     private StageView stage(Stage stage) {
         StageText text = text(stage.id());
         StageMetrics counts = run == null ? null : run.metrics.stage(stage.id());
+        StageEstimate estimate = estimate(stage);
         List<StepView> steps = new ArrayList<>();
         steps.add(input(stage, counts));
         for (int i = 0; i < stage.steps().size(); i++) {
@@ -102,6 +105,7 @@ public final class Explainer {
                     line.text(),
                     line.details(),
                     line.reads(),
+                    options.costs() ? estimate.stepRows().get(i) : null,
                     step == null ? null : step.rowsOut().sum(),
                     step == null ? null : measured(step.nanos().sum()),
                     null));
@@ -112,7 +116,9 @@ public final class Explainer {
                 StageText.kind(stage.output()),
                 text.destination(stage.output()),
                 text.names(),
-                options.costs() ? estimated(stage) : null,
+                options.costs()
+                        ? new PlanView.Estimated(estimate.rows(), PlanView.millis(estimate.nanos()), estimate.spilledBytes())
+                        : null,
                 counts == null ? null : actual(counts),
                 counts == null ? null : hadoopJob(counts),
                 steps,
@@ -123,13 +129,14 @@ public final class Explainer {
         StageText text = text(stage.id());
         StageText.Line line = text.lines().get(0);
         if (!(stage.input() instanceof Input.Scan scan)) {
-            return new StepView(StageText.kind(stage.input()), line.text(), line.details(), line.reads(), null, null, null);
+            return new StepView(StageText.kind(stage.input()), line.text(), line.details(), line.reads(), null, null, null, null);
         }
         return new StepView(
                 StageText.kind(scan),
                 line.text(),
                 line.details(),
                 onlyFiltering(scan),
+                options.costs() ? estimate(stage).inputRows() : null,
                 counts == null ? null : counts.get(Metric.ROWS_RETURNED),
                 counts == null ? null : measured(nanosBesideSteps(stage, counts)),
                 ScanView.of(planned, scan, text.storage(), counts));
@@ -153,8 +160,9 @@ public final class Explainer {
         return Math.max(0, counts.get(Metric.NANOS) - steps);
     }
 
-    private PlanView.Estimated estimated(Stage stage) {
-        return new PlanView.Estimated(planned.estimatedRows().get(stage.id()), 0, 0);
+    private StageEstimate estimate(Stage stage) {
+        long rows = planned.estimatedRows().get(stage.id());
+        return new StageEstimate(rows, Collections.nCopies(stage.steps().size(), rows), 0, 0);
     }
 
     private PlanView.Actual actual(StageMetrics counts) {

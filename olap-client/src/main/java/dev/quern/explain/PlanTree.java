@@ -7,6 +7,8 @@ import dev.quern.type.Plural;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +22,18 @@ final class PlanTree {
 
     private final PlanView plan;
     private final boolean verbose;
+    private final int actualDigits;
     private final Set<Integer> shown = new HashSet<>();
     private final Page page = new Page();
 
     private PlanTree(PlanView plan, boolean verbose) {
         this.plan = plan;
         this.verbose = verbose;
+        this.actualDigits = plan.stages().stream()
+                .flatMap(stage -> stage.steps().stream())
+                .mapToInt(step -> digits(Objects.requireNonNullElse(step.actualRows(), 0L)).length())
+                .max()
+                .orElseThrow();
     }
 
     static List<String> draw(PlanView plan, boolean verbose) {
@@ -98,14 +106,24 @@ final class PlanTree {
         step.inputs().forEach(id -> stage(plan.stage(id), inner));
     }
 
-    private static String figures(StepView step) {
+    /** In columns that line up from the right. */
+    private String figures(StepView step) {
+        String estimated = step.estimatedRows() == null ? "" : "~" + digits(step.estimatedRows());
         if (step.actualRows() == null) {
-            return "";
+            return step.estimatedRows() == null ? "" : estimated + rows(step.estimatedRows()).stripTrailing();
         }
-        String rows = Plural.count(step.actualRows(), "row");
-        return step.actualMs() == null
-                ? rows
-                : rows + (step.actualRows() == 1 ? " " : "") + "%10s".formatted(time(step.actualMs()));
+        String actual = digits(step.actualRows());
+        String padding = estimated.isEmpty() ? "" : " ".repeat(2 + actualDigits - actual.length());
+        String time = step.actualMs() == null ? "" : "%9s".formatted(time(step.actualMs()));
+        return (estimated + padding + actual + rows(step.actualRows()) + time).stripTrailing();
+    }
+
+    private static String digits(long count) {
+        return String.format(Locale.ROOT, "%,d", count);
+    }
+
+    private static String rows(long count) {
+        return count == 1 ? " row " : " rows";
     }
 
     private void summary(PlanView.Summary summary) {

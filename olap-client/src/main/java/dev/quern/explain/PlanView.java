@@ -43,6 +43,7 @@ record PlanView(int result, List<StageView> stages, @Nullable Summary summary) {
             String text,
             List<String> details,
             List<Integer> inputs,
+            @Nullable Long estimatedRows,
             @Nullable Long actualRows,
             @Nullable Double actualMs,
             @Nullable ScanView scan) {}

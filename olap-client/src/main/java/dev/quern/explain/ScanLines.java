@@ -35,6 +35,9 @@ final class ScanLines {
     private static List<String> offloaded(ScanView scan) {
         List<String> lines = new ArrayList<>();
         ScanView.Storage storage = scan.storage();
+        if (storage.countsRows()) {
+            lines.add("STORAGE count from the master index");
+        }
         storage.filters().forEach(filter -> lines.add("STORAGE filter: " + filter));
         storage.joinFilters().forEach(filter -> lines.add("STORAGE join filter: " + filter));
         if (storage.topRowsBy() != null) {

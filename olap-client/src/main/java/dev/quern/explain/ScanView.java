@@ -30,7 +30,7 @@ record ScanView(
         @Nullable List<Slice> slices) {
 
     /** What is offloaded to it. */
-    record Storage(List<String> columns, List<String> filters, List<String> joinFilters, @Nullable String topRowsBy) {}
+    record Storage(boolean countsRows, List<String> columns, List<String> filters, List<String> joinFilters, @Nullable String topRowsBy) {}
 
     /** What the master index leaves after the filters. Keys of joins and values of subqueries are not known yet. */
     record Kept(long kept, long total) {}
@@ -69,7 +69,7 @@ record ScanView(
         Kept chunks = null;
         Kept partitions = null;
         if (planned.sources().get(scan.source()) instanceof TableSnapshot table) {
-            List<Split> kept = new ScanPruner(scan, List.of(), planned.plan().options()).prune(table, new StageMetrics());
+            List<Split> kept = scan.onlyCounts() ? List.of() : new ScanPruner(scan, List.of(), planned.plan().options()).prune(table, new StageMetrics());
             chunks = new Kept(kept.size(), table.splits().size());
             long total = partitions(table.splits());
             partitions = total > 1 ? new Kept(partitions(kept), total) : null;

@@ -113,6 +113,7 @@ final class StageText {
             joinFilters.add(names.get(filter.field()) + " in " + key + " of stage " + filter.buildStage());
         }
         storage = new ScanView.Storage(
+                scan.onlyCounts(),
                 scan.storedFields().stream().map(Field::name).toList(),
                 scan.filters().stream().map(this::text).toList(),
                 joinFilters,

@@ -136,7 +136,11 @@ final class Changes {
         if (distinct == null) {
             throw changedTwice(change, repeated);
         }
-        return commit(distinct, running.aside());
+        Execution again = running.aside();
+        if (running.metrics().measuresSteps()) {
+            again.metrics().measureSteps();
+        }
+        return commit(distinct, again);
     }
 
     private static StagedWrite stage(Statement.Write statement) {

@@ -32,6 +32,9 @@ final class Explanations {
     Listing run(Statement.Explain explain) {
         ExplainOptions options = explain.options();
         Listing listing = Listing.ofText(Explainer.COLUMN);
+        if (options.analyze()) {
+            execution.metrics().measureSteps();
+        }
         long start = System.nanoTime();
         subject(explain.statement(), options.analyze()).ifPresent(subject -> {
             Explainer.Run run =
