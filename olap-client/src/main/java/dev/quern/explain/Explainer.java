@@ -66,13 +66,13 @@ public final class Explainer {
     }
 
     private static Set<String> ambiguousNames(JobPlan plan) {
-        Set<String> seen = new HashSet<>();
+        Map<String, String> firstTables = new HashMap<>();
         Set<String> ambiguous = new HashSet<>();
         for (Stage stage : plan.stages()) {
             if (stage.input() instanceof Input.Scan scan) {
                 for (Field field : scan.fields()) {
                     String name = Names.fold(field.name());
-                    if (!seen.add(name)) {
+                    if (!firstTables.computeIfAbsent(name, unused -> scan.tableName()).equals(scan.tableName())) {
                         ambiguous.add(name);
                     }
                 }

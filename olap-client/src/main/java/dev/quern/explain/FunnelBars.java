@@ -12,7 +12,7 @@ final class FunnelBars {
     private static final int LABEL_WIDTH = 27;
 
     /** The percentage, and the gaps between the columns. */
-    private static final int OTHER_WIDTH = 12;
+    private static final int OTHER_WIDTH = 15;
 
     private record Bar(String label, long bytes, long before, long left) {}
 
@@ -44,7 +44,7 @@ final class FunnelBars {
         long most = bars.stream().mapToLong(Bar::left).max().orElseThrow();
         int digits = String.format(Locale.ROOT, "%,d", most).length();
         int length = Math.max(SHORTEST_BAR, Math.min(LONGEST_BAR, width - LABEL_WIDTH - digits - OTHER_WIDTH));
-        String format = "%-" + LABEL_WIDTH + "s%," + digits + "d  %-" + length + "s%8s";
+        String format = "%-" + LABEL_WIDTH + "s%," + digits + "d  %-" + length + "s%s";
         return bars.stream()
                 .map(bar -> String.format(
                                 Locale.ROOT, format, bar.label, bar.bytes, draw(bar, (double) length / most), share(bar))
@@ -59,6 +59,8 @@ final class FunnelBars {
     }
 
     private String share(Bar bar) {
-        return eligible == 0 ? "" : Units.percent(bar.left, eligible);
+        return eligible == 0
+                ? ""
+                : "%8s".formatted(Units.percent(bar.left, eligible)) + (bar.left < bar.before ? " left" : "");
     }
 }

@@ -11,12 +11,12 @@ final class Page {
     private static final int WIDTH = 100;
 
     /** However deep a line is indented, it has this much room. */
-    private static final int LEAST_ROOM = 50;
+    private static final int LEAST_ROOM = 60;
 
     private static final String HANGING = "    ";
 
-    /** A word, with any quoted text in it. */
-    private static final Pattern WORD = Pattern.compile("(?:'[^']*+'|[^ ])++");
+    /** A word, with any quoted text or short parenthesis in it. */
+    private static final Pattern WORD = Pattern.compile("(?:'[^']*+'|\\([^()']{0,32}+\\)|[^ ])++");
 
     private final List<String> lines = new ArrayList<>();
 
@@ -40,28 +40,19 @@ final class Page {
     /** The first line has a margin of its own. The figures go at the right edge. */
     void wrap(String firstMargin, String margin, String text, String figures) {
         String printable = Printable.escape(text);
-        int room = room(firstMargin);
+        int reserved = figures.isEmpty() ? 0 : figures.length() + 2;
         String lead = firstMargin;
         int start = 0;
         int end = 0;
         for (Matcher word = WORD.matcher(printable); word.find(); end = word.end()) {
-            if (end > start && Printable.width(printable.substring(start, word.end())) > room) {
+            if (end > start && Printable.width(printable.substring(start, word.end())) > room(lead) - reserved) {
                 lines.add(lead + printable.substring(start, end));
                 lead = margin + HANGING;
-                room = room(margin) - HANGING.length();
                 start = word.start();
             }
         }
         String last = printable.substring(start);
-        int gap = room - Printable.width(last) - figures.length();
-        if (figures.isEmpty()) {
-            lines.add(lead + last);
-        } else if (gap >= 2) {
-            lines.add(lead + last + leader(gap) + figures);
-        } else {
-            lines.add(lead + last);
-            lines.add(margin + HANGING + leader(room(margin) - HANGING.length() - figures.length()) + figures);
-        }
+        lines.add(lead + last + (figures.isEmpty() ? "" : leader(room(lead) - Printable.width(last) - figures.length())) + figures);
     }
 
     private static String leader(int width) {

@@ -59,7 +59,11 @@ final class ScanLines {
             text += fill(", in %,d of %,d partitions", partitions.kept(), partitions.total());
         }
         ScanView.Work work = scan.actual();
-        return work == null ? text : text + fill("; %,d skipped in the run", work.chunksSkipped());
+        if (work == null) {
+            return scan.storage().joinFilters().isEmpty() ? text : text + ", before join filters";
+        }
+        long more = work.chunksSkipped() - (chunks.total() - chunks.kept());
+        return more <= 0 ? text : text + fill("; the run skipped %,d more", more);
     }
 
     private static String rows(ScanView.Work work) {

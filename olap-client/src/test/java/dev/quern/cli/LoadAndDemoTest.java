@@ -38,6 +38,17 @@ class LoadAndDemoTest {
     }
 
     @Test
+    void aLoadDeclaresBloomFiltersThatAReplacementKeeps() throws IOException {
+        String file = Files.writeString(home.resolve("s.csv"), "city,amount\nOslo,1\n").toString();
+
+        quern.run("load", "sales", file, "--bloom-filter", "CITY");
+        quern.run("load", "sales", file, "--replace");
+        assertThat(quern.csv("SHOW CREATE TABLE sales")).contains("BLOOM FILTER (city)");
+        quern.run("load", "sales", file, "--bloom-filter", "amount");
+        assertThat(quern.csv("SHOW CREATE TABLE sales")).contains("BLOOM FILTER (amount)");
+    }
+
+    @Test
     void nothingLoadsIntoTheSystemSchema() throws IOException {
         Result result = quern.run(
                 "load",
@@ -66,6 +77,7 @@ class LoadAndDemoTest {
         assertThat(result.err()).contains("2,557 rows loaded into the new table demo.dates");
         assertThat(result.out())
                 .contains("from demo.lineorder, demo.dates", " revenue │", "Time: ", "The scans returned ")
+                .contains("Bytes eligible", "- column projection", "= returned")
                 .endsWith("quern sql --warehouse '" + warehouse + "'\n");
     }
 

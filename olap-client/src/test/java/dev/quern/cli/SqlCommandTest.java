@@ -163,4 +163,13 @@ class SqlCommandTest {
             }
         };
     }
+
+    @Test
+    void aPlanIsPrintedWithoutABox() {
+        assertThat(quern.run("sql", "EXPLAIN SELECT 1").out()).startsWith("Stage 0 (");
+        assertThat(quern.run("sql", "EXPLAIN (FORMAT JSON) SELECT 1").out())
+                .startsWith("{\n  \"result\": 0,\n")
+                .endsWith("\n}\n");
+        assertThat(quern.csv("EXPLAIN SELECT 1")).startsWith("QUERY PLAN\n");
+    }
 }

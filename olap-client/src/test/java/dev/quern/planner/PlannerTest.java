@@ -112,7 +112,7 @@ class PlannerTest {
     void anEqualityThatCanFailIsAKeyBesideOthers(String join) {
         assertThat(explain(
                         "SELECT count(*) FROM sales x " + join + " sales y ON x.amount = y.amount AND x.id = y.id + 7"))
-                .contains("on sales.amount = sales.amount AND sales.id = sales.id + 7")
+                .contains("on amount = amount AND id = id + 7")
                 .doesNotContain("where", "Filter");
     }
 
