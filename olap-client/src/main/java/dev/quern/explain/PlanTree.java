@@ -91,7 +91,7 @@ final class PlanTree {
                             Units.bytes(job.shuffledBytes())));
         }
         if (verbose) {
-            lines.add("Columns: " + StageText.list(stage.columns()));
+            lines.add("Columns: " + StageText.list(stage.columns().stream().distinct().toList()));
         }
         return lines;
     }
