@@ -9,6 +9,7 @@ import dev.quern.operator.StageMetrics;
 import dev.quern.plan.ExecutionOptions;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Input;
+import dev.quern.plan.QueryContext;
 import dev.quern.scan.ScanPruner;
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.Split;
@@ -66,7 +67,7 @@ final class IndexScaling {
 
     private void time(int run) {
         ScanPruner pruner = new ScanPruner(
-                scan(), List.of(), new ExecutionOptions(1, 1, false, true, true, true, false, Long.MAX_VALUE, ""));
+                scan(), List.of(), new ExecutionOptions(1, 1, false, true, true, true, false, Long.MAX_VALUE, ""), new QueryContext("UTC", 0, 0));
         long start = System.nanoTime();
         List<Split> kept = pruner.prune(table, new StageMetrics());
         pruning[run] = (System.nanoTime() - start) / 1e6;

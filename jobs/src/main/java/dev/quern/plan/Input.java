@@ -4,6 +4,7 @@ import dev.quern.type.DataType;
 import dev.quern.type.Field;
 import dev.quern.type.Value;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that stream through a stage. */
 public sealed interface Input {
@@ -71,10 +72,25 @@ public sealed interface Input {
     }
 
     /**
-     * Lets a scan drop rows whose field is NULL or absent from a column of a broadcast, which has the same physical type
-     * and scale. It is only an optimisation: the scan may keep any of them.
+     * Lets a scan drop rows whose key is NULL or absent from a column of a broadcast or hash output, which has the same
+     * physical type and scale. It is only an optimisation: the scan may keep any of them.
+     *
+     * @param key a function of the field that cannot fail, and is NULL where that is; absent if the field is the key
+     * @param excludes whether it is the rows whose key is present that may be dropped instead
+     * @param summary of all the build stage's keys, which then stands in for that stage; only a runner adds one
      */
-    record JoinFilter(int field, int buildStage, int buildColumn) {}
+    @SuppressWarnings("ArrayRecordComponent") // Compared only before it has a summary.
+    record JoinFilter(
+            int field,
+            int buildStage,
+            int buildColumn,
+            @Nullable Expr key,
+            boolean excludes,
+            byte @Nullable [] summary) {
+        public JoinFilter withSummary(byte[] keys) {
+            return new JoinFilter(field, buildStage, buildColumn, key, excludes, keys);
+        }
+    }
 
     /** Literal rows. */
     record Rows(List<DataType> types, List<List<Value>> rows) implements Input {}

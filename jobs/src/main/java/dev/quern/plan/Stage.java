@@ -23,7 +23,9 @@ public record Stage(int id, Input input, List<Step> steps, Output output) {
     /** The stages that its joins and join filters are built from. */
     public List<Integer> buildInputs() {
         Stream<Integer> filtering = input instanceof Input.Scan scan
-                ? scan.joinFilters().stream().map(Input.JoinFilter::buildStage)
+                ? scan.joinFilters().stream()
+                        .filter(filter -> filter.summary() == null)
+                        .map(Input.JoinFilter::buildStage)
                 : Stream.empty();
         Stream<Integer> joined = steps.stream()
                 .flatMap(step -> step instanceof Step.Join join ? Stream.of(join.buildStage()) : Stream.empty());

@@ -1,6 +1,6 @@
 package dev.quern.scan;
 
-import dev.quern.plan.Expr;
+import dev.quern.expression.BoundsTest;
 import dev.quern.vector.LongRange;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One test that a scan applies, with each way in which it can run. Shared by the scan's threads.
  *
  * @param fields the indexes of the fields that it reads
- * @param expr the condition, where there is one that a zone's bounds might prove true
+ * @param proof of the condition, where there is one that a zone's bounds might prove true
  * @param range the values that pass, if it reads one column of longs and they form a range
  * @param table the outcome for each value, if it reads one column of longs, rejects NULL and the values are few
  */
@@ -17,7 +17,7 @@ record ScanCondition(
         Role role,
         int[] fields,
         Supplier<RowTest> tests,
-        @Nullable Expr expr,
+        @Nullable BoundsTest proof,
         @Nullable LongRange range,
         @Nullable ValueTable table) {
     enum Role {

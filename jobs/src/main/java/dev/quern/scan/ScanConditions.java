@@ -1,5 +1,6 @@
 package dev.quern.scan;
 
+import dev.quern.expression.BoundsTest;
 import dev.quern.expression.ConditionRange;
 import dev.quern.expression.Evaluator;
 import dev.quern.expression.Fallibility;
@@ -70,7 +71,7 @@ final class ScanConditions {
         ValueTable table = domain == null
                 ? null
                 : ValueTable.evaluating(domain, tests, scan.fields().size(), fields[0], memory);
-        conditions.add(new ScanCondition(role, fields, tests, filter, range, table));
+        conditions.add(new ScanCondition(role, fields, tests, BoundsTest.of(List.of(filter), query), range, table));
     }
 
     private void addJoinFilter(int field, KeyFilter keys) {

@@ -5,8 +5,8 @@ import dev.quern.join.KeyFilter;
 import dev.quern.operator.Metric;
 import dev.quern.operator.StageMetrics;
 import dev.quern.plan.ExecutionOptions;
-import dev.quern.plan.Expr;
 import dev.quern.plan.Input;
+import dev.quern.plan.QueryContext;
 import dev.quern.plan.SortKey;
 import dev.quern.shuffle.RowOrder;
 import dev.quern.table.Bounded;
@@ -23,12 +23,14 @@ import java.util.function.IntFunction;
 /** Rules out the chunks and zones whose bounds show that no row can pass a scan's filters and join filters. */
 public final class ScanPruner {
     private final Input.Scan scan;
+    private final BoundsTest filters;
     private final List<KeyFilter> keyFilters;
     private final ExecutionOptions options;
 
     /** The key filters parallel the scan's join filters. */
-    public ScanPruner(Input.Scan scan, List<KeyFilter> keyFilters, ExecutionOptions options) {
+    public ScanPruner(Input.Scan scan, List<KeyFilter> keyFilters, ExecutionOptions options, QueryContext query) {
         this.scan = scan;
+        this.filters = BoundsTest.of(scan.filters(), query);
         this.keyFilters = keyFilters;
         this.options = options;
     }
@@ -54,10 +56,8 @@ public final class ScanPruner {
             return true;
         }
         IntFunction<ColumnBounds> bounds = boundsOf(scan, rows);
-        for (Expr filter : scan.filters()) {
-            if (!BoundsTest.mayBeTrue(filter, bounds)) {
-                return false;
-            }
+        if (!filters.mayBeTrue(bounds)) {
+            return false;
         }
         for (int i = 0; i < keyFilters.size(); i++) {
             if (!keyFilters

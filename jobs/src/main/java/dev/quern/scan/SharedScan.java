@@ -52,7 +52,7 @@ public final class SharedScan implements AutoCloseable {
         this.cacheUse = work.cacheUse();
         this.context = context;
         this.metrics = context.metrics();
-        this.pruner = new ScanPruner(scan, keyFilters, context.options());
+        this.pruner = new ScanPruner(scan, keyFilters, context.options(), context.query());
         this.storedFields = scan.storedFields();
         this.splits = scan.top().isEmpty() ? work.splits().iterator() : bestFirst(work.splits());
     }

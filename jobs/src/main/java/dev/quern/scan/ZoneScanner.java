@@ -4,7 +4,6 @@ import dev.quern.expression.BoundsTest;
 import dev.quern.operator.Metric;
 import dev.quern.operator.Operator;
 import dev.quern.plan.ExecutionOptions;
-import dev.quern.plan.Expr;
 import dev.quern.plan.Input;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.ReadContext;
@@ -115,11 +114,11 @@ public final class ZoneScanner implements AutoCloseable {
     }
 
     private boolean provedByBounds(ScanCondition condition, Zone zone) {
-        Expr expr = condition.expr();
-        return expr != null
+        BoundsTest proof = condition.proof();
+        return proof != null
                 && options.storageIndex()
                 && zone.hasOwnBounds()
-                && BoundsTest.alwaysTrue(expr, ScanPruner.boundsOf(scan, zone));
+                && proof.alwaysTrue( ScanPruner.boundsOf(scan, zone));
     }
 
     private boolean emit(ZoneColumns columns, Selection selection, Operator next) {

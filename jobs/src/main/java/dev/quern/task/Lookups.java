@@ -49,12 +49,14 @@ final class Lookups implements AutoCloseable {
         builds.sort(Comparator.comparingLong(Build::rows).reversed());
         for (int i = 0; i < keyFilters.length; i++) {
             int index = i;
-            int column = joinFilters.get(i).buildColumn();
-            Spool rows = requireNonNull(inputs.get(joinFilters.get(i).buildStage()));
-            builds.add(new Build(
-                    rows.rows(),
-                    () -> keyFilters[index] = new KeyFilter(
-                            rows, rows.rows(), column, rows.types().get(column), memory)));
+            Input.JoinFilter filter = joinFilters.get(i);
+            if (filter.summary() != null) {
+                keyFilters[i] = KeyFilter.ofSummary(filter, context.query(), memory);
+            } else {
+                Spool rows = requireNonNull(inputs.get(filter.buildStage()));
+                builds.add(new Build(
+                        rows.rows(), () -> keyFilters[index] = KeyFilter.of(filter, rows, context.query(), memory)));
+            }
         }
         int threads = builds.stream().mapToLong(Build::rows).sum() < MIN_PARALLEL_ROWS
                 ? 1

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 
 /** The shapes that the planner and the scan rely on. */
 class PlanningTest {
+    private static final QueryContext CONTEXT = new QueryContext("UTC", 0, 0);
     private static final Expr COUNT = new Expr.Column(0, DataType.INTEGER);
     private static final Expr KEY = new Expr.Column(1, DataType.BIGINT);
     private static final Expr PRICE = new Expr.Column(2, DataType.decimal(15, 2));
@@ -104,16 +105,16 @@ class PlanningTest {
         ColumnBounds orNull = teens.union(ColumnBounds.ALL_NULL);
         Expr small = compare("<", COUNT, integer(20));
 
-        assertThat(BoundsTest.alwaysTrue(small, column -> teens)).isTrue();
-        assertThat(BoundsTest.alwaysTrue(small, column -> orNull)).isFalse();
-        assertThat(BoundsTest.mayBeTrue(not(small), column -> orNull)).isFalse();
-        assertThat(BoundsTest.mayBeTrue(not(small), column -> ColumnBounds.UNKNOWN))
+        assertThat(BoundsTest.of(List.of(small), CONTEXT).alwaysTrue(column -> teens)).isTrue();
+        assertThat(BoundsTest.of(List.of(small), CONTEXT).alwaysTrue(column -> orNull)).isFalse();
+        assertThat(BoundsTest.of(List.of(not(small)), CONTEXT).mayBeTrue(column -> orNull)).isFalse();
+        assertThat(BoundsTest.of(List.of(not(small)), CONTEXT).mayBeTrue(column -> ColumnBounds.UNKNOWN))
                 .isTrue();
-        assertThat(BoundsTest.mayBeTrue(in(COUNT, List.of(integer(12), integer(20))), column -> teens))
+        assertThat(BoundsTest.of(List.of(in(COUNT, List.of(integer(12), integer(20)))), CONTEXT).mayBeTrue(column -> teens))
                 .isFalse();
-        assertThat(BoundsTest.mayBeTrue(not(in(COUNT, List.of(integer(1), Expressions.NULL))), column -> teens))
+        assertThat(BoundsTest.of(List.of(not(in(COUNT, List.of(integer(1), Expressions.NULL)))), CONTEXT).mayBeTrue(column -> teens))
                 .isFalse();
-        assertThat(BoundsTest.mayBeTrue(Expressions.isNull(COUNT), column -> teens))
+        assertThat(BoundsTest.of(List.of(Expressions.isNull(COUNT)), CONTEXT).mayBeTrue(column -> teens))
                 .isFalse();
     }
 

@@ -134,10 +134,10 @@ class RandomExpressionTest {
                 .map(value -> value.isNull() ? ColumnBounds.ALL_NULL : new ColumnBounds(value, value, false, true))
                 .reduce(ColumnBounds::union)
                 .orElseThrow();
-        if (!BoundsTest.mayBeTrue(condition, bounds)) {
+        if (!BoundsTest.of(List.of(condition), CONTEXT).mayBeTrue(bounds)) {
             assertThat(trueRows(expected)).as("rows that were pruned").isEmpty();
         }
-        if (BoundsTest.alwaysTrue(condition, bounds)) {
+        if (BoundsTest.of(List.of(condition), CONTEXT).alwaysTrue(bounds)) {
             assertThat(trueRows(expected)).as("rows taken as true").hasSize(batch.rowCount());
         }
     }

@@ -26,7 +26,7 @@ class PlanCodecTest {
                 Long.MAX_VALUE,
                 List.of(new Field(3, "name", DataType.VARCHAR, true)),
                 List.of(filter),
-                List.of(new Input.JoinFilter(0, 1, 2)),
+                List.of(new Input.JoinFilter(0, 1, 2, null, false, null)),
                 List.of(),
                 List.of(0));
         Step sort = new Step.Sort(List.of(new SortKey(0, true, false)), 10, List.of(DataType.VARCHAR));

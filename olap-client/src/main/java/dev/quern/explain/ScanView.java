@@ -69,7 +69,7 @@ record ScanView(
         Kept chunks = null;
         Kept partitions = null;
         if (planned.sources().get(scan.source()) instanceof TableSnapshot table) {
-            List<Split> kept = scan.onlyCounts() ? List.of() : new ScanPruner(scan, List.of(), planned.plan().options()).prune(table, new StageMetrics());
+            List<Split> kept = scan.onlyCounts() ? List.of() : new ScanPruner(scan, List.of(), planned.plan().options(), planned.plan().context()).prune(table, new StageMetrics());
             chunks = new Kept(kept.size(), table.splits().size());
             long total = partitions(table.splits());
             partitions = total > 1 ? new Kept(partitions(kept), total) : null;

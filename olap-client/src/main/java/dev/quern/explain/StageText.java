@@ -110,7 +110,8 @@ final class StageText {
         List<String> joinFilters = new ArrayList<>();
         for (Input.JoinFilter filter : scan.joinFilters()) {
             String key = earlier.apply(filter.buildStage()).names.get(filter.buildColumn());
-            joinFilters.add(names.get(filter.field()) + " in " + key + " of stage " + filter.buildStage());
+            String tested = filter.key() == null ? names.get(filter.field()) : text(filter.key());
+            joinFilters.add(tested + (filter.excludes() ? " not in " : " in ") + key + " of stage " + filter.buildStage());
         }
         storage = new ScanView.Storage(
                 scan.onlyCounts(),

@@ -70,7 +70,7 @@ final class StageList {
     void filter(KeyFlow.Target target, KeyFlow.Source source) {
         if (!needs(source.stage(), target.scan(), new BitSet())) {
             Columns.intern(
-                    target.scan().joinFilters, new Input.JoinFilter(target.field(), source.stage(), source.column()));
+                    target.scan().joinFilters, new Input.JoinFilter(target.field(), source.stage(), source.column(), null, false, null));
         }
     }
 
