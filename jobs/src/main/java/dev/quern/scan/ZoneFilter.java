@@ -39,7 +39,7 @@ final class ZoneFilter {
     private final BatchScratch inputs = new BatchScratch();
     private final VectorScratch passed = new VectorScratch();
     private @Nullable RowTest test;
-    private final PerDictionary<byte[]> entryOutcomes = new PerDictionary<>(Integer.MAX_VALUE, this::testEntries);
+    private final PerDictionary<PassingEntries> entryOutcomes = new PerDictionary<>(Integer.MAX_VALUE, this::testEntries);
 
     private double rowsIn = 2;
     private double rowsOut = 1;
@@ -93,9 +93,9 @@ final class ZoneFilter {
     /** Returns -1 if the column has no form that allows a shortcut. */
     private int applyNarrow(StoredColumn column, Selection selection, int[] out) {
         if (column instanceof StoredColumn.Coded coded) {
-            byte[] outcomes = entryOutcomes.of(coded.dictionary(), selection.count());
+            PassingEntries outcomes = entryOutcomes.of(coded.dictionary(), selection.count());
             cost = TABLE_COST;
-            return outcomes == null ? -1 : picker.byTable(coded.codes(), outcomes, 0, selection, out);
+            return outcomes == null ? -1 : outcomes.pick(picker, coded.codes(), selection, out);
         }
         LongRange range = condition.range();
         if (range != null
@@ -124,9 +124,9 @@ final class ZoneFilter {
         return validity == null ? count : RowPicker.byBit(validity, 1, Selection.of(rows, count), rows);
     }
 
-    private byte @Nullable [] testEntries(FlatVector entries) {
+    private @Nullable PassingEntries testEntries(FlatVector entries) {
         byte[] outcomes = new byte[RowPicker.tableLength(entries.size())];
-        return new EntryTest(test(), fieldCount, condition.fields()[0]).mark(entries, outcomes, 0) ? outcomes : null;
+        return new EntryTest(test(), fieldCount, condition.fields()[0]).mark(entries, outcomes, 0) ? new PassingEntries(outcomes) : null;
     }
 
     private int applyToRows(ZoneColumns columns, Selection selection, int[] out) {
