@@ -33,6 +33,7 @@ public final class GroupNumbers {
     private final CodeCells codeCells;
     private final VectorScratch indexScratch = new VectorScratch();
     private final VectorScratch missScratch = new VectorScratch();
+    private final VectorScratch runScratch = new VectorScratch();
     private final BatchScratch missedKeys = new BatchScratch();
     /** A group's number plus one, or zero if not yet known. */
     private int[] cells = {};
@@ -74,12 +75,16 @@ public final class GroupNumbers {
 
     /** Writes the group number of each row, whose keys are the first columns of the batch. */
     public void assign(Batch batch, int[] groups) {
-        int count = batch.rowCount();
-        Batch keys = new Batch(batch.columns().subList(0, axes.length), count);
+        Batch keys = new Batch(batch.columns().subList(0, axes.length), batch.rowCount());
         if (axes.length == 1 && keys.column(0) instanceof LongVector longs && comesInRuns(longs)) {
             assignRuns(longs, groups);
-            return;
+        } else {
+            assignEach(keys, groups);
         }
+    }
+
+    private void assignEach(Batch keys, int[] groups) {
+        int count = keys.rowCount();
         ascending = false;
         rowsSeen += count;
         int[] byCode = codeCells.of(keys);
@@ -122,7 +127,7 @@ public final class GroupNumbers {
     /** Looks up one row of each run of equal keys. */
     private void assignRuns(LongVector keys, int[] groups) {
         long[] values = keys.values();
-        long[] heads = missScratch.longs(keys.size());
+        long[] heads = runScratch.longs(keys.size());
         int last = 0;
         heads[0] = values[0];
         groups[0] = 0;
@@ -139,8 +144,8 @@ public final class GroupNumbers {
             }
             return;
         }
-        int[] found = missScratch.codes(last + 1);
-        cursor.findOrAdd(Batch.of(last + 1, new LongVector(heads, null, last + 1)), found);
+        int[] found = runScratch.codes(last + 1);
+        assignEach(Batch.of(last + 1, new LongVector(heads, null, last + 1)), found);
         for (int row = 0; row < keys.size(); row++) {
             groups[row] = found[groups[row]];
         }

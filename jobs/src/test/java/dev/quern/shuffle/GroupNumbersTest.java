@@ -71,6 +71,26 @@ class GroupNumbersTest {
     }
 
     @Test
+    void runsOfKeysInNoOrderKeepTheirNumbersAsTheirRangeGrows() {
+        Random random = new Random(1);
+        GroupNumbers numbers = new GroupNumbers(List.of(DataType.BIGINT), MemoryAccount.UNTRACKED);
+        Map<Long, Integer> known = new HashMap<>();
+        for (long reach : new long[] {1, 500, 500, 500, 50_000, 50_000, 500, 1L << 40, 500}) {
+            long[] keys = random.longs(250, -reach, reach)
+                    .flatMap(key -> LongStream.of(key, key, key, key))
+                    .toArray();
+            int[] groups = new int[keys.length];
+            numbers.assign(Batch.of(keys.length, LongVector.of(keys)), groups);
+            for (int row = 0; row < keys.length; row++) {
+                known.putIfAbsent(keys[row], groups[row]);
+                assertThat(groups[row]).isEqualTo(known.get(keys[row]));
+                assertThat(numbers.keys().column(0).value(groups[row])).isEqualTo(Value.of(keys[row]));
+            }
+        }
+        assertThat(numbers.size()).isEqualTo(known.size());
+    }
+
+    @Test
     void theSameCodesOfAnotherDictionaryAreOtherKeys() {
         GroupNumbers numbers = new GroupNumbers(List.of(DataType.BIGINT, DataType.BIGINT), MemoryAccount.UNTRACKED);
         int[] codes = {0, 1, 2, 0};
