@@ -1,6 +1,7 @@
 package dev.quern.bench;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.PrintStream;
@@ -35,6 +36,7 @@ import picocli.CommandLine.Parameters;
             "  scripts/bench dashboard --queries windows,top.3",
             "  scripts/bench load --cases csv,parquet",
             "  scripts/bench changes --cases upsert",
+            "  scripts/bench offload --cases counts,late",
             "  eval \"$(scripts/cluster start)\" && scripts/bench cluster",
             "  scripts/bench cluster --cases answers --queries Q9,Q21"
         })
@@ -54,6 +56,8 @@ public final class Bench implements Callable<Integer> {
             new Suite(LoadSuite.CASES, LoadSuite::run),
             "changes",
             new Suite(ChangesSuite.CASES, ChangesSuite::run),
+            "offload",
+            new Suite(OffloadSuite.CASES, OffloadSuite::run),
             "cluster",
             new Suite(ClusterSuite.CASES, ClusterSuite::run)));
 
@@ -65,14 +69,16 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "SUITE",
             description =
-                    "ssb, dashboard, tpch, groupby, flat, load, changes or cluster. Default: every suite that can run.")
+                    "ssb, dashboard, tpch, groupby, flat, load, changes, offload or cluster. Default: all that can run.")
     List<String> suites = new ArrayList<>();
 
     @Option(
             names = "--scale",
             paramLabel = "N",
-            description =
-                    "Default: the scale of the suite's targets: 10 for ssb, changes and cluster, 5 for tpch, 2 for load, or else 1.")
+            description = {
+                "Default: the scale of the suite's targets: 10 for ssb, changes, offload and cluster, 5 for tpch,",
+                "2 for load, or else 1. For offload, TPC-H has half of it, and small tables a hundredth."
+            })
     @Nullable
     Double scale;
 
@@ -86,7 +92,8 @@ public final class Bench implements Callable<Integer> {
                 "For tpch and groupby: resident, constrained.",
                 "For load: csv, parquet, jsonl, avro, constrained, scaling.",
                 "For changes: ghosts, upsert, inserts.",
-                "For cluster: overhead, mapreduce, shuffle, locality, memory, index,",
+                "For offload: counts, sorted, late, small, large, account.",
+                "For cluster: overhead, mapreduce, shuffle, locality, memory, runner, index,",
                 "and on TPC-H at scale 0.01: answers, partitioned.",
                 "Default: all."
             })
@@ -102,7 +109,7 @@ public final class Bench implements Callable<Integer> {
     @Option(
             names = "--runs",
             paramLabel = "N",
-            description = "Timed runs of each query. Default: 5, or 7 for changes, or 3 for load and cluster.")
+            description = "Timed runs of each query. Default: 5, or 7 for changes, 3 for load and cluster, or by the case.")
     @Nullable
     Integer runs;
 
@@ -195,6 +202,10 @@ public final class Bench implements Callable<Integer> {
         return cases.isEmpty() || cases.contains(which);
     }
 
+    boolean wants(Query query) {
+        return queries.isEmpty() || queries.stream().anyMatch(query::isCalled);
+    }
+
     /** Those that {@code --queries} names. */
     List<Query> choose(List<Query> all) {
         for (String name : queries) {
@@ -202,9 +213,13 @@ public final class Bench implements Callable<Integer> {
                 throw wrongUsage("there is no query '" + name + "'");
             }
         }
-        return all.stream()
-                .filter(query -> queries.isEmpty() || queries.stream().anyMatch(query::isCalled))
-                .toList();
+        return all.stream().filter(this::wants).toList();
+    }
+
+    /** A race with these numbers of rounds, unless the options give others. */
+    Race race(List<Query> entrants, int usualWarmup, int usualRuns) {
+        return new Race(
+                entrants, requireNonNullElse(warmup, usualWarmup), requireNonNullElse(runs, usualRuns), this::log);
     }
 
     /** Progress, which is no part of the report. */

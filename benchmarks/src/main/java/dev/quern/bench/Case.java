@@ -24,7 +24,14 @@ enum Case {
     SCALING,
     GHOSTS,
     UPSERT,
-    INSERTS;
+    INSERTS,
+    COUNTS,
+    SORTED,
+    LATE,
+    SMALL,
+    LARGE,
+    ACCOUNT,
+    RUNNER;
 
     @Override
     public String toString() {

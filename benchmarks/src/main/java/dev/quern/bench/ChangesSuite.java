@@ -4,7 +4,6 @@ import dev.quern.demo.Scale;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 
 /** The SSB's fact table with a primary key, as it is updated, upserted into and added to a row at a time. */
 final class ChangesSuite {
@@ -18,11 +17,7 @@ final class ChangesSuite {
     static String run(Bench options) throws IOException, SQLException {
         Workload ssb = SsbSuite.WORKLOAD;
         Scale scale = options.scale == null ? ssb.targetScale() : new Scale(options.scale);
-        Race race = new Race(
-                options.choose(ssb.queries()),
-                Objects.requireNonNullElse(options.warmup, WARMUP),
-                Objects.requireNonNullElse(options.runs, RUNS),
-                options::log);
+        Race race = options.race(options.choose(ssb.queries()), WARMUP, RUNS);
         Report report = new Report();
         try (Copies copies = new Copies(ssb.dataset(scale, options), options)) {
             for (Case next : CASES) {

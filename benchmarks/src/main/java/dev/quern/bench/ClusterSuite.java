@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** The Star Schema Benchmark as jobs on a Hadoop cluster, beside an empty job and ordinary MapReduce; and TPC-H's answers. */
 final class ClusterSuite {
     private static final List<Case> ON_CLUSTER =
-            List.of(Case.OVERHEAD, Case.MAPREDUCE, Case.SHUFFLE, Case.LOCALITY, Case.MEMORY);
+            List.of(Case.OVERHEAD, Case.MAPREDUCE, Case.SHUFFLE, Case.LOCALITY, Case.MEMORY, Case.RUNNER);
 
     static final List<Case> CASES = Stream.of(ON_CLUSTER, List.of(Case.INDEX), ClusterTpch.CASES)
             .flatMap(List::stream)
@@ -86,6 +86,10 @@ final class ClusterSuite {
             Contender.ask(connection, "SET column_cache = off");
             new ClusterRace(tables, connection, new ColdProcess(local.warehouse()), options).run(trials, warmup, runs);
             new ClusterVerdicts(trials, tables.facts().storedBytes(), report).add(options::wants);
+            if (options.wants(Case.RUNNER)) {
+                options.log("Case: " + Case.RUNNER);
+                Choices.besideJobs(tables, trials, options, report);
+            }
             return """
                     Star Schema Benchmark, scale %s. One copy of the fact table serves every case: %s in %s, with one
                     replica each, by host %s. Quern's jobs, the empty jobs and the cold processes are each the median of

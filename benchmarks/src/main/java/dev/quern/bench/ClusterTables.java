@@ -41,7 +41,8 @@ record ClusterTables(Engine engine, String schema) {
             TableSource rows = table.getValue();
             options.log("Loading " + name + ", " + Plural.count(rows.rowCount(), "row"));
             try (Connection connection = engine.connect()) {
-                Contender.ask(connection, "CREATE TABLE " + name + " " + columns(rows));
+                Contender.ask(connection, "SET runner = local");
+                Contender.ask(connection, "CREATE TABLE " + name + " " + Dataset.columns(rows));
                 if (table.getKey().equals(SsbTable.LINEORDER.tableName())) {
                     Contender.ask(connection, "ALTER TABLE " + name + " SET REPLICA 1");
                 }
@@ -70,11 +71,5 @@ record ClusterTables(Engine engine, String schema) {
 
     private TableSnapshot snapshot(String table) {
         return engine.warehouse().table(new TableName(schema, table)).snapshot();
-    }
-
-    private static String columns(TableSource source) {
-        return source.fields().stream()
-                .map(field -> field.name() + " " + field.type() + (field.nullable() ? "" : " NOT NULL"))
-                .collect(Collectors.joining(", ", "(", ")"));
     }
 }

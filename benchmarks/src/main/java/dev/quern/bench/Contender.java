@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.operator.JobMetrics;
 import dev.quern.output.Cells;
 import dev.quern.session.Connection;
+import dev.quern.session.Engine;
 import dev.quern.session.ResultHandler;
 import dev.quern.statement.Outcome;
 import dev.quern.type.DataType;
@@ -17,7 +18,9 @@ import java.sql.Types;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An engine, set up one way, on one copy of the tables. */
@@ -29,6 +32,28 @@ record Contender(String name, String schema, Client client) {
 
     static Contender quern(String name, String schema, Connection connection) {
         return new Contender(name, schema, sql -> ask(connection, sql).answer());
+    }
+
+    /** Each setting is written as after SET. */
+    static Connection connect(Engine engine, String... settings) {
+        Connection connection = engine.connect();
+        for (String setting : settings) {
+            ask(connection, "SET " + setting);
+        }
+        return connection;
+    }
+
+    /** The same engine as a mere referee: it runs each text once, so its times mean nothing. */
+    Contender remembering() {
+        Map<String, Answer> answers = new HashMap<>();
+        return new Contender(name, schema, sql -> {
+            Answer answer = answers.get(sql);
+            if (answer == null) {
+                answer = client.run(sql);
+                answers.put(sql, answer);
+            }
+            return answer;
+        });
     }
 
     /** An answer of Quern's, and the counts of the work behind it. */

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 /**
  * The same tables three times over: in a Quern warehouse, in DuckDB's own format and in DuckDB's default Parquet. The
- * rows, their order and their types are the same in each, and none has a key or a sort.
+ * rows, their order and their types are the same in each, and none has a key.
  */
 final class Dataset {
     /** The schema of the tables in Quern. */
@@ -36,23 +36,34 @@ final class Dataset {
 
     private final Path folder;
     private final Map<String, TableSource> tables;
+    private final Map<String, String> sortKeys;
 
-    private Dataset(Path folder, Map<String, TableSource> tables) {
+    private Dataset(Path folder, Map<String, TableSource> tables, Map<String, String> sortKeys) {
         this.folder = folder;
         this.tables = tables;
+        this.sortKeys = sortKeys;
     }
 
-    /** Builds the data if it is missing or unwanted. The folder appears whole or not at all. */
-    static Dataset at(Path folder, Map<String, TableSource> tables, Bench options) throws IOException, SQLException {
+    /**
+     * Builds the data if it is missing or unwanted. The folder appears whole or not at all.
+     *
+     * @param sortKeys by table; the other tables keep their generator's order
+     */
+    static Dataset at(Path folder, Map<String, TableSource> tables, Map<String, String> sortKeys, Bench options)
+            throws IOException, SQLException {
         BuiltOnce.at(
                 folder,
                 options.rebuild,
-                unfinished -> new Dataset(Files.createDirectory(unfinished), tables).build(options::log));
-        return new Dataset(folder, tables);
+                unfinished -> new Dataset(Files.createDirectory(unfinished), tables, sortKeys).build(options::log));
+        return new Dataset(folder, tables, sortKeys);
     }
 
     Engine openQuern() {
         return Engine.open(warehouse().toString(), Map.of());
+    }
+
+    Engine openQuernWithoutAccount() {
+        return Engine.open(warehouse().toString(), Map.of("query_log_size", "0"));
     }
 
     Path warehouse() {
@@ -103,6 +114,12 @@ final class Dataset {
                 String name = table.getKey();
                 log.accept("Building " + name + ", "
                         + Plural.count(table.getValue().rowCount(), "row"));
+                if (sortKeys.containsKey(name)) {
+                    Contender.ask(
+                            connection,
+                            "CREATE TABLE %s %s SORT BY (%s)"
+                                    .formatted(name, columns(table.getValue()), sortKeys.get(name)));
+                }
                 connection.load(
                         LoadRequest.ofSource(TableName.of(name), table.getValue(), LoadRequest.Mode.APPEND),
                         LoadProgress.NONE);
@@ -111,6 +128,13 @@ final class Dataset {
                 statement.execute("COPY " + name + " TO " + literal(parquetFile(name)) + " (FORMAT parquet)");
             }
         }
+    }
+
+    /** As CREATE TABLE lists them. */
+    static String columns(TableSource source) {
+        return source.fields().stream()
+                .map(field -> field.name() + " " + field.type() + (field.nullable() ? "" : " NOT NULL"))
+                .collect(Collectors.joining(", ", "(", ")"));
     }
 
     static String scanOfChunks(Engine quern, String table) {

@@ -40,6 +40,14 @@ final class Machine {
                 .sum();
     }
 
+    /** The processor time of the live threads whose names start so. */
+    static long processorNanos(String prefix) {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().startsWith(prefix))
+                .mapToLong(thread -> Math.max(0, ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId())))
+                .sum();
+    }
+
     /** The most memory that a running process has had resident. Only Linux tells. */
     static OptionalLong peakBytes(Process process) {
         try {

@@ -21,6 +21,11 @@ record Query(String label, Text text, List<Integer> orderedBy) {
                 .toList();
     }
 
+    /** With only so many variants, which come round again. */
+    Query cycling(int variants) {
+        return new Query(label, (schema, variant) -> text.sql(schema, variant % variants), orderedBy);
+    }
+
     /** By its own label, or by that of its flight. */
     boolean isCalled(String name) {
         return Names.fold(label + ".").startsWith(Names.fold(name + "."));

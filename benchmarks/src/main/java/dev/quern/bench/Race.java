@@ -12,6 +12,11 @@ import java.util.stream.IntStream;
  * and every answer must equal that of the first contender.
  */
 record Race(List<Query> queries, int warmup, int runs, Consumer<String> log) {
+    /** The same without a line of progress for each round. */
+    Race quiet() {
+        return new Race(queries, warmup, runs, line -> {});
+    }
+
     /** The median times of each contender, in the order given. */
     List<Times> run(Contender... contenders) throws SQLException {
         return runInGroups(contenders.length, contenders);

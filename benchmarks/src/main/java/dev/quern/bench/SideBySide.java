@@ -6,7 +6,6 @@ import dev.quern.session.Engine;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 
 /** Measures a {@link Workload} on Quern and DuckDB, in this process. */
 final class SideBySide {
@@ -28,11 +27,7 @@ final class SideBySide {
 
     static String run(Workload workload, Bench options) throws IOException, SQLException {
         Scale scale = options.scale == null ? workload.targetScale() : new Scale(options.scale);
-        Race race = new Race(
-                options.choose(workload.queriesAt().apply(scale)),
-                Objects.requireNonNullElse(options.warmup, RUNS),
-                Objects.requireNonNullElse(options.runs, RUNS),
-                options::log);
+        Race race = options.race(options.choose(workload.queriesAt().apply(scale)), RUNS, RUNS);
         Dataset data = workload.dataset(scale, options);
         try (Engine quern = data.openQuern();
                 java.sql.Connection duckDb = data.openDuckDb(quern)) {
@@ -175,11 +170,7 @@ final class SideBySide {
         return Contender.jdbc("DuckDB", Dataset.OWN_FORMAT, duckDb);
     }
 
-    private Connection connect(String... settings) throws SQLException {
-        Connection connection = quern.connect();
-        for (String setting : settings) {
-            Contender.quern("Quern", Dataset.QUERN, connection).client().run("SET " + setting);
-        }
-        return connection;
+    private Connection connect(String... settings) {
+        return Contender.connect(quern, settings);
     }
 }

@@ -1,6 +1,7 @@
 package dev.quern.bench;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** One figure for each query or run: milliseconds, or a ratio of them. */
@@ -9,6 +10,16 @@ record Times(String name, double[] values) {
         double[] sorted = samples.clone();
         Arrays.sort(sorted);
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+
+    /** For each query, the median of several races. */
+    static Times medianOf(List<Times> races) {
+        double[] medians = new double[races.get(0).values.length];
+        Arrays.setAll(
+                medians,
+                query -> median(
+                        races.stream().mapToDouble(race -> race.values[query]).toArray()));
+        return new Times(races.get(0).name, medians);
     }
 
     double middle() {

@@ -45,6 +45,10 @@ final class Trial {
         return query;
     }
 
+    Answer expected() {
+        return expected;
+    }
+
     String sql(String schema) {
         return query.text().sql(schema, 0);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.demo.Scale;
 import dev.quern.table.TableSource;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,13 @@ record Workload(
         List<Case> cases,
         Map<Case, Report.Target> targets) {
     Dataset dataset(Scale scale, Bench options) throws IOException, SQLException {
-        return Dataset.at(options.dataFolder().resolve(name + "-" + scale), tables.apply(scale), options);
+        return Dataset.at(options.dataFolder().resolve(name + "-" + scale), tables.apply(scale), Map.of(), options);
+    }
+
+    /** The same rows, with one table sorted by a column. */
+    Dataset sortedDataset(Scale scale, String table, String column, Bench options) throws IOException, SQLException {
+        Path folder = options.dataFolder().resolve(name + "-by-" + column + "-" + scale);
+        return Dataset.at(folder, tables.apply(scale), Map.of(table, column), options);
     }
 
     List<Query> queries() {
