@@ -7,7 +7,7 @@ import dev.quern.vector.StoredColumn;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decoded columns and footers of chunks, which never change and so never go stale. A file that others write has
+ * Decoded columns, footers and page indexes of chunks, which never change and so never go stale. A file that others write has
  * its length and modification time in its name here. They live on whatever statements
  * leave of the budget. Thread-safe.
  */
@@ -18,7 +18,9 @@ public final class ColumnCache {
     /** One column of one zone. A field whose type was widened decodes differently, so the type is part of it. */
     public record Key(String chunk, long zone, int fieldId, DataType type) {}
 
-    public ColumnCache(MemoryBudget budget) {
+    private record IndexKey(String file, int column, DataType type) {}
+
+ public ColumnCache(MemoryBudget budget) {
         this.budget = budget;
         this.entries = new LruMap(budget);
         budget.addReclaimer(entries);
@@ -46,6 +48,17 @@ public final class ColumnCache {
 
     public void addFooter(String chunk, Footer footer) {
         entries.add(chunk, footer, footer.byteSize());
+    }
+
+    /** Of a column of a file with this footer, by its place there. */
+    public PageIndexes pageIndexes(String file, Footer footer, int column, DataType type) {
+        IndexKey key = new IndexKey(file, column, type);
+        PageIndexes indexes = (PageIndexes) entries.find(key);
+        if (indexes == null) {
+            indexes = new PageIndexes(footer, column, type);
+            entries.add(key, indexes, indexes.byteSize());
+        }
+        return indexes;
     }
 
     /** Some form of a deletion vector, under a key of the caller's own type. */

@@ -3,7 +3,7 @@ package dev.quern.file;
 import java.io.Closeable;
 import java.io.IOException;
 
-/** An open file that is read by position. One thread at a time. */
+/** An open file that is read by position. Several threads may read it at once. */
 public interface ReadableFile extends Closeable {
     long length() throws IOException;
 

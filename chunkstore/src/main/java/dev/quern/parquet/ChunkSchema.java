@@ -27,7 +27,7 @@ public final class ChunkSchema {
     private final List<SchemaElement> elements;
     private final int emptyFooterBytes;
 
-    /** The fields with these ids get a Bloom filter in each zone that has no dictionary for them. */
+    /** The fields with these ids get a Bloom filter  in each zone. */
     public ChunkSchema(List<Field> fields, Collection<Integer> bloomFieldIds) {
         this.bloomFieldIds = Set.copyOf(bloomFieldIds);
         elements = SchemaWriter.write(fields);
@@ -40,9 +40,11 @@ public final class ChunkSchema {
         return (long) Integer.BYTES + emptyFooterBytes + COUNT_BYTES;
     }
 
-    /** At least what the zone adds to a file, in pages and footer. */
+    /** At least what the zone adds to a file, in pages, indexes and footer. */
     public long addedBytes(EncodedZone zone) {
-        return zone.bytes() + footer(List.of(rowGroup(zone, FAR_OFFSET))).length - emptyFooterBytes;
+        RowGroup group = rowGroup(zone, FAR_OFFSET);
+        long indexBytes = PageIndexWriter.placeAlone(zone, group, FAR_OFFSET);
+        return zone.bytes() + indexBytes + footer(List.of(group)).length - emptyFooterBytes;
     }
 
     byte[] footer(List<RowGroup> groups) {
@@ -55,7 +57,8 @@ public final class ChunkSchema {
                 .setColumn_orders(Collections.nCopies(columns.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder()))));
     }
 
-    static RowGroup rowGroup(EncodedZone zone, long start) {
+    /** A zone's Bloom filters follow its pages. */
+ static RowGroup rowGroup(EncodedZone zone, long start) {
         List<org.apache.parquet.format.ColumnChunk> chunks = new ArrayList<>();
         long offset = start;
         long rawBytes = 0;
@@ -69,6 +72,14 @@ public final class ChunkSchema {
             offset += column.pages().length;
             rawBytes += metadata.getTotal_uncompressed_size();
         }
-        return new RowGroup(chunks, rawBytes, zone.rows).setFile_offset(start).setTotal_compressed_size(offset - start);
+        RowGroup group = new RowGroup(chunks, rawBytes, zone.rows).setFile_offset(start).setTotal_compressed_size(offset - start);
+        for (int i = 0; i < chunks.size(); i++) {
+            int length = zone.columns.get(i).bloomFilter().length;
+            if (length > 0) {
+                chunks.get(i).getMeta_data().setBloom_filter_offset(offset).setBloom_filter_length(length);
+                offset += length;
+            }
+        }
+        return group;
     }
 }

@@ -112,6 +112,18 @@ final class ColumnBuffer {
         }
     }
 
+    /** Makes rows NULL that are not decoded. */
+    void blank(PhysicalType physical, int at, int count) {
+        long[] bits = bitmap();
+        for (int row = at; row < at + count; row++) {
+            Bits.clear(bits, row);
+        }
+        if (physical == PhysicalType.BYTES) {
+            Arrays.fill(ints(), at, at + count, 0);
+            Arrays.fill(lengths(), at, at + count, 0);
+        }
+    }
+
     private long[] bitmap() {
         if (!hasNulls) {
             hasNulls = true;

@@ -19,7 +19,8 @@ record ColumnChunk(
         Layout layout,
         Encoding encoding,
         int distinct,
-        ColumnBounds bounds) {
+        ColumnBounds bounds,
+ IndexPlaces indexes) {
     /** What the pages are sure to hold. */
     enum Layout {
         /** Dictionary codes, or booleans, in every page. */
@@ -29,6 +30,11 @@ record ColumnChunk(
         VALUES,
         /** Written by another program: any mix of encodings, with statistics and values that may be wrong. */
         FOREIGN
+    }
+
+    /** Empty unless it has every value. */
+    ByteRange dictionaryPage() {
+        return new ByteRange(offset, indexes.dictionaryBytes());
     }
 
     boolean isForeign() {

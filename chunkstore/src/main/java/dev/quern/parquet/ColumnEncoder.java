@@ -48,9 +48,11 @@ final class ColumnEncoder {
     private final VectorScratch slices = new VectorScratch();
     private final long[] levels = new long[PAGE_ROWS];
 
-    /** Values in their {@link StoredForm}, and the different ones among them unless those are too many. */
-    private record Survey(
-            FlatVector stored,
+    /**
+     * Values as they came and in their {@link StoredForm}, and the different ones among them unless those are too many. The
+     * bounds of text without a dictionary are left to its pages.
+     */
+    private record Survey(FlatVector present, FlatVector stored,
             ColumnBounds bounds,
             @Nullable FlatVector distinct) {}
 
@@ -68,15 +70,15 @@ final class ColumnEncoder {
         dictionaries = new DictionaryBuilder(memory);
     }
 
-    EncodedColumn encode(ParquetColumn column, Vector vector, DistinctSketch sketch) {
+    EncodedColumn encode(ParquetColumn column, Vector vector, DistinctSketch sketch, boolean bloomFilter) {
         Plan plan = vector instanceof DictionaryVector coded ? planCodes(column, coded, sketch) : null;
         if (plan != null) {
-            return write(column, vector.size(), plan);
+            return write(column, vector.size(), plan, bloomFilter);
         }
         long flatBytes = vector instanceof FlatVector ? 0 : 2L * Long.BYTES * vector.size();
         memory.reserve(flatBytes);
         try {
-            return write(column, vector.size(), planValues(column, new VectorScratch().flatten(vector), sketch));
+            return write(column, vector.size(), planValues(column, new VectorScratch().flatten(vector), sketch), bloomFilter);
         } finally {
             memory.release(flatBytes);
         }
@@ -117,17 +119,17 @@ final class ColumnEncoder {
         FlatVector stored = StoredForm.of(column, present);
         BytesVector texts =
                 stored instanceof BytesVector bytes && bytes.size() > 0 ? dictionaries.build(bytes, rows) : null;
-        ColumnBounds bounds = ColumnStatistics.boundsOf(
-                column.type(), texts != null && present instanceof BytesVector ? texts : present);
+        FlatVector bounded = present instanceof BytesVector ? texts : present;
+        ColumnBounds bounds = bounded == null ? ColumnBounds.UNKNOWN : ColumnStatistics.boundsOf(column.type(), bounded, 0, bounded.size());
         checkRange(column, bounds);
         FlatVector distinct = stored instanceof LongVector longs && longs.size() > 0
                 ? distinctNumbers(column, longs, rows, bounds)
                 : texts;
         sketch(distinct != null ? distinct : stored, sketch);
-        return new Survey(stored, bounds, distinct);
+        return new Survey(present, stored, bounds, distinct);
     }
 
-    private EncodedColumn write(ParquetColumn column, int rows, Plan plan) {
+    private EncodedColumn write(ParquetColumn column, int rows, Plan plan, boolean bloomFilter) {
         FlatVector dictionary = plan.dictionary();
         pages.start();
         ColumnMetaData metadata = new ColumnMetaData();
@@ -136,10 +138,11 @@ final class ColumnEncoder {
             metadata.setDictionary_page_offset(0).addToEncodings(Encoding.PLAIN);
         }
         metadata.setData_page_offset(pages.size());
-        writeRows(column, rows, plan);
-
-        ColumnStatistics statistics =
-                new ColumnStatistics(pages.size(), rows - plan.count, plan.nans, plan.survey.bounds);
+        List<PageIndexWriter.Page> dataPages = writeRows(column, rows, plan);
+        ColumnBounds bounds = plan.survey.bounds.equals(ColumnBounds.UNKNOWN)
+                ? dataPages.stream().map(PageIndexWriter.Page::bounds).reduce(ColumnBounds.ALL_NULL, ColumnBounds::union)
+                : plan.survey.bounds;
+        ColumnStatistics statistics = new ColumnStatistics(pages.size(), rows - plan.count, plan.nans, bounds);
         Statistics written = statistics.write(column);
         if (dictionary != null) {
             written.setDistinct_count(dictionary.size());
@@ -154,7 +157,14 @@ final class ColumnEncoder {
                 .setTotal_uncompressed_size(pages.rawSize())
                 .setTotal_compressed_size(pages.size())
                 .setStatistics(written);
-        return new EncodedColumn(pages.toByteArray(), metadata, statistics);
+        FlatVector distinct = plan.survey.distinct;
+        return new EncodedColumn(
+                pages.toByteArray(),
+                metadata,
+                statistics,
+                dataPages,
+                PageIndexWriter.columnIndex(column, dataPages),
+                bloomFilter && plan.count > 0 ? BloomFilters.write(column, distinct != null ? distinct : plan.survey.stored) : new byte[0]);
     }
 
     private static void checkRange(ParquetColumn column, ColumnBounds bounds) {
@@ -249,7 +259,7 @@ final class ColumnEncoder {
                 .setDictionary_page_header(new DictionaryPageHeader(dictionary.size(), Encoding.PLAIN)));
     }
 
-    private void writeRows(ParquetColumn column, int rowCount, Plan plan) {
+    private List<PageIndexWriter.Page> writeRows(ParquetColumn column, int rowCount, Plan plan) {
         int pageRows = PAGE_ROWS;
         int valueCount = plan.count;
         if (plan.encoding == Encoding.PLAIN && valueCount > 0 && column.type().physical() != PhysicalType.LONG) {
@@ -260,16 +270,33 @@ final class ColumnEncoder {
             pages.chooseCodec(0);
             pages.body.resize(0);
         }
-        int from = 0;
-        for (int row = 0; row < rowCount; row += pageRows) {
+        RunBounds bounds = pageBounds(column, plan);
+ List<PageIndexWriter.Page> written = new ArrayList<>();
+ int from = 0;
+ for (int row = 0; row < rowCount; row += pageRows) {
             int rows = Math.min(pageRows, rowCount - row);
             int count = column.optional() ? writeLevels(plan.validity, row, rows) : rows;
             writeValues(column, plan, from, count);
-            from += count;
+ int start = pages.size();
             pages.write(new PageHeader()
                     .setType(PageType.DATA_PAGE)
                     .setData_page_header(new DataPageHeader(rows, plan.encoding, Encoding.RLE, Encoding.RLE)));
+            written.add(new PageIndexWriter.Page(
+                    start, pages.size() - start, row, rows - count, count == 0 ? ColumnBounds.ALL_NULL : bounds.of(from, count)));
+            from += count;
         }
+        return written;
+    }
+
+    private RunBounds pageBounds(ParquetColumn column, Plan plan) {
+        FlatVector dictionary = plan.dictionary();
+        PhysicalType physical = column.type().physical();
+        if (plan.nans > 0) {
+            return (from, count) -> ColumnBounds.UNKNOWN;
+        }
+        return dictionary != null && (physical == PhysicalType.LONG || physical == PhysicalType.BYTES)
+                ? RunBounds.ofCodes(column.type(), dictionary, dictionaries.codes(0))
+                : RunBounds.ofValues(column.type(), plan.survey.present);
     }
 
     /** Starts a page with its NULL marks, and returns how many rows are not NULL. */

@@ -21,6 +21,11 @@ final class ColumnReader {
     private @Nullable DataPage page;
     private int leftInPage;
     private long leftInChunk;
+ private final long rows;
+
+    /** The row and the place in the file at which the pages being read end. */
+    private long runEnd;
+ private long runEndOffset;
 
     ColumnReader(
             ParquetFile file,
@@ -34,7 +39,10 @@ final class ColumnReader {
         this.pages = new PageReader(file, chunk, buffers);
         this.buffers = buffers;
         this.dictionary = dictionary;
-        this.leftInChunk = rows;
+        this.rows = rows;
+ this.runEnd = rows;
+ this.runEndOffset = chunk.offset() + chunk.length();
+ this.leftInChunk = rows;
         if (column.stored() == Type.BOOLEAN) {
             dictionary.useBooleans(chunk.bounds().mayHaveNulls());
         }
@@ -60,15 +68,39 @@ final class ColumnReader {
             header = pages.next();
             page = null;
             if (header.getType() == PageType.DICTIONARY_PAGE) {
-                ByteCursor plain = pages.decompress(pages.body(header), header.getUncompressed_page_size());
-                dictionary.read(
-                        column, chunk, plain, header.getDictionary_page_header().getNum_values());
-                hasDictionary = true;
+                readDictionaryPage();
             } else if (header.getType() != PageType.INDEX_PAGE) {
                 startDataPage();
             }
         }
         return leftInPage > 0;
+    }
+
+    private void readDictionaryPage() throws IOException {
+        ByteCursor plain = pages.decompress(pages.body(header), header.getUncompressed_page_size());
+        dictionary.read(column, chunk, plain, header.getDictionary_page_header().getNum_values());
+        hasDictionary = true;
+    }
+
+    /** Reads the first page, which is a dictionary, and no further ahead than to that place in the file. */
+    void readDictionary(long readUpTo) throws IOException {
+        pages.jump(chunk.offset(), readUpTo);
+        header = pages.next();
+        require(header.getType() == PageType.DICTIONARY_PAGE, "its dictionary is missing");
+        readDictionaryPage();
+    }
+
+    /** For a dictionary that an earlier reader of the same column chunk has filled. */
+    void assumeDictionary() {
+        hasDictionary = true;
+    }
+
+    /** Goes on with the first of these pages, all before which have been left. */
+    void jump(PageIndexes.Run run) {
+        pages.jump(run.bytes().offset(), run.bytes().end());
+        leftInChunk = rows - run.firstRow();
+        runEnd = run.endRow();
+        runEndOffset = run.bytes().end();
     }
 
     private void startDataPage() {
@@ -81,7 +113,8 @@ final class ColumnReader {
             require(
                     DataPage.encoding(header) == chunk.encoding()
                             && header.getData_page_header().getDefinition_level_encoding() == Encoding.RLE
-                            && pages.hasNext() == (leftInChunk > 0),
+                            && rows - leftInChunk <= runEnd
+ && pages.hasNextBefore(runEndOffset) == (rows - leftInChunk < runEnd),
                     "a page's header does not match the footer");
         }
     }

@@ -50,18 +50,19 @@ public record ColumnStatistics(long storedBytes, long nullCount, long nanCount, 
         return nans;
     }
 
-    /** The bounds of a vector that has no NULLs. */
-    static ColumnBounds boundsOf(DataType type, FlatVector values) {
-        if (values.size() == 0) {
+    /** The bounds of some rows of a vector that has no NULLs. */
+    static ColumnBounds boundsOf(DataType type, FlatVector values, int from, int count) {
+        if (count == 0) {
             return ColumnBounds.ALL_NULL;
         } else if (values instanceof LongVector longs) {
-            return boundsOfLongs(longs.values(), longs.size());
+            LongRange range = rangeOf(longs.values(), from, count);
+            return between(Value.of(range.low()), Value.of(range.high()));
         } else if (values instanceof DoubleVector doubles) {
-            return boundsOfDoubles(doubles.values(), doubles.size());
+            return boundsOfDoubles(doubles.values(), from, count);
         }
-        int least = 0;
-        int greatest = 0;
-        for (int row = 1; row < values.size(); row++) {
+        int least = from;
+        int greatest = from;
+        for (int row = from + 1; row < from + count; row++) {
             least = values.compare(row, values, least) < 0 ? row : least;
             greatest = values.compare(row, values, greatest) > 0 ? row : greatest;
         }
@@ -74,10 +75,10 @@ public record ColumnStatistics(long storedBytes, long nullCount, long nanCount, 
         return new ColumnBounds(lower, upper, false, true);
     }
 
-    private static ColumnBounds boundsOfLongs(long[] values, int count) {
+    static LongRange rangeOf(long[] values, int from, int count) {
         long least = Long.MAX_VALUE;
         long greatest = Long.MIN_VALUE;
-        for (int row = 0; row < count; row++) {
+        for (int row = from; row < from + count; row++) {
             long value = values[row];
             // A branch that is rarely taken is quicker than a chain of conditional moves.
             if (value < least || value > greatest) {
@@ -85,14 +86,14 @@ public record ColumnStatistics(long storedBytes, long nullCount, long nanCount, 
                 greatest = Math.max(greatest, value);
             }
         }
-        return between(Value.of(least), Value.of(greatest));
-    }
+        return new LongRange(least, greatest);
+ }
 
     /** A bound of zero takes the outer sign, for readers that tell the two zeros apart. */
-    private static ColumnBounds boundsOfDoubles(double[] values, int count) {
+    private static ColumnBounds boundsOfDoubles(double[] values, int from, int count) {
         double least = Double.POSITIVE_INFINITY;
         double greatest = Double.NEGATIVE_INFINITY;
-        for (int row = 0; row < count; row++) {
+        for (int row = from; row < from + count; row++) {
             least = values[row] < least ? values[row] : least;
             greatest = values[row] > greatest ? values[row] : greatest;
         }
@@ -139,7 +140,7 @@ public record ColumnStatistics(long storedBytes, long nullCount, long nanCount, 
         return !(bound instanceof Value.OfBytes) && !(bound instanceof Value.OfDouble real && real.value() == 0);
     }
 
-    private static byte[] bytesOf(ParquetColumn column, Value bound) {
+    static byte[] bytesOf(ParquetColumn column, Value bound) {
         if (bound instanceof Value.OfBytes bytes) {
             return bytes.value();
         }

@@ -12,11 +12,11 @@ public final class EncodedZone {
         this.rows = rows;
     }
 
-    /** The size of its pages. */
+    /** The size of its pages and Bloom filters. */
     public long bytes() {
         long bytes = 0;
         for (EncodedColumn column : columns) {
-            bytes += column.pages().length;
+            bytes += column.pages().length + column.bloomFilter().length;
         }
         return bytes;
     }

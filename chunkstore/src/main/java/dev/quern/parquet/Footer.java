@@ -60,12 +60,12 @@ public final class Footer {
                 if (chunk.isSetCrypto_metadata()) {
                     throw FooterCodec.encrypted(location);
                 }
-                leafChunks[group][column] = compact(leaves.get(column), chunk.getMeta_data(), own);
+                leafChunks[group][column] = compact(leaves.get(column), chunk, own, fileBytes);
                 long length = leafChunks[group][column].length();
                 long offset = leafChunks[group][column].offset();
                 MalformedParquetException.require(
                         offset >= 0 && length >= 0 && length <= fileBytes - offset, "a column lies outside the file");
-                storedBytes[group] += length;
+                storedBytes[group] += length + (own ? leafChunks[group][column].indexes().bloomFilter().length() : 0);
             }
             for (int column = 0; column < columns.size(); column++) {
                 chunks[group][column] = gather(shapes.get(column), leafChunks[group]);
@@ -96,8 +96,7 @@ public final class Footer {
                 first.codec(),
                 Layout.FOREIGN,
                 Encoding.PLAIN,
-                0,
-                ColumnBounds.UNKNOWN);
+                0, ColumnBounds.UNKNOWN, IndexPlaces.NONE);
     }
 
     public static Footer read(ParquetFile file) {
@@ -108,14 +107,15 @@ public final class Footer {
         }
     }
 
-    private static ColumnChunk compact(ParquetColumn column, ColumnMetaData pages, boolean own) {
+    private static ColumnChunk compact(ParquetColumn column, org.apache.parquet.format.ColumnChunk chunk, boolean own, long fileBytes) {
+ ColumnMetaData pages = chunk.getMeta_data();
         // Some writers give 0 for the place of a page that they did not write.
         long dictionary = pages.getDictionary_page_offset();
         long data = pages.getData_page_offset();
         ColumnBounds bounds = own ? ColumnStatistics.read(column, pages) : ColumnBounds.UNKNOWN;
         Encoding encoding = own ? pages.getEncodings().get(pages.getEncodingsSize() - 1) : Encoding.PLAIN;
-        return new ColumnChunk(
-                dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data,
+        long start = dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data;
+ return new ColumnChunk(start,
                 pages.getTotal_compressed_size(),
                 pages.getTotal_uncompressed_size(),
                 pages.getCodec(),
@@ -125,8 +125,7 @@ public final class Footer {
                         ? 0
                         : column.stored() == Type.BOOLEAN
                                 ? 2
-                                : (int) pages.getStatistics().getDistinct_count(),
-                bounds);
+                                : (int) pages.getStatistics().getDistinct_count(), bounds, IndexPlaces.of(chunk, start, own, fileBytes));
     }
 
     private static Layout layout(ParquetColumn column, Encoding encoding, ColumnBounds bounds) {
@@ -154,6 +153,11 @@ public final class Footer {
     /** What the file claims of one of its {@link #fields}. Rows may be skipped on it, but decoding must not rely on it. */
     public ColumnBounds statedBounds(int group, Field column) {
         return stated[group][column.id() - 1];
+    }
+
+    /** Where the pages of one of its {@link #fields} start. */
+    public long columnStart(int group, Field column) {
+        return chunks[group][column.id() - 1].offset();
     }
 
     /** The stored size of one of its {@link #fields}. */
@@ -246,14 +250,32 @@ public final class Footer {
     public long byteSize() {
         long bytes = 0;
         for (ParquetColumn column : columns) {
-            int entry = column.type().physical() == PhysicalType.BYTES ? 2 * BYTES_PER_ENTRY : BYTES_PER_ENTRY;
+            int entry = (column.type().physical() == PhysicalType.BYTES ? 3 : 2) * BYTES_PER_ENTRY;
             bytes += (long) entry * (chunks.length + 1);
         }
         return bytes + BYTES_PER_ENTRY;
     }
 
+    /** Here and below, the column is a place among those of the file, or -1. */
+    public boolean hasDictionary(int group, int column) {
+        return column >= 0 && chunks[group][column].indexes().dictionaryBytes() > 0;
+    }
+
+    public boolean hasPageBounds(int group, int column) {
+        return column >= 0 && chunks[group][column].indexes().columnIndex().length() > 0;
+    }
+
+    public boolean hasBloomFilter(int group, int column) {
+        return column >= 0 && chunks[group][column].indexes().bloomFilter().length() > 0;
+    }
+
+    /** Whether the file gives bounds in an order that can be relied on. */
+    boolean hasStatedRange(int group, int column) {
+        return !stated[group][column].lower().isNull();
+    }
+
     /** The place of the field's column, or -1. */
-    int columnOf(Field field) {
+    public int columnOf(Field field) {
         return columnByFieldId.getOrDefault(field.id(), -1);
     }
 

@@ -69,8 +69,7 @@ final class FooterCodec {
     static FileMetaData read(ParquetFile file) throws IOException {
         long end = file.length() - PAIR_BYTES;
         require(end >= Integer.BYTES, "it is too short");
-        byte[] tail = new byte[PAIR_BYTES];
-        file.read(end, tail, 0, PAIR_BYTES);
+        byte[] tail = file.readIndex(new ByteRange(end, PAIR_BYTES));
         int magic = LittleEndian.intAt(tail, Integer.BYTES);
         if (magic == ENCRYPTED_MAGIC && file.origin() == ParquetFile.Origin.INPUT) {
             throw encrypted(file.location());
@@ -81,7 +80,7 @@ final class FooterCodec {
 
         byte[] bytes = new byte[PAIR_BYTES + length];
         int available = (int) Math.min(bytes.length, end);
-        file.read(end - available, bytes, bytes.length - available, available);
+        System.arraycopy(file.readIndex(new ByteRange(end - available, available)), 0, bytes, bytes.length - available, available);
         boolean marked = LittleEndian.intAt(bytes, 0) == CHECKSUM_MAGIC;
         boolean verified = marked && LittleEndian.intAt(bytes, Integer.BYTES) == checksum(bytes, PAIR_BYTES, length);
         // In another program's file the mark can only be the chance ending of a page.

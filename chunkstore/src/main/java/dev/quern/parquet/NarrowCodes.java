@@ -43,4 +43,14 @@ public final class NarrowCodes {
             System.arraycopy(source, 0, ((Codes.Of32) target).values(), at, count);
         }
     }
+
+    static void clear(Codes target, int at, int count) {
+        if (target instanceof Codes.Of8 bytes) {
+            Arrays.fill(bytes.values(), at, at + count, (byte) 0);
+        } else if (target instanceof Codes.Of16 chars) {
+            Arrays.fill(chars.values(), at, at + count, (char) 0);
+        } else {
+            Arrays.fill(((Codes.Of32) target).values(), at, at + count, 0);
+        }
+    }
 }

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import org.apache.parquet.format.PageHeader;
 
-/** Verifies every page of a chunk without decoding it, so also those of dropped columns, which no query reads. */
+/** Verifies every page and index of a chunk without decoding it, so also those of dropped columns, which no query reads. */
 public final class PageCheck {
     private static final int READ_AHEAD = 1 << 20;
 
@@ -27,9 +27,10 @@ public final class PageCheck {
         }
         Footer footer = Footer.read(file);
         PageBuffers buffers = new PageBuffers(memory, READ_AHEAD, Long.MAX_VALUE);
-        int columns = footer.fields().size();
-        for (int group = 0; group < footer.rowGroups(); group++) {
-            for (int column = 0; column < columns; column++) {
+        for (int column = 0; column < footer.fields().size(); column++) {
+            PageIndexes indexes = new PageIndexes(footer, column, footer.column(column).type());
+            for (int group = 0; group < footer.rowGroups(); group++) {
+                indexes.verify(file, group);
                 try {
                     verify(file, footer.chunk(group, column), buffers);
                 } catch (IOException | RuntimeException e) {

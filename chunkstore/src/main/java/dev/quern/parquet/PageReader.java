@@ -27,6 +27,10 @@ final class PageReader {
     private int windowLength;
     private long position;
     private long nextHeader;
+    private int headerBytes;
+
+    /** Nothing past this is read ahead. */
+    private long wantedEnd;
 
     PageReader(ParquetFile file, ColumnChunk chunk, PageBuffers buffers) {
         this.file = file;
@@ -35,17 +39,30 @@ final class PageReader {
         this.windowStart = chunk.offset();
         this.nextHeader = chunk.offset();
         this.end = chunk.offset() + chunk.length();
+        this.wantedEnd = end;
+    }
+
+    /** Goes on with the page that starts here, which is no earlier than the next. */
+    void jump(long offset, long readUpTo) {
+        require(offset >= nextHeader && readUpTo <= end, "a page is not where its index says");
+        nextHeader = offset;
+        wantedEnd = readUpTo;
     }
 
     boolean hasNext() {
-        return nextHeader < end;
-    }
+        return hasNextBefore(end);
+ }
+
+ boolean hasNextBefore(long offset) {
+ return nextHeader < offset;
+ }
 
     /** Moves to the next page, whether or not the body of this one was read. */
     PageHeader next() throws IOException {
         position = nextHeader;
         PageHeader header = Util.readPageHeader(new Bytes(end));
-        nextHeader = position + header.getCompressed_page_size();
+        headerBytes = (int) (position - nextHeader);
+ nextHeader = position + header.getCompressed_page_size();
         require(nextHeader >= position && nextHeader <= end, "a page runs past the end of its column");
         return header;
     }
@@ -53,6 +70,7 @@ final class PageReader {
     /** The current page as it is stored, with its checksum verified. */
     ByteCursor body(PageHeader header) throws IOException {
         int length = header.getCompressed_page_size();
+ file.reads().countDecoded((long) headerBytes + header.getUncompressed_page_size());
         if (header.getUncompressed_page_size() > buffers.largestPage
                 && header.getType() != PageType.DICTIONARY_PAGE
                 && chunk.codec() != CompressionCodec.LZ4) {
@@ -101,7 +119,7 @@ final class PageReader {
         }
 
         int kept = (int) Math.max(0, windowLength - start);
-        int wanted = (int) Math.min(end - position, Math.max(length, buffers.readAhead));
+        int wanted = (int) Math.min(end - position, Math.max(length, Math.min(buffers.readAhead, wantedEnd - position)));
         byte[] window = buffers.window(wanted);
         System.arraycopy(window, windowLength - kept, window, 0, kept);
         file.read(position + kept, window, kept, wanted - kept);

@@ -18,7 +18,7 @@ public final class ParquetFile implements AutoCloseable {
     private final String location;
     private final Origin origin;
     private @Nullable ReadableFile file;
-    private long bytesRead;
+    private Reads reads = new Reads();
 
     /** Whose fault a bad file is. */
     public enum Origin {
@@ -38,8 +38,14 @@ public final class ParquetFile implements AutoCloseable {
         return location;
     }
 
-    public long bytesRead() {
-        return bytesRead;
+    /** Has a scan's thread count what is read, and serve it from what was fetched ahead. Returns this file. */
+    public ParquetFile readThrough(Reads scan) {
+        reads = scan;
+        return this;
+    }
+
+    Reads reads() {
+        return reads;
     }
 
     Origin origin() {
@@ -56,11 +62,27 @@ public final class ParquetFile implements AutoCloseable {
 
     void read(long position, byte[] target, int offset, int length) {
         try {
-            opened().readFully(position, target, offset, length);
-            bytesRead += length;
+            reads.read(location, this::opened, position, target, offset, length);
         } catch (IOException e) {
             throw unreadable(e);
         }
+    }
+
+    byte[] read(ByteRange range) {
+        byte[] bytes = new byte[Math.toIntExact(range.length())];
+        read(range.offset(), bytes, 0, bytes.length);
+        return bytes;
+    }
+
+    /** For the footer and the page indexes, which are kept, and so count for no scan. */
+    byte[] readIndex(ByteRange range) {
+        byte[] bytes = new byte[Math.toIntExact(range.length())];
+        try {
+            opened().readFully(range.offset(), bytes, 0, bytes.length);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+        return bytes;
     }
 
     private ReadableFile opened() throws IOException {

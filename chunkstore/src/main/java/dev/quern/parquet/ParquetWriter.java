@@ -15,7 +15,8 @@ public final class ParquetWriter {
     private final OutputStream stream;
     private final List<RowGroup> groups = new ArrayList<>();
     private final List<ColumnStatistics> statistics = new ArrayList<>();
-    private long position;
+    private final PageIndexWriter indexes = new PageIndexWriter();
+ private long position;
     private long rows;
 
     public ParquetWriter(ChunkSchema schema, OutputStream stream) {
@@ -27,18 +28,24 @@ public final class ParquetWriter {
 
     public void append(EncodedZone zone) throws IOException {
         start();
-        groups.add(ChunkSchema.rowGroup(zone, position));
+        RowGroup group = ChunkSchema.rowGroup(zone, position);
+ groups.add(group);
+ indexes.add(zone, group);
         for (int i = 0; i < zone.columns.size(); i++) {
             write(zone.columns.get(i).pages());
             statistics.set(i, statistics.get(i).plus(zone.columns.get(i).statistics()));
         }
-        rows += zone.rows;
+        for (EncodedColumn column : zone.columns) {
+ write(column.bloomFilter());
+}
+ rows += zone.rows;
     }
 
-    /** Writes the footer, and returns the size of the file. */
+    /** Writes the indexes and the footer, and returns the size of the file. */
     public long finish() throws IOException {
         start();
-        write(schema.footer(groups));
+        write(indexes.finish(position));
+ write(schema.footer(groups));
         return position;
     }
 

@@ -50,8 +50,25 @@ public final class SliceDecoder {
         this.narrow = new ColumnBuffer(memory);
     }
 
-    /** The field is one of {@link Footer#fields}. The result is borrowed until the next call, but not its dictionary. */
-    public StoredColumn decode(ParquetFile file, Footer footer, int group, Field field, long first, int rows) {
+    /** Of a flat column whose every page holds codes. Empty if it has no dictionary after all. */
+    public Optional<FlatVector> dictionary(ParquetFile file, Footer footer, int group, Field field) {
+        Place wanted = new Place(file, group, field.id() - 1);
+        if (!wanted.equals(place) || position == footer.rowCount(group)) {
+            start(wanted, footer);
+        }
+        try {
+            ColumnReader reader = requireNonNull(flat);
+            return reader.hasMore() && reader.isCoded() ? Optional.of(dictionary.entries()) : Optional.empty();
+        } catch (IOException | RuntimeException e) {
+            throw file.failure(footer.column(wanted.column), e);
+        }
+    }
+
+    /**
+     * The field is one of {@link Footer#fields}. A page without any {@code needed} row, which count from the first, is not
+     * decoded. The result is borrowed until the next call, but not its dictionary.
+     */
+    public StoredColumn decode(ParquetFile file, Footer footer, int group, Field field, long first, int rows, Selection needed) {
         Place wanted = new Place(file, group, field.id() - 1);
         if (!wanted.equals(place) || first < position) {
             start(wanted, footer);
@@ -63,7 +80,7 @@ public final class SliceDecoder {
                 return new StoredColumn.Plain(nested.read(skipped, rows));
             }
             skip(requireNonNull(flat), skipped);
-            return read(flat, rows);
+            return read(flat, rows, needed);
         } catch (IOException | RuntimeException e) {
             throw file.failure(footer.column(wanted.column), e);
         }
@@ -102,7 +119,7 @@ public final class SliceDecoder {
         }
     }
 
-    private StoredColumn read(ColumnReader reader, int rows) throws IOException {
+    private StoredColumn read(ColumnReader reader, int rows, Selection needed) throws IOException {
         DataType type = reader.column().type();
         values.start(rows);
         int at = 0;
@@ -111,7 +128,11 @@ public final class SliceDecoder {
             Codes codes = narrow.start(rows).codes(Widths.ofCodes(entries.size() - 1));
             while (at < rows && keepsCodes(reader)) {
                 int count = Math.min(rows - at, reader.available());
-                reader.take(count).readCodes(codes, at, count, null);
+                if (skips(reader, at, count, needed)) {
+                    NarrowCodes.clear(codes, at, count);
+                } else {
+                    reader.take(count).readCodes(codes, at, count, null);
+                }
                 at += count;
             }
             MalformedParquetException.require(entries.equals(dictionary.entries()), "it has two dictionaries");
@@ -122,12 +143,25 @@ public final class SliceDecoder {
         }
         while (at < rows) {
             int count = Math.min(rows - at, reader.available());
-            reader.take(count).readValues(values, at, count);
+            if (skips(reader, at, count, needed)) {
+                values.blank(type.physical(), at, count);
+            } else {
+                reader.take(count).readValues(values, at, count);
+            }
             at += count;
         }
         FlatVector vector = values.vector(type.physical());
         ValueChecks.check(type, vector);
         return new StoredColumn.Plain(vector);
+    }
+
+    /** Leaves the current page if these are its last rows and none of them is needed. */
+    private static boolean skips(ColumnReader reader, int at, int count, Selection needed) throws IOException {
+        boolean unwanted = count == reader.available() && needed.between(at, at + count).count() == 0;
+        if (unwanted) {
+            reader.skipPage();
+        }
+        return unwanted;
     }
 
     /** Whether the next page is to be read as codes. */

@@ -1,4 +1,6 @@
 package dev.quern.parquet;
+import org.apache.iceberg.util.ByteBuffers;
+import org.apache.parquet.format.ColumnIndex;
 
 import dev.quern.memory.MemoryAccount;
 import dev.quern.type.ColumnBounds;
@@ -14,7 +16,7 @@ import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/** The bounds that another program's statistics give, without those that writers are known to get wrong. */
+/** The bounds that page indexes and another program's statistics give, without those that writers are known to get wrong. */
 final class StatedBounds {
     /** Longer ones would only fill the cache. */
     private static final int MAX_BOUND_BYTES = 127;
@@ -53,6 +55,21 @@ final class StatedBounds {
         boolean nans =
                 upper instanceof Value.OfDouble && !(statistics.isSetNan_count() && statistics.getNan_count() == 0);
         return new ColumnBounds(lower, nans ? Value.NULL : upper, nulls, true);
+    }
+
+    /** For a page of so many rows. No page has a NaN, and the file's order for the column can be relied on. */
+    static ColumnBounds ofPage(ParquetColumn column, ColumnIndex index, int page, long rows) {
+        long nullCount = index.getNull_countsSize() > page ? index.getNull_counts().get(page) : -1;
+        if (index.getNull_pages().get(page)) {
+            // Some mark a page so when they only lack its statistics.
+            return column.optional() && nullCount == rows ? ColumnBounds.ALL_NULL : ColumnBounds.UNKNOWN;
+        }
+        Value lower = value(column, ByteBuffers.toByteArray(index.getMin_values().get(page)));
+        Value upper = value(column, ByteBuffers.toByteArray(index.getMax_values().get(page)));
+        boolean nulls = column.optional() && nullCount != 0;
+        return lower.isNull() || upper.isNull() || Value.compare(lower, upper) > 0
+                ? new ColumnBounds(Value.NULL, Value.NULL, nulls, true)
+                : new ColumnBounds(lower, upper, nulls, true);
     }
 
     /** The older pair of bounds is in signed order whatever the type, which is right only for these. */

@@ -1,5 +1,6 @@
 package dev.quern.parquet;
 
+import dev.quern.file.ByteRange;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.parquet.ColumnChunk.Layout;
 import dev.quern.type.ColumnBounds;
@@ -8,81 +9,151 @@ import dev.quern.type.PhysicalType;
 import dev.quern.type.Value;
 import dev.quern.vector.Codes;
 import dev.quern.vector.ConstantVector;
+import dev.quern.vector.FlatVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Decodes whole columns of row groups into arrays that it reuses, field by field. One thread only. */
+/** Decodes whole columns of a chunk's row groups into arrays that it reuses, field by field. One thread only. */
 public final class ZoneDecoder {
     /** Any column of numbers is one read. Larger ones, of text, pass through a window of this size. */
     private static final int READ_AHEAD = 1 << 20;
+
+    /** Pages of long text are this short, and still worth skipping. */
+    private static final int SHORT_PAGE_ROWS = 2048;
 
     private final MemoryAccount memory;
     private final PageBuffers pages;
     private final Map<Integer, FieldBuffers> fields = new HashMap<>();
 
-    private record FieldBuffers(ColumnBuffer values, Dictionary dictionary) {}
+    private static final class FieldBuffers {
+        final ColumnBuffer values;
+        final Dictionary dictionary;
+
+        /** Whose dictionary it holds. */
+        @Nullable
+        ColumnChunk chunk;
+
+        FieldBuffers(MemoryAccount memory) {
+            values = new ColumnBuffer(memory);
+            dictionary = new Dictionary(memory);
+        }
+    }
 
     public ZoneDecoder(MemoryAccount memory) {
         this.memory = memory;
         this.pages = new PageBuffers(memory, READ_AHEAD, Long.MAX_VALUE);
     }
 
+    /** Whether the rows lie so close that there is no point in looking for pages without any. */
+    public static boolean needsEveryPage(Selection needed, int rows) {
+        for (int first = 0; needed.count() < rows && first < rows; first += SHORT_PAGE_ROWS) {
+            if (needed.between(first, first + SHORT_PAGE_ROWS).count() == 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The parts of the file that {@link #decode} reads. */
+    public static List<ByteRange> ranges(
+            ParquetFile file, Footer footer, int group, Field field, Selection needed, @Nullable PageIndexes indexes) {
+        if (!footer.bounds(group, field).mayHaveValues()) {
+            return List.of();
+        }
+        ColumnChunk chunk = footer.chunk(group, footer.columnOf(field));
+        List<ByteRange> ranges = new ArrayList<>(List.of(chunk.dictionaryPage()));
+        runs(file, footer, group, chunk, needed, indexes).forEach(run -> ranges.add(run.bytes()));
+        return ranges;
+    }
+
+    private static List<PageIndexes.Run> runs(
+            ParquetFile file, Footer footer, int group, ColumnChunk chunk, Selection needed, @Nullable PageIndexes indexes) {
+        return indexes == null
+                ? List.of(PageIndexes.everyPage(chunk, Math.toIntExact(footer.rowCount(group))))
+                : indexes.runs(file, group, needed);
+    }
+
+    /** Of a column that has one. It is immutable, and is not read again if the column is decoded next. */
+    public FlatVector dictionary(ParquetFile file, Footer footer, int group, Field field) {
+        try {
+            return start(file, footer, group, field, List.of()).dictionary().entries();
+        } catch (IOException | RuntimeException e) {
+            throw file.failure(footer.column(footer.columnOf(field)), e);
+        }
+    }
+
     /**
-     * Only the {@code needed} rows, which ascend, are sure to be decoded. The column is borrowed until the same field is
-     * decoded again, but its dictionary is immutable.
+     * Only the {@code needed} rows, which ascend, are sure to be decoded, and given the indexes only their pages are fetched.
+     * The column is borrowed until the same field is decoded again, but its dictionary is immutable.
      */
-    public StoredColumn decode(ParquetFile file, Footer footer, int group, Field field, Selection needed) {
+    public StoredColumn decode(
+            ParquetFile file, Footer footer, int group, Field field, Selection needed, @Nullable PageIndexes indexes) {
         int rows = Math.toIntExact(footer.rowCount(group));
         ColumnBounds bounds = footer.bounds(group, field);
         if (!bounds.mayHaveValues()) {
             return new StoredColumn.Plain(ConstantVector.of(field.type().physical(), Value.NULL, rows));
         }
         int index = footer.columnOf(field);
-        ParquetColumn column = footer.column(index);
         ColumnChunk chunk = footer.chunk(group, index);
-        FieldBuffers buffers = fields.computeIfAbsent(
-                field.id(), id -> new FieldBuffers(new ColumnBuffer(memory), new Dictionary(memory)));
         try {
-            if (!column.widensTo(field.type())) {
-                throw new MalformedParquetException("it holds " + column.type() + ", not " + field.type());
-            }
-            ColumnReader reader =
-                    new ColumnReader(file, column.readAs(field.type()), chunk, rows, pages, buffers.dictionary);
-            return decode(reader, chunk, bounds, buffers.values.start(rows), rows, needed);
+            List<PageIndexes.Run> runs = runs(file, footer, group, chunk, needed, indexes);
+            Wanted wanted = new Wanted(start(file, footer, group, field, runs), runs, needed);
+            return decode(wanted, chunk, bounds, buffers(field).values.start(rows));
         } catch (IOException | RuntimeException e) {
-            throw file.failure(column, e);
+            throw file.failure(footer.column(index), e);
         }
     }
 
-    private static StoredColumn decode(
-            ColumnReader reader,
-            ColumnChunk chunk,
-            ColumnBounds bounds,
-            ColumnBuffer buffer,
-            int rows,
-            Selection needed)
+    private FieldBuffers buffers(Field field) {
+        return fields.computeIfAbsent(field.id(), id -> new FieldBuffers(memory));
+    }
+
+    /** A reader that has the column's dictionary, if there is one. */
+    @SuppressWarnings("ReferenceEquality") // Those of two files may be equal.
+    private ColumnReader start(ParquetFile file, Footer footer, int group, Field field, List<PageIndexes.Run> runs)
             throws IOException {
-        PhysicalType physical = reader.column().type().physical();
+        ParquetColumn column = footer.column(footer.columnOf(field));
+        ColumnChunk chunk = footer.chunk(group, footer.columnOf(field));
+        if (!column.widensTo(field.type())) {
+            throw new MalformedParquetException("it holds " + column.type() + ", not " + field.type());
+        }
+        FieldBuffers buffers = buffers(field);
+        ColumnReader reader = new ColumnReader(file, column.readAs(field.type()), chunk, footer.rowCount(group), pages, buffers.dictionary);
+        ByteRange page = chunk.dictionaryPage();
+        if (buffers.chunk == chunk) {
+            reader.assumeDictionary();
+        } else {
+            buffers.chunk = null;
+            if (page.length() > 0) {
+                boolean adjoins = !runs.isEmpty() && runs.get(0).bytes().offset() == page.end();
+                reader.readDictionary(adjoins ? runs.get(0).bytes().end() : page.end());
+                buffers.chunk = chunk;
+            }
+        }
+        return reader;
+    }
+
+    private static StoredColumn decode(Wanted wanted, ColumnChunk chunk, ColumnBounds bounds, ColumnBuffer buffer)
+            throws IOException {
+        PhysicalType physical = wanted.reader.column().type().physical();
         if (chunk.layout() == Layout.CODES) {
             Codes codes = buffer.codes(Widths.ofCodes(chunk.distinct() - (bounds.mayHaveNulls() ? 0 : 1)));
-            readPages(reader, rows, needed, (page, at, count, wanted) -> page.readCodes(codes, at, count, wanted));
-            return new StoredColumn.Coded(codes, reader.dictionary().entries());
+            wanted.read((page, at, count, rows) -> page.readCodes(codes, at, count, rows));
+            return new StoredColumn.Coded(codes, wanted.reader.dictionary().entries());
         } else if (chunk.layout() == Layout.OFFSETS && physical == PhysicalType.LONG) {
             long base = ((Value.OfLong) bounds.lower()).value();
             int maxOffset = (int) (((Value.OfLong) bounds.upper()).value() - base);
             Codes offsets = buffer.codes(Widths.ofCodes(maxOffset));
-            readPages(
-                    reader,
-                    rows,
-                    needed,
-                    (page, at, count, wanted) -> page.readOffsets(offsets, buffer, at, base, wanted));
+            wanted.read((page, at, count, rows) -> page.readOffsets(offsets, buffer, at, base, rows));
             return new StoredColumn.Offsets(offsets, base, maxOffset, buffer.validity());
         }
-        readPages(reader, rows, needed, (page, at, count, wanted) -> page.readValues(buffer, at, count));
+        wanted.read((page, at, count, rows) -> page.readValues(buffer, at, count));
         return new StoredColumn.Plain(buffer.vector(physical));
     }
 
@@ -90,29 +161,22 @@ public final class ZoneDecoder {
         void read(DataPage page, int at, int count, Selection needed) throws IOException;
     }
 
-    /** Walks every header, so that a damaged row count cannot shift rows unseen. */
-    private static void readPages(ColumnReader reader, int rows, Selection needed, PageTask task) throws IOException {
-        int done = 0;
-        for (int at = 0; at < rows; ) {
-            int count = reader.available();
-            int upTo = countBelow(needed, at + count);
-            if (upTo == done) {
-                reader.skipPage();
-            } else {
-                task.read(reader.take(count), at, count, needed.slice(done, upTo - done));
+    private record Wanted(ColumnReader reader, List<PageIndexes.Run> runs, Selection needed) {
+        /** Walks every header of a run, so that a damaged row count cannot shift rows unseen. */
+        void read(PageTask task) throws IOException {
+            for (PageIndexes.Run run : runs) {
+                reader.jump(run);
+                for (int at = run.firstRow(); at < run.endRow(); ) {
+                    int count = reader.available();
+                    Selection rows = needed.between(at, at + count);
+                    if (rows.count() == 0) {
+                        reader.skipPage();
+                    } else {
+                        task.read(reader.take(count), at, count, rows);
+                    }
+                    at += count;
+                }
             }
-            done = upTo;
-            at += count;
         }
-    }
-
-    private static int countBelow(Selection selection, int row) {
-        int[] rows = selection.rows();
-        int from = selection.from();
-        if (rows == null) {
-            return Math.max(0, Math.min(selection.count(), row - from));
-        }
-        int found = Arrays.binarySearch(rows, from, from + selection.count(), row);
-        return (found < 0 ? -found - 1 : found) - from;
     }
 }

@@ -39,7 +39,8 @@ public final class ZoneEncoder {
             workers[i] = CompletableFuture.runAsync(
                     () -> {
                         for (int c = next.getAndIncrement(); c < columns.length; c = next.getAndIncrement()) {
-                            columns[c] = encoder.encode(schema.columns.get(c), vectors.get(c), sketches.get(c));
+                            ParquetColumn column = schema.columns.get(c);
+ columns[c] = encoder.encode(column, vectors.get(c), sketches.get(c), schema.bloomFieldIds.contains(column.fieldId()));
                         }
                     },
                     executor);

@@ -29,7 +29,7 @@ record ChunkRows(ChunkHandle handle, GhostRows ghosts) implements Split {
 
     @Override
     public ZoneStream open(List<Field> fields, ReadContext opener) {
-        Footer footer = opener.footer(handle);
+        Footer footer = opener.chunks().footer(handle);
         AtomicInteger next = new AtomicInteger();
         return context -> {
             int group = next.getAndIncrement();
@@ -37,7 +37,11 @@ record ChunkRows(ChunkHandle handle, GhostRows ghosts) implements Split {
         };
     }
 
-    private record RowGroup(ChunkRows chunk, Footer footer, int group) implements Zone {
+    record RowGroup(ChunkRows chunk, Footer footer, int group) implements IndexedZone {
+        String location() {
+            return chunk.handle.location();
+        }
+
         @Override
         public int rowCount() {
             return Math.toIntExact(footer.rowCount(group));
@@ -72,7 +76,32 @@ record ChunkRows(ChunkHandle handle, GhostRows ghosts) implements Split {
 
         @Override
         public StoredColumn column(Field field, Selection needed, ReadContext context) {
-            return context.column(chunk.handle.location(), footer, group, field, needed);
+            return context.chunks().column(this, field, needed);
+        }
+
+        @Override
+        public long storedBytes(Field field) {
+            return footer.storedBytes(group, field);
+        }
+
+        @Override
+        public @Nullable PageBounds pages(Field field, ReadContext context) {
+            return context.chunks().pages(this, field);
+        }
+
+        @Override
+        public @Nullable FlatVector dictionary(Field field, ReadContext context) {
+            return context.chunks().dictionary(this, field);
+        }
+
+        @Override
+        public boolean mayHold(Field field, List<Value> values, ReadContext context) {
+            return context.chunks().mayHold(this, field, values);
+        }
+
+        @Override
+        public List<ByteRange> ranges(Field field, Selection needed, ReadContext context) {
+            return context.chunks().ranges(this, field, needed);
         }
     }
 }

@@ -85,7 +85,7 @@ public final class ChunkStore {
     private double bytesPerRow(ChunkHandle chunk, List<Field> fields) {
         Footer footer;
         try (ReadContext context = new ReadContext(this, MemoryAccount.UNTRACKED, ReadContext.CacheUse.READ)) {
-            footer = context.footer(chunk);
+            footer = context.chunks().footer(chunk);
         }
         double bytes = 0;
         for (Field field : fields) {

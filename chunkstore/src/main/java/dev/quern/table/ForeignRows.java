@@ -60,7 +60,7 @@ record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files, Gho
                     Math.min(MAX_ZONE_BYTES, opener.memory().limit() / ZONES_PER_ACCOUNT));
             String cacheKey = columns.cacheKey + '\0' + step;
             for (long first = 0; first < rows; first += step) {
-                zones.add(new Slice(this, columns, cacheKey, group, first, (int) Math.min(step, rows - first)));
+                zones.add(new ForeignSlice(this, columns, cacheKey, group, first, (int) Math.min(step, rows - first)));
             }
         }
         Iterator<Zone> remaining = zones.iterator();
@@ -73,59 +73,5 @@ record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files, Gho
             rowBytes += Long.BYTES + (double) footer.pageBytes(group, column) / (double) footer.rowCount(group);
         }
         return (int) Math.max(1, Math.min(Zone.DEFAULT_ROWS, (double) zoneBytes / rowBytes));
-    }
-
-    /** So many rows of a row group, from its row {@code first} on. */
-    record Slice(ForeignRows file, ForeignColumns columns, String cacheKey, int group, long first, int rowCount)
-            implements Zone {
-        @Override
-        public long firstPosition() {
-            return columns.footer.firstRow(group) + first;
-        }
-
-        @Override
-        public long storedBytes() {
-            return shareOf(columns.footer.storedBytes(group));
-        }
-
-        /** This zone's part of so many bytes of its row group. */
-        long shareOf(long bytes) {
-            double perRow = (double) bytes / (double) columns.footer.rowCount(group);
-            return Math.round(perRow * (double) (first + rowCount)) - Math.round(perRow * (double) first);
-        }
-
-        @Override
-        public long decodedBytes(List<Field> fields) {
-            return (long) ((columns.bytesPerRow(group, fields) + (double) Long.BYTES * fields.size()) * rowCount);
-        }
-
-        @Override
-        public long @Nullable [] deleted() {
-            return file.ghosts.ofZone(file.handle.ghosts(), firstPosition(), rowCount);
-        }
-
-        @Override
-        public boolean hasOwnBounds() {
-            return false;
-        }
-
-        @Override
-        public ColumnBounds bounds(Field field) {
-            Field column = columns.column(group, field);
-            return column == null
-                    ? columns.constant(field).bounds()
-                    : Widening.apply(columns.footer.statedBounds(group, column), column.type(), field.type());
-        }
-
-        @Override
-        public StoredColumn column(Field field, Selection needed, ReadContext context) {
-            Field column = columns.column(group, field);
-            if (column != null) {
-                return context.foreign().read(this, column, field);
-            }
-            FlatVector value = VectorBuilder.vectorOf(
-                    field.type().physical(), List.of(columns.constant(field).value()));
-            return new StoredColumn.Plain(new ConstantVector(value, rowCount));
-        }
     }
 }

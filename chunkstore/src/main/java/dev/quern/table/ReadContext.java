@@ -1,15 +1,7 @@
 package dev.quern.table;
 
-import dev.quern.cache.ColumnCache;
+import dev.quern.file.Reads;
 import dev.quern.memory.MemoryAccount;
-import dev.quern.parquet.Footer;
-import dev.quern.parquet.ParquetFile;
-import dev.quern.parquet.ZoneDecoder;
-import dev.quern.type.ErrorCode;
-import dev.quern.type.Field;
-import dev.quern.type.QuernException;
-import dev.quern.vector.Selection;
-import dev.quern.vector.StoredColumn;
 import org.jspecify.annotations.Nullable;
 
 /** What one thread needs to read zones: its buffers, its open file and its byte counts. One thread only. */
@@ -18,13 +10,11 @@ public final class ReadContext implements AutoCloseable {
     private final MemoryAccount memory;
     private final MemoryAccount buffers;
     private final CacheUse cacheUse;
-    private @Nullable ZoneDecoder decoder;
-    private @Nullable ParquetFile file;
+    private final Reads reads = new Reads();
+    private @Nullable ChunkReader chunks;
     private @Nullable ForeignReader foreign;
-    private long bytesRead;
-    private long bytesCached;
 
-    /** How a scan uses the column cache. Footers are kept in any case. */
+    /** How a scan uses the column cache. Footers and page indexes are kept in any case. */
     public enum CacheUse {
         /** Neither looks in the cache nor adds to it. */
         OFF,
@@ -45,91 +35,32 @@ public final class ReadContext implements AutoCloseable {
         return memory;
     }
 
-    /** For streams that read their files themselves. */
-    public void countRead(long bytes) {
-        bytesRead += bytes;
+    public Reads reads() {
+        return reads;
     }
 
-    /** Stored bytes fetched from files so far, footers apart. */
-    public long bytesRead() {
-        return bytesRead + (foreign == null ? 0 : foreign.bytesRead);
-    }
-
-    /** Stored size of the columns found resident so far. */
-    public long bytesCached() {
-        return bytesCached + (foreign == null ? 0 : foreign.bytesCached);
+    ChunkReader chunks() {
+        if (chunks == null) {
+            chunks = new ChunkReader(store, cacheUse, buffers, reads);
+        }
+        return chunks;
     }
 
     ForeignReader foreign() {
         if (foreign == null) {
-            foreign = new ForeignReader(store, cacheUse, buffers);
+            foreign = new ForeignReader(store, cacheUse, buffers, reads);
         }
         return foreign;
     }
 
-    Footer footer(ChunkHandle chunk) {
-        Footer footer = store.cache().findFooter(chunk.location());
-        if (footer == null) {
-            footer = Footer.read(file(chunk.location()));
-            if (footer.rowCount() != chunk.rowCount()) {
-                throw new QuernException(
-                        ErrorCode.DAMAGED_DATA,
-                        "chunk %s holds %d rows, but its table says %d; restore the file from a copy"
-                                .formatted(chunk.location(), footer.rowCount(), chunk.rowCount()));
-            }
-            store.cache().addFooter(chunk.location(), footer);
-        }
-        return footer;
-    }
-
-    StoredColumn column(String chunk, Footer footer, int zone, Field field, Selection needed) {
-        if (cacheUse == CacheUse.OFF) {
-            return decode(chunk, footer, zone, field, needed);
-        }
-        ColumnCache.Key key = new ColumnCache.Key(chunk, zone, field.id(), field.type());
-        StoredColumn resident = store.cache().find(key);
-        if (resident != null) {
-            bytesCached += footer.storedBytes(zone, field);
-            return resident;
-        } else if (cacheUse == CacheUse.READ) {
-            return decode(chunk, footer, zone, field, needed);
-        }
-        int rows = Math.toIntExact(footer.rowCount(zone));
-        return store.cache().add(key, decode(chunk, footer, zone, field, Selection.all(rows)), rows);
-    }
-
-    private StoredColumn decode(String chunk, Footer footer, int zone, Field field, Selection needed) {
-        if (decoder == null) {
-            decoder = new ZoneDecoder(buffers);
-        }
-        ParquetFile source = file(chunk);
-        long before = source.bytesRead();
-        StoredColumn column = decoder.decode(source, footer, zone, field, needed);
-        bytesRead += source.bytesRead() - before;
-        return column;
-    }
-
-    private ParquetFile file(String chunk) {
-        if (file == null || !file.location().equals(chunk)) {
-            closeFile();
-            file = new ParquetFile(store.io(), chunk, ParquetFile.Origin.CHUNK);
-        }
-        return file;
-    }
-
-    private void closeFile() {
-        if (file != null) {
-            file.close();
-        }
-    }
-
     @Override
     public void close() {
-        decoder = null;
-        if (foreign != null) {
-            foreign.close();
+        try (buffers;
+                ChunkReader unusedChunks = chunks;
+                ForeignReader unusedForeign = foreign) {
+            chunks = null;
+            foreign = null;
+            reads.release();
         }
-        buffers.close();
-        closeFile();
     }
 }

@@ -48,7 +48,8 @@ public final class Widening {
         return to.equals(common(from, to)) || isFree(from, to);
     }
 
-    private static boolean isFree(DataType from, DataType to) {
+    /** Whether the values stay as they are. */
+ static boolean isFree(DataType from, DataType to) {
         return (isTimestamp(from) && isTimestamp(to))
                 || (to.equals(common(from, to))
                         && from.physical() == to.physical()

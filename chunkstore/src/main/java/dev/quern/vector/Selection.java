@@ -23,4 +23,18 @@ public record Selection(int @Nullable [] rows, int from, int count) {
     public Selection slice(int offset, int limit) {
         return new Selection(rows, from + offset, Math.min(limit, count - offset));
     }
+
+    /** Of rows that ascend, those from {@code first} up to, not including, {@code end}. */
+    public Selection between(int first, int end) {
+        int skipped = countBelow(first);
+        return slice(skipped, countBelow(end) - skipped);
+    }
+
+    private int countBelow(int row) {
+        if (rows == null) {
+            return Math.max(0, Math.min(count, row - from));
+        }
+        int found = Arrays.binarySearch(rows, from, from + count, row);
+        return (found < 0 ? -found - 1 : found) - from;
+    }
 }
