@@ -2,6 +2,7 @@ package dev.quern.cache;
 
 import dev.quern.memory.MemoryBudget;
 import dev.quern.parquet.Footer;
+import dev.quern.parquet.PageIndexes;
 import dev.quern.type.DataType;
 import dev.quern.vector.StoredColumn;
 import org.jspecify.annotations.Nullable;

@@ -27,6 +27,14 @@ public final class Reads {
         fetched = ranges;
     }
 
+    /** The ranges of the zone in hand, which are started if there are none yet. */
+    public FetchedRanges ranges(String location, ReadAhead readAhead) {
+        if (fetched == null) {
+            fetched = readAhead.start(location);
+        }
+        return fetched;
+    }
+
     /** Closes the adopted ranges, and counts all that they fetched. */
     public void release() {
         FetchedRanges done = fetched;

@@ -1,5 +1,6 @@
 package dev.quern.parquet;
 
+import dev.quern.file.ByteRange;
 import dev.quern.type.ColumnBounds;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;

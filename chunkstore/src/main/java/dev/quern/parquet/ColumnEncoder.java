@@ -20,6 +20,7 @@ import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;

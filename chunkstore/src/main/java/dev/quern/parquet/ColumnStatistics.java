@@ -9,6 +9,7 @@ import dev.quern.vector.BytesVector;
 import dev.quern.vector.DoubleVector;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.LittleEndian;
+import dev.quern.vector.LongRange;
 import dev.quern.vector.LongVector;
 import dev.quern.vector.VectorBuilder;
 import java.nio.ByteBuffer;

@@ -2,6 +2,7 @@ package dev.quern.parquet;
 
 import static dev.quern.parquet.MalformedParquetException.require;
 
+import dev.quern.file.ByteRange;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.vector.LittleEndian;

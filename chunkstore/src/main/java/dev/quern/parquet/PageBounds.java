@@ -25,7 +25,11 @@ public record PageBounds(long[] ends, List<ColumnBounds> bounds) {
         return bounds.get(0).mayOverlap(bounds.get(bounds.size() - 1));
     }
 
-    public ColumnBounds at(long row) {
+    public long endOfPageAt(long row) {
+ return ends[pageOf(row)];
+}
+
+ public ColumnBounds at(long row) {
         return bounds.get(pageOf(row));
     }
 

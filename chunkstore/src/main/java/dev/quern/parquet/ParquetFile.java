@@ -1,7 +1,9 @@
 package dev.quern.parquet;
 
+import dev.quern.file.ByteRange;
 import dev.quern.file.DurableFileIO;
 import dev.quern.file.ReadableFile;
+import dev.quern.file.Reads;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.Reasons;

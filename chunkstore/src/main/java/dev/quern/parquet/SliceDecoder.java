@@ -15,6 +15,7 @@ import dev.quern.vector.LongVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
 import java.io.IOException;
+import java.util.Optional;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,4 @@
 package dev.quern.parquet;
-import org.apache.iceberg.util.ByteBuffers;
-import org.apache.parquet.format.ColumnIndex;
 
 import dev.quern.memory.MemoryAccount;
 import dev.quern.type.ColumnBounds;
@@ -10,6 +8,8 @@ import dev.quern.vector.FlatVector;
 import dev.quern.vector.LittleEndian;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.apache.iceberg.util.ByteBuffers;
+import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Statistics;

@@ -1,8 +1,12 @@
 package dev.quern.table;
 
+import dev.quern.file.ByteRange;
 import dev.quern.parquet.Footer;
+import dev.quern.parquet.PageBounds;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.Field;
+import dev.quern.type.Value;
+import dev.quern.vector.FlatVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.quern.vector;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**

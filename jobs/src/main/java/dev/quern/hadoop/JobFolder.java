@@ -17,12 +17,14 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.BlockMissingException;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
 
-/** The temporary files through which the client and the tasks of one job talk: splits, output, remarks and errors. */
+/** The temporary files through which the client and the tasks of one job talk: splits, output, remarks, counts and errors. */
 final class JobFolder {
     private static final String LOCATION = "quern.job.folder";
     private static final String FAILURE = "failure-";
     private static final String REMARKS = "remarks-";
+ private static final String REPORT = "report-";
 
     private final Configuration configuration;
     private final Path root;
@@ -105,6 +107,20 @@ final class JobFolder {
             listener.accept(PlanCodec.decode(bytes, Remark.class).remark());
             return true;
         });
+    }
+
+    /** The attempts of a task do the same work, so the report of one that ends will do. */
+    void writeReport(TaskAttemptID attempt, TaskReport report) throws IOException {
+        write("." + REPORT + attempt, report);
+        files().rename(new Path(root, "." + REPORT + attempt), new Path(root, REPORT + attempt.getTaskID()));
+    }
+
+    List<TaskReport> reports() throws IOException {
+        List<TaskReport> reports = new ArrayList<>();
+        for (FileStatus file : files().listStatus(root, path -> path.getName().startsWith(REPORT))) {
+            reports.add(read(file.getPath().getName(), TaskReport.class));
+        }
+        return reports;
     }
 
     /** Those that are final come first. */

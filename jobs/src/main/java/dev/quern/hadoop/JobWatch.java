@@ -6,7 +6,9 @@ import dev.quern.table.ChunkStore;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.io.IOException;
+import java.util.List;
 import java.util.OptionalDouble;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -42,7 +44,8 @@ final class JobWatch {
 
     /** The tasks share the statement's cancellation, so a cancelled job fails by itself. */
     void runInProcess(ChunkStore store) throws IOException, InterruptedException {
-        TaskHost.BY_JOB.put(folder.location(), new TaskHost(store, statement.memory(), statement.cancellation()));
+        TaskHost host = new TaskHost(store, statement.memory(), statement.cancellation(), new ConcurrentHashMap<>());
+ TaskHost.BY_JOB.put(folder.location(), host);
         try {
             submit();
             while (!job.isComplete()) {
@@ -52,6 +55,7 @@ final class JobWatch {
             TaskHost.BY_JOB.remove(folder.location());
         }
         requireSuccess(job.getStatus());
+ TaskReport.addAll(List.copyOf(host.reports().values()), statement.metrics());
     }
 
     void runOnYarn(TemporaryFolder temporary, JobListener listener) throws IOException, InterruptedException {
@@ -74,11 +78,13 @@ final class JobWatch {
         }
         temporary.jobMayBeRunning(false);
         requireSuccess(status);
-    }
+ TaskReport.addAll(folder.reports(), statement.metrics());
+ }
 
     private void submit() throws IOException, InterruptedException {
         try {
             job.submit();
+ statement.metrics().addJob(job.getJobID().toString());
         } catch (IllegalArgumentException e) {
             throw new QuernException(
                     ErrorCode.INVALID_PARAMETER, "Hadoop refused the value of a property: " + e.getMessage(), e);
@@ -188,7 +194,7 @@ final class JobWatch {
         }
     }
 
-    /** Hadoop counts only one attempt of each task. It has no counters once the master is gone, without a history server. */
+    /** Adds what only Hadoop knows. It has no counters once the master is gone, without a history server. */
     void addCounters(TaskPlan plan) throws IOException {
         StageMetrics mapSide = statement.metrics().stage(plan.maps().get(0).id());
         mapSide.add(Metric.JOBS, 1);
@@ -196,15 +202,6 @@ final class JobWatch {
         Counters counters = counters();
         if (counters == null) {
             return;
-        }
-        for (int stage : Stream.concat(plan.maps().stream().map(TaskPlan.MapStage::id), Stream.of(plan.outputStage()))
-                .distinct()
-                .toList()) {
-            counters.getGroup(TaskSetup.counterGroup(stage))
-                    .forEach(counter -> statement
-                            .metrics()
-                            .stage(stage)
-                            .add(Metric.valueOf(counter.getName()), counter.getValue()));
         }
         mapSide.add(
                 Metric.MAP_MILLIS, counters.findCounter(JobCounter.MILLIS_MAPS).getValue());

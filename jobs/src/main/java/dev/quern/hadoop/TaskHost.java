@@ -9,8 +9,11 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 
-/** What the tasks of one job share within a process: a mapper with its combiner, or all of them on LocalJobRunner. */
-record TaskHost(ChunkStore store, MemoryAccount memory, Cancellation cancellation) {
+/** What the tasks of one job share within a process: a mapper with its combiner, or all of them on LocalJobRunner.
+ *
+ * @param reports by task, of those on LocalJobRunner
+ */
+record TaskHost(ChunkStore store, MemoryAccount memory, Cancellation cancellation, Map<String, TaskReport> reports) {
     /**
      * By the location of the job's folder. On LocalJobRunner, which neither limits a task's memory nor stops it when it
      * kills the job, the client puts its statement's own here.
@@ -27,7 +30,7 @@ record TaskHost(ChunkStore store, MemoryAccount memory, Cancellation cancellatio
             return new TaskHost(
                     new ChunkStore(budget, () -> configuration),
                     budget.openAccount(limit),
-                    new Cancellation(Duration.ZERO));
+                    new Cancellation(Duration.ZERO), new ConcurrentHashMap<>());
         });
     }
 }

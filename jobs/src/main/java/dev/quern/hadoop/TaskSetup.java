@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.quern.operator.JobMetrics;
 import dev.quern.operator.Metric;
 import dev.quern.operator.SpillFile;
+import dev.quern.operator.StageMetrics;
 import dev.quern.plan.JobPlan;
 import dev.quern.plan.Stage;
 import dev.quern.shuffle.Spool;
@@ -27,6 +28,7 @@ import java.util.stream.StreamSupport;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 import org.apache.hadoop.mapreduce.TaskType;
 
@@ -37,6 +39,7 @@ final class TaskSetup {
     private final TaskInputOutputContext<?, ?, IntWritable, BytesWritable> hadoop;
     private final JobFolder folder;
     private final TaskInputs inputs;
+ private final TaskHost host;
     final TaskPlan plan;
     final TaskContext context;
 
@@ -52,7 +55,7 @@ final class TaskSetup {
         this.plan = inputs.readPlan();
         JobPlan job = plan.plan();
         Configuration configuration = hadoop.getConfiguration();
-        TaskHost host = TaskHost.of(folder.location(), plan.memoryLimit(), configuration);
+        this.host = TaskHost.of(folder.location(), plan.memoryLimit(), configuration);
         if (JobSettings.isYarn(hadoop.getConfiguration())) {
             boolean reduces = hadoop.getTaskAttemptID().getTaskType() == TaskType.REDUCE;
             int cores = configuration.getInt(reduces ? "mapreduce.reduce.cpu.vcores" : "mapreduce.map.cpu.vcores", 1);
@@ -63,11 +66,10 @@ final class TaskSetup {
                 JobSettings.isYarn(configuration) ? "" : job.options().spillFolder());
         this.context = new TaskContext(
                 job, host.store(), host.memory().child(), host.cancellation(), spillFile, new JobMetrics());
-    }
+ context.metrics().measureSteps();
+ }
 
-    static String counterGroup(int stage) {
-        return "Quern stage " + stage;
-    }
+    
 
     /**
      * Runs a stage, and emits its output.
@@ -92,11 +94,17 @@ final class TaskSetup {
         } finally {
             timer.cancel();
         }
-        for (Metric metric : Metric.values()) {
-            long count = context.metrics().stage(stage.id()).get(metric);
-            if (count != 0) {
-                hadoop.getCounter(counterGroup(stage.id()), metric.name()).increment(count);
-            }
+        report(stage, place);
+    }
+
+    private void report(Stage stage, int place) throws IOException {
+        StageMetrics metrics = context.metrics().stage(stage.id());
+        TaskCounters.publish(plan, stage, metrics, hadoop);
+        TaskAttemptID attempt = hadoop.getTaskAttemptID();
+        if (JobSettings.isYarn(hadoop.getConfiguration())) {
+            folder.writeReport(attempt, TaskReport.of(stage, place, System.getenv("NM_HOST"), metrics));
+        } else {
+            host.reports().put(String.valueOf(attempt == null ? null : attempt.getTaskID()), TaskReport.of(stage, place, null, metrics));
         }
     }
 

@@ -8,6 +8,7 @@ import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
 import dev.quern.shuffle.Spool;
 import dev.quern.table.ChunkStore;
+import dev.quern.table.TableSnapshot;
 import dev.quern.task.Job;
 import dev.quern.task.OrderedSink;
 import dev.quern.task.Sink;
@@ -110,8 +111,10 @@ public final class JobExecution implements AutoCloseable {
             }
             broadcasts.doneWith(stage);
             List<Stage> producers = job.plan().producers(stage);
-            if (stage.input() instanceof Input.Scan scan) {
-                function.map(function.prune(job.sources().get(scan.source())), sink);
+            if (stage.input() instanceof Input.Scan scan && scan.onlyCounts()) {
+ function.count((TableSnapshot) job.sources().get(scan.source()), sink);
+ } else if (stage.input() instanceof Input.Scan scan) {
+ function.map(function.prune(job.sources().get(scan.source())), sink);
             } else if (stage.input() instanceof Input.Rows rows) {
                 function.reduce(Collections.emptyIterator(), batchesOf(rows)::iterator, 0, sink);
             } else if (producers.get(0).output() instanceof Output.Gather) {

@@ -44,7 +44,7 @@ public enum Metric {
     BYTES_READ,
     /** The columns that were resident. */
     BYTES_CACHED,
-    /** What was read and cached, with its compression undone. */
+    /** The pages that were decoded and the columns that were resident, with their compression undone. */
     BYTES_UNCOMPRESSED,
     /** The size in memory of the batches that the scan passed on. */
     BYTES_RETURNED,

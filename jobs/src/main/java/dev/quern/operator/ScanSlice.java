@@ -6,12 +6,15 @@ import org.jspecify.annotations.Nullable;
 /** What one thread or task did of a scan. All that is added here is added to its stage too. */
 public final class ScanSlice extends Counts {
     private final StageMetrics stage;
-    private final @Nullable String host;
+    private volatile @Nullable String host;
 
-    ScanSlice(StageMetrics stage, @Nullable String host) {
-        this.stage = stage;
-        this.host = host;
-    }
+    ScanSlice(StageMetrics stage) {
+ this.stage = stage;
+ }
+
+ void ranOn(@Nullable String blade) {
+ host = blade;
+ }
 
     /** The blade of a task on YARN. Empty for work in the client's process. */
     public Optional<String> host() {

@@ -14,12 +14,14 @@ public final class StageMetrics extends Counts {
 
     /** The slice of a thread in this process. Slice 0 also has the chunks that the master index ruled out. */
     public ScanSlice slice(int number) {
-        return slice(number, null);
+        return slices.computeIfAbsent(number, unused -> new ScanSlice(this));
     }
 
-    /** The same for a task. The host counts only if the slice is new. */
+    /** The same for a task.  */
     public ScanSlice slice(int number, @Nullable String host) {
-        return slices.computeIfAbsent(number, unused -> new ScanSlice(this, host));
+        ScanSlice slice = slice(number);
+ slice.ranOn(host);
+ return slice;
     }
 
     /** By number. A scan that never started has none. */

@@ -27,7 +27,11 @@ final class PassingEntries {
         this.oneRun = count == greatest - least + 1;
     }
 
-    /** Consecutive codes are tested against a range several at a time, but looked up one by one. */
+    boolean isEmpty() {
+ return first < 0;
+ }
+
+ /** Consecutive codes are tested against a range several at a time, but looked up one by one. */
     int pick(RowPicker picker, Codes codes, Selection selection, int[] out) {
         return oneRun && selection.rows() == null && fits(codes)
                 ? picker.inRange(codes, first, last, selection, out)

@@ -153,7 +153,7 @@ public final class RowPicker {
         return appendRun(next, end, out, kept);
     }
 
-    private static int appendRun(int from, int end, int[] out, int kept) {
+    static int appendRun(int from, int end, int[] out, int kept) {
         for (int i = 0; i < end - from; i++) {
             out[kept + i] = from + i;
         }

@@ -3,8 +3,10 @@ package dev.quern.scan;
 import dev.quern.expression.BoundsTest;
 import dev.quern.join.KeyFilter;
 import dev.quern.operator.Metric;
+import dev.quern.operator.ScanSlice;
 import dev.quern.operator.StageMetrics;
 import dev.quern.plan.ExecutionOptions;
+import dev.quern.plan.Expr;
 import dev.quern.plan.Input;
 import dev.quern.plan.QueryContext;
 import dev.quern.plan.SortKey;
@@ -20,53 +22,63 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** Rules out the chunks and zones whose bounds show that no row can pass a scan's filters and join filters. */
+/** Rules out the chunks, zones and pages whose bounds show that no row can pass a scan's filters and join filters. */
 public final class ScanPruner {
     private final Input.Scan scan;
-    private final BoundsTest filters;
     private final List<KeyFilter> keyFilters;
-    private final ExecutionOptions options;
+    private final BoundsTest filters;
+ private final ExecutionOptions options;
+
+    enum Verdict {
+        MAY_MATCH,
+        FAILS_FILTER,
+        LACKS_KEYS
+    }
 
     /** The key filters parallel the scan's join filters. */
     public ScanPruner(Input.Scan scan, List<KeyFilter> keyFilters, ExecutionOptions options, QueryContext query) {
+ this.filters = BoundsTest.of(scan.filters(), query);
         this.scan = scan;
-        this.filters = BoundsTest.of(scan.filters(), query);
         this.keyFilters = keyFilters;
         this.options = options;
     }
 
-    /** The splits that must be read. */
+    /** The splits that must be read. The others are counted here, and these by whoever reads them. */
     public List<Split> prune(TableSource source, StageMetrics metrics) {
+        ScanSlice index = metrics.slice(0);
         List<Split> kept = new ArrayList<>();
         for (Split split : source.splits()) {
-            metrics.add(Metric.CHUNKS, 1);
-            metrics.add(Metric.BYTES_ELIGIBLE, split.storedBytes());
-            if (mayMatch(split)) {
+            Verdict verdict = scan.onlyCounts() ? null : judge(split);
+            if (verdict == Verdict.MAY_MATCH) {
                 kept.add(split);
             } else {
-                metrics.add(Metric.CHUNKS_SKIPPED, 1);
-                metrics.add(Metric.BYTES_SKIPPED, split.storedBytes());
+                index.add(Metric.CHUNKS, 1);
+                index.add(Metric.CHUNKS_SKIPPED, 1);
+                index.add(Metric.BYTES_ELIGIBLE, split.storedBytes());
+                index.skip(verdict == null ? Metric.SKIPPED_BY_COUNT : reason(verdict, Metric.SKIPPED_CHUNKS), split.storedBytes());
             }
         }
         return kept;
     }
 
-    boolean mayMatch(Bounded rows) {
+    static Metric reason(Verdict verdict, Metric ifByFilter) {
+        return verdict == Verdict.LACKS_KEYS ? Metric.SKIPPED_BY_JOIN : ifByFilter;
+    }
+
+    Verdict judge(Bounded rows) {
         if (!options.storageIndex()) {
-            return true;
+            return Verdict.MAY_MATCH;
         }
         IntFunction<ColumnBounds> bounds = boundsOf(scan, rows);
         if (!filters.mayBeTrue(bounds)) {
-            return false;
-        }
+ return Verdict.FAILS_FILTER;
+ }
         for (int i = 0; i < keyFilters.size(); i++) {
-            if (!keyFilters
-                    .get(i)
-                    .mayOverlap(bounds.apply(scan.joinFilters().get(i).field()))) {
-                return false;
+            if (!keyFilters.get(i).mayOverlap(bounds.apply(scan.joinFilters().get(i).field()))) {
+                return Verdict.LACKS_KEYS;
             }
         }
-        return true;
+        return Verdict.MAY_MATCH;
     }
 
     /** No row's prefix in the order of the scan's top-N is less than this. */

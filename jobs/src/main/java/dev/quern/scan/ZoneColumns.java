@@ -1,6 +1,9 @@
 package dev.quern.scan;
 
+import dev.quern.file.ByteRange;
+import dev.quern.file.ReadAhead;
 import dev.quern.plan.Input;
+import dev.quern.table.IndexedZone;
 import dev.quern.table.ReadContext;
 import dev.quern.table.Zone;
 import dev.quern.type.Field;
@@ -13,17 +16,26 @@ import dev.quern.vector.LongVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
 import dev.quern.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of the zone in hand, each read when it is first needed, and only for the rows still selected then. */
 final class ZoneColumns {
+ /** A column that is needed for one row in so many is likely to be needed in every page. */
+ private static final int SPARSEST_WHOLE = 512;
+
     private final List<Field> fields;
     private final SharedScan.Claim claim;
     private final ReadContext reads;
-    private final @Nullable StoredColumn[] columns;
+    private final ReadAhead ahead;
+ private final @Nullable StoredColumn[] columns;
+ private final int[] rowsRead;
 
-    ZoneColumns(List<Field> fields, SharedScan.Claim claim, ReadContext reads) {
+    ZoneColumns(List<Field> fields, SharedScan.Claim claim, ReadContext reads, ReadAhead ahead) {
+ this.ahead = ahead;
+ this.rowsRead = new int[fields.size()];
         this.fields = fields;
         this.claim = claim;
         this.reads = reads;
@@ -37,8 +49,39 @@ final class ZoneColumns {
             Field field = fields.get(index);
             column = Input.Scan.isStored(field) ? claim.zone().column(field, needed, reads) : rowAddresses(field);
             columns[index] = column;
+            rowsRead[index] = needed.count();
         }
         return column;
+    }
+
+    /** Where reads wait, asks at once for all that is still missing of these fields, so that it arrives during the decoding. */
+    void fetchAhead(List<Integer> wanted, Selection needed) {
+        String location = claim.split().location().orElse(null);
+        if (needed.count() > 0 && location != null && ahead.paysFor(location) && claim.zone() instanceof IndexedZone zone) {
+            List<ByteRange> ranges = wanted.stream()
+                    .filter(index -> columns[index] == null && Input.Scan.isStored(fields.get(index)))
+                    .flatMap(index -> zone.ranges(fields.get(index), needed, reads).stream())
+                    .toList();
+            if (!ranges.isEmpty()) {
+                reads.reads().ranges(location, ahead).request(ranges);
+            }
+        }
+    }
+
+    /** The stored fields that were read for rows all over the zone. */
+    List<Field> wholeFields() {
+        List<Field> whole = new ArrayList<>();
+        for (int index = 0; index < rowsRead.length; index++) {
+            if (rowsRead[index] > claim.zone().rowCount() / SPARSEST_WHOLE && Input.Scan.isStored(fields.get(index))) {
+                whole.add(fields.get(index));
+            }
+        }
+        return whole;
+    }
+
+    /** Whether some field was read for fewer rows than this, or not at all. */
+    boolean anyReadForFewer(int rows) {
+        return Arrays.stream(rowsRead).anyMatch(read -> read < rows);
     }
 
     long firstPosition() {

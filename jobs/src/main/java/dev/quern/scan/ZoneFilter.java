@@ -2,6 +2,9 @@ package dev.quern.scan;
 
 import dev.quern.operator.Cancellation;
 import dev.quern.operator.OperatorContext;
+import dev.quern.plan.Input;
+import dev.quern.table.IndexedZone;
+import dev.quern.table.ReadContext;
 import dev.quern.type.Field;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
@@ -14,6 +17,7 @@ import dev.quern.vector.StoredColumn;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies one condition to zones in the cheapest way that each zone's column allows, and tracks its pass rate. */
@@ -32,7 +36,8 @@ final class ZoneFilter {
 
     final ScanCondition condition;
     private final boolean byBlock;
-    private final int fieldCount;
+    private final List<Field> fields;
+ private final int fieldCount;
     private final int batchRows;
     private final Cancellation cancellation;
     private final RowPicker picker;
@@ -40,18 +45,22 @@ final class ZoneFilter {
     private final VectorScratch passed = new VectorScratch();
     private @Nullable RowTest test;
     private final PerDictionary<PassingEntries> entryOutcomes = new PerDictionary<>(Integer.MAX_VALUE, this::testEntries);
+ private final Backoff dictionaryLooks = new Backoff();
 
     private double rowsIn = 2;
     private double rowsOut = 1;
     private double cost;
     private int zonesIdle;
 
-    ZoneFilter(ScanCondition condition, List<Field> fields, OperatorContext context, RowPicker picker) {
+    
+
+ ZoneFilter(ScanCondition condition, List<Field> fields, OperatorContext context, RowPicker picker) {
         this.cancellation = context.cancellation();
         this.picker = picker;
         this.condition = condition;
         this.byBlock = BlockPicker.suits(condition, fields);
-        this.fieldCount = fields.size();
+        this.fields = fields;
+ this.fieldCount = fields.size();
         this.batchRows = context.batchRows();
         this.cost = byBlock
                 ? BLOCK_COST
@@ -70,6 +79,26 @@ final class ZoneFilter {
         return condition.role() != ScanCondition.Role.OPTIONAL
                 || rowsOut / rowsIn < USELESS_PASS_RATE
                 || ++zonesIdle % ZONES_BETWEEN_RETRIES == 0;
+    }
+
+    /**
+     * Whether the zone's dictionary shows that no row passes. For the filter that runs first a look costs no reading, since
+     * its column is needed anyway.
+     */
+    boolean failsEveryEntry(IndexedZone zone, ReadContext reads, boolean runsFirst) {
+        if (condition.role() == ScanCondition.Role.FIXED || condition.fields().length != 1) {
+            return false;
+        }
+        Field field = fields.get(condition.fields()[0]);
+        boolean free = runsFirst && condition.role() == ScanCondition.Role.MOVABLE;
+        if (!Input.Scan.isStored(field) || !(free || dictionaryLooks.isDue())) {
+            return false;
+        }
+        FlatVector entries = zone.dictionary(field, reads);
+        PassingEntries outcomes = entries == null ? null : entryOutcomes.of(entries, zone.rowCount());
+        boolean fails = outcomes != null && outcomes.isEmpty();
+        dictionaryLooks.note(fails);
+        return fails;
     }
 
     /** Writes the selected rows that pass to {@code out}, which may be the selection's own array. */

@@ -11,6 +11,7 @@ import dev.quern.operator.OperatorContext;
 import dev.quern.operator.ProjectOperator;
 import dev.quern.operator.RandomOperator;
 import dev.quern.operator.SeriesOperator;
+import dev.quern.operator.StageMetrics;
 import dev.quern.operator.WidthLimiter;
 import dev.quern.plan.Stage;
 import dev.quern.plan.Step;
@@ -29,9 +30,11 @@ final class Operators {
     private final Lookups lookups;
     private final OperatorContext context;
     private final Cutoff cutoff;
+ private final boolean measured;
     private final AtomicInteger[] usualGroups;
 
-    Operators(Stage stage, Lookups lookups, Cutoff cutoff, OperatorContext context) {
+    Operators(Stage stage, Lookups lookups, Cutoff cutoff, boolean measured, OperatorContext context) {
+ this.measured = measured;
         this.stage = stage;
         this.lookups = lookups;
         this.cutoff = cutoff;
@@ -47,9 +50,17 @@ final class Operators {
             next = operator(
                     i,
                     i == 0 ? partition : null,
-                    WidthLimiter.before(next, stage.steps().get(i).types(), context));
-        }
-        return WidthLimiter.before(next, stage.input().types(), context);
+                    metered(i, WidthLimiter.before(next, stage.steps().get(i).types(), context)));
+ }
+        return metered(-1, WidthLimiter.before(next, stage.input().types(), context));
+    }
+
+    /** For what follows a step, or the input if that is -1. */
+    private Operator metered(int step, Operator next) {
+        StageMetrics metrics = context.metrics();
+        return measured
+                ? new StepMeter(step < 0 ? null : metrics.step(step), step + 1 < stage.steps().size() ? metrics.step(step + 1) : null, next)
+                : next;
     }
 
     private Operator operator(int index, @Nullable BuildSide partition, Operator next) {

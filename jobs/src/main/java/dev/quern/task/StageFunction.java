@@ -19,9 +19,14 @@ import dev.quern.scan.ZoneScanner;
 import dev.quern.shuffle.Spool;
 import dev.quern.table.ReadContext;
 import dev.quern.table.Split;
+import dev.quern.table.TableSnapshot;
 import dev.quern.table.TableSource;
 import dev.quern.type.ColumnBounds;
 import dev.quern.vector.Batch;
+import dev.quern.vector.LongVector;
+import dev.quern.vector.Vector;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -50,7 +55,7 @@ public final class StageFunction implements AutoCloseable {
         this.metrics = task.metrics().stage(stage.id());
         long start = System.nanoTime();
         this.lookups = new Lookups(task.plan(), this.stage, broadcasts, context);
-        this.chains = new Operators(this.stage, lookups, cutoff, context);
+        this.chains = new Operators(this.stage, lookups, cutoff, task.metrics().measuresSteps(), context);
         metrics.add(Metric.NANOS, System.nanoTime() - start);
     }
 
@@ -70,20 +75,29 @@ public final class StageFunction implements AutoCloseable {
         return new ScanWork(splits, bounds, fills ? ReadContext.CacheUse.FILL : ReadContext.CacheUse.READ);
     }
 
+    /** The whole of a scan that {@link Input.Scan#onlyCounts only counts}. */
+    public void count(TableSnapshot table, Sink sink) {
+        Input.Scan scan = (Input.Scan) stage.input();
+        new ScanPruner(scan, List.of(), context.options(), context.query()).prune(table, metrics);
+        Vector[] columns = new Vector[scan.outputs().size()];
+        Arrays.fill(columns, LongVector.of(context.options().fastScan() ? table.rowCount() : table.liveRows()));
+        reduce(Collections.emptyIterator(), List.of(Batch.of(1, columns))::iterator, 0, sink);
+    }
+
     /** The map function of a scan stage: threads claim zones and push them through operators of their own. */
     public void map(ScanWork work, Sink sink) {
         boolean tiny = work.splits().size() <= 1 && work.rowCount() <= 2L * context.batchRows();
         Workers workers = new Workers(sink::abort);
         try (SharedScan scan =
-                new SharedScan((Input.Scan) stage.input(), lookups.keyFilters(), work, cutoff, context)) {
-            workers.run(tiny ? 1 : context.options().threads(), worker -> mapZones(scan, sink, workers));
+                new SharedScan((Input.Scan) stage.input(), lookups.keyFilters(), work, cutoff, task.store(), context)) {
+            workers.run(tiny ? 1 : context.options().threads(), worker -> mapZones(scan, worker, sink, workers));
         }
     }
 
-    private void mapZones(SharedScan scan, Sink sink, Workers workers) {
+    private void mapZones(SharedScan scan, int worker, Sink sink, Workers workers) {
         long start = System.nanoTime();
         Outlet outlet = new Outlet(sink, 0);
-        try (ZoneScanner scanner = new ZoneScanner(scan, task.store())) {
+        try (ZoneScanner scanner = new ZoneScanner(scan, worker)) {
             Operator operators = null;
             boolean wanted = true;
             while (wanted && !workers.failed()) {

@@ -60,6 +60,10 @@ final class Grouping {
             return builder.literalRows(new Node.Rows(List.of(List.of()), List.of()), new BitSet());
         }
 
+        return IndexCount.of(builder, node, measures, columns).orElseGet(() -> aggregate(enough));
+    }
+
+    private Pipeline aggregate(long enough) {
         List<Expr> keys = new ArrayList<>(node.keys());
         distinctArguments.forEach(keys::addAll);
         // Few groups would each have their plain states split over very many distinct values.

@@ -189,7 +189,7 @@ public final class AvroInput implements InputFile {
             } catch (IOException | RuntimeException e) {
                 throw failure(bytes, "a block after record " + position, e);
             }
-            context.countRead(own.piece.storedBytes);
+            context.reads().countRead(own.piece.storedBytes, own.piece.storedBytes);
             position += own.piece.rows;
             return new Blocks(own, position - own.piece.rows);
         }

@@ -74,7 +74,8 @@ final class CsvScan implements ZoneStream {
         }
         long before = storedTaken;
         storedTaken = file.storedBytesBefore(cutter);
-        return new CsvZone(block, context, storedTaken - before);
+        context.reads().countRead(storedTaken - before, block.size());
+ return new CsvZone(block, context, storedTaken - before);
     }
 
     @Override

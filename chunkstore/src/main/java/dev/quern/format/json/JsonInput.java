@@ -164,6 +164,7 @@ public final class JsonInput implements InputFile {
         private final ZoneBuffers buffers;
         private final MemoryAccount memory = options.memory().child();
         private final JsonCutter cutter;
+ private long storedTaken;
 
         Zones(List<Field> fields, Set<Field> inferred, Map<Field, Named> origins, int blockBytes, ZoneBuffers buffers)
                 throws IOException {
@@ -171,7 +172,8 @@ public final class JsonInput implements InputFile {
             this.inferred = inferred;
             this.origins = origins;
             this.buffers = buffers;
-            this.cutter = text.cut(blockBytes, !guessed, memory);
+            this.storedTaken = text.bytes.storedBytesRead();
+ this.cutter = text.cut(blockBytes, !guessed, memory);
         }
 
         @Override
@@ -186,13 +188,13 @@ public final class JsonInput implements InputFile {
             } catch (QuernException e) {
                 throw guessed ? disprove() : e;
             }
-            context.countRead(records.block.length);
+            long before = storedTaken;
+            storedTaken = text.bytes.splittable() ? before + records.block.length : text.bytes.storedBytesRead();
+            context.reads().countRead(storedTaken - before, records.block.length);
             return new CellZone(
                     () -> new Parsed(records, origins),
                     fields,
-                    inferred,
-                    records.block.length,
-                    options,
+                    inferred, storedTaken - before, options,
                     field -> buffers.builder(context, field));
         }
 
