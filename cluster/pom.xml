@@ -105,6 +105,9 @@
         <version>3.5.4</version>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <environmentVariables>
+            <QUERN_STATE_DIR>${project.build.directory}/state</QUERN_STATE_DIR>
+          </environmentVariables>
         </configuration>
         <executions>
           <execution>

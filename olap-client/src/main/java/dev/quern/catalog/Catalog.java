@@ -1,5 +1,6 @@
 package dev.quern.catalog;
 
+import dev.quern.account.LogView;
 import dev.quern.attach.AttachedTable;
 import dev.quern.function.FunctionEntry;
 import dev.quern.table.Moment;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tables as one statement sees them: however often it names a table, it gets the same snapshot. Make a new catalog
@@ -29,15 +31,19 @@ public final class Catalog {
     private final Warehouse warehouse;
     private final Supplier<List<FunctionEntry>> functions;
     private final Function<String, TableSource> files;
+    private final Supplier<LogView> log;
     private final Map<TableName, Table> pinned = new HashMap<>();
     private final Map<TableName, View> pinnedViews = new HashMap<>();
     private final Map<TableName, NamedSource> pinnedSystem = new HashMap<>();
+    private @Nullable LogView pinnedLog;
 
     /**
      * @param functions asked for only if the statement reads {@code sys.functions}
      * @param files gives the rows at a path that the statement names in place of a table
+     * @param log what the statement's user may see of the query log, asked for at most once
      */
-    public Catalog(Warehouse warehouse, Supplier<List<FunctionEntry>> functions, Function<String, TableSource> files) {
+    public Catalog(Warehouse warehouse, Supplier<List<FunctionEntry>> functions, Function<String, TableSource> files, Supplier<LogView> log) {
+        this.log = log;
         this.files = files;
         this.warehouse = warehouse;
         this.functions = functions;
@@ -45,6 +51,14 @@ public final class Catalog {
 
     List<FunctionEntry> functions() {
         return functions.get();
+    }
+
+    /** Read once, so that the tables which show it agree. */
+    synchronized LogView log() {
+        if (pinnedLog == null) {
+            pinnedLog = log.get();
+        }
+        return pinnedLog;
     }
 
     /** The schema of a table whose name does not give one. */

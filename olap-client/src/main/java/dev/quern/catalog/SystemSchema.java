@@ -37,7 +37,10 @@ public final class SystemSchema {
                             .map(name -> new Column(name, DataType.VARCHAR))
                             .toList(),
                     SystemSchema::functions),
+            LogTables.QUERIES,
+            LogTables.SCANS,
             SnapshotRows.TABLE,
+            LogTables.STATEMENTS,
             TableStorage.TABLES);
 
     private SystemSchema() {}

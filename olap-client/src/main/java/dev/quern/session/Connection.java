@@ -1,5 +1,7 @@
 package dev.quern.session;
 
+import dev.quern.account.QueryAccount;
+import dev.quern.account.Secrets;
 import dev.quern.attach.AttachedTable;
 import dev.quern.catalog.Catalog;
 import dev.quern.catalog.SystemSchema;
@@ -17,6 +19,7 @@ import dev.quern.statement.CheckResult;
 import dev.quern.statement.Checker;
 import dev.quern.statement.Execution;
 import dev.quern.statement.Exporter;
+import dev.quern.statement.JobObserver;
 import dev.quern.statement.LoadProgress;
 import dev.quern.statement.LoadRequest;
 import dev.quern.statement.LoadResult;
@@ -37,9 +40,11 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +52,9 @@ import org.jspecify.annotations.Nullable;
  * QuernException}, after which the connection can still be used.
  */
 public final class Connection implements AutoCloseable {
+    /** The one role, as current_user gives it. */
+    private static final String USER = "quern";
+
     private final Engine engine;
     private final SessionSettings settings;
     private final Courtesy courtesy = new Courtesy();
@@ -55,6 +63,7 @@ public final class Connection implements AutoCloseable {
     private final List<String> notices;
 
     private volatile @Nullable Cancellation running;
+    private long lastQueryId = -1;
 
     Connection(Engine engine, GlobalSettings global, List<String> notices) {
         this.engine = engine;
@@ -64,7 +73,7 @@ public final class Connection implements AutoCloseable {
 
     /** Runs one statement, whose text begins at {@code start} of its script, as errors will say. */
     public Outcome execute(String sql, Position start, ResultHandler handler) {
-        return run(handler.jobs(), execution -> {
+        return recorded(sql, Outcome::rowCount, handler.jobs(), execution -> {
             notices.forEach(handler::notice);
             notices.clear();
             Outcome outcome = untilCommitted(new SqlText(sql, start), execution, new RepeatableResults(handler));
@@ -99,7 +108,7 @@ public final class Connection implements AutoCloseable {
 
     private Outcome runOnce(
             SqlText sql, Warehouse warehouse, QueriedFiles files, Execution execution, ResultSink sink) {
-        Catalog catalog = new Catalog(warehouse, FunctionList::all, files::open);
+        Catalog catalog = new Catalog(warehouse, FunctionList::all, files::open, () -> engine.log().read(USER::equals));
         Statement statement = Sql.bind(sql, catalog, execution.options().context());
         Outcome outcome = statement instanceof Statement.Copy copy
                 ? new Exporter(engine.store(), execution, sink).run(copy)
@@ -129,7 +138,7 @@ public final class Connection implements AutoCloseable {
 
     /** As the other, with a listener for the load's jobs on YARN. */
     public LoadResult load(LoadRequest request, LoadProgress progress, JobListener jobs) {
-        return run(jobs, execution -> {
+        return recorded(CommandText.of(request), LoadResult::rows, jobs, execution -> {
             try (HeldWarehouse warehouse = engine.warehouse().hold()) {
                 return new Loader(warehouse, engine.store(), execution).load(request, progress);
             }
@@ -138,7 +147,7 @@ public final class Connection implements AutoCloseable {
 
     /** Makes a read-only table of the Parquet files or the Iceberg table at a path. */
     public AttachedTable attach(TableName name, String path) {
-        return run(JobListener.NONE, execution -> {
+        return recorded(CommandText.attach(name, path), table -> 0, JobListener.NONE, execution -> {
             SystemSchema.refuseChange(name.schema());
             return engine.attached().attach(engine.warehouse(), name, path);
         });
@@ -146,7 +155,7 @@ public final class Connection implements AutoCloseable {
 
     /** Verifies a table. What is damaged is in the result, and is no failure. */
     public CheckResult check(TableName name, Checker.Reach reach) {
-        return run(JobListener.NONE, execution -> {
+        return recorded(CommandText.check(name), result -> 0, JobListener.NONE, execution -> {
             try (HeldWarehouse warehouse = engine.warehouse().hold()) {
                 return new Checker(warehouse, engine.store(), execution).check(name, reach);
             }
@@ -168,7 +177,7 @@ public final class Connection implements AutoCloseable {
 
     /** The names of all schemas, tables, views and columns, each once and in order, for completion. */
     public List<String> names() {
-        return run(JobListener.NONE, execution -> {
+        return run(now(), JobListener.NONE, JobObserver.NONE, execution -> {
             Warehouse warehouse = engine.warehouse();
             Set<String> names = new TreeSet<>();
             for (String schema : warehouse.schemas()) {
@@ -196,14 +205,40 @@ public final class Connection implements AutoCloseable {
         cancel();
     }
 
-    private <T> T run(JobListener jobs, Function<Execution, T> work) {
+    /** Runs work that the query log has a row for. */
+    private <T> T recorded(String text, ToLongFunction<T> rows, JobListener jobs, Function<Execution, T> work) {
+        long now = now();
+        QueryAccount account = engine.log().begin(USER, text, now);
+        try {
+            T result = run(now, jobs, JobObserver.NONE, work);
+            account.finished(rows.applyAsLong(result));
+            return result;
+        } catch (RuntimeException | Error failure) {
+            account.failed(QuernException.from(failure), secrets());
+            throw failure;
+        } finally {
+            lastQueryId = account.id();
+        }
+    }
+
+    private List<String> secrets() {
+        return settings.current().hadoopProperties().entrySet().stream()
+                .filter(property -> Secrets.mayBeIn(property.getKey() + "=" + property.getValue()))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    private static long now() {
+        return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    }
+
+    private <T> T run(long nowMicros, JobListener jobs, JobObserver observer, Function<Execution, T> work) {
         Settings current = settings.current();
         Cancellation cancellation = new Cancellation(current.get(Settings.STATEMENT_TIMEOUT));
         running = cancellation;
         try (MemoryAccount memory = engine.store().budget().openAccount(current.get(Settings.MEMORY_LIMIT))) {
             engine.started(cancellation);
-            QueryContext context =
-                    new QueryContext(timeZone().getId(), ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()), -1);
+            QueryContext context = new QueryContext(timeZone().getId(), nowMicros, lastQueryId);
             return work.apply(new Execution(
                     engine.runner(current, jobs),
                     current.plannerOptions(context),

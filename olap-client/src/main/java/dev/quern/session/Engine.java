@@ -1,5 +1,7 @@
 package dev.quern.session;
 
+import dev.quern.account.QueryLog;
+import dev.quern.account.UserFolder;
 import dev.quern.attach.AttachedTables;
 import dev.quern.hadoop.HadoopRunner;
 import dev.quern.hadoop.JobListener;
@@ -7,6 +9,7 @@ import dev.quern.iceberg.IcebergWarehouse;
 import dev.quern.local.LocalRunner;
 import dev.quern.memory.MemoryBudget;
 import dev.quern.operator.Cancellation;
+import dev.quern.sql.SqlWording;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.Warehouse;
 import dev.quern.task.Runner;
@@ -25,6 +28,7 @@ public final class Engine implements AutoCloseable {
     private final ChunkStore store;
     private final AttachedTables attached;
     private final Warehouse warehouse;
+    private final QueryLog log;
 
     private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
@@ -38,6 +42,11 @@ public final class Engine implements AutoCloseable {
         this.attached = new AttachedTables(store);
         this.warehouse = IcebergWarehouse.open(location, store, attached::table);
         this.global = new GlobalSettings(warehouse, defaults, overrides);
+        this.log = new QueryLog(
+                UserFolder.path().resolve("queries"),
+                warehouse.location(),
+                settings.get(Settings.QUERY_LOG_SIZE),
+                new SqlWording());
     }
 
     /**
@@ -71,15 +80,20 @@ public final class Engine implements AutoCloseable {
         return new Connection(this, global, notices);
     }
 
-    /** Cancels what is running, and refuses to run more. */
+    /** Cancels what is running, stores the query log, and refuses to run more. */
     @Override
     public void close() {
         closed = true;
         running.forEach(Cancellation::cancel);
+        log.close();
     }
 
     public Warehouse warehouse() {
         return warehouse;
+    }
+
+    QueryLog log() {
+        return log;
     }
 
     AttachedTables attached() {

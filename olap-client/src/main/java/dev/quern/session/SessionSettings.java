@@ -6,6 +6,7 @@ import dev.quern.sql.Statement.Located;
 import dev.quern.statement.Listing;
 import dev.quern.statement.Outcome;
 import dev.quern.statement.ResultSink;
+import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +62,11 @@ final class SessionSettings {
         String value = set.value();
         String message = "";
         try {
-            if (set.global()) {
+            if (setting.equals(Settings.QUERY_LOG_SIZE)) {
+                throw new QuernException(
+                        ErrorCode.NOT_SUPPORTED,
+                        "query_log_size is fixed at start-up; give it with --set or in conf/quern.properties");
+            } else if (set.global()) {
                 message = global.set(setting, value);
             } else {
                 current = current.with(setting, value == null ? initial.text(setting) : value);

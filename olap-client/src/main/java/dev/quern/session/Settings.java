@@ -87,6 +87,11 @@ final class Settings {
             Duration.ofDays(7),
             Syntax.duration(TimeUnit.SECONDS),
             "How long a replaced snapshot stays for time travel; a bare number is seconds.");
+    static final Setting<Long> QUERY_LOG_SIZE = define(
+            "query_log_size",
+            32 * MEGABYTE,
+            Syntax.bytes(0, 1024 * MEGABYTE, ""),
+            "Only at start-up: the disk space of sys.queries, sys.scans and sys.statements; 0 records nothing.");
     static final Setting<ZoneId> TIMEZONE = define(
             "timezone", ZoneOffset.UTC, TimeZones.syntax(), "The zone in which TIMESTAMPTZ values are read and shown.");
     static final Setting<Integer> BATCH_ROWS =

@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.account.LogView;
 import dev.quern.catalog.Catalog;
 import dev.quern.plan.QueryContext;
 import dev.quern.table.Attachment;
@@ -100,7 +101,7 @@ final class EmptyTables implements Warehouse {
     Statement bind(SqlText text) {
         return Sql.bind(
                 text,
-                new Catalog(this, FunctionList::all, path -> new Snapshot(List.of(), 0)),
+                new Catalog(this, FunctionList::all, path -> new Snapshot(List.of(), 0), () -> LogView.EMPTY),
                 new QueryContext("UTC", 0, 0));
     }
 

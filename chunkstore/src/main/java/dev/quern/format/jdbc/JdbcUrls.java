@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the secrets of a JDBC URL out of what the user is shown. */
-final class JdbcUrls {
+public final class JdbcUrls {
     /** Drivers take settings after one of these, or with an equals sign in some other way. */
     private static final Pattern SETTINGS = Pattern.compile("(?s)(?:[?;&(]|\\w*=).*");
 
@@ -22,7 +22,7 @@ final class JdbcUrls {
     private JdbcUrls() {}
 
     /** The URL without its settings. Where it may hold a login, whose form each driver chooses, only the scheme is safe. */
-    static String shown(String url) {
+    public static String shown(String url) {
         return url.contains("@")
                 ? url.replaceFirst("(?s)^(jdbc:\\w+)?.*", "$1:...")
                 : SETTINGS.matcher(url).replaceFirst("");
