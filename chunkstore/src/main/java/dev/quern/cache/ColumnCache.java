@@ -32,6 +32,11 @@ public final class ColumnCache {
         return bytes <= budget.limit() * 0.8;
     }
 
+    /** Unlike {@link #find}, this does not count as a use. */
+    public boolean holds(Key key) {
+        return entries.holds(key);
+    }
+
     public @Nullable StoredColumn find(Key key) {
         return (StoredColumn) entries.find(key);
     }

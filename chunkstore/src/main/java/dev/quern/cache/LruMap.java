@@ -51,6 +51,10 @@ final class LruMap implements MemoryBudget.Reclaimer {
         return entry.value;
     }
 
+    boolean holds(Object key) {
+        return entries.containsKey(key);
+    }
+
     /** Does nothing if the key is present, or if evicting every other entry would not make room. */
     void add(Object key, Object value, long valueBytes) {
         long bytes = valueBytes + ENTRY_BYTES;

@@ -1,5 +1,6 @@
 package dev.quern.format;
 
+import dev.quern.file.Locations;
 import dev.quern.format.source.InputBytes;
 import dev.quern.format.source.ReadOptions;
 import java.util.List;
@@ -11,4 +12,8 @@ import java.util.List;
  * @param outerKeys how many of those were in the path as the user gave it, which a table need not have
  */
 public record FoundFile(
-        InputBytes bytes, ReadOptions.Format format, List<PartitionFolders.Entry> keys, int outerKeys) {}
+        InputBytes bytes, ReadOptions.Format format, List<PartitionFolders.Entry> keys, int outerKeys) {
+    public boolean isLocal() {
+        return Locations.isLocal(bytes.storedAt());
+    }
+}

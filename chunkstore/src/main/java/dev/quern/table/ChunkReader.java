@@ -116,7 +116,7 @@ final class ChunkReader implements AutoCloseable {
         return cacheUse == ReadContext.CacheUse.OFF ? null : store.cache().find(key(zone, field));
     }
 
-    private static ColumnCache.Key key(ChunkRows.RowGroup zone, Field field) {
+    static ColumnCache.Key key(ChunkRows.RowGroup zone, Field field) {
         return new ColumnCache.Key(zone.location(), zone.group(), field.id(), field.type());
     }
 

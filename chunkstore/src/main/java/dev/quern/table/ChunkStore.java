@@ -96,6 +96,15 @@ public final class ChunkStore {
         return bytes / (double) footer.rowCount();
     }
 
+    /** Whether a scan would need no I/O for this field of a chunk's zone. */
+    public boolean isResident(Zone zone, Field field) {
+        if (zone instanceof ForeignSlice slice) {
+            Field column = slice.columns().column(slice.group(), field);
+            return column == null || cache.holds(ForeignReader.key(slice, column, field));
+        }
+        return zone instanceof ChunkRows.RowGroup group && cache.holds(ChunkReader.key(group, field));
+    }
+
     ColumnCache cache() {
         return cache;
     }

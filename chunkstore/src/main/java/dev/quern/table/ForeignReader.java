@@ -57,7 +57,7 @@ final class ForeignReader implements AutoCloseable {
         return cacheUse == ReadContext.CacheUse.OFF ? null : store.cache().find(key(zone, column, field));
     }
 
-    private static ColumnCache.Key key(ForeignSlice zone, Field column, Field field) {
+    static ColumnCache.Key key(ForeignSlice zone, Field column, Field field) {
         return new ColumnCache.Key(zone.cacheKey(), zone.firstPosition(), column.id(), field.type());
     }
 

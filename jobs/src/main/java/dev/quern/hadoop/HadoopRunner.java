@@ -15,25 +15,27 @@ import java.util.Map;
 public final class HadoopRunner implements Runner {
     private final ChunkStore store;
     private final Map<String, String> properties;
+    private final JobSize size;
     private final JobListener listener;
 
     /** The properties are Hadoop's, and override its configuration. */
-    public HadoopRunner(ChunkStore store, Map<String, String> properties, JobListener listener) {
+    public HadoopRunner(ChunkStore store, Map<String, String> properties, JobSize size, JobListener listener) {
         this.store = store;
         this.properties = properties;
+        this.size = size;
         this.listener = listener;
     }
 
     @Override
     public void query(Job job, Operator result) {
-        try (JobChain chain = new JobChain(job, store, properties, listener)) {
+        try (JobChain chain = new JobChain(job, store, properties, size, listener)) {
             chain.client().query(result);
         }
     }
 
     @Override
     public Written write(Job job) {
-        try (JobChain chain = new JobChain(job, store, properties, listener)) {
+        try (JobChain chain = new JobChain(job, store, properties, size, listener)) {
             return chain.writeInTasks().orElseGet(chain.client()::write);
         }
     }

@@ -31,6 +31,7 @@ final class JobChain implements StageDelegate, AutoCloseable {
     private final Job job;
     private final ChunkStore store;
     private final Map<String, String> properties;
+    private final JobSize size;
     private final JobListener listener;
     private final JobExecution client;
     /** By stage: what its job wrote, or nothing if the client must run it. */
@@ -39,10 +40,11 @@ final class JobChain implements StageDelegate, AutoCloseable {
     private @Nullable JobSettings settings;
     private @Nullable TemporaryFolder temporary;
 
-    JobChain(Job job, ChunkStore store, Map<String, String> properties, JobListener listener) {
+    JobChain(Job job, ChunkStore store, Map<String, String> properties, JobSize size, JobListener listener) {
         this.job = job;
         this.store = store;
         this.properties = properties;
+        this.size = size;
         this.listener = listener;
         this.client = new JobExecution(job, store, this);
     }
@@ -220,7 +222,7 @@ final class JobChain implements StageDelegate, AutoCloseable {
 
     private JobSettings settings() {
         if (settings == null) {
-            settings = new JobSettings(store, properties, job);
+            settings = new JobSettings(store, properties, size, job);
         }
         return settings;
     }

@@ -13,6 +13,12 @@ import org.apache.hadoop.mapred.JobConf;
 
 /** The Hadoop configuration of one statement's jobs: Quern's defaults, under the site files and the user's properties. */
 public final class JobSettings {
+    /** The default of {@code quern.task.max.bytes}. */
+    public static final long MAX_TASK_BYTES = 2L << 30;
+
+    /** The default of {@code quern.client.max.bytes}. */
+    public static final long CLIENT_BYTES = 64L << 20;
+
     /** The old generation must hold all that the operators may reserve. */
     private static final String TASK_JVM = "-XX:+UseParallelGC -XX:NewRatio=5";
     /** A task that scans for a few seconds ends before the optimising compiler has paid for itself. */
@@ -57,9 +63,11 @@ public final class JobSettings {
     final ChunkStore store;
     final Configuration configuration;
     final boolean onYarn;
+    private final JobSize size;
 
-    JobSettings(ChunkStore store, Map<String, String> properties, Job job) {
+    JobSettings(ChunkStore store, Map<String, String> properties, JobSize size, Job job) {
         this.store = store;
+        this.size = size;
         this.configuration = withDefaults(
                 store.hadoopConfiguration(), properties, job.plan().options().threads());
         NO_PARTIAL_ANSWERS.forEach(configuration::set);
@@ -120,17 +128,17 @@ public final class JobSettings {
 
     /** The most chunk bytes that one map task reads. */
     long taskBytes() {
-        return bytes("quern.task.max.bytes", 2L << 30);
+        return bytes("quern.task.max.bytes", size.taskBytes() > 0 ? size.taskBytes() : MAX_TASK_BYTES);
     }
 
     /** About how many bytes of a load's files one map task reads. */
     long loadTaskBytes() {
-        return Math.max(1, bytes("quern.load.task.bytes", 512L << 20));
+        return Math.max(1, bytes("quern.load.task.bytes", size.taskBytes() > 0 ? size.taskBytes() : 512L << 20));
     }
 
     /** The largest dimension table, or output of an earlier job, that the client works on itself. */
     long clientBytes() {
-        return bytes("quern.client.max.bytes", 64L << 20);
+        return bytes("quern.client.max.bytes", CLIENT_BYTES);
     }
 
     private long bytes(String name, long otherwise) {
@@ -160,6 +168,6 @@ public final class JobSettings {
         return isChosen("mapreduce.job.reduces")
                 ? Math.max(1, count("mapreduce.job.reduces", 1))
                 : (int) Math.max(
-                        Math.max(2, Math.min(64, maps / 4)), Math.min(MAX_REDUCERS, bytes / BYTES_PER_REDUCER));
+                        size.reducers() > 0 ? size.reducers() : Math.max(2, Math.min(64, maps / 4)), Math.min(MAX_REDUCERS, bytes / BYTES_PER_REDUCER));
     }
 }

@@ -98,7 +98,8 @@ public final class StageFunction implements AutoCloseable {
         long start = System.nanoTime();
         Outlet outlet = new Outlet(sink, 0);
         try (ZoneScanner scanner = new ZoneScanner(scan, worker)) {
-            Operator operators = null;
+            // The only thread may have the last word, such as an aggregate's one row, even if it finds no zone.
+            Operator operators = context.options().threads() == 1 ? chains.before(outlet, null) : null;
             boolean wanted = true;
             while (wanted && !workers.failed()) {
                 SharedScan.Claim claim = scanner.claim();

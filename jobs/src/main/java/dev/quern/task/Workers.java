@@ -3,6 +3,7 @@ package dev.quern.task;
 import dev.quern.type.QuernException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -30,20 +31,61 @@ public final class Workers {
         return failure.get() != null;
     }
 
-    /** Runs {@code work} once on each of some threads, waits for all of them, and throws the first failure. */
+    /** Runs {@code work} once on each of up to so many threads, waits for all of them, and throws the first failure.
+     * The threads must claim their work, since under {@link LateHelpers} some start late or never. */
     public void run(int threads, IntConsumer work) {
-        Phaser running = new Phaser(1);
+        Crew crew = new Crew(threads, work);
+        LateHelpers late = threads > 1 ? LateHelpers.inForce() : null;
+        Future<?> reminder = null;
         try {
-            for (int i = 1; i < threads; i++) {
-                start(running, work, i);
+            int allowed = late == null ? threads : late.threads();
+            crew.growTo(allowed);
+            if (late != null && allowed == 1) {
+                reminder = late.remind(() -> crew.growTo(late));
             }
             attempt(work, 0);
         } finally {
-            running.arriveAndAwaitAdvance();
+            if (reminder != null) {
+                reminder.cancel(false);
+            }
+            crew.await();
         }
         Throwable first = failure.get();
         if (first != null) {
             throw QuernException.from(first);
+        }
+    }
+
+    /** The threads of one run. None joins after the calling thread has ended its work. */
+    private final class Crew {
+        private final Phaser running = new Phaser(1);
+        private final int wanted;
+        private final IntConsumer work;
+        private int size = 1;
+        private boolean ending;
+
+        Crew(int wanted, IntConsumer work) {
+            this.wanted = wanted;
+            this.work = work;
+        }
+
+        synchronized void growTo(LateHelpers late) {
+            if (!ending) {
+                growTo(late.threads());
+            }
+        }
+
+        synchronized void growTo(int threads) {
+            for (; size < Math.min(wanted, threads); size++) {
+                start(running, work, size);
+            }
+        }
+
+        void await() {
+            synchronized (this) {
+                ending = true;
+            }
+            running.arriveAndAwaitAdvance();
         }
     }
 

@@ -30,7 +30,7 @@ class JobSettingsTest {
                 Map.of("mapreduce.map.failures.maxpercent", "50", "mapreduce.map.memory.mb", "4096");
 
         Configuration used =
-                new JobSettings(new ChunkStore(new MemoryBudget(1), Configuration::new), chosen, job).configuration;
+                new JobSettings(new ChunkStore(new MemoryBudget(1), Configuration::new), chosen, JobSize.USUAL, job).configuration;
 
         assertThat(used.get("mapreduce.map.failures.maxpercent")).isEqualTo("0");
         assertThat(used.get("mapreduce.map.memory.mb")).isEqualTo("4096");

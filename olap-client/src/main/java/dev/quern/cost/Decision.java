@@ -9,11 +9,15 @@ import java.util.List;
  * @param degree its threads in this process, or those of each map task
  * @param size of its MapReduce jobs; {@link JobSize#USUAL} unless they were sized for the cluster
  * @param serialNanos its estimated time on one thread
- * @param lines why, for the end of EXPLAIN
  */
-public record Decision(int degree, boolean onHadoop, JobSize size, long serialNanos, List<String> lines) {
+public record Decision(int degree, boolean onHadoop, JobSize size, long serialNanos, Grounds grounds) {
     /** As the setting names it. */
     public String runner() {
         return onHadoop ? "hadoop" : "local";
+    }
+
+    /** The decision and its reasons, for the end of EXPLAIN. */
+    public List<String> lines() {
+        return grounds.lines(this);
     }
 }

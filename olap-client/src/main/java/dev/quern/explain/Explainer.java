@@ -17,7 +17,6 @@ import dev.quern.type.Field;
 import dev.quern.type.Names;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -161,8 +160,7 @@ public final class Explainer {
     }
 
     private StageEstimate estimate(Stage stage) {
-        long rows = planned.estimatedRows().get(stage.id());
-        return new StageEstimate(rows, Collections.nCopies(stage.steps().size(), rows), 0, 0);
+        return planned.estimates().get(stage.id());
     }
 
     private PlanView.Actual actual(StageMetrics counts) {

@@ -14,6 +14,10 @@ import java.util.List;
 final class Draft {
     final Input input;
     final List<Step> steps = new ArrayList<>();
+    
+    /** The estimated rows of its input, and after each step. */
+    final List<Double> rows = new ArrayList<>(List.of(0.0));
+
     final List<Input.JoinFilter> joinFilters = new ArrayList<>();
 
     /** Whether its input names a subplan, which has no stage yet. */
@@ -31,6 +35,20 @@ final class Draft {
         return steps.isEmpty() ? input.types() : steps.get(steps.size() - 1).types();
     }
 
+    double lastRows() {
+        return rows.get(steps.size());
+    }
+
+    /** Estimates the rows after the steps so far. */
+    void expect(double estimate) {
+        rows.set(steps.size(), estimate);
+    }
+
+    /** Whether its rows flow through all the steps so far while its input is still being read. */
+    boolean streams() {
+        return steps.stream().noneMatch(step -> step instanceof Step.Sort || step instanceof Step.Aggregate || step instanceof Step.Window);
+    }
+
     void add(Step step) {
         if (step instanceof Step.Project project
                 && !steps.isEmpty()
@@ -43,6 +61,7 @@ final class Draft {
                             .toList()));
         } else {
             steps.add(step);
+            rows.add(lastRows());
         }
     }
 

@@ -36,6 +36,12 @@ final class Estimator {
     /** Conjuncts whose effect on the rows is counted at another, of which they are a copy or the original. */
     private final Set<Expr> repeats = new HashSet<>();
 
+    private long largestSourceRows;
+
+    long largestSourceRows() {
+        return largestSourceRows;
+    }
+
     void countElsewhere(List<Expr> conjuncts) {
         repeats.addAll(conjuncts);
     }
@@ -50,6 +56,7 @@ final class Estimator {
 
     void defineScan(Relation.Scan scan, List<Column> columns) {
         TableSource source = scan.source();
+        largestSourceRows = Math.max(largestSourceRows, source.rowCount());
         List<Field> fields = scan.fields();
         for (int i = 0; i < fields.size(); i++) {
             Field field = fields.get(i);

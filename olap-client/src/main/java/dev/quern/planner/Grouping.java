@@ -28,6 +28,9 @@ import java.util.function.IntPredicate;
 final class Grouping {
     private static final double MANY_GROUPS = 100_000;
 
+    /** So many groups are merged faster in partitions that fit the processor's cache, even by one thread. */
+    private static final double UNCACHED_GROUPS = 1_000_000;
+
     private final StageBuilder builder;
     private final Node.Aggregate node;
     private final List<Measure> measures = new ArrayList<>();
@@ -97,6 +100,9 @@ final class Grouping {
 
         Pipeline pipeline = builder.build(node.input(), Columns.of(inputs));
         pipeline.project(inputs);
+        if (builder.stages.serial && Math.min(builder.estimator.groups(keys), builder.rows(node.input())) > UNCACHED_GROUPS) {
+            pipeline.allowPartitions();
+        }
         boolean together = node.sets().isEmpty() && pipeline.isPartitionedBy(node.keys());
         pipeline.keepKeys(node.keys(), node.sets().isEmpty() ? node.keyColumns() : List.of());
         if (expands) {
@@ -149,6 +155,7 @@ final class Grouping {
     /** Leaves states in the pipeline, and returns the calls that merge them. */
     private List<AggregateCall> forEachSet(Pipeline pipeline, List<DataType> keyTypes, List<AggregateCall> calls) {
         pipeline.add(new Step.Aggregate(keyTypes, calls, Phase.PARTIAL));
+        pipeline.expect(builder.rows(node));
         List<DataType> types = pipeline.types();
         List<Step.Project> copies = new ArrayList<>();
         List<Step.Project> totals = new ArrayList<>();
@@ -223,6 +230,7 @@ final class Grouping {
             double estimatedRows) {
         if (together || pipeline.runsOnce()) {
             pipeline.add(new Step.Aggregate(keyTypes, calls, last));
+            pipeline.expect(estimatedRows);
             return;
         }
         pipeline.add(new Step.Aggregate(keyTypes, calls, Phase.PARTIAL));

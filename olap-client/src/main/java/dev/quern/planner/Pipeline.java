@@ -29,7 +29,7 @@ final class Pipeline {
     Pipeline(StageList stages, Draft first, List<Expr> layout) {
         this.stages = stages;
         this.layout = new Layout(layout);
-        this.runsOnce = first.input instanceof Input.Rows || first.input instanceof Input.Recursion;
+        this.runsOnce = stages.serial || first.input instanceof Input.Rows || first.input instanceof Input.Recursion;
         drafts.add(first);
     }
 
@@ -59,6 +59,22 @@ final class Pipeline {
                 || (step instanceof Step.Sort sort && sort.limit() != Long.MAX_VALUE)) {
             keyFlow.dropTargets();
         }
+    }
+
+    /** Estimates the rows after the steps so far. The inputs of a union keep their proportions. */
+    void expect(double rows) {
+        double before = 0;
+        for (Draft draft : drafts) {
+            before += draft.lastRows();
+        }
+        for (Draft draft : drafts) {
+            draft.expect(before > 0 ? rows * draft.lastRows() / before : rows / drafts.size());
+        }
+    }
+
+    /** Has the next grouping partition its rows even on one thread. */
+    void allowPartitions() {
+        runsOnce &= !stages.serial;
     }
 
     void layOut(List<? extends Expr> columns) {
@@ -108,7 +124,7 @@ final class Pipeline {
     /** Tells the scans of these stages that a top-N follows, if its first key comes straight from them. */
     void offerTop(Relation.Ordering key) {
         for (KeyFlow.Target target : keyFlow.targets(key.value())) {
-            if (drafts.contains(target.scan())) {
+            if (drafts.contains(target.scan()) && target.scan().streams()) {
                 target.scan().top = List.of(new SortKey(target.field(), key.descending(), key.nullsFirst()));
             }
         }
@@ -134,11 +150,13 @@ final class Pipeline {
 
     /** Sends the rows on to a new stage, which becomes the one being built. */
     void exchange(Output output, double estimatedRows) {
+        expect(estimatedRows);
         goOnFrom(new Input.FromStages(
                 drafts.stream()
-                        .map(draft -> stages.add(draft, output, estimatedRows / drafts.size()))
+                        .map(draft -> stages.add(draft, output, draft.lastRows()))
                         .toList(),
                 types()));
+        expect(estimatedRows);
         runsOnce = output instanceof Output.Gather;
     }
 
@@ -146,7 +164,8 @@ final class Pipeline {
     int hold(double estimatedRows) {
         int stage = finish(new Output.Broadcast(), estimatedRows);
         goOnFrom(new Input.Shared(stage, Columns.range(0, types().size()), types()));
-        runsOnce = false;
+        expect(estimatedRows);
+        runsOnce = stages.serial;
         return stage;
     }
 

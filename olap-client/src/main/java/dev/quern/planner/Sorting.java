@@ -55,11 +55,14 @@ final class Sorting {
     private void sort(Pipeline pipeline, Node input, List<Ordering> order, long limit) {
         List<SortKey> keys = pipeline.layout().sortKeys(order);
         Step step = new Step.Sort(keys, limit, pipeline.types());
+        double few = (double) FEW_BATCHES * builder.options.execution().batchRows();
+        boolean dropsMost = limit != Long.MAX_VALUE && (double) limit <= Math.max(few, builder.rows(input) / 16);
+        if (dropsMost) {
+            pipeline.offerTop(order.get(0));
+        }
         if (!pipeline.runsOnce()) {
-            double few = (double) FEW_BATCHES * builder.options.execution().batchRows();
             // Sorting on both sides of the exchange pays only if the first drops most rows.
-            if (limit != Long.MAX_VALUE && (double) limit <= Math.max(few, builder.rows(input) / 16)) {
-                pipeline.offerTop(order.get(0));
+            if (dropsMost) {
                 pipeline.add(step);
             }
             boolean many = (double) limit > few && new RowLimits(builder.estimator).maxRows(input) > few;

@@ -14,19 +14,20 @@ import java.util.List;
 
 /** Cuts a tree of nodes into stages. Each node is told which columns are needed of it, and computes no others. */
 final class StageBuilder {
-    final StageList stages = new StageList();
+    final StageList stages;
     final PlannerOptions options;
     final Estimator estimator;
 
     private final Subplans subplans;
 
-    StageBuilder(PlannerOptions options, Estimator estimator, Subplans subplans) {
+    StageBuilder(PlannerOptions options, Estimator estimator, Subplans subplans, boolean serial) {
+        this.stages = new StageList(serial);
         this.options = options;
         this.estimator = estimator;
         this.subplans = subplans;
     }
 
-    PlannedJob job(Node root, List<Expr> results, Output output) {
+    StageList.Built job(Node root, List<Expr> results, Output output) {
         finish(root, results, output);
         return stages.finish(
                 (number, outputs) -> {
@@ -47,6 +48,15 @@ final class StageBuilder {
 
     /** The pipeline has at least those of the needed columns that the node has. */
     Pipeline build(Node node, BitSet needed) {
+        return expecting(node, pipeline(node, needed));
+    }
+
+    private Pipeline expecting(Node node, Pipeline pipeline) {
+        pipeline.expect(rows(node));
+        return pipeline;
+    }
+
+    private Pipeline pipeline(Node node, BitSet needed) {
         if (node instanceof Node.Scan scan) {
             return scan(scan, needed);
         } else if (node instanceof Node.Rows rows) {
@@ -90,7 +100,7 @@ final class StageBuilder {
             return new Sorting(this, needed).window(window, filter.conjuncts());
         }
         return filter.input() instanceof Node.Join join
-                ? new Joining(this, join, needed).build(filter.conjuncts())
+                ? expecting(join, new Joining(this, join, needed).build(filter.conjuncts()))
                 : build(filter.input(), needed);
     }
 
@@ -122,6 +132,7 @@ final class StageBuilder {
                 List.of(),
                 read.positions(outputs));
         Draft draft = new Draft(input);
+        draft.expect((double) table.source().rowCount());
         Pipeline pipeline = new Pipeline(stages, draft, outputs);
         if (!smart) {
             // Every column has been shipped. Later steps need not copy those that nothing reads.

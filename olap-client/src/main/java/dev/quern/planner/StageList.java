@@ -22,9 +22,12 @@ import java.util.TreeMap;
  * columns they need; until then they name it by its number.
  */
 final class StageList {
+    /** Whether one thread runs the plan, so that a map function sees every row. */
+    final boolean serial;
+
     private final List<Draft> drafts = new ArrayList<>();
     private final List<Stage> stages = new ArrayList<>();
-    private final List<Long> estimatedRows = new ArrayList<>();
+    
     private final List<TableSource> sources = new ArrayList<>();
 
     /** By subplan: the position among its stage's columns of each output that is read. */
@@ -35,6 +38,13 @@ final class StageList {
     /** Builds the stage that broadcasts some outputs of a subplan, and returns its id. */
     interface SubplanBuilder {
         int build(int subplan, List<Integer> outputs);
+    }
+
+    /** A plan, what its scans read, and the {@link Draft#rows} of each stage. */
+    record Built(JobPlan plan, List<TableSource> sources, List<List<Double>> rows) {}
+
+    StageList(boolean serial) {
+        this.serial = serial;
     }
 
     int addSource(TableSource source) {
@@ -62,7 +72,7 @@ final class StageList {
         stages.add(new Stage(stages.size(), draft.input, List.copyOf(draft.steps), output)
                 .withScalars(scalar ->
                         new Expr.Scalar(scalar.stage(), column(scalar.stage(), scalar.column()), scalar.type())));
-        estimatedRows.add(Math.round(rows));
+        draft.expect(rows);
         return stages.size() - 1;
     }
 
@@ -85,7 +95,7 @@ final class StageList {
     }
 
     /** The stage that was added last is the job's result. */
-    PlannedJob finish(SubplanBuilder builder, PlannerOptions options) {
+    Built finish(SubplanBuilder builder, PlannerOptions options) {
         int result = stages.size() - 1;
         // A subplan reads only those with lower numbers.
         while (!unbuilt.isEmpty()) {
@@ -94,10 +104,10 @@ final class StageList {
                     next.getKey(),
                     builder.build(next.getKey(), List.copyOf(next.getValue().keySet())));
         }
-        return new PlannedJob(
+        return new Built(
                 new JobPlan(stages.stream().map(this::link).toList(), result, options.context(), options.execution()),
                 List.copyOf(sources),
-                List.copyOf(estimatedRows));
+                drafts.stream().map(draft -> draft.rows).toList());
     }
 
     private Stage link(Stage stage) {

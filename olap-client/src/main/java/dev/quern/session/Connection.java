@@ -11,12 +11,14 @@ import dev.quern.operator.Cancellation;
 import dev.quern.operator.JobMetrics;
 import dev.quern.plan.QueryContext;
 import dev.quern.sql.FunctionList;
+import dev.quern.sql.ParallelHint;
 import dev.quern.sql.Sql;
 import dev.quern.sql.SqlScript;
 import dev.quern.sql.SqlText;
 import dev.quern.sql.Statement;
 import dev.quern.statement.CheckResult;
 import dev.quern.statement.Checker;
+import dev.quern.statement.Dispatcher;
 import dev.quern.statement.Execution;
 import dev.quern.statement.Exporter;
 import dev.quern.statement.JobObserver;
@@ -65,9 +67,9 @@ public final class Connection implements AutoCloseable {
     private volatile @Nullable Cancellation running;
     private long lastQueryId = -1;
 
-    Connection(Engine engine, GlobalSettings global, List<String> notices) {
+    Connection(Engine engine, GlobalSettings global) {
         this.engine = engine;
-        this.notices = new ArrayList<>(notices);
+        this.notices = new ArrayList<>();
         this.settings = new SessionSettings(global, this.notices::add);
     }
 
@@ -76,7 +78,8 @@ public final class Connection implements AutoCloseable {
         return recorded(sql, Outcome::rowCount, handler.jobs(), execution -> {
             notices.forEach(handler::notice);
             notices.clear();
-            Outcome outcome = untilCommitted(new SqlText(sql, start), execution, new RepeatableResults(handler));
+            SqlText text = new SqlText(sql, start);
+            Outcome outcome = untilCommitted(text, execution.hinted(ParallelHint.in(text, handler::notice)), new RepeatableResults(handler));
             handler.completed(outcome);
             return outcome;
         });
@@ -236,11 +239,12 @@ public final class Connection implements AutoCloseable {
         Settings current = settings.current();
         Cancellation cancellation = new Cancellation(current.get(Settings.STATEMENT_TIMEOUT));
         running = cancellation;
-        try (MemoryAccount memory = engine.store().budget().openAccount(current.get(Settings.MEMORY_LIMIT))) {
+        try (MemoryAccount memory = engine.store().budget().openAccount(current.get(Settings.MEMORY_LIMIT));
+                Dispatcher dispatcher = engine.dispatcher(current, jobs, JobObserver.NONE)) {
             engine.started(cancellation);
             QueryContext context = new QueryContext(timeZone().getId(), nowMicros, lastQueryId);
             return work.apply(new Execution(
-                    engine.runner(current, jobs),
+                    dispatcher,
                     current.plannerOptions(context),
                     current.get(Settings.CHUNK_BYTES),
                     current.get(Settings.ZONE_ROWS),

@@ -3,6 +3,7 @@ package dev.quern.session;
 import dev.quern.account.QueryLog;
 import dev.quern.account.UserFolder;
 import dev.quern.attach.AttachedTables;
+import dev.quern.cost.Rates;
 import dev.quern.hadoop.HadoopRunner;
 import dev.quern.hadoop.JobListener;
 import dev.quern.iceberg.IcebergWarehouse;
@@ -10,13 +11,13 @@ import dev.quern.local.LocalRunner;
 import dev.quern.memory.MemoryBudget;
 import dev.quern.operator.Cancellation;
 import dev.quern.sql.SqlWording;
+import dev.quern.statement.Dispatcher;
+import dev.quern.statement.JobObserver;
+import dev.quern.statement.Machine;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.Warehouse;
-import dev.quern.task.Runner;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,7 +25,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /** A warehouse, and the memory, cache and threads that its connections share. Thread-safe. */
 public final class Engine implements AutoCloseable {
     private final GlobalSettings global;
-    private final List<String> notices;
+    private final Machine machine;
+    private final Clusters clusters;
     private final ChunkStore store;
     private final AttachedTables attached;
     private final Warehouse warehouse;
@@ -33,12 +35,14 @@ public final class Engine implements AutoCloseable {
     private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    private Engine(String location, Settings defaults, Settings overrides, List<String> notices) {
+    private Engine(String location, Settings defaults, Settings overrides) {
         Settings settings = defaults.with(overrides);
-        this.notices = notices;
+        
         this.store = new ChunkStore(
                 new MemoryBudget(settings.get(Settings.MEMORY_LIMIT)),
                 new HadoopSettings(System.getenv("HADOOP_CONF_DIR"), settings.hadoopProperties()));
+        this.machine = new Machine(store, new Rates(UserFolder.path().resolve("rates")));
+        this.clusters = new Clusters(store);
         this.attached = new AttachedTables(store);
         this.warehouse = IcebergWarehouse.open(location, store, attached::table);
         this.global = new GlobalSettings(warehouse, defaults, overrides);
@@ -61,15 +65,8 @@ public final class Engine implements AutoCloseable {
 
     /** As the other, with defaults that yield both to the settings and to what SET GLOBAL has stored. */
     public static Engine open(String warehouse, Map<String, String> defaults, Map<String, String> settings) {
-        Map<String, String> inForce = new LinkedHashMap<>(defaults);
-        inForce.putAll(settings);
-        List<String> notices = inForce.keySet().stream()
-                .map(Settings::named)
-                .filter(setting -> !setting.effective())
-                .map(SessionSettings::noEffect)
-                .toList();
         try {
-            return new Engine(warehouse, Settings.parse(defaults), Settings.parse(settings), notices);
+            return new Engine(warehouse, Settings.parse(defaults), Settings.parse(settings));
         } catch (RuntimeException failure) {
             throw QuernException.from(failure);
         }
@@ -77,7 +74,7 @@ public final class Engine implements AutoCloseable {
 
     /** The connection starts with the global settings as they are now. Every failure is a {@link QuernException}. */
     public Connection connect() {
-        return new Connection(this, global, notices);
+        return new Connection(this, global);
     }
 
     /** Cancels what is running, stores the query log, and refuses to run more. */
@@ -85,6 +82,7 @@ public final class Engine implements AutoCloseable {
     public void close() {
         closed = true;
         running.forEach(Cancellation::cancel);
+        machine.rates().save();
         log.close();
     }
 
@@ -104,10 +102,16 @@ public final class Engine implements AutoCloseable {
         return store;
     }
 
-    Runner runner(Settings chosen, JobListener jobs) {
-        return chosen.get(Settings.RUNNER).equals("hadoop")
-                ? new HadoopRunner(store, chosen.hadoopProperties(), jobs)
-                : new LocalRunner(store);
+    /** For one statement, which closes it. */
+    Dispatcher dispatcher(Settings chosen, JobListener jobs, JobObserver observer) {
+        return new Dispatcher(
+                machine,
+                chosen.parallelism(),
+                decision -> decision.onHadoop()
+                        ? new HadoopRunner(store, chosen.hadoopProperties(), decision.size(), jobs)
+                        : new LocalRunner(store),
+                threads -> clusters.capacity(chosen.hadoopProperties(), threads),
+                observer);
     }
 
     void started(Cancellation statement) {

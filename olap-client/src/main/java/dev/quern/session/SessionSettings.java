@@ -28,10 +28,6 @@ final class SessionSettings {
         return current;
     }
 
-    static String noEffect(Setting<?> setting) {
-        return setting.name() + " has no effect yet";
-    }
-
     /** Returns null if the statement is not about settings. */
     @Nullable
     Outcome run(Statement statement, ResultSink sink) {
@@ -69,15 +65,13 @@ final class SessionSettings {
             } else if (set.global()) {
                 message = global.set(setting, value);
             } else {
-                current = current.with(setting, value == null ? initial.text(setting) : value);
+                current = value == null ? current.withThatOf(initial, setting) : current.with(setting, value);
             }
         } catch (QuernException failure) {
             throw failure.at(set.setting().position());
         }
         Settings startUp = global.atStartUp();
-        if (value != null && !setting.effective()) {
-            sink.notice(noEffect(setting));
-        } else if (value != null
+        if (value != null
                 && setting.equals(Settings.MEMORY_LIMIT)
                 && Settings.MEMORY_LIMIT.parse(value) > startUp.get(Settings.MEMORY_LIMIT)) {
             sink.notice("statements still get at most %s, the memory_limit at start-up"

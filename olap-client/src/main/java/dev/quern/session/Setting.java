@@ -3,12 +3,8 @@ package dev.quern.session;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 
-/**
- * The definition of one setting.
- *
- * @param effective false for a setting that is checked and kept, but that nothing obeys yet
- */
-record Setting<T>(String name, T defaultValue, Syntax<T> syntax, String description, boolean effective) {
+/** The definition of one setting. */
+record Setting<T>(String name, T defaultValue, Syntax<T> syntax, String description) {
     T parse(String text) {
         return syntax.parser()
                 .apply(text.strip())

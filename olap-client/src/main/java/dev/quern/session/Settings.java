@@ -1,8 +1,10 @@
 package dev.quern.session;
 
+import dev.quern.cost.Parallelism;
 import dev.quern.plan.ExecutionOptions;
 import dev.quern.plan.QueryContext;
 import dev.quern.planner.PlannerOptions;
+import dev.quern.sql.ParallelHint;
 import dev.quern.statement.FastScan;
 import dev.quern.table.WriteTarget;
 import dev.quern.table.Zone;
@@ -15,6 +17,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -25,9 +28,6 @@ final class Settings {
     private static final int MAX_THREADS = 1024;
     private static final long MEGABYTE = 1L << 20;
 
-    /** What the operators of a task have in a container of the default size. */
-    private static final long TASK_MEMORY = 1000 * MEGABYTE;
-
     private static final long HEAP = Runtime.getRuntime().maxMemory() / MEGABYTE * MEGABYTE;
 
     private static final Map<String, Setting<?>> BY_NAME = new TreeMap<>();
@@ -36,7 +36,7 @@ final class Settings {
             "runner",
             "auto",
             Syntax.oneOf("auto", "local", "hadoop"),
-            "Where jobs run: on this process's threads (local, and auto), or as MapReduce jobs (hadoop).");
+            "Where jobs run: on this process's threads (local), as MapReduce jobs (hadoop), or where is quicker (auto).");
     static final Setting<Boolean> COLUMN_CACHE =
             define("column_cache", true, Syntax.onOrOff(), "Keep decoded columns resident.");
     static final Setting<Boolean> SMART_SCAN = define(
@@ -59,14 +59,14 @@ final class Settings {
             "parallel_degree_policy",
             "auto",
             Syntax.oneOf("auto", "manual"),
-            "Whether a statement uses every core (auto), or parallel_degree threads (manual).");
+            "Whether a statement's threads follow its estimated time (auto), or are parallel_degree (manual).");
     static final Setting<Integer> PARALLEL_DEGREE = define(
             "parallel_degree", CORES, Syntax.count(MAX_THREADS), "The threads of a statement under the manual policy.");
     static final Setting<Integer> PARALLEL_DEGREE_LIMIT = define(
             "parallel_degree_limit",
             Math.min(MAX_THREADS, 4 * CORES),
             Syntax.count(MAX_THREADS),
-            "The most threads that a statement uses, under either policy.");
+            "The most threads that a statement uses, under any policy or hint; until it is set, auto stops at the cores.");
     static final Setting<Long> MEMORY_LIMIT = define(
             "memory_limit",
             HEAP / MEGABYTE * 7 / 10 * MEGABYTE,
@@ -115,19 +115,21 @@ final class Settings {
             Syntax.bytes(0, Long.MAX_VALUE, ""),
             "Advanced: the estimate above which a join is partitioned; 0 leaves it to the runner and memory_limit.");
 
-    static {
-        reserve(
-                "parallel_min_time_threshold",
-                Duration.ofMillis(10),
-                Syntax.duration(TimeUnit.SECONDS),
-                "Run serially below this estimated time; a bare number is seconds.");
-        reserve(
-                "parallel_servers_target",
-                2 * CORES,
-                Syntax.count(MAX_THREADS * 8),
-                "The busy workers at which parallel statements queue.");
-        reserve("parallel_max_servers", 8 * CORES, Syntax.count(MAX_THREADS * 8), "The most workers in the process.");
-    }
+    static final Setting<Duration> PARALLEL_MIN_TIME_THRESHOLD = define(
+            "parallel_min_time_threshold",
+            Duration.ofMillis(10),
+            Syntax.duration(TimeUnit.SECONDS),
+            "Run serially below this estimated time; a bare number is seconds.");
+    static final Setting<Integer> PARALLEL_SERVERS_TARGET = define(
+            "parallel_servers_target",
+            2 * CORES,
+            Syntax.count(MAX_THREADS * 8),
+            "The busy workers at which parallel statements queue.");
+    static final Setting<Integer> PARALLEL_MAX_SERVERS = define(
+            "parallel_max_servers",
+            8 * CORES,
+            Syntax.count(MAX_THREADS * 8),
+            "The most workers of all statements together; a statement that would pass it gets fewer.");
 
     static final Settings DEFAULTS = new Settings(Map.of());
 
@@ -139,13 +141,9 @@ final class Settings {
     }
 
     private static <T> Setting<T> define(String name, T defaultValue, Syntax<T> syntax, String description) {
-        Setting<T> setting = new Setting<>(name, defaultValue, syntax, description, true);
+        Setting<T> setting = new Setting<>(name, defaultValue, syntax, description);
         BY_NAME.put(name, setting);
         return setting;
-    }
-
-    private static <T> void reserve(String name, T defaultValue, Syntax<T> syntax, String description) {
-        BY_NAME.put(name, new Setting<>(name, defaultValue, syntax, description + " No effect yet.", false));
     }
 
     static Settings parse(Map<String, String> texts) {
@@ -163,7 +161,7 @@ final class Settings {
 
     static Setting<?> named(String name) {
         if (isHadoopProperty(name)) {
-            return new Setting<>(name, "", Syntax.anyText(), "A Hadoop property.", true);
+            return new Setting<>(name, "", Syntax.anyText(), "A Hadoop property.");
         }
         Setting<?> setting = BY_NAME.get(Names.fold(name));
         if (setting == null) {
@@ -196,6 +194,13 @@ final class Settings {
         return new Settings(changed);
     }
 
+    /** These, with one setting as it is in the others, set or not. */
+    Settings withThatOf(Settings others, Setting<?> setting) {
+        Map<String, Object> changed = new HashMap<>(values);
+        changed.compute(setting.name(), (name, unused) -> others.values.get(name));
+        return new Settings(changed);
+    }
+
     static boolean isHadoopProperty(String name) {
         return name.contains(".");
     }
@@ -215,11 +220,24 @@ final class Settings {
         return get(FASTSCAN) ? FastScan.ON : FastScan.OFF;
     }
 
+    Parallelism parallelism() {
+        return new Parallelism(
+                Parallelism.Place.valueOf(get(RUNNER).toUpperCase(Locale.ROOT)),
+                get(PARALLEL_DEGREE_POLICY).equals("manual"),
+                get(PARALLEL_DEGREE),
+                get(PARALLEL_MIN_TIME_THRESHOLD),
+                get(PARALLEL_DEGREE_LIMIT),
+                values.containsKey(PARALLEL_DEGREE_LIMIT.name()) ? get(PARALLEL_DEGREE_LIMIT) : CORES,
+                get(PARALLEL_SERVERS_TARGET),
+                get(PARALLEL_MAX_SERVERS),
+                ParallelHint.NONE);
+    }
+
     /** For exact plans: only {@link FastScan} makes any other. */
     PlannerOptions plannerOptions(QueryContext context) {
-        int degree = get(PARALLEL_DEGREE_POLICY).equals("manual") ? get(PARALLEL_DEGREE) : CORES;
+        Parallelism parallelism = parallelism();
         ExecutionOptions execution = new ExecutionOptions(
-                Math.min(degree, get(PARALLEL_DEGREE_LIMIT)),
+                parallelism.mostThreads(),
                 get(BATCH_ROWS),
                 get(COLUMN_CACHE),
                 get(SMART_SCAN),
@@ -228,12 +246,14 @@ final class Settings {
                 false,
                 get(SPILL_BYTES) == 0 ? Long.MAX_VALUE : get(SPILL_BYTES),
                 get(SPILL_FOLDER));
-        long memory = get(RUNNER).equals("hadoop") ? Math.min(TASK_MEMORY, get(MEMORY_LIMIT)) : get(MEMORY_LIMIT);
+        long memory = get(MEMORY_LIMIT);
         return new PlannerOptions(
                 context,
                 execution,
                 get(JOIN_FILTER),
-                get(BROADCAST_BYTES) == 0 ? memory / 5 : get(BROADCAST_BYTES),
-                Math.min(execution.spillBytes(), memory / 2));
+                get(BROADCAST_BYTES) == 0 ? PlannerOptions.broadcastBytesIn(memory) : get(BROADCAST_BYTES),
+                get(BROADCAST_BYTES) != 0,
+                Math.min(execution.spillBytes(), PlannerOptions.groupBytesIn(memory)),
+                parallelism);
     }
 }

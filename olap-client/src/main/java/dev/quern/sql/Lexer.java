@@ -1,6 +1,8 @@
 package dev.quern.sql;
 
 import dev.quern.type.QuernException.Position;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Finds where each token of PostgreSQL's dialect starts and ends. It never fails, so that any text can be split. */
 final class Lexer {
@@ -25,8 +27,12 @@ final class Lexer {
         END
     }
 
+    static final String HINT_START = "/*+";
+
     private final String text;
+    private final List<SqlText> hints = new ArrayList<>(0);
     private int start;
+    private int hintStart;
     private int end;
     private int line;
     private int column;
@@ -55,6 +61,7 @@ final class Lexer {
 
     /** Moves to the next token, past spaces and comments. */
     Kind advance() {
+        hints.clear();
         while (true) {
             moveStartToEnd();
             if (end == text.length()) {
@@ -71,8 +78,21 @@ final class Lexer {
                 return token(first);
             } else if (!blockComment()) {
                 return Kind.UNCLOSED;
+            } else if (text.startsWith(HINT_START, start)) {
+                hints.add(new SqlText(image(), position()));
+                hintStart = hints.size() == 1 ? start : hintStart;
             }
         }
+    }
+
+    /** The hints between the last token and the one before it. */
+    List<SqlText> hints() {
+        return hints;
+    }
+
+    /** Where the first of those starts, or else the token. */
+    int startWithHints() {
+        return hints.isEmpty() ? start : hintStart;
     }
 
     /** Columns count characters, not the halves of surrogate pairs. */

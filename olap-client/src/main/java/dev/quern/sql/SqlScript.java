@@ -30,8 +30,8 @@ public record SqlScript(List<SqlText> statements, boolean unfinished) {
                 position = null;
             } else {
                 if (position == null) {
-                    position = lexer.position();
-                    start = lexer.start();
+                    position = lexer.hints().isEmpty() ? lexer.position() : lexer.hints().get(0).start();
+                    start = lexer.startWithHints();
                 }
                 end = lexer.end();
             }

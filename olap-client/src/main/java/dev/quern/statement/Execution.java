@@ -1,19 +1,18 @@
 package dev.quern.statement;
 
+import dev.quern.cost.Parallelism;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Cancellation;
 import dev.quern.operator.JobMetrics;
-import dev.quern.operator.Operator;
 import dev.quern.plan.Output;
 import dev.quern.planner.PlannedJob;
 import dev.quern.planner.Planner;
 import dev.quern.planner.PlannerOptions;
+import dev.quern.sql.ParallelHint;
 import dev.quern.sql.Relation;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.TableSnapshot;
 import dev.quern.table.WrittenChunk;
-import dev.quern.task.Job;
-import dev.quern.task.Runner;
 import dev.quern.vector.Batch;
 import dev.quern.write.Written;
 import java.time.Duration;
@@ -31,7 +30,7 @@ import java.util.function.Predicate;
  * @param retention how long a replaced snapshot is kept
  */
 public record Execution(
-        Runner runner,
+        Dispatcher dispatcher,
         PlannerOptions options,
         long chunkBytes,
         int zoneRows,
@@ -63,8 +62,8 @@ public record Execution(
     }
 
     PlannedJob planWrite(Relation rows, StagedWrite write) {
-        return Planner.plan(
-                WrittenRows.arranged(rows, write), new Output.Write(write.target(chunkBytes, zoneRows), null), options);
+        return plan(
+                WrittenRows.arranged(rows, write), new Output.Write(write.target(chunkBytes, zoneRows), null));
     }
 
     /** For rows that also name rows of the snapshot to delete, as {@link Output.Write} describes. */
@@ -72,15 +71,14 @@ public record Execution(
         List<String> chunks = changed.splits().stream()
                 .map(chunk -> chunk.location().orElseThrow())
                 .toList();
-        return Planner.plan(
+        return plan(
                 rows.columns().size() == Output.Write.CHANGE_COLUMNS ? rows : WrittenRows.arranged(rows, write),
-                new Output.Write(write.target(chunkBytes, zoneRows), chunks),
-                options);
+                new Output.Write(write.target(chunkBytes, zoneRows), chunks));
     }
 
     /** Runs the job of a write, and commits nothing. */
     Written write(PlannedJob planned) {
-        return runner.write(job(planned));
+        return dispatcher.write(planned, this);
     }
 
     /** Finishes a write whose new rows are in these chunks. Returns how many old rows they replaced by their keys. */
@@ -105,11 +103,34 @@ public record Execution(
 
     /** The same, for jobs whose counts are not those of the statement's plan. */
     public Execution aside() {
-        return new Execution(runner, options, chunkBytes, zoneRows, retention, memory, cancellation, new JobMetrics());
+        return new Execution(dispatcher, options, chunkBytes, zoneRows, retention, memory, cancellation, new JobMetrics());
+    }
+
+    /** The same, under a statement's hint. */
+    public Execution hinted(ParallelHint hint) {
+        return hint.kind() == ParallelHint.Kind.NONE ? this : with(options.parallelism().with(hint));
+    }
+
+    /** The same, with jobs that stay in this process unless {@code runner=hadoop} forbids it. */
+    Execution preferringLocal() {
+        return with(options.parallelism().preferringLocal());
+    }
+
+    /** Whether its jobs are sure to run in this process. */
+    boolean isLocal() {
+        return options.parallelism().runner() == Parallelism.Place.LOCAL;
+    }
+
+    private Execution with(Parallelism parallelism) {
+        return new Execution(dispatcher, options.with(parallelism), chunkBytes, zoneRows, retention, memory, cancellation, metrics);
+    }
+
+    private PlannedJob plan(Relation rows, Output output) {
+        return Planner.plan(rows, output, options, dispatcher.surroundings(memory, cancellation));
     }
 
     PlannedJob planQuery(Relation rows) {
-        return Planner.plan(rows, new Output.Gather(), options);
+        return plan(rows, new Output.Gather());
     }
 
     /** Returns the number of rows. */
@@ -125,19 +146,6 @@ public record Execution(
 
     /** The consumer says whether it wants more. */
     void queryWhile(PlannedJob planned, Predicate<Batch> consumer) {
-        runner.query(job(planned), new Operator() {
-            @Override
-            public boolean push(Batch batch) {
-                cancellation.check();
-                return consumer.test(batch);
-            }
-
-            @Override
-            public void finish() {}
-        });
-    }
-
-    private Job job(PlannedJob planned) {
-        return new Job(planned.plan(), planned.sources(), memory, cancellation, metrics);
+        dispatcher.query(planned, this, consumer);
     }
 }

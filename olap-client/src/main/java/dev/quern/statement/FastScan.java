@@ -30,6 +30,6 @@ public enum FastScan {
         }
         sink.notice("fastscan is on, so the result may include ghost rows (old versions and deleted rows) of %s"
                 .formatted(String.join(", ", haunted)));
-        return new PlannedJob(exact.plan().withFastScan(), exact.sources(), exact.estimatedRows());
+        return new PlannedJob(exact.plan().withFastScan(), exact.sources(), exact.estimate(), exact.decision());
     }
 }

@@ -1,6 +1,5 @@
 package dev.quern.statement;
 
-import dev.quern.local.LocalRunner;
 import dev.quern.sql.Relation;
 import dev.quern.table.DeletedRows;
 import dev.quern.table.OldRows;
@@ -97,11 +96,12 @@ final class Keys {
 
     /** Keys often come in order, which shows them distinct with no memory. A cluster would send them all to the client. */
     private boolean ascends(KeyRows rows) {
-        if (!(execution.runner() instanceof LocalRunner)) {
+        Execution local = execution.preferringLocal();
+        if (!local.isLocal()) {
             return false;
         }
         AscendingRows order = new AscendingRows(rows.key().size());
-        run(rows.keys(), order::add);
+        new Keys(local).run(rows.keys(), order::add);
         return order.holds();
     }
 

@@ -6,7 +6,6 @@ import dev.quern.format.FoundFile;
 import dev.quern.format.InputPaths;
 import dev.quern.format.source.ReadOptions;
 import dev.quern.format.source.TemporaryCopies;
-import dev.quern.local.LocalRunner;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
@@ -18,6 +17,9 @@ import java.util.List;
 
 /** Runs one load: fits the input to its table, or makes the table fit the input, and commits all of the rows or none. */
 public final class Loader {
+    /** Less is loaded here before a job on the cluster has started. */
+    private static final long MIN_CLUSTER_BYTES = 1L << 30;
+
     private final Warehouse warehouse;
     private final ChunkStore store;
     private final Execution execution;
@@ -79,12 +81,12 @@ public final class Loader {
     private LoadResult load(
             LoadRequest request, TableName name, List<FoundFile> files, List<String> notices, LoadProgress progress) {
         // Only a scan in this process can check a guess, and one that leaves bad rows out would not notice a wrong one.
-        boolean guess =
-                !request.dryRun() && request.options().maxErrors() == 0 && execution.runner() instanceof LocalRunner;
+        Execution loading = mayPayOnCluster(files) ? execution : execution.preferringLocal();
+        boolean guess = !request.dryRun() && request.options().maxErrors() == 0 && loading.isLocal();
         Reruns reruns = new Reruns();
         while (true) {
             Table table = warehouse.findTable(name).orElse(null);
-            try (LoadAttempt attempt = new LoadAttempt(request, files, new LoadNotices(notices), execution, progress)) {
+            try (LoadAttempt attempt = new LoadAttempt(request, files, new LoadNotices(notices), loading, progress)) {
                 try {
                     return attempt.run(warehouse, store, table == null ? name : table.name(), table, guess);
                 } catch (QuernException failure) {
@@ -96,6 +98,11 @@ public final class Loader {
                 }
             }
         }
+    }
+
+    private static boolean mayPayOnCluster(List<FoundFile> files) {
+        return files.stream().noneMatch(FoundFile::isLocal)
+                && files.stream().mapToLong(file -> file.bytes().size()).sum() >= MIN_CLUSTER_BYTES;
     }
 
     /** Returns if another process made or changed the table meanwhile, so that the input must be fitted to it again. */

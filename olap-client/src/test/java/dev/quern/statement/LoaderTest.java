@@ -9,9 +9,6 @@ import dev.quern.memory.MemoryAccount;
 import dev.quern.memory.MemoryBudget;
 import dev.quern.operator.Cancellation;
 import dev.quern.operator.JobMetrics;
-import dev.quern.plan.ExecutionOptions;
-import dev.quern.plan.QueryContext;
-import dev.quern.planner.PlannerOptions;
 import dev.quern.statement.LoadRequest.Mode;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.TableName;
@@ -160,16 +157,10 @@ class LoaderTest {
     }
 
     private LoadResult load(Path file, Mode mode, LoadProgress progress) {
-        PlannerOptions options = new PlannerOptions(
-                new QueryContext("UTC", 0, 0),
-                new ExecutionOptions(3, 1000, true, true, true, true, false, Long.MAX_VALUE, ""),
-                true,
-                Long.MAX_VALUE,
-                Long.MAX_VALUE);
         try (MemoryAccount memory = store.budget().openAccount(1 << 28)) {
             Execution execution = new Execution(
-                    new LocalRunner(store),
-                    options,
+                FixedRuns.dispatcher(store, new LocalRunner(store)),
+                FixedRuns.OPTIONS,
                     100_000,
                     5000,
                     Duration.ofDays(7),

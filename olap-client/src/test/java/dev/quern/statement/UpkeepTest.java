@@ -7,9 +7,6 @@ import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Cancellation;
 import dev.quern.operator.JobMetrics;
 import dev.quern.operator.Operator;
-import dev.quern.plan.ExecutionOptions;
-import dev.quern.plan.QueryContext;
-import dev.quern.planner.PlannerOptions;
 import dev.quern.session.Engine;
 import dev.quern.session.TestConnection;
 import dev.quern.table.DeletedRows;
@@ -123,16 +120,10 @@ class UpkeepTest {
         }
     }
 
-    private static Execution execution(Runner runner, long chunkBytes, int zoneRows) {
-        PlannerOptions options = new PlannerOptions(
-                new QueryContext("UTC", 0, 0),
-                new ExecutionOptions(2, 1000, true, true, true, true, false, Long.MAX_VALUE, ""),
-                true,
-                Long.MAX_VALUE,
-                Long.MAX_VALUE);
+    private Execution execution(Runner runner, long chunkBytes, int zoneRows) {
         return new Execution(
-                runner,
-                options,
+                FixedRuns.dispatcher(engine.store(), runner),
+                FixedRuns.OPTIONS,
                 chunkBytes,
                 zoneRows,
                 Duration.ofDays(7),

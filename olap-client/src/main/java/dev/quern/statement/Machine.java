@@ -1,0 +1,36 @@
+package dev.quern.statement;
+
+import dev.quern.cost.Rates;
+import dev.quern.cost.WorkerQueue;
+import dev.quern.table.ChunkStore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What the statements of one engine share in deciding how to run. Thread-safe. */
+public final class Machine {
+    private final ChunkStore store;
+    private final Rates rates;
+    private final WorkerQueue workers = new WorkerQueue();
+
+    /** The jobs that are running in this process's threads, and all that ever began to. */
+    final AtomicInteger running = new AtomicInteger();
+
+    final AtomicLong begun = new AtomicLong();
+
+    public Machine(ChunkStore store, Rates rates) {
+        this.store = store;
+        this.rates = rates;
+    }
+
+    ChunkStore store() {
+        return store;
+    }
+
+    public Rates rates() {
+        return rates;
+    }
+
+    WorkerQueue workers() {
+        return workers;
+    }
+}
