@@ -1,5 +1,6 @@
 package dev.quern.explain;
 
+import dev.quern.cost.Decision;
 import dev.quern.cost.StageEstimate;
 import dev.quern.explain.PlanView.StageView;
 import dev.quern.explain.PlanView.StepView;
@@ -61,7 +62,17 @@ public final class Explainer {
                         PlanView.millis(run.nanos),
                         run.metrics.jobIds(),
                         Funnel.of(run.metrics.stages()));
-        return new PlanView(plan.result(), plan.stages().stream().map(this::stage).toList(), summary);
+        return new PlanView(plan.result(), plan.stages().stream().map(this::stage).toList(), summary, degree(planned.decision()));
+    }
+
+    private PlanView.Degree degree(Decision decision) {
+        return new PlanView.Degree(
+                decision.degree(),
+                decision.runner(),
+                options.costs() ? PlanView.millis(decision.serialNanos()) : null,
+                decision.size().maps() == 0 ? null : decision.size().maps(),
+                decision.size().reducers() == 0 ? null : decision.size().reducers(),
+                decision.lines());
     }
 
     private static Set<String> ambiguousNames(JobPlan plan) {

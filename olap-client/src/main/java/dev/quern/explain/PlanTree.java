@@ -42,6 +42,7 @@ final class PlanTree {
         if (plan.summary() != null) {
             tree.summary(plan.summary());
         }
+        plan.parallelism().reasons().forEach(reason -> tree.page.wrap("", reason));
         return tree.page.lines();
     }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param result the id of the stage that gives or writes the statement's rows
  * @param stages in the order of their ids
  */
-record PlanView(int result, List<StageView> stages, @Nullable Summary summary) {
+record PlanView(int result, List<StageView> stages, @Nullable Summary summary, Degree parallelism) {
     /**
      * @param distribution gather, broadcast, hash, range or write
      * @param output the same in words, with its keys
@@ -49,6 +49,15 @@ record PlanView(int result, List<StageView> stages, @Nullable Summary summary) {
             @Nullable ScanView scan) {}
 
     record Summary(double ms, List<String> jobIds, Funnel bytes) {}
+
+    /** The tasks are null unless they were sized for the cluster. */
+    record Degree(
+            int degree,
+            String runner,
+            @Nullable Double serialMs,
+            @Nullable Integer maps,
+            @Nullable Integer reducers,
+            List<String> reasons) {}
 
     StageView stage(int id) {
         return stages.get(id);

@@ -4,6 +4,7 @@ import dev.quern.operator.Counts;
 import dev.quern.operator.Metric;
 import dev.quern.operator.StageMetrics;
 import dev.quern.plan.Input;
+import dev.quern.plan.JobPlan;
 import dev.quern.planner.PlannedJob;
 import dev.quern.scan.ScanPruner;
 import dev.quern.table.ChunkSplit;
@@ -69,7 +70,9 @@ record ScanView(
         Kept chunks = null;
         Kept partitions = null;
         if (planned.sources().get(scan.source()) instanceof TableSnapshot table) {
-            List<Split> kept = scan.onlyCounts() ? List.of() : new ScanPruner(scan, List.of(), planned.plan().options(), planned.plan().context()).prune(table, new StageMetrics());
+            JobPlan plan = planned.plan();
+            List<Split> kept =
+                    new ScanPruner(scan, List.of(), plan.options(), plan.context()).prune(table, new StageMetrics());
             chunks = new Kept(kept.size(), table.splits().size());
             long total = partitions(table.splits());
             partitions = total > 1 ? new Kept(partitions(kept), total) : null;
