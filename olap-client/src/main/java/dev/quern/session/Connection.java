@@ -213,7 +213,7 @@ public final class Connection implements AutoCloseable {
         long now = now();
         QueryAccount account = engine.log().begin(USER, text, now);
         try {
-            T result = run(now, jobs, JobObserver.NONE, work);
+            T result = run(now, jobs, new Recording(account), work);
             account.finished(rows.applyAsLong(result));
             return result;
         } catch (RuntimeException | Error failure) {
@@ -240,7 +240,7 @@ public final class Connection implements AutoCloseable {
         Cancellation cancellation = new Cancellation(current.get(Settings.STATEMENT_TIMEOUT));
         running = cancellation;
         try (MemoryAccount memory = engine.store().budget().openAccount(current.get(Settings.MEMORY_LIMIT));
-                Dispatcher dispatcher = engine.dispatcher(current, jobs, JobObserver.NONE)) {
+                Dispatcher dispatcher = engine.dispatcher(current, jobs, observer)) {
             engine.started(cancellation);
             QueryContext context = new QueryContext(timeZone().getId(), nowMicros, lastQueryId);
             return work.apply(new Execution(

@@ -1,0 +1,26 @@
+package dev.quern.session;
+
+import dev.quern.account.QueryAccount;
+import dev.quern.cost.Decision;
+import dev.quern.operator.JobMetrics;
+import dev.quern.planner.PlannedJob;
+import dev.quern.statement.JobObserver;
+
+/** Passes on what becomes of a statement's jobs to its account. */
+record Recording(QueryAccount account) implements JobObserver {
+    @Override
+    public void queued() {
+        account.queued();
+    }
+
+    @Override
+    public void starting(PlannedJob job, int degree, JobMetrics metrics) {
+        Decision decision = job.decision();
+        account.jobStarts(job.plan(), metrics, degree, decision.onHadoop(), decision.serialNanos());
+    }
+
+    @Override
+    public void widened(int degree) {
+        account.widened(degree);
+    }
+}
