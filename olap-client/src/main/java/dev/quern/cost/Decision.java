@@ -16,7 +16,7 @@ public record Decision(int degree, boolean onHadoop, JobSize size, long serialNa
         return onHadoop ? "hadoop" : "local";
     }
 
-    /** The decision and its reasons, for the end of EXPLAIN. */
+    /** The decision and its reasons, for the end of EXPLAIN. The first line is only the estimated time. */
     public List<String> lines() {
         return grounds.lines(this);
     }

@@ -72,7 +72,7 @@ public final class Explainer {
                 options.costs() ? PlanView.millis(decision.serialNanos()) : null,
                 decision.size().maps() == 0 ? null : decision.size().maps(),
                 decision.size().reducers() == 0 ? null : decision.size().reducers(),
-                decision.lines());
+                decision.lines().stream().skip(options.costs() ? 0 : 1).toList());
     }
 
     private static Set<String> ambiguousNames(JobPlan plan) {
