@@ -60,8 +60,8 @@ final class Draft {
                             .map(column -> previous.columns().get(((Column) column).index()))
                             .toList()));
         } else {
-            steps.add(step);
             rows.add(lastRows());
+            steps.add(step);
         }
     }
 
