@@ -18,30 +18,33 @@ import java.util.stream.Stream;
 public final class SystemSchema {
     public static final String NAME = "sys";
 
-    private static final List<SystemTable> TABLES = List.of(
-            new SystemTable(
-                    "attachments",
-                    List.of(
-                            new Column("table_name", DataType.VARCHAR),
-                            new Column("location", DataType.VARCHAR),
-                            new Column("format", DataType.VARCHAR),
-                            new Column("files", DataType.BIGINT),
-                            new Column("rows", DataType.BIGINT),
-                            new Column("bytes", DataType.BIGINT),
-                            new Column("problem", DataType.VARCHAR)),
-                    SystemSchema::attachments),
-            TableStorage.CHUNKS,
-            new SystemTable(
-                    "functions",
-                    Stream.of("name", "signature", "kind", "description")
-                            .map(name -> new Column(name, DataType.VARCHAR))
-                            .toList(),
-                    SystemSchema::functions),
-            LogTables.QUERIES,
-            LogTables.SCANS,
-            SnapshotRows.TABLE,
-            LogTables.STATEMENTS,
-            TableStorage.TABLES);
+    /** Apart, so that a statement which names none of them loads none. */
+    private static final class Tables {
+        static final List<SystemTable> ALL = List.of(
+                new SystemTable(
+                        "attachments",
+                        List.of(
+                                new Column("table_name", DataType.VARCHAR),
+                                new Column("location", DataType.VARCHAR),
+                                new Column("format", DataType.VARCHAR),
+                                new Column("files", DataType.BIGINT),
+                                new Column("rows", DataType.BIGINT),
+                                new Column("bytes", DataType.BIGINT),
+                                new Column("problem", DataType.VARCHAR)),
+                        SystemSchema::attachments),
+                TableStorage.CHUNKS,
+                new SystemTable(
+                        "functions",
+                        Stream.of("name", "signature", "kind", "description")
+                                .map(name -> new Column(name, DataType.VARCHAR))
+                                .toList(),
+                        SystemSchema::functions),
+                LogTables.QUERIES,
+                LogTables.SCANS,
+                SnapshotRows.TABLE,
+                LogTables.STATEMENTS,
+                TableStorage.TABLES);
+    }
 
     private SystemSchema() {}
 
@@ -50,7 +53,7 @@ public final class SystemSchema {
     }
 
     public static List<TableName> tables() {
-        return TABLES.stream().map(table -> new TableName(NAME, table.name())).toList();
+        return Tables.ALL.stream().map(table -> new TableName(NAME, table.name())).toList();
     }
 
     /** Call it before creating, changing or dropping a schema or anything in it. */
@@ -64,12 +67,12 @@ public final class SystemSchema {
 
     /** Fails with UNKNOWN_TABLE, which names the closest match. */
     static NamedSource open(TableName name, Catalog catalog) {
-        for (SystemTable table : TABLES) {
+        for (SystemTable table : Tables.ALL) {
             if (Names.same(table.name(), name.table())) {
                 return new NamedSource(new TableName(NAME, table.name()), 0, new SystemRows(table, catalog));
             }
         }
-        List<String> names = TABLES.stream().map(SystemTable::name).toList();
+        List<String> names = Tables.ALL.stream().map(SystemTable::name).toList();
         throw new QuernException(
                 ErrorCode.UNKNOWN_TABLE,
                 "there is no table \"%s\".%s".formatted(name, Names.suggestion(name.table(), names)));
