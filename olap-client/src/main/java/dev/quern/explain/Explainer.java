@@ -60,9 +60,18 @@ public final class Explainer {
                 ? null
                 : new PlanView.Summary(
                         PlanView.millis(run.nanos),
+                        widenedTo(run.metrics),
                         run.metrics.jobIds(),
                         Funnel.of(run.metrics.stages()));
         return new PlanView(plan.result(), plan.stages().stream().map(this::stage).toList(), summary, degree(planned.decision()));
+    }
+
+    private @Nullable Integer widenedTo(JobMetrics metrics) {
+        int threads = metrics.stages().stream()
+                .mapToInt(stage -> stage.slices().size())
+                .max()
+                .orElse(0);
+        return planned.decision().onHadoop() || threads <= planned.decision().degree() ? null : threads;
     }
 
     private PlanView.Degree degree(Decision decision) {
@@ -147,7 +156,7 @@ public final class Explainer {
                 line.details(),
                 onlyFiltering(scan),
                 options.costs() ? estimate(stage).inputRows() : null,
-                counts == null ? null : counts.get(Metric.ROWS_RETURNED),
+                counts == null ? null : scan.onlyCounts() ? 1 : counts.get(Metric.ROWS_RETURNED),
                 counts == null ? null : measured(nanosBesideSteps(stage, counts)),
                 ScanView.of(planned, scan, text.storage(), counts));
     }

@@ -143,7 +143,10 @@ final class PlanTree {
         if (!summary.jobIds().isEmpty()) {
             page.wrap("", "Hadoop jobs: " + String.join(", ", summary.jobIds()));
         }
-        page.put("Execution time: " + time(summary.ms()));
+        page.put("Execution time: " + time(summary.ms())
+                + (summary.widenedTo() == null
+                        ? ""
+                        : ", on " + summary.widenedTo() + " threads once it had outlasted its estimate"));
     }
 
     private static String time(double millis) {

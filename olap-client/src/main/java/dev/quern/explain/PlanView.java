@@ -48,7 +48,8 @@ record PlanView(int result, List<StageView> stages, @Nullable Summary summary, D
             @Nullable Double actualMs,
             @Nullable ScanView scan) {}
 
-    record Summary(double ms, List<String> jobIds, Funnel bytes) {}
+    /** A run in this process that outlasts its estimate may be widened to more threads than its degree. */
+    record Summary(double ms, @Nullable Integer widenedTo, List<String> jobIds, Funnel bytes) {}
 
     /** The tasks are null unless they were sized for the cluster. */
     record Degree(

@@ -16,7 +16,7 @@ final class ScanLines {
             lines.add(kept(scan, scan.chunks()));
         }
         ScanView.Work work = scan.actual();
-        if (work != null) {
+        if (work != null && !scan.storage().countsRows()) {
             lines.add(fill("Zones: %,d read, %,d skipped", work.zonesRead(), work.zonesSkipped()));
             lines.add(rows(work));
             if (work.bytes().read() > 0 && work.bytes().cached() > 0) {

@@ -143,7 +143,8 @@ class ExplainTest {
     @Test
     void aPlainCountSaysThatItComesFromTheIndex() {
         assertThat(text("ANALYZE SELECT count(*) FROM sales"))
-                .contains("STORAGE count from the master index", "- counted from the index");
+                .contains("STORAGE count from the master index", "- counted from the index")
+                .doesNotContain("0 rows");
     }
 
     @Test
