@@ -104,14 +104,8 @@ class SettingsTest {
 
     @Test
     void saysWhenASettingCannotTakeEffect() {
-        assertThat(session.run("SET parallel_max_servers = 3").messages())
-                .containsExactly("parallel_max_servers has no effect yet");
         assertThat(session.run("SET memory_limit = '65MB'").messages())
                 .containsExactly("statements still get at most 64MB, the memory_limit at start-up");
-        try (TestConnection other = new TestConnection(folder, Map.of("parallel_max_servers", "3"))) {
-            assertThat(other.run("SHOW runner").messages()).containsExactly("parallel_max_servers has no effect yet");
-            assertThat(other.run("SHOW runner").messages()).isEmpty();
-        }
     }
 
     @Test

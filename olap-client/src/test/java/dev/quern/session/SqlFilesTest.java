@@ -20,13 +20,15 @@ import org.junit.jupiter.api.io.TempDir;
 class SqlFilesTest {
     private static final List<String> CONFIGURATIONS = List.of(
             "",
+            "parallel_min_time_threshold=0",
+            "parallel_min_time_threshold=1h batch_rows=2 zone_rows=3 spill_bytes=1",
             "batch_rows=2 zone_rows=3 chunk_bytes=1kB parallel_degree_policy=manual parallel_degree=3",
-            "column_cache=off storage_index=off join_filter=off late_materialization=off zone_rows=4",
+            "column_cache=off storage_index=off join_filter=off late_materialization=off zone_rows=4 parallel_min_time_threshold=0",
             "column_cache=off zone_rows=5 batch_rows=3 parallel_degree_limit=1",
             "smart_scan=off",
             "spill_bytes=1 batch_rows=2 zone_rows=3 parallel_degree_policy=manual parallel_degree=2",
-            "spill_bytes=1 broadcast_bytes=1 batch_rows=3",
-            "runner=hadoop");
+            "spill_bytes=1 broadcast_bytes=1 batch_rows=3 parallel_min_time_threshold=0",
+            "runner=hadoop parallel_min_time_threshold=0");
 
     @TempDir
     Path folder;
