@@ -22,7 +22,7 @@ class PlannerTest {
     /** 1,000 sales in ten zones by day; 100 buyers and 20 sellers in 5 nations. */
     @BeforeAll
     static void createStar(@TempDir Path folder) {
-        session = new TestConnection(folder, Map.of("zone_rows", "100"));
+        session = new TestConnection(folder, Map.of("zone_rows", "100", "parallel_min_time_threshold", "0"));
         session.runScript("""
                 CREATE TABLE digits AS SELECT * FROM (VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)) AS v (n);
                 CREATE TABLE numbers AS SELECT a.n * 100 + b.n * 10 + c.n AS i FROM digits a, digits b, digits c;
