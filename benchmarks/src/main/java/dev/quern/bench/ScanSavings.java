@@ -15,7 +15,7 @@ record ScanSavings(OpenData data, Bench options, Report report) {
     private static final int RUNS = 5;
 
     /** A query of a few milliseconds takes this many rounds to be compiled. */
-    private static final int WARMUP_OF_SHORT = 100;
+    private static final int WARMUP_OF_SHORT = 300;
 
     private static final int RUNS_OF_SHORT = 15;
     private static final double MOST_READ_FOR_A_MONTH = 0.03;
