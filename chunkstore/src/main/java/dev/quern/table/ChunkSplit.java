@@ -4,6 +4,7 @@ import dev.quern.file.Replicas;
 import dev.quern.index.ChunkEntry;
 import dev.quern.index.ChunkLocations;
 import dev.quern.index.MasterIndex;
+import dev.quern.parquet.Footer;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.Field;
 import java.util.List;
@@ -100,6 +101,16 @@ public final class ChunkSplit implements Split {
                 ? ghosts.count()
                 : ForeignPart.share(ghosts.count(), foreign.number() + 1, foreign.count())
                         - ForeignPart.share(ghosts.count(), foreign.number(), foreign.count());
+    }
+
+    /** Whether it has values of the field, and was written without Bloom filters for them. Only for Quern's own chunks. */
+    public boolean lacksBloomFilters(Field field) {
+        if (!bounds(field).mayHaveValues()) {
+            return false;
+        }
+        Footer footer = store.footer(handle());
+        int column = footer.columnOf(field);
+        return column >= 0 && IntStream.range(0, footer.rowGroups()).noneMatch(zone -> footer.hasBloomFilter(zone, column));
     }
 
     public long liveRows() {

@@ -82,11 +82,14 @@ public final class ChunkStore {
         }
     }
 
-    private double bytesPerRow(ChunkHandle chunk, List<Field> fields) {
-        Footer footer;
+    Footer footer(ChunkHandle chunk) {
         try (ReadContext context = new ReadContext(this, MemoryAccount.UNTRACKED, ReadContext.CacheUse.READ)) {
-            footer = context.chunks().footer(chunk);
+            return context.chunks().footer(chunk);
         }
+    }
+
+    private double bytesPerRow(ChunkHandle chunk, List<Field> fields) {
+        Footer footer = footer(chunk);
         double bytes = 0;
         for (Field field : fields) {
             for (int zone = 0; zone < footer.rowGroups(); zone++) {

@@ -8,6 +8,7 @@ import dev.quern.table.Table;
 import dev.quern.table.TableSnapshot;
 import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Field;
 import dev.quern.type.Plural;
 import dev.quern.type.QuernException;
 import java.util.List;
@@ -35,7 +36,11 @@ final class Compaction {
         if (table instanceof AttachedTable attached) {
             throw attached.readOnly();
         }
-        List<ChunkSplit> chosen = new CompactionPolicy(table.snapshot().splits(), execution.chunkBytes()).everything();
+        List<Field> bloomFields = table.snapshot().fields().stream()
+                .filter(table.layout()::hasBloomFilter)
+                .toList();
+        List<ChunkSplit> chosen =
+                new CompactionPolicy(table.snapshot().splits(), execution.chunkBytes()).everything(bloomFields);
         rewrite(table, chosen);
         if (chunksRead == 0 && !chosen.isEmpty()) {
             throw new QuernException(

@@ -2,6 +2,7 @@ package dev.quern.statement;
 
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.WriteTarget;
+import dev.quern.type.Field;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -9,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -35,14 +37,18 @@ final class CompactionPolicy {
         this.chunkBytes = chunkBytes;
     }
 
-    /** Every delta chunk, every chunk with a ghost row, and the small chunks that have another to merge with. */
-    List<ChunkSplit> everything() {
+    /**
+     * Every delta chunk, every chunk with a ghost row or without the Bloom filters of these fields, and the small chunks
+     * that have another to merge with.
+     */
+    List<ChunkSplit> everything(List<Field> bloomFields) {
+        Predicate<ChunkSplit> stale = chunk -> isChanged(chunk) || bloomFields.stream().anyMatch(chunk::lacksBloomFilters);
         List<ChunkSplit> chosen = new ArrayList<>();
         for (List<ChunkSplit> partition : byPartition(chunks)) {
             List<ChunkSplit> untidy = partition.stream()
-                    .filter(chunk -> isChanged(chunk) || isSmall(chunk))
+                    .filter(chunk -> isSmall(chunk) || stale.test(chunk))
                     .toList();
-            if (untidy.size() > 1 || untidy.stream().anyMatch(CompactionPolicy::isChanged)) {
+            if (untidy.size() > 1 || untidy.stream().anyMatch(stale)) {
                 chosen.addAll(untidy);
             }
         }

@@ -3,6 +3,7 @@ package dev.quern.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.quern.operator.Metric;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
 import dev.quern.table.TableLayout;
@@ -89,6 +90,23 @@ class BloomDeclarationTest {
             write.commit(List.of());
         }
         assertThat(filtered("t")).containsExactly("ID");
+    }
+
+    @Test
+    void aCompactionGivesOldChunksTheirFiltersOnce() {
+        session.run("CREATE TABLE u AS SELECT i * 2 AS id, NULL::TEXT AS note FROM generate_series(1, 5000) AS s (i)");
+        Table table = session.engine().warehouse().table(TableName.of("u"));
+        try (StagedWrite write = table.append()) {
+            write.arrange(TableLayout.NONE.parseBloomFilters("id, note"));
+            write.commit(List.of());
+        }
+        String absent = "SELECT * FROM u WHERE id = 4001";
+        assertThat(session.run(absent).metrics().total(Metric.SKIPPED_BY_BLOOM)).isZero();
+
+        assertThat(session.run("ALTER TABLE u COMPACT").messages().get(0)).contains("1 chunk into 1");
+
+        assertThat(session.run(absent).metrics().total(Metric.SKIPPED_BY_BLOOM)).isPositive();
+        assertThat(session.run("ALTER TABLE u COMPACT").messages()).containsExactly("table \"u\" is compact already");
     }
 
     @Test
