@@ -24,7 +24,7 @@ import org.apache.commons.lang3.math.NumberUtils;
 /**
  * The stored log of one warehouse. Records are appended to the last of the segments {@code N.log}. The oldest segments
  * are added to the totals and deleted: {@code N.totals} covers all up to N, so its appearance is the one step that
- * counts them, and a crash counts nothing twice. Writers hold the root's lock, and readers need none.
+ * counts them, and a crash counts nothing twice. Writers hold the root's lock, and readers need none. One thread at a time.
  */
 final class LogFiles {
     private static final String SEGMENT = ".log";
@@ -48,6 +48,7 @@ final class LogFiles {
     private final Path folder;
     private final long partBytes;
     private final Wording wording;
+    private final SegmentReader reader = new SegmentReader();
 
     LogFiles(LogRoot root, String warehouse, long maxBytes, Wording wording) {
         this.root = root;
@@ -168,13 +169,12 @@ final class LogFiles {
     }
 
     private Contents read(Listing listing) throws IOException {
-        RecordCodec codec = new RecordCodec();
         List<StatementTotal> totals = listing.totalled == 0
                 ? List.of()
-                : Frames.decode(Files.readAllBytes(file(listing.totalled, TOTALS)), codec::total);
+                : Frames.decode(Files.readAllBytes(file(listing.totalled, TOTALS)), new RecordCodec()::total);
         List<QueryRecord> queries = new ArrayList<>();
         for (Path segment : listing.segments.values()) {
-            queries.addAll(Frames.decode(Files.readAllBytes(segment), codec::query));
+            queries.addAll(reader.read(segment));
         }
         return new Contents(totals, queries);
     }
@@ -186,6 +186,7 @@ final class LogFiles {
             totalled = Math.max(totalled, number(file, TOTALS));
             segments.put(number(file, SEGMENT), file);
         }
+        reader.forgetAllBut(segments.values());
         return new Listing(totalled, segments.tailMap(totalled, false));
     }
 
