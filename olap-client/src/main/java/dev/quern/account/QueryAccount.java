@@ -67,7 +67,11 @@ public final class QueryAccount {
         queuedSince = advance(QueryState.QUEUED);
     }
 
-    /** @param metrics this job's alone */
+    /**
+     * Its counts are read when they are wanted.
+     *
+     * @param metrics this job's alone
+     */
     public synchronized void jobStarts(
             JobPlan plan, JobMetrics metrics, int threads, boolean hadoop, long serialNanos) {
         advance(QueryState.RUNNING);
@@ -95,7 +99,11 @@ public final class QueryAccount {
         log.ended();
     }
 
-    /** @param secrets values, such as those of settings, which must not be recorded */
+    /**
+     * Ends it as failed or, if the error says so, as cancelled.
+     *
+     * @param secrets values, such as those of settings, which must not be recorded
+     */
     public void failed(QuernException error, Collection<String> secrets) {
         boolean cancelled = error.code() == ErrorCode.CANCELLED || error.code() == ErrorCode.TIMEOUT;
         synchronized (this) {

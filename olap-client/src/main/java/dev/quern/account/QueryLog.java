@@ -27,6 +27,8 @@ public final class QueryLog implements AutoCloseable {
     private volatile boolean closed;
 
     /**
+     * Never fails.
+     *
      * @param folder holds the logs of all warehouses
      * @param maxBytes of this warehouse's; with 0, statements are numbered but nothing is kept
      */

@@ -21,7 +21,11 @@ public record QueryRecord(
         Work work,
         long rows,
         String error) {
-    /** @param planningNanos until its first job was ready to start, or all of its time if it had none */
+    /**
+     * Where its time went.
+     *
+     * @param planningNanos until its first job was ready to start, or all of its time if it had none
+     */
     public record Times(long elapsedNanos, long planningNanos, long queuedNanos) {
         public long executionNanos() {
             return elapsedNanos - planningNanos - queuedNanos;

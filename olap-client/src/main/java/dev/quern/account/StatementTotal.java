@@ -27,7 +27,11 @@ public record StatementTotal(
         ScanCounts scanned) {
     private static final long HOUR_MICROS = TimeUnit.HOURS.toMicros(1);
 
-    /** @param hourMicros the hour's start, since 1970-01-01 UTC */
+    /**
+     * What a total is over.
+     *
+     * @param hourMicros the hour's start, since 1970-01-01 UTC
+     */
     public record Key(long hourMicros, long fingerprint, String user) {}
 
     /** Adds to totals the statements that have ended, by hour and then in the order in which they came. */

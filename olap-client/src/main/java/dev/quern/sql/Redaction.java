@@ -1,9 +1,8 @@
 package dev.quern.sql;
 
 import dev.quern.account.Secrets;
+import dev.quern.type.Names;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Takes the secrets out of a statement. A secret may be any of its values, so one sign of it hides them all: strings,
@@ -12,24 +11,39 @@ import java.util.regex.Pattern;
 final class Redaction {
     private static final String MASKED_VALUE = "'" + Secrets.MASK + "'";
 
-    /** Any Hadoop property may be a credential, whatever it is called. */
-    private static final Pattern PROPERTY = Pattern.compile("(?i)set\\s+(?:\\w+\\s+)?\"?[\\w-]+\\.[\\w.-]*\"?");
-
     private Redaction() {}
 
     /** Empty if there is nothing to hide. */
     static Optional<String> of(String statement, boolean understood) {
         Lexer lexer = new Lexer(SqlText.of(statement));
         lexer.advance();
-        if (statement.regionMatches(true, lexer.start(), "set", 0, 3)) {
-            Matcher property = PROPERTY.matcher(statement).region(lexer.start(), statement.length());
-            if (property.lookingAt()) {
-                return Optional.of(property.group() + " = " + MASKED_VALUE);
-            }
-            // The value of a setting needs no quotes.
-            return hide(statement, false);
+        if (!Names.same(lexer.image(), "set")) {
+            return hide(statement, understood);
         }
-        return hide(statement, understood);
+        // Any Hadoop property may be a credential, whatever it is called, and a setting's value needs no quotes.
+        int nameEnd = endOfProperty(lexer);
+        return nameEnd < 0
+                ? hide(statement, false)
+                : Optional.of(withoutValues(statement.substring(0, nameEnd)) + " = " + MASKED_VALUE);
+    }
+
+    /** Reads the name that follows SET. Returns -1 unless it has a dot. */
+    private static int endOfProperty(Lexer lexer) {
+        boolean dotted = false;
+        boolean joined = false;
+        while (true) {
+            int end = lexer.end();
+            Lexer.Kind kind = lexer.advance();
+            String token = lexer.image();
+            boolean joins = token.equals(".") || token.equals("-");
+            boolean label = (kind == Lexer.Kind.WORD || kind == Lexer.Kind.QUOTED_NAME)
+                    && (joined || (!dotted && !Names.same(token, "to")));
+            if (!joins && !label) {
+                return dotted ? end : -1;
+            }
+            dotted |= token.contains(".");
+            joined = joins;
+        }
     }
 
     private static Optional<String> hide(String statement, boolean understood) {

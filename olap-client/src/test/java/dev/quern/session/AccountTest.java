@@ -6,12 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.quern.statement.LoadProgress;
 import dev.quern.statement.LoadRequest;
 import dev.quern.table.TableName;
+import dev.quern.type.DataType;
 import dev.quern.type.QuernException;
+import dev.quern.vector.Batch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,6 +132,45 @@ class AccountTest {
                             List.of("SELEC", "failed", "NULL", "SYNTAX_ERROR"),
                             List.of("SELECT left(t", "running", "NULL", "NULL"));
         }
+    }
+
+    @Test
+    void aStatementThatWaitsForWorkersShowsAsQueued() throws Exception {
+        try (TestConnection session = connect(Map.of("parallel_servers_target", "2"))) {
+            session.run("CREATE TABLE t AS SELECT 1 AS n");
+            Connection holder = session.engine().connect();
+            Connection waiter = session.engine().connect();
+            String parallel = "SELECT /*+ PARALLEL(2) */ n FROM t";
+            String states = "SELECT state FROM sys.queries WHERE text = '" + parallel + "' ORDER BY query_id";
+            List<Future<?>> waiting = new ArrayList<>();
+
+            holder.execute(parallel, new OnRows(() -> {
+                waiting.add(CompletableFuture.runAsync(() -> waiter.execute(parallel, new OnRows(() -> {}))));
+                long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+                while (!session.column(states).contains("queued") && System.nanoTime() < deadline) {
+                    Thread.onSpinWait();
+                }
+                assertThat(session.column(states)).containsExactly("running", "queued");
+            }));
+            waiting.get(0).get();
+
+            assertThat(session.run(states.replace("state", "state, dop, queued_ms > 0"))
+                            .rows())
+                    .containsExactly(List.of("finished", "2", "false"), List.of("finished", "2", "true"));
+        }
+    }
+
+    private record OnRows(Runnable action) implements ResultHandler {
+        @Override
+        public void columns(List<String> names, List<DataType> types) {}
+
+        @Override
+        public void batch(Batch batch) {
+            action.run();
+        }
+
+        @Override
+        public void notice(String message) {}
     }
 
     @Test

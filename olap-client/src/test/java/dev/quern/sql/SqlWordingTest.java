@@ -71,6 +71,7 @@ class SqlWordingTest {
                 "SELECT set_config('fs.azure.account.key.store', 'hunter2')",
                 "SET fs.s3a.secret.key = 'hunter2'",
                 "/* first */ set session \"any.property\" to hunter2",
+                "SET/**/\"any\" . property-name hunter2",
                 "SET api_key = hunter2"
             })
     void aSecretIsHiddenWhetherOrNotItsStatementIsValid(String sql) {
