@@ -29,10 +29,10 @@ final class Lookups implements AutoCloseable {
 
     private record Build(long rows, Runnable action) {}
 
-    Lookups(JobPlan plan, Stage stage, IntFunction<Spool> broadcasts, OperatorContext context) {
+    /** The inputs are the stage's broadcasts, by id. */
+ Lookups(JobPlan plan, Stage stage, Map<Integer, Spool> inputs, OperatorContext context) {
         List<Input.JoinFilter> joinFilters = stage.input() instanceof Input.Scan scan ? scan.joinFilters() : List.of();
-        Map<Integer, Spool> inputs = new HashMap<>();
-        plan.broadcastInputs(stage).forEach(id -> inputs.put(id, broadcasts.apply(id)));
+        
         this.memory = context.memory().child();
         this.buildsByStep = new BuildSide[stage.steps().size()];
         this.keyFilters = new KeyFilter[joinFilters.size()];

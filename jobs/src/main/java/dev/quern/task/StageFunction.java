@@ -27,8 +27,10 @@ import dev.quern.vector.LongVector;
 import dev.quern.vector.Vector;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -53,8 +55,11 @@ public final class StageFunction implements AutoCloseable {
         this.task = task;
         this.context = task.forOperators(stage);
         this.metrics = task.metrics().stage(stage.id());
+        // Asking for a broadcast may run its stage, whose time is its own.
+        Map<Integer, Spool> inputs = new HashMap<>();
+        task.plan().broadcastInputs(this.stage).forEach(id -> inputs.put(id, broadcasts.apply(id)));
         long start = System.nanoTime();
-        this.lookups = new Lookups(task.plan(), this.stage, broadcasts, context);
+        this.lookups = new Lookups(task.plan(), this.stage, inputs, context);
         this.chains = new Operators(this.stage, lookups, cutoff, task.metrics().measuresSteps(), context);
         metrics.add(Metric.NANOS, System.nanoTime() - start);
     }
