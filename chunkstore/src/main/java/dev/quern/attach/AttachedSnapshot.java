@@ -1,5 +1,6 @@
 package dev.quern.attach;
 
+import dev.quern.iceberg.ForeignBuckets;
 import dev.quern.index.ChunkEntry;
 import dev.quern.index.ChunkLocations;
 import dev.quern.index.MasterIndex;
@@ -9,11 +10,13 @@ import dev.quern.table.ChunkStore;
 import dev.quern.table.ForeignPart;
 import dev.quern.table.Ghosts;
 import dev.quern.table.TableSnapshot;
+import dev.quern.table.ValueSieve;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
+import dev.quern.type.Value;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -31,7 +34,14 @@ final class AttachedSnapshot implements TableSnapshot {
     private final List<ChunkSplit> splits;
 
     /** A part of a file, which does the work of a chunk. The bounds parallel the table's fields. */
-    record Part(String location, long bytes, long rows, PackedBounds bounds, ForeignPart foreign) {}
+    record Part(String location, long bytes, long rows, PackedBounds bounds, ForeignPart foreign, ForeignBuckets buckets) {}
+
+    private record HashPartition(String folder, ForeignBuckets buckets) implements ValueSieve {
+        @Override
+        public boolean mayHold(Field field, List<Value> values) {
+            return buckets.mayHold(field, values);
+        }
+    }
 
     AttachedSnapshot(
             List<Field> fields, long snapshotId, List<Part> parts, Map<String, Ghosts> ghosts, ChunkStore store) {
@@ -52,7 +62,8 @@ final class AttachedSnapshot implements TableSnapshot {
         for (Part part : parts) {
             String folder = part.location.substring(0, part.location.lastIndexOf('/'));
             // Hive and Iceberg both keep each partition in a folder named for its values.
-            String partition = folder.indexOf('=', folder.lastIndexOf('/')) < 0 ? "" : folder;
+            String named = folder.indexOf('=', folder.lastIndexOf('/')) < 0 ? "" : folder;
+            Object partition = part.buckets.buckets().isEmpty() ? named : new HashPartition(named, part.buckets);
             entries.add(
                     new ChunkEntry(part.location, part.location, part.bytes, part.rows, firstRow, part.bounds, partition));
             firstRow += part.rows;

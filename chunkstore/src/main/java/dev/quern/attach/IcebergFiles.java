@@ -1,7 +1,9 @@
 package dev.quern.attach;
 
 import dev.quern.iceberg.DeletionVectors;
+import dev.quern.iceberg.ForeignBuckets;
 import dev.quern.iceberg.ForeignColumn;
+import dev.quern.iceberg.ForeignPartition;
 import dev.quern.index.PackedBounds;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.ForeignFiles;
@@ -191,7 +193,7 @@ final class IcebergFiles {
             if (!constant.value().isNull()) {
                 constants.add(constant);
             }
-            bounds.add(place == null ? column.bounds(file) : constant.bounds());
+            bounds.add(place == null ? bounds(column, file, partition) : constant.bounds());
         }
         PackedBounds packed = new PackedBounds(bounds);
         long bytes = file.fileSizeInBytes();
@@ -207,9 +209,21 @@ final class IcebergFiles {
                     share(bytes, number, count),
                     share(file.recordCount(), number, count),
                     packed,
-                    new ForeignPart(bytes, ForeignPart.UNLISTED, number, count, true, aliases, constants)));
+                    new ForeignPart(bytes, ForeignPart.UNLISTED, number, count, true, aliases, constants),
+                    ForeignBuckets.of(file, partition, columns)));
         }
         return parts;
+    }
+
+    private static ColumnBounds bounds(ForeignColumn column, DataFile file, List<PartitionField> partition) {
+        ColumnBounds bounds = column.bounds(file);
+        for (int place = 0; place < partition.size(); place++) {
+            if (partition.get(place).sourceId() == column.field().id()) {
+                bounds = ForeignPartition.narrow(
+                        bounds, column, partition.get(place), file.partition().get(place, Object.class));
+            }
+        }
+        return bounds;
     }
 
     private static long share(long total, int number, int count) {

@@ -1,6 +1,7 @@
 package dev.quern.attach;
 
 import dev.quern.format.PartitionFolders;
+import dev.quern.iceberg.ForeignBuckets;
 import dev.quern.index.PackedBounds;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.ForeignFiles;
@@ -154,7 +155,7 @@ final class ParquetFiles {
                         List.of(),
                         List.copyOf(constants.values()));
                 parts.add(new AttachedSnapshot.Part(
-                        version.location(), run.bytes(), run.rows(), new PackedBounds(bounds), foreign));
+                        version.location(), run.bytes(), run.rows(), new PackedBounds(bounds), foreign, ForeignBuckets.NONE));
             }
         }
     }

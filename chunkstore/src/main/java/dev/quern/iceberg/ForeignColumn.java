@@ -80,6 +80,10 @@ public final class ForeignColumn {
         return field;
     }
 
+    boolean isPlain() {
+        return plain;
+    }
+
     /** What rows hold that were written before the column was added. */
     public Value initialDefault() {
         return value(column.initialDefault());

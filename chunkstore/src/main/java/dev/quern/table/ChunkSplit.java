@@ -122,6 +122,11 @@ public final class ChunkSplit implements Split {
         return entry.partition();
     }
 
+    @Override
+    public Optional<ValueSieve> sieve() {
+        return entry.partition() instanceof ValueSieve sieve ? Optional.of(sieve) : Optional.empty();
+    }
+
     /** What a task in another process needs to read it. */
     public ChunkHandle handle() {
         return new ChunkHandle(entry.location(), entry.bytes(), entry.rowCount(), foreign, ghosts);

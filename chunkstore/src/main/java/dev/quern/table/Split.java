@@ -16,6 +16,11 @@ public interface Split extends Bounded {
         return Optional.empty();
     }
 
+    /** What its partition rules out beyond its bounds, if anything. */
+    default Optional<ValueSieve> sieve() {
+        return Optional.empty();
+    }
+
     /** Starts reading. The zones will be asked only for the given fields. */
     ZoneStream open(List<Field> fields, ReadContext context);
 }

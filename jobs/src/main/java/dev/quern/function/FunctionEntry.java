@@ -6,4 +6,9 @@ package dev.quern.function;
  * @param signature the call with the types of its arguments, such as {@code sqrt(double)}
  * @param kind {@code scalar}, {@code aggregate}, {@code window} or {@code table}
  */
-public record FunctionEntry(String name, String signature, String kind, String description) {}
+public record FunctionEntry(String name, String signature, String kind, String description) {
+    /** Whether a scan can test a condition that calls it: so it can if the result depends on one row alone. */
+    public boolean isOffloadable() {
+        return kind.equals("scalar") && !name.equals("random");
+    }
+}

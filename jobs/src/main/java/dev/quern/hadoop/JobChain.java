@@ -34,6 +34,7 @@ final class JobChain implements StageDelegate, AutoCloseable {
     private final JobSize size;
     private final JobListener listener;
     private final JobExecution client;
+    private final KeySummaries summaries;
     /** By stage: what its job wrote, or nothing if the client must run it. */
     private final Map<Integer, Optional<JobOutput>> outputs = new HashMap<>();
 
@@ -47,6 +48,7 @@ final class JobChain implements StageDelegate, AutoCloseable {
         this.size = size;
         this.listener = listener;
         this.client = new JobExecution(job, store, this);
+        this.summaries = new KeySummaries(job);
     }
 
     JobExecution client() {
@@ -114,7 +116,7 @@ final class JobChain implements StageDelegate, AutoCloseable {
                         && producer.input() instanceof Input.Scan scan
                         && job.sources().get(scan.source()) instanceof TableSnapshot table
                         && table.storedBytes() <= settings().clientBytes()
-                : producer.output() instanceof Output.Hash;
+                : producer.output() instanceof Output.Hash && !job.plan().filtersAheadOfShuffle(producer);
         return suits && job.plan().producers(producer).isEmpty() && suitsAJob(producer);
     }
 
@@ -178,22 +180,45 @@ final class JobChain implements StageDelegate, AutoCloseable {
                     stage, largeBroadcast(shared.stage()).orElseThrow().parts(), false);
         }
         Input.Scan scan = (Input.Scan) stage.input();
-        List<Input.JoinFilter> small = scan.joinFilters().stream()
-                .filter(filter -> largeBroadcast(filter.buildStage()).isEmpty())
-                .toList();
+        List<Input.JoinFilter> ofTasks =
+                scan.joinFilters().stream().map(this::forTasks).toList();
+        List<Input.JoinFilter> ofClient = job.plan().options().storageIndex()
+                ? ofTasks.stream().map(this::forClient).toList()
+                : List.of();
+        Stage mapped = new Stage(stage.id(), scan.withJoinFilters(ofTasks), stage.steps(), stage.output());
         // Without its steps, the stage builds only the key filters that prune.
         try (StageFunction function =
-                client.prepare(new Stage(stage.id(), scan.withJoinFilters(small), List.of(), stage.output()))) {
+                client.prepare(new Stage(stage.id(), scan.withJoinFilters(ofClient), List.of(), stage.output()))) {
             TableSource source = job.sources().get(scan.source());
             ScanWork work = function.prune(source);
             return source instanceof PlannedInput input
                     ? new MapSide.Inputs(
-                            stage,
+                            mapped,
                             input,
                             new InputTasks(settings(), temporary(), job.cancellation()).of(input),
                             work.bounds())
-                    : new MapSide.Chunks(stage, work);
+                    : new MapSide.Chunks(mapped, work);
         }
+    }
+
+    /** Tasks are given every broadcast, but of a partitioned build side only a summary. */
+    private Input.JoinFilter forTasks(Input.JoinFilter filter) {
+        Stage build = job.plan().stage(filter.buildStage());
+        if (build.output() instanceof Output.Broadcast) {
+            return filter;
+        }
+        return HadoopCall.run(() -> {
+            JobOutput output = produce(build);
+            return output == null ? summaries.of(filter, client.broadcast(build.id())) : summaries.of(filter, output);
+        });
+    }
+
+    private Input.JoinFilter forClient(Input.JoinFilter filter) {
+        return filter.summary() != null
+                ? filter
+                : largeBroadcast(filter.buildStage())
+                        .map(output -> summaries.of(filter, output))
+                        .orElse(filter);
     }
 
     private List<FileStatus> writeFromClient(Stage stage) throws IOException {

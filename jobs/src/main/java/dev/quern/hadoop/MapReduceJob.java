@@ -146,7 +146,8 @@ final class MapReduceJob {
 
     /** Writes what the tasks read besides their splits. */
     private TaskPlan share(int reducers) throws IOException {
-        JobPlan whole = client.job().plan();
+        JobPlan whole =
+                client.job().plan().withStages(maps.stream().map(MapSide::stage).toList());
         Map<Integer, List<Batch>> held = new LinkedHashMap<>();
         List<TaskInputs.Part> parts = new ArrayList<>();
         Stream<Stage> running = maps.stream()

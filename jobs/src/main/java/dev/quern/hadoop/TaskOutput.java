@@ -25,7 +25,8 @@ interface TaskOutput extends Operator, AutoCloseable {
                     place,
                     task);
         } else if (stage.id() == task.plan.outputStage()) {
-            return new Rows(place, task);
+            Rows rows = new Rows(place, task);
+            return task.plan.plan().filtersAheadOfShuffle(stage) ? new SummarizedRows(stage, rows, task) : rows;
         }
         boolean builds = task.plan
                 .plan()

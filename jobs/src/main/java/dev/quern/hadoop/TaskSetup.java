@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Timer;
 import java.util.TimerTask;
+import java.util.function.Consumer;
 import java.util.stream.StreamSupport;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
@@ -31,6 +32,7 @@ import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /** What mappers, combiners and reducers do alike: load the plan and broadcasts, and report progress, counts and errors. */
 final class TaskSetup {
@@ -146,6 +148,14 @@ final class TaskSetup {
         return StreamSupport.stream(encoded.spliterator(), false)
                 .map(bytes -> BatchCodec.decode(bytes.getBytes(), types))
                 .iterator();
+    }
+
+    /** Writes a file beside the task's part, which counts only if the part does. */
+    void writeBeside(String name, Consumer<RecordFiles.Receiver> source) {
+        HadoopCall.run(() -> {
+            RecordFiles.write(hadoop.getConfiguration(), FileOutputFormat.getPathForWorkFile(hadoop, name, ""), source);
+            return true;
+        });
     }
 
     void emit(int key, Batch batch) {

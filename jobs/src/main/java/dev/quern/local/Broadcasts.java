@@ -1,6 +1,7 @@
 package dev.quern.local;
 
 import dev.quern.plan.JobPlan;
+import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
 import dev.quern.shuffle.Spool;
 import dev.quern.task.Sink;
@@ -11,7 +12,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 
-/** The outputs of a job's broadcast stages, each held from when it is first needed until its last reader is ready. */
+/** The outputs of a job's broadcast stages, each held from when it is first needed until its last reader is ready. A hash output that filters a scan is held too, until its join takes it. */
 final class Broadcasts {
     private final JobPlan plan;
     private final TaskContext task;
@@ -43,10 +44,16 @@ final class Broadcasts {
         return output;
     }
 
+    /** Hands over a hash output that was computed early, for a join filter. */
+    Optional<Spool> takeEarly(Stage stage) {
+        return stage.output() instanceof Output.Hash ? Optional.ofNullable(held.remove(stage.id())) : Optional.empty();
+    }
+
     /** Says that a stage will ask for its broadcasts no more. */
     void doneWith(Stage reader) {
         for (int stage : plan.inputs(reader)) {
-            Spool output = readersLeft.merge(stage, -1, Integer::sum) == 0 ? held.remove(stage) : null;
+            boolean last = readersLeft.merge(stage, -1, Integer::sum) == 0;
+            Spool output = last && plan.stage(stage).output() instanceof Output.Broadcast ? held.remove(stage) : null;
             if (output != null) {
                 output.close();
             }

@@ -17,6 +17,7 @@ import dev.quern.task.TaskContext;
 import dev.quern.task.Workers;
 import dev.quern.type.Value;
 import dev.quern.vector.Batch;
+import dev.quern.vector.BatchScratch;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorBuilder;
 import dev.quern.write.WriteOperator;
@@ -96,7 +97,11 @@ public final class JobExecution implements AutoCloseable {
     /** Runs a stage, and what it reads, without regard to its output. */
     public void run(Stage stage, Sink sink) {
         job.cancellation().check();
-        if (delegate.tryRun(stage, sink)) {
+        Optional<Spool> early = broadcasts.takeEarly(stage);
+        if (early.isPresent()) {
+            replay(early.get(), sink);
+            return;
+        } else if (delegate.tryRun(stage, sink)) {
             return;
         }
         try (StageFunction function = prepare(stage)) {
@@ -125,6 +130,15 @@ public final class JobExecution implements AutoCloseable {
         }
     }
 
+    private void replay(Spool rows, Sink sink) {
+        try (rows) {
+            new Workers(sink::abort).forEach(rows.size(), job.plan().options().threads(), unit -> {
+                boolean wanted = sink.accept(unit, rows.take(unit, new BatchScratch()));
+                return sink.endUnit(unit) && wanted;
+            });
+        }
+    }
+
     private void runRound(Stage stage, IntFunction<Optional<Spool>> given, MemoryAccount memory, Sink sink) {
         new JobExecution(job, task.withMemory(memory), (unusedStage, unusedSink) -> false, given).run(stage, sink);
     }
@@ -144,7 +158,10 @@ public final class JobExecution implements AutoCloseable {
     private void shuffle(List<Stage> producers, int builds, StageFunction function, Sink sink) {
         try (MemoryShuffle build = new MemoryShuffle(producers.get(0), task);
                 MemoryShuffle rows = new MemoryShuffle(producers.get(builds), task)) {
-            for (int i = 0; i < producers.size(); i++) {
+            // A build side that filters the other is computed when a scan asks for it, and dealt out after the last has.
+            int first = builds > 0 && job.plan().filtersAheadOfShuffle(producers.get(0)) ? 1 : 0;
+            for (int turn = first; turn < first + producers.size(); turn++) {
+                int i = turn % producers.size();
                 run(producers.get(i), i < builds ? build : rows);
             }
             boolean dealt = build.isLarge() || rows.isLarge();

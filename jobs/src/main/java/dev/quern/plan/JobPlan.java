@@ -28,11 +28,34 @@ public record JobPlan(List<Stage> stages, int result, QueryContext context, Exec
         return new JobPlan(stages, result, context, options.withFastScan());
     }
 
-    /** The stages whose broadcasts a stage needs before it can start. */
+    /** The same plan, with these in place of the stages that have their ids. */
+    public JobPlan withStages(List<Stage> others) {
+        List<Stage> all = new ArrayList<>(stages);
+        others.forEach(stage -> all.set(stage.id(), stage));
+        return new JobPlan(List.copyOf(all), result, context, options);
+    }
+
+    /** The columns of a stage's output that join filters are made from. */
+    public List<Integer> filteringColumns(Stage build) {
+        return stages.stream()
+                .flatMap(stage -> stage.input() instanceof Input.Scan scan ? scan.joinFilters().stream() : Stream.of())
+                .filter(filter -> filter.buildStage() == build.id())
+                .map(Input.JoinFilter::buildColumn)
+                .distinct()
+                .toList();
+    }
+
+    /** Whether a stage is the build side of a shuffle join, and must be complete before the other side is scanned. */
+    public boolean filtersAheadOfShuffle(Stage build) {
+        return build.output() instanceof Output.Hash && !filteringColumns(build).isEmpty();
+    }
+
+    /** The stages whose whole output a stage needs before it can start: broadcasts, and what its join filters name. */
     public List<Integer> broadcastInputs(Stage reader) {
         return Stream.concat(
                         reader.scalarInputs().stream(),
-                        reader.buildInputs().stream().filter(id -> stage(id).output() instanceof Output.Broadcast))
+                        reader.buildInputs().stream().filter(id -> stage(id).output() instanceof Output.Broadcast
+                                || reader.filterInputs().contains(id)))
                 .toList();
     }
 

@@ -22,14 +22,19 @@ public record Stage(int id, Input input, List<Step> steps, Output output) {
 
     /** The stages that its joins and join filters are built from. */
     public List<Integer> buildInputs() {
-        Stream<Integer> filtering = input instanceof Input.Scan scan
+        Stream<Integer> joined = steps.stream()
+                .flatMap(step -> step instanceof Step.Join join ? Stream.of(join.buildStage()) : Stream.empty());
+        return Stream.concat(filterInputs().stream(), joined).distinct().toList();
+    }
+
+    /** Those of its join filters alone. */
+    public List<Integer> filterInputs() {
+        return input instanceof Input.Scan scan
                 ? scan.joinFilters().stream()
                         .filter(filter -> filter.summary() == null)
                         .map(Input.JoinFilter::buildStage)
-                : Stream.empty();
-        Stream<Integer> joined = steps.stream()
-                .flatMap(step -> step instanceof Step.Join join ? Stream.of(join.buildStage()) : Stream.empty());
-        return Stream.concat(filtering, joined).distinct().toList();
+                        .toList()
+                : List.of();
     }
 
     /** The stages that its scalars come from. */

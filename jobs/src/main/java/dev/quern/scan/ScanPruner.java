@@ -14,6 +14,7 @@ import dev.quern.shuffle.RowOrder;
 import dev.quern.table.Bounded;
 import dev.quern.table.Split;
 import dev.quern.table.TableSource;
+import dev.quern.table.ValueSieve;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.Field;
 import dev.quern.type.Value;
@@ -21,6 +22,7 @@ import dev.quern.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Rules out the chunks, zones and pages whose bounds show that no row can pass a scan's filters and join filters. */
 public final class ScanPruner {
@@ -28,6 +30,8 @@ public final class ScanPruner {
     private final List<KeyFilter> keyFilters;
     private final BoundsTest filters;
  private final ExecutionOptions options;
+    private @Nullable Demands ofFilters;
+    private @Nullable Demands ofAll;
 
     enum Verdict {
         MAY_MATCH,
@@ -48,7 +52,7 @@ public final class ScanPruner {
         ScanSlice index = metrics.slice(0);
         List<Split> kept = new ArrayList<>();
         for (Split split : source.splits()) {
-            Verdict verdict = scan.onlyCounts() ? null : judge(split);
+            Verdict verdict = scan.onlyCounts() ? null : judgeSplit(split);
             if (verdict == Verdict.MAY_MATCH) {
                 kept.add(split);
             } else {
@@ -59,6 +63,18 @@ public final class ScanPruner {
             }
         }
         return kept;
+    }
+
+    private Verdict judgeSplit(Split split) {
+        Verdict verdict = judge(split);
+        ValueSieve sieve = split.sieve().orElse(null);
+        if (verdict != Verdict.MAY_MATCH || sieve == null || !options.storageIndex()) {
+            return verdict;
+        } else if (ofFilters == null || ofAll == null) {
+            ofFilters = new Demands(scan, List.of());
+            ofAll = new Demands(scan, keyFilters);
+        }
+        return ofAll.mayMatch(sieve) ? verdict : ofFilters.mayMatch(sieve) ? Verdict.LACKS_KEYS : Verdict.FAILS_FILTER;
     }
 
     static Metric reason(Verdict verdict, Metric ifByFilter) {

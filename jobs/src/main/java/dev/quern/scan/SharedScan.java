@@ -25,7 +25,7 @@ public final class SharedScan implements AutoCloseable {
     final OperatorContext context;
     final Cutoff cutoff;
     final ScanPruner pruner;
-    final BloomTest bloomTest;
+    final Demands demands;
     final ReadAhead ahead;
     private final ZoneQueue zones;
     private final MemoryAccount memory;
@@ -67,7 +67,7 @@ public final class SharedScan implements AutoCloseable {
         this.store = store;
         this.context = context;
         this.pruner = new ScanPruner(scan, keyFilters, context.options(), context.query());
-        this.bloomTest = new BloomTest(scan, keyFilters);
+        this.demands = new Demands(scan, keyFilters);
         this.ahead = new ReadAhead(store.io(), memory);
         this.zones = new ZoneQueue(scan, work, pruner, ahead, context);
     }

@@ -79,7 +79,7 @@ final class ZoneSelector {
     }
 
     private @Nullable Metric lacksValues(IndexedZone zone, List<ZoneFilter> open) {
-        if (!shared.bloomTest.mayMatch(zone, reads)) {
+        if (!shared.demands.mayMatch((field, values) -> zone.mayHold(field, values, reads))) {
             return Metric.SKIPPED_BY_BLOOM;
         }
         for (int i = 0; i < open.size(); i++) {

@@ -35,9 +35,12 @@ public final class SystemSchema {
                 TableStorage.CHUNKS,
                 new SystemTable(
                         "functions",
-                        Stream.of("name", "signature", "kind", "description")
-                                .map(name -> new Column(name, DataType.VARCHAR))
-                                .toList(),
+                        List.of(
+                                new Column("name", DataType.VARCHAR),
+                                new Column("signature", DataType.VARCHAR),
+                                new Column("kind", DataType.VARCHAR),
+                                new Column("description", DataType.VARCHAR),
+                                new Column("offloadable", DataType.BOOLEAN)),
                         SystemSchema::functions),
                 LogTables.QUERIES,
                 LogTables.SCANS,
@@ -94,9 +97,12 @@ public final class SystemSchema {
 
     private static void functions(Catalog catalog, Consumer<List<Value>> rows) {
         for (FunctionEntry entry : catalog.functions()) {
-            rows.accept(Stream.of(entry.name(), entry.signature(), entry.kind(), entry.description())
-                    .map(Value::of)
-                    .toList());
+            rows.accept(List.of(
+                    Value.of(entry.name()),
+                    Value.of(entry.signature()),
+                    Value.of(entry.kind()),
+                    Value.of(entry.description()),
+                    Value.of(entry.isOffloadable() ? 1L : 0L)));
         }
     }
 }

@@ -42,9 +42,26 @@ final class Conditions {
     private static void split(Expr condition, List<Expr> conjuncts) {
         if (condition instanceof Expr.And and) {
             and.children().forEach(child -> split(child, conjuncts));
+        } else if (condition instanceof Expr.Compare compare
+                && compare.left() instanceof Expr.Condition
+                && isTest(compare, Expr.Literal.TRUE)) {
+            split(compare.left(), conjuncts);
+        } else if (condition instanceof Expr.Or or
+                && or.children().size() == 2
+                && or.children().get(1) instanceof Expr.And unknown
+                && unknown.children().stream().anyMatch(Conditions::neverTrue)) {
+            // The half of an IN that only tells NULL from false, which are alike here.
+            split(or.children().get(0), conjuncts);
         } else if (!(condition instanceof Expr.Literal && condition.equals(Expr.Literal.TRUE))) {
             conjuncts.add(nullSafe(condition));
         }
+    }
+
+    /** Whether it is true just where its left side has that truth value. */
+    static boolean isTest(Expr.Compare compare, Expr.Literal truth) {
+        return compare.right().equals(truth)
+                && (compare.operator() == Expr.Compare.Operator.EQUAL
+                        || compare.operator() == Expr.Compare.Operator.NOT_DISTINCT);
     }
 
     /** BI tools write {@code a = b OR (a IS NULL AND b IS NULL)}, which is true just where the two are not distinct. */

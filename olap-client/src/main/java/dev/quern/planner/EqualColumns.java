@@ -76,7 +76,8 @@ final class EqualColumns {
         return from.type().equals(to.type()) && from.type().physical() != PhysicalType.DOUBLE;
     }
 
-    private static boolean onlyCompares(Expr test) {
+    /** Whether it cannot tell equal values apart. */
+    static boolean onlyCompares(Expr test) {
         return test instanceof Expr.Leaf
                 || (test instanceof Expr.Condition && test.children().stream().allMatch(EqualColumns::onlyCompares));
     }

@@ -19,12 +19,12 @@ final class Implications {
     }
 
     /**
-     * What follows for these columns alone from conjuncts that stay above a join. Rows on which a test fails are let
-     * through, so that the conjunct itself reports them if they survive the join.
+     * What follows for these columns alone from conjuncts that stay above a join, grouping or window. Rows on which a test fails are let
+     * through, so that the conjunct itself reports them if they get that far.
      *
      * @param moved the conjuncts that these columns are tested by anyway
      */
-    static List<Expr> belowJoin(List<Expr> kept, BitSet ids, List<Expr> moved) {
+    static List<Expr> forInput(List<Expr> kept, BitSet ids, List<Expr> moved) {
         return new Implications(ids, test -> List.of(trueOrFails(test, moved))).of(kept);
     }
 

@@ -19,7 +19,10 @@ final class JoinPushdown {
         this.estimator = estimator;
     }
 
-    Node push(Node.Join written, List<Expr> above) {
+    Node push(Node.Join written, List<Expr> conjuncts) {
+        List<Expr> above = written.kind() == Kind.MARK
+                ? conjuncts.stream().map(conjunct -> plainly(conjunct, written)).toList()
+                : conjuncts;
         Node.Join join = strictest(written, above);
         if (join.kind() == Kind.INNER) {
             return innerJoins(join, above);
@@ -56,6 +59,17 @@ final class JoinPushdown {
                     : join.with(Kind.INNER, join.left(), join.right());
         }
         return join;
+    }
+
+    /** A comparison of the join's mark with TRUE or FALSE, as the bare test. */
+    private static Expr plainly(Expr conjunct, Node.Join join) {
+        if (conjunct instanceof Expr.Compare compare
+                && compare.left().equals(join.defined().get(0))) {
+            return Conditions.isTest(compare, Expr.Literal.TRUE)
+                    ? markTest(join, Kind.SEMI)
+                    : Conditions.isTest(compare, Expr.Literal.FALSE) ? markTest(join, Kind.ANTI) : conjunct;
+        }
+        return conjunct;
     }
 
     private static Expr markTest(Node.Join join, Kind kind) {
@@ -142,7 +156,7 @@ final class JoinPushdown {
     private Node pushBelowJoin(Node input, Division division, List<Expr> copies) {
         BitSet ids = input.ids();
         List<Expr> conjuncts =
-                Columns.concat(division.moved(), Implications.belowJoin(division.kept(), ids, division.moved()));
+                Columns.concat(division.moved(), Implications.forInput(division.kept(), ids, division.moved()));
         estimator.countElsewhere(Conditions.within(division.kept(), ids));
         List<Expr> ownCopies = Conditions.within(copies, ids);
         estimator.countElsewhere(ownCopies);

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The stages of one join node. Its right side is broadcast or, if that is too large, both sides are partitioned by the
@@ -91,7 +90,8 @@ final class Joining {
                         key,
                         probe.keyFlow(),
                         build.keyFlow(),
-                        partitioned ? null : new KeyFlow.Source(buildStage, column, right.rows()));
+                        new KeyFlow.Source(buildStage, column, right.rows()),
+                        partitioned);
             }
         }
         if (join.kind() == Kind.INNER) {
@@ -152,29 +152,51 @@ final class Joining {
         return JoinOrder.dwarfs(rows, left.rows()) || (rows > FEW_ROWS && left.rows() <= HANDFUL_ROWS);
     }
 
-    /** The built keys are absent if they are not broadcast. */
-    private void passKeys(JoinKey key, KeyFlow probe, KeyFlow build, KeyFlow.@Nullable Source built) {
+    private void passKeys(JoinKey key, KeyFlow probe, KeyFlow build, KeyFlow.Source built, boolean partitioned) {
         List<KeyFlow.Target> inBuild = build.targets(key.build());
         probe.sources(key.probe()).stream()
                 .min(Comparator.comparingDouble(KeyFlow.Source::rows))
                 .ifPresent(source -> inBuild.stream()
                         .filter(target -> pays(source, target))
-                        .forEach(target -> builder.stages.filter(target, source)));
-        if (built != null && (join.kind() == Kind.INNER || join.kind() == Kind.SEMI)) {
+                        .forEach(target -> builder.stages.filter(target, false, source)));
+        if (join.kind() == Kind.INNER || join.kind() == Kind.SEMI) {
             boolean selective = right.rows() < SELECTIVE_SHARE * right.unfilteredRows()
                     || builder.rows(join) < SELECTIVE_SHARE * left.rows();
             for (KeyFlow.Target target : probe.targets(key.probe())) {
-                if (!target.scan().finished ? selective || built.rows() < FEW_ROWS : selective && pays(built, target)) {
-                    builder.stages.filter(target, built);
+                if (isWorthSending(built, target, selective, partitioned)) {
+                    builder.stages.filter(target, false, built);
                 }
             }
-            probe.addSources(key.probe(), selective ? List.of(built) : List.of());
+            // A hash output is gone once its join has run.
+            probe.addSources(key.probe(), selective && !partitioned ? List.of(built) : List.of());
+        } else if (!partitioned && dropsEveryMatch(key)) {
+            probe.targets(key.probe()).stream()
+                    .filter(target -> !target.scan().finished && (built.rows() < FEW_ROWS || pays(built, target)))
+                    .forEach(target -> builder.stages.filter(target, true, built));
         }
         probe.addTargets(key.probe(), inBuild);
         if (join.kind() == Kind.INNER) {
             probe.addSources(key.probe(), build.sources(key.build()));
             probe.adopt(probe, List.of(key.probe()), List.of(key.build()));
         }
+    }
+
+    /** An estimate may miss how much a condition removes, and a scan drops a filter that turns out to remove little. */
+    private boolean isWorthSending(
+            KeyFlow.Source built, KeyFlow.Target target, boolean selective, boolean partitioned) {
+        boolean mayRemove = selective || (right.rows() < right.unfilteredRows() && pays(built, target));
+        if (partitioned) {
+            return mayRemove && target.rows() >= built.rows();
+        }
+        return target.scan().finished ? selective && pays(built, target) : mayRemove || built.rows() < FEW_ROWS;
+    }
+
+    /** Only a bitmap, which needs longs, is sure that a key is there. */
+    private boolean dropsEveryMatch(JoinKey key) {
+        return join.kind() == Kind.ANTI
+                && join.keys().size() == 1
+                && join.residual().isEmpty()
+                && key.probe().type().physical() == PhysicalType.LONG;
     }
 
     private static boolean pays(KeyFlow.Source source, KeyFlow.Target target) {

@@ -1,7 +1,12 @@
 package dev.quern.planner;
 
 import dev.quern.expression.Fallibility;
+import dev.quern.function.Functions;
 import dev.quern.plan.Expr;
+import dev.quern.plan.Input;
+import dev.quern.type.DataType;
+import dev.quern.type.PhysicalType;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,14 +23,51 @@ final class KeyFlow {
     private final Map<Expr, List<Target>> targets = new HashMap<>();
     private final Map<Expr, List<Source>> sources = new HashMap<>();
 
-    /** A field of a scan, which is expected to return so many rows. */
-    record Target(Draft scan, int field, double rows) {}
+    /**
+     * A field of a scan, which is expected to return so many rows.
+     *
+     * @param value the field, as a column of the scan, or the function of it that has become the stream's column
+     */
+    record Target(Draft scan, Expr value, double rows) {
+        int field() {
+            return value.columns().nextSetBit(0);
+        }
+    }
 
-    /** A column of a broadcast, which is expected to have so many rows. */
+    /** A column of a broadcast or hash output, which is expected to have so many rows. */
     record Source(int stage, int column, double rows) {}
 
-    List<Target> targets(Expr column) {
-        return targets.getOrDefault(column, List.of());
+    /** Those of a column, or of the one that an expression is a function of, if a scan may compute that. */
+    List<Target> targets(Expr key) {
+        if (key instanceof Expr.Column || targets.isEmpty()) {
+            return targets.getOrDefault(key, List.of());
+        }
+        List<Expr> read = new ArrayList<>();
+        if (key.columns().cardinality() != 1 || !isStrict(key, read) || read.size() != 1) {
+            return List.of();
+        }
+        // A target's value only equals the column, and a function can tell some equal values apart.
+        DataType type = read.get(0).type();
+        if (type.physical() == PhysicalType.DOUBLE || type.equals(DataType.INTERVAL) || Fallibility.canFail(key)) {
+            return List.of();
+        }
+        return targets(read.get(0)).stream()
+                .filter(target -> target.value().type().equals(type))
+                .map(target -> new Target(
+                        target.scan(), Columns.replace(key, Map.of(read.get(0), target.value())), target.rows()))
+                .toList();
+    }
+
+    /** Whether it is NULL wherever one of its columns is, which are added to the list. */
+    private static boolean isStrict(Expr expression, List<Expr> columns) {
+        if (expression instanceof Expr.Column) {
+            columns.add(expression);
+            return true;
+        }
+        return (expression instanceof Expr.Literal
+                        || expression instanceof Expr.Cast
+                        || (expression instanceof Expr.Call call && Functions.of(call).isStrict()))
+                && expression.children().stream().allMatch(child -> isStrict(child, columns));
     }
 
     List<Source> sources(Expr column) {

@@ -124,7 +124,7 @@ final class Pipeline {
     /** Tells the scans of these stages that a top-N follows, if its first key comes straight from them. */
     void offerTop(Relation.Ordering key) {
         for (KeyFlow.Target target : keyFlow.targets(key.value())) {
-            if (drafts.contains(target.scan()) && target.scan().streams()) {
+            if (drafts.contains(target.scan()) && target.scan().streams() && target.value() instanceof Column) {
                 target.scan().top = List.of(new SortKey(target.field(), key.descending(), key.nullsFirst()));
             }
         }

@@ -46,25 +46,26 @@ final class Pushdown {
             return push(filter.input(), Columns.concat(filter.conjuncts(), conjuncts));
         } else if (node instanceof Node.Compute compute) {
             return through(
-                    compute, conjuncts, Columns.mapping(compute.defined(), compute.expressions()), conjunct -> true);
+                    compute, conjuncts, Columns.mapping(compute.defined(), compute.expressions()), conjunct -> true, new BitSet());
         } else if (node instanceof Node.Join join) {
             return new JoinPushdown(this, conditions, estimator).push(join, conjuncts);
         } else if (node instanceof Node.Aggregate aggregate) {
             return aggregate(aggregate, conjuncts);
         } else if (node instanceof Node.Window window) {
             BitSet keys = exactKeys(window.partition());
-            return through(window, conjuncts, Map.of(), conjunct -> Columns.within(conjunct, keys));
+            return through(
+                    window, conjuncts, Map.of(), conjunct -> isSameInGroup(conjunct, window.partition()), keys);
         } else if (node instanceof Node.Generate generate) {
             BitSet ids = generate.input().ids();
             return through(
                     generate,
                     conjuncts,
                     Map.of(),
-                    conjunct -> Columns.within(conjunct, ids) && !Conditions.canFail(conjunct));
+                    conjunct -> Columns.within(conjunct, ids) && !Conditions.canFail(conjunct), ids);
         } else if (node instanceof Node.Union union) {
             return union(union, conjuncts);
         } else if (node instanceof Node.Recursion) {
-            return through(node, conjuncts, Map.of(), conjunct -> false);
+            return through(node, conjuncts, Map.of(), conjunct -> false, new BitSet());
         } else if (node instanceof Node.Sort sort) {
             return sort.over(push(sort.input(), conjuncts));
         } else if (node instanceof Node.Limit limit) {
@@ -73,13 +74,20 @@ final class Pushdown {
         return Node.Filter.over(node, conjuncts);
     }
 
-    /** Moves the conjuncts that may pass a node to its one input, where the definitions stand for its columns. */
-    private Node through(Node node, List<Expr> conjuncts, Map<Expr, Expr> definitions, Predicate<Expr> mayPass) {
+    /**
+     * Moves the conjuncts that may pass a node to its one input, where the definitions stand for its columns. What the
+     * others imply for the columns that have these ids goes with them.
+     */
+    private Node through(
+            Node node, List<Expr> conjuncts, Map<Expr, Expr> definitions, Predicate<Expr> mayPass, BitSet ids) {
         Division division =
                 Conditions.divide(conjuncts, conjunct -> mayPass.test(conjunct) && staysSmall(conjunct, definitions));
-        return Node.Filter.over(
-                node.map(input -> push(input, substitute(division.moved(), definitions)), UnaryOperator.identity()),
-                division.kept());
+        List<Expr> implied = Implications.forInput(division.kept(), ids, division.moved()).stream()
+                .filter(conjunct -> staysSmall(conjunct, definitions))
+                .toList();
+        estimator.countElsewhere(implied);
+        List<Expr> passing = substitute(Columns.concat(division.moved(), implied), definitions);
+        return Node.Filter.over(node.map(input -> push(input, passing), UnaryOperator.identity()), division.kept());
     }
 
     private Node aggregate(Node.Aggregate aggregate, List<Expr> conjuncts) {
@@ -96,7 +104,17 @@ final class Pushdown {
                 aggregate,
                 conjuncts,
                 Columns.mapping(aggregate.keyColumns(), aggregate.keys()),
-                conjunct -> !keys.isEmpty() && Columns.within(conjunct, keys));
+                conjunct -> !inEverySet.isEmpty() && isSameInGroup(conjunct, inEverySet),
+                keys);
+    }
+
+    private static boolean isSameInGroup(Expr conjunct, List<? extends Expr> keys) {
+        return Columns.within(conjunct, exactKeys(keys))
+                || (EqualColumns.onlyCompares(conjunct)
+                        && Columns.within(
+                                conjunct,
+                                Columns.of(
+                                        keys.stream().filter(Column.class::isInstance).toList())));
     }
 
     /** Equal doubles and intervals can be told apart, as -0.0 from 0.0, so a condition on one could split a group. */

@@ -33,7 +33,7 @@ final class StageBuilder {
                 (number, outputs) -> {
                     Subplan subplan = subplans.get(number);
                     return finish(
-                            subplan.body,
+                            subplans.narrowed(subplan),
                             outputs.stream().<Expr>map(subplan.outputs::get).toList(),
                             new Output.Broadcast());
                 },
@@ -62,14 +62,7 @@ final class StageBuilder {
         } else if (node instanceof Node.Rows rows) {
             return literalRows(rows, needed);
         } else if (node instanceof Node.Shared shared) {
-            List<Expr> columns = Columns.among(shared.columns(), needed);
-            return new Pipeline(
-                    stages,
-                    stages.readSubplan(
-                            shared.subplan().number,
-                            new Layout(shared.columns()).positions(columns),
-                            Columns.types(columns)),
-                    columns);
+            return shared(shared, needed, List.of());
         } else if (node instanceof Node.Filter filter) {
             Pipeline pipeline = beneath(filter, Columns.union(needed, Columns.of(filter.conjuncts())));
             pipeline.filter(filter.conjuncts());
@@ -94,8 +87,11 @@ final class StageBuilder {
         return new Sorting(this, needed).build((Node.Passing) node);
     }
 
-    /** Windows and joins do less work if they know what their rows must pass. */
+    /** Held rows, windows and joins take less work if they know what their rows must pass. */
     private Pipeline beneath(Node.Filter filter, BitSet needed) {
+        if (filter.input() instanceof Node.Shared shared) {
+            return shared(shared, needed, filter.conjuncts());
+        }
         if (filter.input() instanceof Node.Window window) {
             return new Sorting(this, needed).window(window, filter.conjuncts());
         }
@@ -141,11 +137,23 @@ final class StageBuilder {
         } else {
             for (Expr column : outputs) {
                 pipeline.keyFlow()
-                        .addTargets(column, List.of(new KeyFlow.Target(draft, read.position(column), rows(scan))));
+                        .addTargets(column, List.of(new KeyFlow.Target(draft, read.bind(column), rows(scan))));
             }
             pipeline.keyFlow().evaluates(filters);
         }
         return pipeline;
+    }
+
+    private Pipeline shared(Node.Shared shared, BitSet needed, List<Expr> conjuncts) {
+        Subplans.want(shared, conjuncts);
+        List<Expr> columns = Columns.among(shared.columns(), needed);
+        return new Pipeline(
+                stages,
+                stages.readSubplan(
+                        shared.subplan().number,
+                        new Layout(shared.columns()).positions(columns),
+                        Columns.types(columns)),
+                columns);
     }
 
     Pipeline literalRows(Node.Rows rows, BitSet needed) {
@@ -166,6 +174,7 @@ final class StageBuilder {
             List<Expr> passed = pipeline.layout().among(needed);
             pipeline.project(Columns.concat(passed, definitions));
             pipeline.layOut(Columns.concat(passed, defined));
+            pipeline.keyFlow().adopt(pipeline.keyFlow(), definitions, defined);
         }
         return pipeline;
     }
@@ -184,6 +193,7 @@ final class StageBuilder {
         List<DataType> types = Columns.types(recursion.columns());
         // Every column is read, in its own place.
         stages.readSubplan(recursion.start().number, Columns.range(0, types.size()), types);
+        recursion.start().wanted.add(Expr.Literal.TRUE);
         int step = finish(recursion.step(), recursion.sources(), new Output.Gather());
         return new Pipeline(
                 stages,

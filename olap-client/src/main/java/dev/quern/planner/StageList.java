@@ -76,12 +76,25 @@ final class StageList {
         return stages.size() - 1;
     }
 
-    /** Has a scan leave out the keys that a broadcast lacks, unless the broadcast has to wait for that scan. */
-    void filter(KeyFlow.Target target, KeyFlow.Source source) {
+    /**
+     * Has a scan leave out the keys that a source lacks, or those that it has, unless the source has to wait for that
+     * scan.
+     */
+    void filter(KeyFlow.Target target, boolean excludes, KeyFlow.Source source) {
         if (!needs(source.stage(), target.scan(), new BitSet())) {
+            Expr function = target.value() instanceof Expr.Column ? null : target.value();
             Columns.intern(
-                    target.scan().joinFilters, new Input.JoinFilter(target.field(), source.stage(), source.column(), null, false, null));
+                    target.scan().joinFilters,
+                    new Input.JoinFilter(target.field(), source.stage(), source.column(), function, excludes, null));
         }
+    }
+
+    /** The rounds of a recursion compute a hash output anew, and its rows need not be those that a filter saw. */
+    private List<Input.JoinFilter> safe(List<Input.JoinFilter> filters) {
+        return filters.stream()
+                .filter(filter -> stages.get(filter.buildStage()).output() instanceof Output.Broadcast
+                        || drafts.stream().noneMatch(draft -> draft.input instanceof Input.Recursion))
+                .toList();
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -114,7 +127,7 @@ final class StageList {
         Draft draft = drafts.get(stage.id());
         Input input = stage.input();
         if (input instanceof Input.Scan scan) {
-            input = scan.withJoinFilters(draft.joinFilters).withTop(draft.top);
+            input = scan.withJoinFilters(safe(draft.joinFilters)).withTop(draft.top);
         } else if (input instanceof Input.Shared shared && draft.readsSubplan) {
             input = new Input.Shared(stageOf(shared.stage()), shared.columns(), shared.types());
         } else if (input instanceof Input.Recursion rounds) {

@@ -53,9 +53,36 @@ final class Subplans {
     Subplan hold(Node body, List<Column> outputs) {
         BitSet outerIds = outerIds(body);
         Subplan subplan = new Subplan(
-                subplans.size(), outerIds.isEmpty() ? pushdown.push(body, List.of()) : body, outputs, outerIds);
+                subplans.size(), body, outerIds.isEmpty() ? pushdown.push(body, List.of()) : body, outputs, outerIds);
         subplans.add(subplan);
         return subplan;
+    }
+
+    /** Notes that a reader keeps only the rows that pass these conjuncts. */
+    static void want(Node.Shared reader, List<Expr> conjuncts) {
+        Map<Expr, Expr> outputs = Columns.mapping(reader.columns(), reader.subplan().outputs);
+        reader.subplan()
+                .wanted
+                .add(Conditions.and(conjuncts.stream()
+                        .filter(conjunct -> !Conditions.canFail(conjunct) && !readsScalar(conjunct))
+                        .map(conjunct -> Columns.replace(conjunct, outputs))
+                        .toList()));
+    }
+
+    /** Its subquery may be a later subplan, which an earlier one cannot wait for. */
+    private static boolean readsScalar(Expr expression) {
+        return expression instanceof Expr.Scalar
+                || expression.children().stream().anyMatch(Subplans::readsScalar);
+    }
+
+    /** The body without the rows that no reader wants, once all of them have been built. */
+    Node narrowed(Subplan subplan) {
+        List<Expr> wanted = List.copyOf(subplan.wanted);
+        if (wanted.isEmpty() || wanted.contains(Expr.Literal.TRUE)) {
+            return subplan.body;
+        }
+        return pushdown.push(
+                subplan.written, Conditions.split(wanted.size() == 1 ? wanted.get(0) : new Expr.Or(wanted)));
     }
 
     Reading read(Subplan subplan) {

@@ -152,7 +152,8 @@ class PlannerTest {
     @Test
     void anOrThatCanFailStillSkipsZones() {
         String query = "SELECT count(*) FROM sales WHERE (on_day = 1 AND id + 1 > 0) OR (on_day = 2 AND id + 2 < 0)";
-        assertThat(scanned(query, "100", Metric.ROWS_SCANNED)).isEqualTo(200);
+
+        assertThat(scanned(query, "100", Metric.ROWS_SCANNED)).isEqualTo(100);
     }
 
     @Test

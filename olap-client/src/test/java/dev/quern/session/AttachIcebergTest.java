@@ -20,6 +20,7 @@ import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.LocationProviders;
+import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotChanges;
@@ -28,6 +29,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.deletes.DVFileWriter;
 import org.apache.iceberg.deletes.Deletes;
 import org.apache.iceberg.encryption.EncryptedFiles;
@@ -37,11 +39,13 @@ import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.mapping.MappingUtil;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.DateTimeUtil;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AttachIcebergTest {
@@ -138,6 +142,68 @@ class AttachIcebergTest {
                 .build();
         table.newAppend().appendFile(added).commit();
         return added;
+    }
+
+    /** The files have no metrics, so only their partitions can rule them out. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "bucket|id|id = 34",
+                "bucket|id|id IN (SELECT 34::BIGINT UNION ALL SELECT 9000000000)",
+                "bucket|name|name = 'n34'",
+                "bucket|at|at = '2034-12-31 23:59:59'",
+                "truncate|id|id > 30",
+                "truncate|name|name LIKE 'n3%'",
+                "year|at|extract(year FROM at) = 2034",
+                "month|at|at >= '2034-12-31 23:59:59'",
+                "day|at|at::DATE = '2034-12-31'",
+                "hour|at|at > '2034-12-31 23:30'"
+            })
+    void partitionsOfEveryTransformPrune(String transform, String column, String condition) throws Exception {
+        Schema schema = new Schema(
+                Types.NestedField.optional(1, "id", Types.IntegerType.get()),
+                Types.NestedField.optional(2, "name", Types.StringType.get()),
+                Types.NestedField.optional(3, "at", Types.TimestampType.withoutZone()));
+        PartitionSpec.Builder by = PartitionSpec.builderFor(schema);
+        PartitionSpec spec = (switch (transform) {
+                    case "bucket" -> by.bucket(column, 1000);
+                    case "truncate" -> by.truncate(column, 2);
+                    case "year" -> by.year(column);
+                    case "month" -> by.month(column);
+                    case "day" -> by.day(column);
+                    default -> by.hour(column);
+                })
+                .build();
+        table = new BaseTable(
+                new Catalog(TableMetadata.newTableMetadata(schema, spec, "file://" + lake, Map.of())), "t");
+        for (int id : List.of(12, 34)) {
+            String at = "20%d-12-31T23:59:59".formatted(id);
+            Path file = duck.write(
+                    lake.resolve("data/" + id + ".parquet"),
+                    "SELECT %d AS id, 'n%d' AS name, TIMESTAMP '%s' AS \"at\"".formatted(id, id, at),
+                    "FIELD_IDS {id: 1, name: 2, \"at\": 3}");
+            GenericRecord row = GenericRecord.create(schema);
+            row.set(0, id);
+            row.set(1, "n" + id);
+            PartitionKey key = new PartitionKey(spec, schema);
+            row.set(2, DateTimeUtil.isoTimestampToMicros(at));
+            key.partition(row);
+            table.newAppend()
+                    .appendFile(DataFiles.builder(spec)
+                            .withPath("file:" + file)
+                            .withPartition(key)
+                            .withFileSizeInBytes(Files.size(file))
+                            .withRecordCount(1)
+                            .build())
+                    .commit();
+        }
+        attach(lake);
+
+        TestConnection.Result result = quern.run("SELECT id FROM t WHERE " + condition);
+
+        assertThat(result.rows()).containsExactly(List.of("34"));
+        assertThat(result.metrics().total(Metric.CHUNKS_SKIPPED)).isEqualTo(1);
     }
 
     private void attach(Path path) {

@@ -4,28 +4,27 @@ import dev.quern.expression.Fallibility;
 import dev.quern.join.KeyFilter;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Input;
-import dev.quern.table.IndexedZone;
-import dev.quern.table.ReadContext;
+import dev.quern.table.ValueSieve;
 import dev.quern.type.Field;
 import dev.quern.type.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Asks a zone's Bloom filters for the values that a scan's filters and join filters demand. */
-final class BloomTest {
+/** The values that a scan's filters and join filters demand, to look for in Bloom filters and hash partitions. */
+final class Demands {
     /** With more, nearly every zone would seem to have one. */
     private static final int MAX_VALUES = 256;
 
     /** Whether a zone may have what is demanded. */
     private interface Demand {
-        boolean mayBeMet(IndexedZone zone, ReadContext reads);
+        boolean mayBeMet(ValueSieve rows);
     }
 
     private final List<Field> fields;
     private final List<Demand> demands = new ArrayList<>();
 
-    BloomTest(Input.Scan scan, List<KeyFilter> keyFilters) {
+    Demands(Input.Scan scan, List<KeyFilter> keyFilters) {
         this.fields = scan.fields();
         for (Expr filter : scan.filters()) {
             if (!Fallibility.canFail(filter)) {
@@ -40,9 +39,9 @@ final class BloomTest {
         }
     }
 
-    boolean mayMatch(IndexedZone zone, ReadContext reads) {
+    boolean mayMatch(ValueSieve rows) {
         for (Demand demand : demands) {
-            if (!demand.mayBeMet(zone, reads)) {
+            if (!demand.mayBeMet(rows)) {
                 return false;
             }
         }
@@ -61,11 +60,11 @@ final class BloomTest {
         }
         List<Demand> parts = condition.children().stream().flatMap(child -> demand(child).stream()).toList();
         if (condition instanceof Expr.And && !parts.isEmpty()) {
-            return Optional.of((zone, reads) -> parts.stream().allMatch(part -> part.mayBeMet(zone, reads)));
+            return Optional.of(rows -> parts.stream().allMatch(part -> part.mayBeMet(rows)));
         }
         return parts.size() < condition.children().size()
                 ? Optional.empty()
-                : Optional.of((zone, reads) -> parts.stream().anyMatch(part -> part.mayBeMet(zone, reads)));
+                : Optional.of(rows -> parts.stream().anyMatch(part -> part.mayBeMet(rows)));
     }
 
     private Optional<Demand> equality(Expr left, Expr right) {
@@ -80,6 +79,6 @@ final class BloomTest {
             return Optional.empty();
         }
         List<Value> present = values.stream().filter(value -> !value.isNull()).toList();
-        return Optional.of((zone, reads) -> zone.mayHold(field, present, reads));
+        return Optional.of(rows -> rows.mayHold(field, present));
     }
 }
