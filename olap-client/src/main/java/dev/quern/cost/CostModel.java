@@ -6,6 +6,7 @@ import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
 import dev.quern.plan.Step;
 import dev.quern.table.TableSource;
+import dev.quern.table.Zone;
 import dev.quern.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Estimates the rows, time and spill of each stage of a plan. */
 public final class CostModel {
-    private static final double STAGE_NANOS = 60_000;
+    private static final double STAGE_NANOS = 80_000;
+    private static final double LOOKUP_NANOS = 40_000;
+    private static final double STATEMENT_PLANNING_NANOS = 300_000;
+    private static final double STAGE_PLANNING_NANOS = 120_000;
     private static final double SPILL_BYTE_NANOS = 1.5;
     private static final double USUAL_ROUNDS = 10;
 
@@ -50,7 +54,19 @@ public final class CostModel {
             stages.add(model.stage(stage.id()));
         }
         double nanos = around.rates().nanos(model.total);
-        return new JobEstimate(List.copyOf(stages), model.total, nanos, Rates.coldNanos(nanos), model.scans);
+        double mostRead = 0;
+        for (JobEstimate.Scan scan : model.scans.values()) {
+            mostRead = Math.max(mostRead, scan.rowsRead());
+        }
+        // What the first zone costs a new process is part of its start, which no thread can share.
+        double pastFirstZone = mostRead > Zone.DEFAULT_ROWS ? 1 - Zone.DEFAULT_ROWS / mostRead : 0;
+        return new JobEstimate(
+                List.copyOf(stages),
+                model.total,
+                nanos,
+                Rates.coldNanos(nanos * pastFirstZone),
+                STATEMENT_PLANNING_NANOS + STAGE_PLANNING_NANOS * stages.size(),
+                model.scans);
     }
 
     private StageEstimate stage(int id) {
@@ -64,7 +80,7 @@ public final class CostModel {
 
     private StageEstimate compute(Stage stage) {
         Work work = new Work();
-        work.add(Work.Kind.COMPUTE, STAGE_NANOS);
+        work.add(Work.Kind.COMPUTE, STAGE_NANOS + LOOKUP_NANOS * stage.buildInputs().size());
         double input = input(stage, work);
         double[] rows = flow(stage, input);
         double spilled = 0;

@@ -8,10 +8,11 @@ import java.util.Map;
  *
  * @param nanos its time on one thread of a warm process
  * @param coldNanos what this process adds to that while its code is still being compiled
+ * @param planningNanos what it takes to get from the text to such a plan
  * @param scans by stage
  */
 public record JobEstimate(
-        List<StageEstimate> stages, Work work, double nanos, double coldNanos, Map<Integer, Scan> scans) {
+        List<StageEstimate> stages, Work work, double nanos, double coldNanos, double planningNanos, Map<Integer, Scan> scans) {
     private static final double MIN_LESSON_NANOS = 2e6;
 
     /** Two threads do this much of twice the work. */
@@ -29,10 +30,10 @@ public record JobEstimate(
      *
      * @param savedNanos the time that its resident columns save
      */
-    public record Scan(Home home, long splits, long bytes, double savedNanos) {}
+    public record Scan(Home home, long splits, long bytes, double rowsRead, double savedNanos) {}
 
     public double serialNanos() {
-        return nanos + coldNanos;
+        return planningNanos + nanos + coldNanos;
     }
 
     static double speedUp(int threads) {
@@ -46,7 +47,7 @@ public record JobEstimate(
      */
     public void ranLocally(long elapsedNanos, int threads, boolean typical, Rates rates) {
         Rates.warm(elapsedNanos);
-        if (typical && nanos >= MIN_LESSON_NANOS && coldNanos <= nanos / 4) {
+        if (typical && nanos >= MIN_LESSON_NANOS && Rates.coldNanos(nanos) <= nanos / 4) {
             rates.learn(work, Math.max(1, (double) elapsedNanos * speedUp(threads) - coldNanos));
         }
     }

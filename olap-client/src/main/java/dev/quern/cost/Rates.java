@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -86,8 +87,9 @@ public final class Rates {
             lessons[i] += share;
         }
         factors = next;
-        if (++unsaved >= LESSONS_PER_SAVE) {
-            save();
+        if (++unsaved == LESSONS_PER_SAVE) {
+            // Off the statement's path.
+            CompletableFuture.runAsync(this::save);
         }
     }
 

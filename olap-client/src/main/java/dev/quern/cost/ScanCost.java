@@ -25,15 +25,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The work of one scan: reading what is not resident, testing the rows that pruning leaves, and fetching those that pass. */
 final class ScanCost {
-    private static final double FIRST_TEST = 0.45;
-    private static final double KEY_TEST = 0.8;
-    private static final double FETCH_IN_TURN = 0.6;
+    private static final double FIRST_TEST = 0.4;
+    private static final double KEY_TEST = 1.3;
+    private static final double ADD_KEY = 6;
+    private static final double FETCH_IN_TURN = 0.8;
 
     /** For a value whose neighbours are not wanted. */
-    private static final double FETCH_ALONE = 5;
+    private static final double FETCH_ALONE = 7;
 
-    private static final double DECODE_VALUE = 0.35;
-    private static final double DECODE_BYTE = 0.2;
+    private static final double DECODE_VALUE = 0.5;
+    private static final double DECODE_BYTE = 0.25;
     private static final double DECODE_TEXT_BYTE = 0.8;
     private static final double REMOTE_SLOWDOWN = 2;
     private static final double PARSE_BYTE = 4;
@@ -55,6 +56,9 @@ final class ScanCost {
 
     /** What reading the resident columns would cost. */
     private final Work saved = new Work();
+
+    private double keyCount;
+    private double rowsRead;
 
     private record Test(BitSet fields, double nanos, double share) {}
 
@@ -103,12 +107,13 @@ final class ScanCost {
         double count = keys == null ? builtRows : (double) keys.count();
         BitSet fields = new BitSet();
         fields.set(filter.field());
+        keyCount += count;
         double present = Math.min(1, count / values(field));
         if (filter.key() != null) {
             // Many values of the field may share a key, and nothing says how many.
             present = keys == null ? Math.max(present, UNKNOWN_SHARE) : 1;
         }
-        tests.add(new Test(fields, KEY_TEST, filter.excludes() ? Math.max(1 - present, UNKNOWN_SHARE) : present));
+        tests.add(new Test(fields, values(field) <= FEW_VALUES ? FIRST_TEST : KEY_TEST, filter.excludes() ? Math.max(1 - present, UNKNOWN_SHARE) : present));
     }
 
     /** The rows that pass all filters and join filters. */
@@ -126,6 +131,7 @@ final class ScanCost {
      * @return the rows that it passes on
      */
     double addTo(Work work, double wanted, double top) {
+        work.add(Work.Kind.COMPUTE, keyCount * ADD_KEY);
         double left = survey.rows();
         double passing = passingRows();
         if (left == 0) {
@@ -140,6 +146,7 @@ final class ScanCost {
         Survey.Sample sample = survey.sample();
         double zoneRows = sample == null ? Batch.DEFAULT_ROWS : sample.zone().rowCount();
         double rows = Math.min(left, Math.max(left * read, zoneRows));
+        rowsRead = rows;
         double returned = rows * passing / left * contending;
 
         // Pruning has done part of the tests' work, so each keeps more of what is read than of the table.
@@ -162,7 +169,8 @@ final class ScanCost {
         }
         for (int field : scan.outputs()) {
             work.add(Work.Kind.COMPUTE, fetching(returned, rows));
-            needed[field] = Math.max(needed[field], returned);
+            // After its first zone, a top-N lets few rows through.
+            needed[field] = Math.max(needed[field], Math.min(returned, 3 * top));
         }
         addReading(work, sample, needed, rows, rows / left);
         return returned;
@@ -179,22 +187,40 @@ final class ScanCost {
             return;
         }
         boolean remote = home() == JobEstimate.Home.CLUSTER;
+        Work.Kind kind = remote ? Work.Kind.FETCH : Work.Kind.READ;
+        List<Zone> zones = sample == null || !options.columnCache() ? List.of() : survey.neighbours(sample);
         for (int i = 0; i < needed.length && sample != null; i++) {
             Field field = scan.fields().get(i);
             if (Input.Scan.isStored(field)) {
                 Zone zone = sample.zone();
-                double bytes = Math.max(0, (double) zone.decodedBytes(List.of(field)) / Math.max(1, zone.rowCount()) - Long.BYTES);
-                double decoded = options.lateMaterialization() && !options.columnCache() ? Math.min(rows, needed[i] * PAGE_ROWS) : rows;
-                double nanos = decoded * (DECODE_VALUE + bytes * (StepCosts.isText(field.type()) ? DECODE_TEXT_BYTE : DECODE_BYTE));
-                boolean resident = options.columnCache() && around.store().isResident(zone, field);
-                (resident ? saved : work).add(remote ? Work.Kind.FETCH : Work.Kind.READ, remote ? nanos * REMOTE_SLOWDOWN : nanos);
+                // The cache takes a zone's column whole.
+                double unit = options.columnCache() ? zone.rowCount() : Math.min(zone.rowCount(), PAGE_ROWS);
+                double touched = options.lateMaterialization() && needed[i] < rows ? -Math.expm1(-needed[i] * unit / rows) : 1;
+                double resident = Math.min(touched, residentShare(zones, field));
+                double nanos = rows * decoding(zone, field) * (remote ? REMOTE_SLOWDOWN : 1);
+                work.add(kind, nanos * (touched - resident));
+                saved.add(kind, nanos * resident);
             }
         }
     }
 
+    /** For each row. */
+    private static double decoding(Zone zone, Field field) {
+        double bytes = Math.max(0, (double) zone.decodedBytes(List.of(field)) / Math.max(1, zone.rowCount()) - Long.BYTES);
+        return DECODE_VALUE + bytes * (StepCosts.isText(field.type()) ? DECODE_TEXT_BYTE : DECODE_BYTE);
+    }
+
+    private double residentShare(List<Zone> zones, Field field) {
+        double resident = 0;
+        for (Zone zone : zones) {
+            resident += around.store().isResident(zone, field) ? 1 : 0;
+        }
+        return resident / Math.max(1, zones.size());
+    }
+
     /** After {@link #addTo}. */
     JobEstimate.Scan summary() {
-        return new JobEstimate.Scan(home(), survey.splits(), survey.splitBytes(), around.rates().nanos(saved));
+        return new JobEstimate.Scan(home(), survey.splits(), survey.splitBytes(), rowsRead, around.rates().nanos(saved));
     }
 
     private JobEstimate.Home home() {

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class Survey {
     private static final int MAX_SPLITS = 512;
     private static final int MAX_ZONES = 32;
+    private static final int MAX_NEIGHBOURS = 8;
 
     private final Input.Scan scan;
     private final TableSource source;
@@ -127,6 +128,18 @@ final class Survey {
             }
         }
         return null;
+    }
+
+    /** A few zones of the sample's chunk that will be read. */
+    List<Zone> neighbours(Sample sample) {
+        List<Zone> found = new ArrayList<>();
+        List<Zone> zones = zones(sample.split());
+        for (int i = 0; i < zones.size(); i += 1 + zones.size() / MAX_NEIGHBOURS) {
+            if (passes(zones.get(i))) {
+                found.add(zones.get(i));
+            }
+        }
+        return found.isEmpty() ? List.of(sample.zone()) : found;
     }
 
     /** The share of a field's range that one zone covers: near 0 if the rows are in its order, and 1 if they are in none. */

@@ -45,7 +45,8 @@ class ChooserTest {
                 new Work(),
                 (double) nanos,
                 0,
-                Map.of(0, new JobEstimate.Scan(home, CHUNKS, CHUNKS * 64_000_000, 0)));
+                0,
+                Map.of(0, new JobEstimate.Scan(home, CHUNKS, CHUNKS * 64_000_000, 1e9, 0)));
         Parallelism policy = new Parallelism(Parallelism.Place.AUTO, false, 1, Duration.ofMillis(10), limit, limit, 64, 64, ParallelHint.NONE);
         ChunkStore store = new ChunkStore(new MemoryBudget(1 << 20), () -> {
             throw new AssertionError("Hadoop was loaded");
