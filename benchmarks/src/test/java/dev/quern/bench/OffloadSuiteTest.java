@@ -58,6 +58,19 @@ class OffloadSuiteTest {
     }
 
     @Test
+    void onAClusterTheTimedJobsAreOneOfTheFixedWays() throws IOException, SQLException {
+        Query query = SsbSuite.WORKLOAD.queries().get(0);
+        Report report = new Report();
+        try (OpenData data = new OpenData(SsbSuite.WORKLOAD.dataset(new Scale(0.002), bench()))) {
+            Trial trial = new Trial(query, data.duckDb().client().run(query.text().sql(Dataset.OWN_FORMAT, 0)), line -> {});
+            trial.add(Trial.Figure.JOB_TIME, 8_000);
+            Choices.besideJobs(new ClusterTables(data.engine(), Dataset.QUERN), List.of(trial), bench(), report);
+        }
+
+        assertThat(report.markdown()).containsPattern("\\| Q1.1 \\|.*\\| 8000.0 \\|.*\\| local, \\d+ \\|");
+    }
+
+    @Test
     void aChoiceMayLoseFifteenPercentOrTwoMilliseconds() {
         assertThat(choice(1, 114, 200, 100).isWellChosen()).isTrue();
         assertThat(choice(1, 116, 200, 100).isWellChosen()).isFalse();
