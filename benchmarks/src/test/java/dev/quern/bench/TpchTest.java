@@ -50,10 +50,11 @@ class TpchTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "runner=local",
+                "runner=local parallel_min_time_threshold=0",
+                "parallel_min_time_threshold=1h",
                 "zone_rows=1000 chunk_bytes=200kB batch_rows=37 parallel_degree_policy=manual parallel_degree=3",
                 "column_cache=off storage_index=off join_filter=off late_materialization=off",
-                "spill_bytes=1 broadcast_bytes=1",
+                "spill_bytes=1 broadcast_bytes=1 parallel_min_time_threshold=0",
                 "runner=hadoop chunk_bytes=1MB"
             })
     void everyQueryGivesThePublishedAnswer(String configuration, @TempDir Path warehouse) {

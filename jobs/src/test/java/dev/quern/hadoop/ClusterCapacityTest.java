@@ -3,13 +3,25 @@ package dev.quern.hadoop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.ipc.Server;
+import org.apache.hadoop.yarn.api.ApplicationClientProtocol;
+import org.apache.hadoop.yarn.api.protocolrecords.GetClusterNodesResponse;
+import org.apache.hadoop.yarn.api.protocolrecords.GetQueueInfoResponse;
+import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.api.records.NodeReport;
+import org.apache.hadoop.yarn.api.records.QueueInfo;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.ipc.YarnRPC;
+import org.apache.hadoop.yarn.util.Records;
 import org.junit.jupiter.api.Test;
 
 class ClusterCapacityTest {
@@ -28,6 +40,35 @@ class ClusterCapacityTest {
     @Test
     void bladesOnTheClientsMachineHaveOnlyItsCores() {
         assertThat(ClusterCapacity.of(nodes(3, 65536, 8, true), 1, 2048, 2, 1536, 2)).isEqualTo(new ClusterCapacity(12, 2));
+    }
+
+    @Test
+    void asksTheResourceManagerWhatIsFreeInTheQueue() {
+        QueueInfo queue = Records.newRecord(QueueInfo.class);
+        queue.setMaximumCapacity(0.5f);
+        NodeReport node = Records.newRecord(NodeReport.class);
+        node.setNodeId(NodeId.newInstance("127.0.0.1", 1));
+        node.setCapability(Resource.newInstance(65536, 20));
+        node.setUsed(Resource.newInstance(2048, 4));
+        GetQueueInfoResponse queues = Records.newRecord(GetQueueInfoResponse.class);
+        queues.setQueueInfo(queue);
+        Object manager = Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {ApplicationClientProtocol.class},
+                (proxy, method, arguments) -> method.getName().equals("getQueueInfo") ? queues : GetClusterNodesResponse.newInstance(List.of(node)));
+        Configuration site = new Configuration();
+        Server server = YarnRPC.create(site)
+                .getServer(ApplicationClientProtocol.class, manager, new InetSocketAddress("127.0.0.1", 0), site, null, 1);
+        server.start();
+        try {
+            assertThat(ClusterCapacity.ask(site, yarnAt(server.getPort()), 2).slots()).isEqualTo(4);
+        } finally {
+            server.stop();
+        }
+    }
+
+    private static Map<String, String> yarnAt(int port) {
+        return Map.of("mapreduce.framework.name", "yarn", "yarn.resourcemanager.address", "127.0.0.1:" + port);
     }
 
     @Test
@@ -50,9 +91,8 @@ class ClusterCapacityTest {
                         }
                     })
                     .start();
-            Map<String, String> properties = Map.of(
-                    "mapreduce.framework.name", "yarn", "yarn.resourcemanager.address", "127.0.0.1:" + manager.getLocalPort());
-            assertThat(ClusterCapacity.ask(new Configuration(), properties, 2)).isEqualTo(ClusterCapacity.NONE);
+            
+            assertThat(ClusterCapacity.ask(new Configuration(), yarnAt(manager.getLocalPort()), 2)).isEqualTo(ClusterCapacity.NONE);
             assertThat(calls.get()).isPositive();
         }
     }

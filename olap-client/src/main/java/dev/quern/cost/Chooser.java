@@ -42,11 +42,6 @@ public final class Chooser {
         return serialNanos < threshold ? policy.leastComputed() : (int) Math.min(Integer.MAX_VALUE, 2 * serialNanos / threshold);
     }
 
-    /** Whether the job might run on several threads or on the cluster. */
-    public boolean mayBeParallel(JobPlan plan, JobEstimate estimate) {
-        return degree(estimate) > 1 || (mayMove(plan, estimate) && estimate.serialNanos() > around.rates().nanos(ClusterCost.startOf(1)));
-    }
-
     private int degree(JobEstimate estimate) {
         return Math.min(wanted(estimate.serialNanos()), policy.mostThreads());
     }

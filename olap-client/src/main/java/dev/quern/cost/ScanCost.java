@@ -132,7 +132,8 @@ final class ScanCost {
      */
     double addTo(Work work, double wanted, double top) {
         work.add(Work.Kind.COMPUTE, keyCount * ADD_KEY);
-        double left = survey.rows();
+        // The rows of input files are a guess, but their bytes will be read.
+        double left = Math.max(survey.rows(), source instanceof TableSnapshot ? 0 : (double) survey.splits());
         double passing = passingRows();
         if (left == 0) {
             return 0;

@@ -41,16 +41,14 @@ public final class Planner {
         boolean serial = !chooser.needsExchanges(largestSourceRows);
         StageList.Built built = shapes.build(options, serial);
         JobEstimate estimate = estimate(built, around);
-        if (serial && chooser.mayBeParallel(built.plan(), estimate)) {
-            StageList.Built parallel = shapes.build(options, false);
-            JobEstimate ofParallel = estimate(parallel, around);
-            if (chooser.mayBeParallel(parallel.plan(), ofParallel)) {
-                serial = false;
-                built = parallel;
-                estimate = ofParallel;
-            }
-        }
         Decision decision = chooser.choose(built.plan(), estimate);
+        // A plan without exchanges is right only on one thread of this process.
+        if (serial && (decision.degree() > 1 || decision.onHadoop())) {
+            serial = false;
+            built = shapes.build(options, false);
+            estimate = estimate(built, around);
+            decision = chooser.choose(built.plan(), estimate);
+        }
         if (decision.onHadoop() && !options.forTasks().equals(options)) {
             built = shapes.build(options.forTasks(), false);
             estimate = estimate(built, around);

@@ -5,15 +5,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.statement.Outcome;
 import dev.quern.type.DataType;
+import dev.quern.type.Value;
 import dev.quern.vector.Batch;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -174,6 +178,34 @@ class ParallelismTest {
             release.complete(null);
         }
         assertThat(holder.get(30, TimeUnit.SECONDS).rowCount()).isEqualTo(1000);
+    }
+
+    @Test
+    void aSerialStatementThatProvesLongTakesHelpers() {
+        String sql = "SELECT id FROM sales WHERE day < 100";
+        session.runScript("SET parallel_degree_limit = 2; SET parallel_min_time_threshold = '50ms'");
+        assertThat(plan(sql)).endsWith("is 1 because of parallel threshold");
+        List<Long> ids = new ArrayList<>();
+        session.engine().connect().executeScript("SET parallel_degree_limit = 2; SET parallel_min_time_threshold = '50ms';" + sql, new ResultHandler() {
+            @Override
+            public void columns(List<String> names, List<DataType> types) {}
+
+            @Override
+            public void batch(Batch batch) {
+                for (int tries = 0; ids.isEmpty() && tries < 1000 && !hasWidened(); tries++) {
+                    LockSupport.parkNanos(20_000_000);
+                }
+                for (int row = 0; row < batch.rowCount(); row++) {
+                    ids.add(((Value.OfLong) batch.column(0).value(row)).value());
+                }
+            }
+        });
+        assertThat(hasWidened()).isTrue();
+        assertThat(ids).isEqualTo(LongStream.range(0, 100_000).boxed().toList());
+    }
+
+    private static boolean hasWidened() {
+        return !session.column("SELECT /*+ NO_PARALLEL */ 1 FROM sys.queries WHERE dop = 2 AND text LIKE 'SELECT id FROM sales%'").isEmpty();
     }
 
     @Test
