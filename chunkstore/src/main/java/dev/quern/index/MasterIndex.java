@@ -2,7 +2,6 @@ package dev.quern.index;
 
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.Field;
-import dev.quern.type.Value;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -15,9 +14,6 @@ import java.util.function.Function;
 /** The chunks of one snapshot, with their bounds and totals. Immutable. */
 public final class MasterIndex {
     public static final MasterIndex EMPTY = new MasterIndex(List.of(), Map.of());
-
-    /** The bounds of no rows at all. */
-    private static final ColumnBounds NOTHING = new ColumnBounds(Value.NULL, Value.NULL, false, false);
 
     private final List<Field> fields;
     private final Map<Integer, Integer> columnsById = new HashMap<>();
@@ -72,7 +68,7 @@ public final class MasterIndex {
     private static List<ColumnBounds> union(List<Field> fields, List<PackedBounds> parts) {
         List<ColumnBounds> columns = new ArrayList<>(fields.size());
         for (int column = 0; column < fields.size(); column++) {
-            ColumnBounds all = NOTHING;
+            ColumnBounds all = ColumnBounds.NO_ROWS;
             for (PackedBounds part : parts) {
                 all = all.union(part.unpack(column, fields.get(column).type().physical()));
             }

@@ -12,6 +12,9 @@ public record ColumnBounds(Value lower, Value upper, boolean mayHaveNulls, boole
     public static final ColumnBounds UNKNOWN = new ColumnBounds(Value.NULL, Value.NULL, true, true);
     public static final ColumnBounds ALL_NULL = new ColumnBounds(Value.NULL, Value.NULL, true, false);
 
+    /** Those of no rows at all. */
+    public static final ColumnBounds NO_ROWS = new ColumnBounds(Value.NULL, Value.NULL, false, false);
+
     /** Bounds that hold for the rows of both. */
     public ColumnBounds union(ColumnBounds other) {
         boolean nulls = mayHaveNulls || other.mayHaveNulls;

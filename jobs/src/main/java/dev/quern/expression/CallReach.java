@@ -121,7 +121,7 @@ final class CallReach implements Reach.Finder {
             columns[i] = VectorBuilder.vectorOf(call.children().get(i).type().physical(), values);
         }
         Vector results = evaluator().evaluate(Batch.of(corners, columns));
-        ColumnBounds all = Reach.NOTHING;
+        ColumnBounds all = ColumnBounds.NO_ROWS;
         for (int corner = 0; corner < corners; corner++) {
             all = all.union(Reach.only(results.value(corner)));
         }

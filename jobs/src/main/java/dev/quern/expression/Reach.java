@@ -11,9 +11,6 @@ import java.util.function.IntFunction;
  * @param bounds of the rows for which it does not fail
  */
 record Reach(ColumnBounds bounds, boolean mayFail) {
-    /** The bounds of no rows at all. */
-    static final ColumnBounds NOTHING = new ColumnBounds(Value.NULL, Value.NULL, false, false);
-
     private static final Value NO = Expr.Literal.FALSE.value();
     private static final Value YES = Expr.Literal.TRUE.value();
 

@@ -76,7 +76,7 @@ final class Reaches {
     }
 
     private static Reach choice(List<Reach.Finder> children, IntFunction<ColumnBounds> columns) {
-        ColumnBounds all = Reach.NOTHING;
+        ColumnBounds all = ColumnBounds.NO_ROWS;
         boolean mayFail = false;
         boolean reached = true;
         for (int i = 0; reached; i += 2) {
@@ -96,7 +96,7 @@ final class Reaches {
     }
 
     private static Reach coalesce(List<Reach.Finder> children, IntFunction<ColumnBounds> columns) {
-        ColumnBounds all = Reach.NOTHING;
+        ColumnBounds all = ColumnBounds.NO_ROWS;
         boolean mayFail = false;
         boolean reached = true;
         for (int i = 0; i < children.size() && reached; i++) {

@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  * key that is there, and never has NULL. Immutable.
  */
 final class KeySet {
-    static final ColumnBounds NO_KEYS = new ColumnBounds(Value.NULL, Value.NULL, false, false);
-
     private static final long MAX_BITS = 1L << 30;
 
     /** A bitmap this small beats a Bloom filter, however few keys it holds. */
@@ -61,7 +59,7 @@ final class KeySet {
 
     static KeySet of(List<Batch> build, long rows, int column, DataType type, MemoryAccount memory) {
         VectorScratch flattened = new VectorScratch();
-        ColumnBounds extent = NO_KEYS;
+        ColumnBounds extent = ColumnBounds.NO_ROWS;
         for (Batch batch : build) {
             extent = extent.union(extentOf(flattened.flatten(batch.column(column))));
         }
@@ -98,7 +96,7 @@ final class KeySet {
         if (keys instanceof LongVector longs) {
             LongRange range = LongRange.of(longs);
             return range.width() == 0
-                    ? NO_KEYS
+                    ? ColumnBounds.NO_ROWS
                     : new ColumnBounds(Value.of(range.low()), Value.of(range.high()), false, true);
         }
         int low = -1;
@@ -109,7 +107,7 @@ final class KeySet {
                 high = high < 0 || keys.compare(row, keys, high) > 0 ? row : high;
             }
         }
-        return low < 0 ? NO_KEYS : new ColumnBounds(keys.value(low), keys.value(high), false, true);
+        return low < 0 ? ColumnBounds.NO_ROWS : new ColumnBounds(keys.value(low), keys.value(high), false, true);
     }
 
     /** Of bounds on longs. */

@@ -28,7 +28,7 @@ public final class KeySummary {
     private final long[] wrapped;
     private final VectorScratch flattened = new VectorScratch();
     private final KeyHasher hasher = new KeyHasher();
-    private ColumnBounds extent = KeySet.NO_KEYS;
+    private ColumnBounds extent = ColumnBounds.NO_ROWS;
     private long rows;
 
     /** Each array holds the index and the value of every word that is not zero. */

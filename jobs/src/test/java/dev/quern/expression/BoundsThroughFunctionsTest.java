@@ -80,7 +80,7 @@ class BoundsThroughFunctionsTest {
     /** Returns 1 if the bounds said anything. */
     private int check(Expr expr, DataType type, List<Value> values) {
         QueryContext context = new QueryContext(zone, 0, 0);
-        ColumnBounds bounds = loosened(values.stream().map(Reach::only).reduce(Reach.NOTHING, ColumnBounds::union));
+        ColumnBounds bounds = loosened(values.stream().map(Reach::only).reduce(ColumnBounds.NO_ROWS, ColumnBounds::union));
         Reach reach = Reaches.of(expr, context).within(column -> bounds);
         Evaluator evaluator = Evaluator.of(expr, context);
         for (Value value : values) {
