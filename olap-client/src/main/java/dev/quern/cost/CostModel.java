@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** Estimates the rows, time and spill of each stage of a plan. */
 public final class CostModel {
     private static final double STAGE_NANOS = 80_000;
-    private static final double LOOKUP_NANOS = 40_000;
-    private static final double STATEMENT_PLANNING_NANOS = 300_000;
-    private static final double STAGE_PLANNING_NANOS = 120_000;
+    private static final double LOOKUP_NANOS = 120_000;
+    private static final double STATEMENT_PLANNING_NANOS = 450_000;
+    private static final double STAGE_PLANNING_NANOS = 170_000;
     private static final double SPILL_BYTE_NANOS = 1.5;
     private static final double USUAL_ROUNDS = 10;
 

@@ -10,7 +10,7 @@ import java.util.List;
 
 /** The built-in rates of expressions and operators, in nanoseconds on one thread. */
 final class StepCosts {
-    private static final double TEXT_CALL = 20;
+    private static final double TEXT_CALL = 35;
     private static final double TEXT_COMPARISON = 4;
     private static final double CALL = 1.5;
     private static final double TEST = 0.6;
