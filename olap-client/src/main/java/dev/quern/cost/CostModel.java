@@ -101,7 +101,7 @@ public final class CostModel {
             spilled += stage.output() instanceof Output.Gather ? 0 : Math.max(0, emitted * StepCosts.rowBytes(types) - room(2));
         }
         work.add(Work.Kind.COMPUTE, spilled * SPILL_BYTE_NANOS);
-        total.add(work, 1);
+        total.add(work);
         return new StageEstimate(whole(input), List.copyOf(stepRows), Math.round(around.rates().nanos(work)), Math.round(spilled));
     }
 

@@ -69,6 +69,11 @@ public final class Rates {
         return coldness * Math.min(MAX_COLD_NANOS, warmNanos * (COLD_SLOWDOWN - 1));
     }
 
+    /** The most that it adds to any job. */
+    public static long mostColdNanos() {
+        return Math.round(coldNanos(Double.POSITIVE_INFINITY));
+    }
+
     static void warm(long nanos) {
         PROCESS_NANOS.addAndGet(nanos);
     }

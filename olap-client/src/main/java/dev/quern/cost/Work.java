@@ -22,9 +22,9 @@ public final class Work {
         nanos[kind.ordinal()] += more;
     }
 
-    void add(Work other, double times) {
+    void add(Work other) {
         for (int i = 0; i < nanos.length; i++) {
-            nanos[i] += other.nanos[i] * times;
+            nanos[i] += other.nanos[i];
         }
     }
 

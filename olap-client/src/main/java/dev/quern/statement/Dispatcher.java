@@ -2,6 +2,7 @@ package dev.quern.statement;
 
 import dev.quern.cost.Decision;
 import dev.quern.cost.Parallelism;
+import dev.quern.cost.Rates;
 import dev.quern.cost.Surroundings;
 import dev.quern.cost.WorkerQueue;
 import dev.quern.memory.MemoryAccount;
@@ -121,7 +122,7 @@ public final class Dispatcher implements AutoCloseable {
         try {
             T result = threads == degree
                     ? job.get()
-                    : new LateHelpers(patienceNanos, () -> widen(threads, used)).around(job);
+                    : new LateHelpers(patienceNanos + Rates.mostColdNanos(), () -> widen(threads, used)).around(job);
             long elapsed = System.nanoTime() - start;
             boolean alone = typical && machine.begun.get() == number && consumerNanos.get() < elapsed / 4;
             planned.estimate().ranLocally(elapsed - consumerNanos.get(), used.get(), alone, machine.rates());
