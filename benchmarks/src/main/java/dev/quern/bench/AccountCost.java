@@ -1,6 +1,7 @@
 package dev.quern.bench;
 
 import dev.quern.session.Engine;
+import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.stream.IntStream;
 
 /**
  * Short queries on an engine that keeps the account, beside one that does not. A second engine without it shows how far
- * apart two equal ones come out.
+ * apart two equal ones come out, and the target counts as met only if that is less than its limit.
  */
 final class AccountCost {
     private static final double MOST_COST = 0.02;
@@ -40,7 +41,9 @@ final class AccountCost {
                 };
                 // Only here does DuckDB take part, since whoever followed it would find the processor's caches cold.
                 new Race(queries, 0, Math.min(VARIANTS, race.warmup() + race.runs()), line -> {})
-                        .run(kept.duckDb(), contenders[1]);
+                        .run(kept.duckDb(), contenders[0], contenders[1], contenders[2]);
+                // Settles every engine's columns in the old generation.
+                ManagementFactory.getMemoryMXBean().gc();
                 long before = Machine.processorNanos(WRITER);
                 openings.add(race.run(contenders));
                 backgroundNanos += Machine.processorNanos(WRITER) - before;
@@ -52,20 +55,23 @@ final class AccountCost {
                 .toList();
         double without = times.get(0).geometricMean();
         double with = times.get(1).geometricMean();
+        double noise = times.get(2).geometricMean() / without - 1;
+        boolean steady = Math.abs(noise) < MOST_COST;
         long statements = (long) OPENINGS * queries.size() * (race.warmup() + race.runs());
         report.limit(
                 "Keeping the account, " + title + ", resident",
                 "an engine that keeps none",
                 Report.format(
-                        "%+.1f%% (%.3f ms against %.3f ms; two engines without it differ by %+.1f%%; its own thread"
+                        "%+.1f%% (%.3f ms against %.3f ms; two engines without it differ by %+.1f%%%s; its own thread"
                                 + " works %.3f ms a statement)",
                         100 * (with / without - 1),
                         with,
                         without,
-                        100 * (times.get(2).geometricMean() / without - 1),
+                        100 * noise,
+                        steady ? "" : ", too much to tell",
                         backgroundNanos / 1e6 / statements),
                 Report.format("under %.0f%%", 100 * MOST_COST),
-                with < (1 + MOST_COST) * without);
+                steady && with < (1 + MOST_COST) * without);
     }
 
     private static Contender serial(String name, Engine engine) {
