@@ -113,6 +113,11 @@ public final class ChunkSplit implements Split {
         return column >= 0 && IntStream.range(0, footer.rowGroups()).noneMatch(zone -> footer.hasBloomFilter(zone, column));
     }
 
+    /** False where only another program's manifest says how many rows it has. */
+    public boolean isCounted() {
+        return foreign == null || foreign.modified() != ForeignPart.UNLISTED;
+    }
+
     public long liveRows() {
         return rowCount() - ghostRows();
     }

@@ -6,6 +6,7 @@ import dev.quern.plan.Expr;
 import dev.quern.plan.Input;
 import dev.quern.sql.Relation;
 import dev.quern.sql.Relation.Measure;
+import dev.quern.table.ChunkSplit;
 import dev.quern.table.TableSnapshot;
 import java.util.Collections;
 import java.util.List;
@@ -27,8 +28,9 @@ final class IndexCount {
                 && node.keys().isEmpty()
                 && input instanceof Node.Scan scan
                 && scan.filters().isEmpty()
-                && scan.table().source() instanceof TableSnapshot
-                && measures.stream().allMatch(measure -> countsEveryRow(measure, scan)))) {
+                && scan.table().source() instanceof TableSnapshot snapshot
+ && snapshot.splits().stream().allMatch(ChunkSplit::isCounted)
+ && measures.stream().allMatch(measure -> countsEveryRow(measure, scan)))) {
             return Optional.empty();
         }
         Relation.Scan table = scan.table();
