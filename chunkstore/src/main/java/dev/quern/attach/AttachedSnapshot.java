@@ -34,7 +34,8 @@ final class AttachedSnapshot implements TableSnapshot {
     private final List<ChunkSplit> splits;
 
     /** A part of a file, which does the work of a chunk. The bounds parallel the table's fields. */
-    record Part(String location, long bytes, long rows, PackedBounds bounds, ForeignPart foreign, ForeignBuckets buckets) {}
+    record Part(
+            String location, long bytes, long rows, PackedBounds bounds, ForeignPart foreign, ForeignBuckets buckets) {}
 
     private record HashPartition(String folder, ForeignBuckets buckets) implements ValueSieve {
         @Override
@@ -64,8 +65,8 @@ final class AttachedSnapshot implements TableSnapshot {
             // Hive and Iceberg both keep each partition in a folder named for its values.
             String named = folder.indexOf('=', folder.lastIndexOf('/')) < 0 ? "" : folder;
             Object partition = part.buckets.buckets().isEmpty() ? named : new HashPartition(named, part.buckets);
-            entries.add(
-                    new ChunkEntry(part.location, part.location, part.bytes, part.rows, firstRow, part.bounds, partition));
+            entries.add(new ChunkEntry(
+                    part.location, part.location, part.bytes, part.rows, firstRow, part.bounds, partition));
             firstRow += part.rows;
             folders.add(folder);
         }

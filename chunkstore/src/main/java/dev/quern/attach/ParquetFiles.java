@@ -155,7 +155,12 @@ final class ParquetFiles {
                         List.of(),
                         List.copyOf(constants.values()));
                 parts.add(new AttachedSnapshot.Part(
-                        version.location(), run.bytes(), run.rows(), new PackedBounds(bounds), foreign, ForeignBuckets.NONE));
+                        version.location(),
+                        run.bytes(),
+                        run.rows(),
+                        new PackedBounds(bounds),
+                        foreign,
+                        ForeignBuckets.NONE));
             }
         }
     }

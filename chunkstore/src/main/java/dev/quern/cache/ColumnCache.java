@@ -21,7 +21,7 @@ public final class ColumnCache {
 
     private record IndexKey(String file, int column, DataType type) {}
 
- public ColumnCache(MemoryBudget budget) {
+    public ColumnCache(MemoryBudget budget) {
         this.budget = budget;
         this.entries = new LruMap(budget);
         budget.addReclaimer(entries);

@@ -46,10 +46,13 @@ public final class FetchedRanges implements AutoCloseable {
 
     /** Starts to fetch those of the ranges that are new, as far as there is memory for them. */
     public void request(List<ByteRange> ranges) {
-        List<ByteRange> missing = ranges.stream().filter(range -> range.length() > 0 && !overlapsPiece(range)).toList();
+        List<ByteRange> missing = ranges.stream()
+                .filter(range -> range.length() > 0 && !overlapsPiece(range))
+                .toList();
         for (ByteRange range : ByteRange.coalesce(missing, MAX_GAP, MAX_JOINED)) {
             if (!pieces.containsKey(range.offset()) && memory.tryReserve(range.length())) {
-                pieces.put(range.offset(), new Piece(range, CompletableFuture.supplyAsync(() -> fetch(range), readers)));
+                pieces.put(
+                        range.offset(), new Piece(range, CompletableFuture.supplyAsync(() -> fetch(range), readers)));
             }
         }
     }
@@ -103,7 +106,8 @@ public final class FetchedRanges implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        pieces.values().forEach(piece -> piece.bytes.handle((bytes, failure) -> true).join());
+        pieces.values()
+                .forEach(piece -> piece.bytes.handle((bytes, failure) -> true).join());
         pieces.clear();
         memory.close();
         try {

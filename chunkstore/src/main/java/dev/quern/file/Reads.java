@@ -45,7 +45,8 @@ public final class Reads {
         }
     }
 
-    public void read(String location, Opener file, long position, byte[] target, int offset, int length) throws IOException {
+    public void read(String location, Opener file, long position, byte[] target, int offset, int length)
+            throws IOException {
         FetchedRanges ready = fetched != null && fetched.location().equals(location) ? fetched : null;
         for (int done = 0; done < length; ) {
             int count = ready == null ? 0 : ready.copy(position + done, target, offset + done, length - done);
@@ -57,7 +58,8 @@ public final class Reads {
         }
     }
 
-    private void readDirectly(ReadableFile file, long position, byte[] target, int offset, int length) throws IOException {
+    private void readDirectly(ReadableFile file, long position, byte[] target, int offset, int length)
+            throws IOException {
         long start = System.nanoTime();
         file.readFully(position, target, offset, length);
         bytesRead += length;

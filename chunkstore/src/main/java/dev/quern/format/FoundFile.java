@@ -11,8 +11,7 @@ import java.util.List;
  * @param keys the columns that its folders give it, outermost first
  * @param outerKeys how many of those were in the path as the user gave it, which a table need not have
  */
-public record FoundFile(
-        InputBytes bytes, ReadOptions.Format format, List<PartitionFolders.Entry> keys, int outerKeys) {
+public record FoundFile(InputBytes bytes, ReadOptions.Format format, List<PartitionFolders.Entry> keys, int outerKeys) {
     public boolean isLocal() {
         return Locations.isLocal(bytes.storedAt());
     }

@@ -59,7 +59,8 @@ public final class PlannedInput implements TableSource {
 
     /** Whether any of the files lies where only this machine can read it. */
     public boolean isLocal() {
-        return members.stream().anyMatch(member -> member.found() == null || member.found().isLocal());
+        return members.stream()
+                .anyMatch(member -> member.found() == null || member.found().isLocal());
     }
 
     /** Shares of about that size, in row order, which hold each row once. Reads text to find where its records start. */

@@ -24,7 +24,8 @@ public final class ForeignPartition {
         }
         String transform = partition.transform().toString();
         ColumnBounds implied = transform.startsWith("truncate[")
-                ? ofTruncated(column.value(value), width(transform), column.field().type())
+                ? ofTruncated(
+                        column.value(value), width(transform), column.field().type())
                 : value instanceof Integer period
                         ? ofPeriod(transform, period, column.field().type())
                         : ColumnBounds.UNKNOWN;

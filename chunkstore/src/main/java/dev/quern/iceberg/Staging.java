@@ -200,7 +200,15 @@ abstract class Staging implements StagedWrite {
         List<Integer> filtered =
                 fields.stream().filter(layout()::hasBloomFilter).map(Field::id).toList();
         return new WriteTarget(
-                chunkFolder(), workplace.id(), fields, maxChunkBytes, zoneRows, replicas, keys, maxPartitions(), filtered);
+                chunkFolder(),
+                workplace.id(),
+                fields,
+                maxChunkBytes,
+                zoneRows,
+                replicas,
+                keys,
+                maxPartitions(),
+                filtered);
     }
 
     int maxPartitions() {

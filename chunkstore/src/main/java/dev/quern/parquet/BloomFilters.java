@@ -105,20 +105,25 @@ final class BloomFilters {
         if (bits == null) {
             return true;
         }
-        FlatVector stored = StoredForm.of(column, VectorBuilder.vectorOf(column.type().physical(), values));
+        FlatVector stored =
+                StoredForm.of(column, VectorBuilder.vectorOf(column.type().physical(), values));
         BloomFilter hasher = new BlockSplitBloomFilter(BLOCK_BYTES);
         TreeMap<Long, List<Long>> hashesByBlock = new TreeMap<>();
         for (int row = 0; row < stored.size(); row++) {
             long hash = hash(hasher, column, stored, row);
             long block = ((hash >>> 32) * (bits.length() / BLOCK_BYTES)) >>> 32;
-            hashesByBlock.computeIfAbsent(bits.offset() + block * BLOCK_BYTES, unused -> new ArrayList<>()).add(hash);
+            hashesByBlock
+                    .computeIfAbsent(bits.offset() + block * BLOCK_BYTES, unused -> new ArrayList<>())
+                    .add(hash);
         }
         List<ByteRange> wanted = hashesByBlock.keySet().stream()
                 .map(block -> checksums == null ? new ByteRange(block, BLOCK_BYTES) : segmentsAround(block, filter))
                 .toList();
         for (ByteRange range : ByteRange.coalesce(wanted, 2 * SEGMENT_BYTES, Long.MAX_VALUE)) {
             byte[] bytes = read(file, range, filter, checksums);
-            for (Map.Entry<Long, List<Long>> block : hashesByBlock.subMap(range.offset(), range.end() - BLOCK_BYTES + 1).entrySet()) {
+            for (Map.Entry<Long, List<Long>> block : hashesByBlock
+                    .subMap(range.offset(), range.end() - BLOCK_BYTES + 1)
+                    .entrySet()) {
                 int start = (int) (block.getKey() - range.offset());
                 BloomFilter alone = new BlockSplitBloomFilter(Arrays.copyOfRange(bytes, start, start + BLOCK_BYTES));
                 if (block.getValue().stream().anyMatch(alone::findHash)) {

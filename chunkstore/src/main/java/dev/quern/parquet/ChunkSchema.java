@@ -58,7 +58,7 @@ public final class ChunkSchema {
     }
 
     /** A zone's Bloom filters follow its pages. */
- static RowGroup rowGroup(EncodedZone zone, long start) {
+    static RowGroup rowGroup(EncodedZone zone, long start) {
         List<org.apache.parquet.format.ColumnChunk> chunks = new ArrayList<>();
         long offset = start;
         long rawBytes = 0;
@@ -72,7 +72,9 @@ public final class ChunkSchema {
             offset += column.pages().length;
             rawBytes += metadata.getTotal_uncompressed_size();
         }
-        RowGroup group = new RowGroup(chunks, rawBytes, zone.rows).setFile_offset(start).setTotal_compressed_size(offset - start);
+        RowGroup group = new RowGroup(chunks, rawBytes, zone.rows)
+                .setFile_offset(start)
+                .setTotal_compressed_size(offset - start);
         for (int i = 0; i < chunks.size(); i++) {
             int length = zone.columns.get(i).bloomFilter().length;
             if (length > 0) {

@@ -21,7 +21,7 @@ record ColumnChunk(
         Encoding encoding,
         int distinct,
         ColumnBounds bounds,
- IndexPlaces indexes) {
+        IndexPlaces indexes) {
     /** What the pages are sure to hold. */
     enum Layout {
         /** Dictionary codes, or booleans, in every page. */

@@ -53,7 +53,9 @@ final class ColumnEncoder {
      * Values as they came and in their {@link StoredForm}, and the different ones among them unless those are too many. The
      * bounds of text without a dictionary are left to its pages.
      */
-    private record Survey(FlatVector present, FlatVector stored,
+    private record Survey(
+            FlatVector present,
+            FlatVector stored,
             ColumnBounds bounds,
             @Nullable FlatVector distinct) {}
 
@@ -79,7 +81,11 @@ final class ColumnEncoder {
         long flatBytes = vector instanceof FlatVector ? 0 : 2L * Long.BYTES * vector.size();
         memory.reserve(flatBytes);
         try {
-            return write(column, vector.size(), planValues(column, new VectorScratch().flatten(vector), sketch), bloomFilter);
+            return write(
+                    column,
+                    vector.size(),
+                    planValues(column, new VectorScratch().flatten(vector), sketch),
+                    bloomFilter);
         } finally {
             memory.release(flatBytes);
         }
@@ -121,7 +127,9 @@ final class ColumnEncoder {
         BytesVector texts =
                 stored instanceof BytesVector bytes && bytes.size() > 0 ? dictionaries.build(bytes, rows) : null;
         FlatVector bounded = present instanceof BytesVector ? texts : present;
-        ColumnBounds bounds = bounded == null ? ColumnBounds.UNKNOWN : ColumnStatistics.boundsOf(column.type(), bounded, 0, bounded.size());
+        ColumnBounds bounds = bounded == null
+                ? ColumnBounds.UNKNOWN
+                : ColumnStatistics.boundsOf(column.type(), bounded, 0, bounded.size());
         checkRange(column, bounds);
         FlatVector distinct = stored instanceof LongVector longs && longs.size() > 0
                 ? distinctNumbers(column, longs, rows, bounds)
@@ -141,7 +149,9 @@ final class ColumnEncoder {
         metadata.setData_page_offset(pages.size());
         List<PageIndexWriter.Page> dataPages = writeRows(column, rows, plan);
         ColumnBounds bounds = plan.survey.bounds.equals(ColumnBounds.UNKNOWN)
-                ? dataPages.stream().map(PageIndexWriter.Page::bounds).reduce(ColumnBounds.ALL_NULL, ColumnBounds::union)
+                ? dataPages.stream()
+                        .map(PageIndexWriter.Page::bounds)
+                        .reduce(ColumnBounds.ALL_NULL, ColumnBounds::union)
                 : plan.survey.bounds;
         ColumnStatistics statistics = new ColumnStatistics(pages.size(), rows - plan.count, plan.nans, bounds);
         Statistics written = statistics.write(column);
@@ -165,7 +175,9 @@ final class ColumnEncoder {
                 statistics,
                 dataPages,
                 PageIndexWriter.columnIndex(column, dataPages),
-                bloomFilter && plan.count > 0 ? BloomFilters.write(column, distinct != null ? distinct : plan.survey.stored) : new byte[0]);
+                bloomFilter && plan.count > 0
+                        ? BloomFilters.write(column, distinct != null ? distinct : plan.survey.stored)
+                        : new byte[0]);
     }
 
     private static void checkRange(ParquetColumn column, ColumnBounds bounds) {
@@ -272,18 +284,22 @@ final class ColumnEncoder {
             pages.body.resize(0);
         }
         RunBounds bounds = pageBounds(column, plan);
- List<PageIndexWriter.Page> written = new ArrayList<>();
- int from = 0;
- for (int row = 0; row < rowCount; row += pageRows) {
+        List<PageIndexWriter.Page> written = new ArrayList<>();
+        int from = 0;
+        for (int row = 0; row < rowCount; row += pageRows) {
             int rows = Math.min(pageRows, rowCount - row);
             int count = column.optional() ? writeLevels(plan.validity, row, rows) : rows;
             writeValues(column, plan, from, count);
- int start = pages.size();
+            int start = pages.size();
             pages.write(new PageHeader()
                     .setType(PageType.DATA_PAGE)
                     .setData_page_header(new DataPageHeader(rows, plan.encoding, Encoding.RLE, Encoding.RLE)));
             written.add(new PageIndexWriter.Page(
-                    start, pages.size() - start, row, rows - count, count == 0 ? ColumnBounds.ALL_NULL : bounds.of(from, count)));
+                    start,
+                    pages.size() - start,
+                    row,
+                    rows - count,
+                    count == 0 ? ColumnBounds.ALL_NULL : bounds.of(from, count)));
             from += count;
         }
         return written;

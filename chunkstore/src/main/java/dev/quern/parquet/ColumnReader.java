@@ -21,11 +21,12 @@ final class ColumnReader {
     private @Nullable DataPage page;
     private int leftInPage;
     private long leftInChunk;
- private final long rows;
+    private final long rows;
 
     /** The row and the place in the file at which the pages being read end. */
     private long runEnd;
- private long runEndOffset;
+
+    private long runEndOffset;
 
     ColumnReader(
             ParquetFile file,
@@ -40,9 +41,9 @@ final class ColumnReader {
         this.buffers = buffers;
         this.dictionary = dictionary;
         this.rows = rows;
- this.runEnd = rows;
- this.runEndOffset = chunk.offset() + chunk.length();
- this.leftInChunk = rows;
+        this.runEnd = rows;
+        this.runEndOffset = chunk.offset() + chunk.length();
+        this.leftInChunk = rows;
         if (column.stored() == Type.BOOLEAN) {
             dictionary.useBooleans(chunk.bounds().mayHaveNulls());
         }
@@ -114,7 +115,7 @@ final class ColumnReader {
                     DataPage.encoding(header) == chunk.encoding()
                             && header.getData_page_header().getDefinition_level_encoding() == Encoding.RLE
                             && rows - leftInChunk <= runEnd
- && pages.hasNextBefore(runEndOffset) == (rows - leftInChunk < runEnd),
+                            && pages.hasNextBefore(runEndOffset) == (rows - leftInChunk < runEnd),
                     "a page's header does not match the footer");
         }
     }

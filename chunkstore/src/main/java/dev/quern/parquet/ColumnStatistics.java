@@ -88,7 +88,7 @@ public record ColumnStatistics(long storedBytes, long nullCount, long nanCount, 
             }
         }
         return new LongRange(least, greatest);
- }
+    }
 
     /** A bound of zero takes the outer sign, for readers that tell the two zeros apart. */
     private static ColumnBounds boundsOfDoubles(double[] values, int from, int count) {

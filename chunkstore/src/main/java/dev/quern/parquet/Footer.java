@@ -65,7 +65,13 @@ public final class Footer {
                 long offset = leafChunks[group][column].offset();
                 MalformedParquetException.require(
                         offset >= 0 && length >= 0 && length <= fileBytes - offset, "a column lies outside the file");
-                storedBytes[group] += length + (own ? leafChunks[group][column].indexes().bloomFilter().length() : 0);
+                storedBytes[group] += length
+                        + (own
+                                ? leafChunks[group][column]
+                                        .indexes()
+                                        .bloomFilter()
+                                        .length()
+                                : 0);
             }
             for (int column = 0; column < columns.size(); column++) {
                 chunks[group][column] = gather(shapes.get(column), leafChunks[group]);
@@ -96,7 +102,9 @@ public final class Footer {
                 first.codec(),
                 Layout.FOREIGN,
                 Encoding.PLAIN,
-                0, ColumnBounds.UNKNOWN, IndexPlaces.NONE);
+                0,
+                ColumnBounds.UNKNOWN,
+                IndexPlaces.NONE);
     }
 
     public static Footer read(ParquetFile file) {
@@ -107,15 +115,17 @@ public final class Footer {
         }
     }
 
-    private static ColumnChunk compact(ParquetColumn column, org.apache.parquet.format.ColumnChunk chunk, boolean own, long fileBytes) {
- ColumnMetaData pages = chunk.getMeta_data();
+    private static ColumnChunk compact(
+            ParquetColumn column, org.apache.parquet.format.ColumnChunk chunk, boolean own, long fileBytes) {
+        ColumnMetaData pages = chunk.getMeta_data();
         // Some writers give 0 for the place of a page that they did not write.
         long dictionary = pages.getDictionary_page_offset();
         long data = pages.getData_page_offset();
         ColumnBounds bounds = own ? ColumnStatistics.read(column, pages) : ColumnBounds.UNKNOWN;
         Encoding encoding = own ? pages.getEncodings().get(pages.getEncodingsSize() - 1) : Encoding.PLAIN;
         long start = dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data;
- return new ColumnChunk(start,
+        return new ColumnChunk(
+                start,
                 pages.getTotal_compressed_size(),
                 pages.getTotal_uncompressed_size(),
                 pages.getCodec(),
@@ -125,7 +135,9 @@ public final class Footer {
                         ? 0
                         : column.stored() == Type.BOOLEAN
                                 ? 2
-                                : (int) pages.getStatistics().getDistinct_count(), bounds, IndexPlaces.of(chunk, start, own, fileBytes));
+                                : (int) pages.getStatistics().getDistinct_count(),
+                bounds,
+                IndexPlaces.of(chunk, start, own, fileBytes));
     }
 
     private static Layout layout(ParquetColumn column, Encoding encoding, ColumnBounds bounds) {

@@ -81,7 +81,12 @@ final class FooterCodec {
 
         byte[] bytes = new byte[PAIR_BYTES + length];
         int available = (int) Math.min(bytes.length, end);
-        System.arraycopy(file.readIndex(new ByteRange(end - available, available)), 0, bytes, bytes.length - available, available);
+        System.arraycopy(
+                file.readIndex(new ByteRange(end - available, available)),
+                0,
+                bytes,
+                bytes.length - available,
+                available);
         boolean marked = LittleEndian.intAt(bytes, 0) == CHECKSUM_MAGIC;
         boolean verified = marked && LittleEndian.intAt(bytes, Integer.BYTES) == checksum(bytes, PAIR_BYTES, length);
         // In another program's file the mark can only be the chance ending of a page.

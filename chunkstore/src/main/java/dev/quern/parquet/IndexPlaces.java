@@ -2,7 +2,6 @@ package dev.quern.parquet;
 
 import dev.quern.file.ByteRange;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageType;
 
 /**
@@ -39,6 +38,7 @@ record IndexPlaces(ByteRange offsetIndex, ByteRange columnIndex, ByteRange bloom
 
     /** Of one of Quern's chunks: where the checksums of the Bloom filter follow the indexes. */
     ByteRange bloomChecksums() {
-        return new ByteRange(offsetIndex.end() + columnIndex.length(), BloomFilters.checksumBytes(bloomFilter.length()));
+        return new ByteRange(
+                offsetIndex.end() + columnIndex.length(), BloomFilters.checksumBytes(bloomFilter.length()));
     }
 }

@@ -26,10 +26,10 @@ public record PageBounds(long[] ends, List<ColumnBounds> bounds) {
     }
 
     public long endOfPageAt(long row) {
- return ends[pageOf(row)];
-}
+        return ends[pageOf(row)];
+    }
 
- public ColumnBounds at(long row) {
+    public ColumnBounds at(long row) {
         return bounds.get(pageOf(row));
     }
 

@@ -28,7 +28,8 @@ public final class PageCheck {
         Footer footer = Footer.read(file);
         PageBuffers buffers = new PageBuffers(memory, READ_AHEAD, Long.MAX_VALUE);
         for (int column = 0; column < footer.fields().size(); column++) {
-            PageIndexes indexes = new PageIndexes(footer, column, footer.column(column).type());
+            PageIndexes indexes =
+                    new PageIndexes(footer, column, footer.column(column).type());
             for (int group = 0; group < footer.rowGroups(); group++) {
                 indexes.verify(file, group);
                 try {

@@ -35,15 +35,20 @@ final class PageIndexWriter {
     /** Nothing if there is only one page, or if a page lacks the bounds that Parquet demands. */
     static byte[] columnIndex(ParquetColumn column, List<Page> pages) {
         if (pages.size() == 1
-                || pages.stream().map(Page::bounds).anyMatch(bounds -> bounds.mayHaveValues() && (bounds.lower().isNull() || bounds.upper().isNull()))) {
+                || pages.stream()
+                        .map(Page::bounds)
+                        .anyMatch(bounds -> bounds.mayHaveValues()
+                                && (bounds.lower().isNull() || bounds.upper().isNull()))) {
             return new byte[0];
         }
         ColumnIndex index = new ColumnIndex().setBoundary_order(BoundaryOrder.UNORDERED);
         for (Page page : pages) {
             boolean empty = !page.bounds.mayHaveValues();
             index.addToNull_pages(empty);
-            index.addToMin_values(ByteBuffer.wrap(empty ? new byte[0] : ColumnStatistics.bytesOf(column, page.bounds.lower())));
-            index.addToMax_values(ByteBuffer.wrap(empty ? new byte[0] : ColumnStatistics.bytesOf(column, page.bounds.upper())));
+            index.addToMin_values(
+                    ByteBuffer.wrap(empty ? new byte[0] : ColumnStatistics.bytesOf(column, page.bounds.lower())));
+            index.addToMax_values(
+                    ByteBuffer.wrap(empty ? new byte[0] : ColumnStatistics.bytesOf(column, page.bounds.upper())));
             index.addToNull_counts(page.nulls);
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -76,7 +81,8 @@ final class PageIndexWriter {
 
     private void add(EncodedColumn column, org.apache.parquet.format.ColumnChunk chunk, ByteArrayOutputStream bytes) {
         useful |= column.dataPages().size() > 1 || column.bloomFilter().length > 0;
-        long start = chunk.getMeta_data().getData_page_offset() - column.dataPages().get(0).offset;
+        long start =
+                chunk.getMeta_data().getData_page_offset() - column.dataPages().get(0).offset;
         chunk.setOffset_index_offset(bytes.size());
         try {
             Util.writeOffsetIndex(

@@ -55,7 +55,10 @@ public final class PageIndexes {
     public long byteSize() {
         long bytes = 0;
         for (int group = 0; group < footer.rowGroups(); group++) {
-            bytes += Long.BYTES + BYTES_PER_STORED_BYTE * (places(group).offsetIndex().length() + places(group).columnIndex().length());
+            bytes += Long.BYTES
+                    + BYTES_PER_STORED_BYTE
+                            * (places(group).offsetIndex().length()
+                                    + places(group).columnIndex().length());
         }
         return bytes;
     }
@@ -74,7 +77,8 @@ public final class PageIndexes {
         // Writers disagree on what to say of a page with a NaN. Ours then has no index.
         if (places.columnIndex().length() == 0
                 || places.offsetIndex().length() == 0
-                || (isForeign() && (column.type().physical() == PhysicalType.DOUBLE || !footer.hasStatedRange(group, index)))) {
+                || (isForeign()
+                        && (column.type().physical() == PhysicalType.DOUBLE || !footer.hasStatedRange(group, index)))) {
             return null;
         }
         if (bounds.get(group) == null) {
@@ -85,13 +89,15 @@ public final class PageIndexes {
 
     private PageBounds readBounds(ParquetFile file, int group) throws IOException {
         List<PageLocation> pages = locations(file, group);
-        ColumnIndex stated = Util.readColumnIndex(new ByteArrayInputStream(read(file, places(group).columnIndex())));
+        ColumnIndex stated = Util.readColumnIndex(
+                new ByteArrayInputStream(read(file, places(group).columnIndex())));
         require(stated.getNull_pagesSize() == pages.size(), "its page indexes disagree");
         long[] ends = new long[pages.size()];
         List<ColumnBounds> all = new ArrayList<>();
         for (int page = 0; page < ends.length; page++) {
             ends[page] = endRow(pages, page, group);
-            all.add(StatedBounds.ofPage(column, stated, page, ends[page] - pages.get(page).getFirst_row_index()));
+            all.add(StatedBounds.ofPage(
+                    column, stated, page, ends[page] - pages.get(page).getFirst_row_index()));
         }
         return new PageBounds(ends, List.copyOf(all));
     }
@@ -102,13 +108,15 @@ public final class PageIndexes {
 
     private List<PageLocation> locations(ParquetFile file, int group) throws IOException {
         if (locations.get(group) == null) {
-            List<PageLocation> pages = Util.readOffsetIndex(new ByteArrayInputStream(read(file, places(group).offsetIndex())))
+            List<PageLocation> pages = Util.readOffsetIndex(
+                            new ByteArrayInputStream(read(file, places(group).offsetIndex())))
                     .getPage_locations();
             require(
                     !pages.isEmpty()
                             && pages.get(0).getFirst_row_index() == 0
                             && IntStream.range(0, pages.size())
-                                    .allMatch(page -> pages.get(page).getFirst_row_index() < endRow(pages, page, group)),
+                                    .allMatch(
+                                            page -> pages.get(page).getFirst_row_index() < endRow(pages, page, group)),
                     "its offset index is out of order");
             locations.set(group, pages);
         }
@@ -133,7 +141,10 @@ public final class PageIndexes {
                     offset = before.bytes.offset();
                     first = before.firstRow;
                 }
-                runs.add(new Run(new ByteRange(offset, place.getOffset() + place.getCompressed_page_size() - offset), first, end));
+                runs.add(new Run(
+                        new ByteRange(offset, place.getOffset() + place.getCompressed_page_size() - offset),
+                        first,
+                        end));
             }
         }
         return runs;
@@ -153,7 +164,11 @@ public final class PageIndexes {
         return explained(
                 file,
                 () -> BloomFilters.mayHold(
-                        file, filter, isForeign() ? null : read(file, places(group).bloomChecksums()), column, values));
+                        file,
+                        filter,
+                        isForeign() ? null : read(file, places(group).bloomChecksums()),
+                        column,
+                        values));
     }
 
     /** Whether {@link StoredForm} gives a value the bytes that the file has for it. */
@@ -177,7 +192,8 @@ public final class PageIndexes {
         if (places(group).offsetIndex().length() > 0) {
             explained(file, () -> {
                 ByteRange filter = places(group).bloomFilter();
-                return BloomFilters.read(file, filter, filter, read(file, places(group).bloomChecksums()));
+                return BloomFilters.read(
+                        file, filter, filter, read(file, places(group).bloomChecksums()));
             });
         }
     }
@@ -191,7 +207,9 @@ public final class PageIndexes {
         if (all == null) {
             int length = (int) (places(footer.rowGroups() - 1).bloomChecksums().end() - start);
             all = file.readIndex(new ByteRange(start, length + Integer.BYTES));
-            require(LittleEndian.intAt(all, length) == FooterCodec.checksum(all, 0, length), "a page index's checksum does not match");
+            require(
+                    LittleEndian.intAt(all, length) == FooterCodec.checksum(all, 0, length),
+                    "a page index's checksum does not match");
             verified = all;
         }
         return Arrays.copyOfRange(all, (int) (part.offset() - start), (int) (part.end() - start));

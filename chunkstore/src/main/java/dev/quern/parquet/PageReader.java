@@ -51,18 +51,18 @@ final class PageReader {
 
     boolean hasNext() {
         return hasNextBefore(end);
- }
+    }
 
- boolean hasNextBefore(long offset) {
- return nextHeader < offset;
- }
+    boolean hasNextBefore(long offset) {
+        return nextHeader < offset;
+    }
 
     /** Moves to the next page, whether or not the body of this one was read. */
     PageHeader next() throws IOException {
         position = nextHeader;
         PageHeader header = Util.readPageHeader(new Bytes(end));
         headerBytes = (int) (position - nextHeader);
- nextHeader = position + header.getCompressed_page_size();
+        nextHeader = position + header.getCompressed_page_size();
         require(nextHeader >= position && nextHeader <= end, "a page runs past the end of its column");
         return header;
     }
@@ -70,7 +70,7 @@ final class PageReader {
     /** The current page as it is stored, with its checksum verified. */
     ByteCursor body(PageHeader header) throws IOException {
         int length = header.getCompressed_page_size();
- file.reads().countDecoded((long) headerBytes + header.getUncompressed_page_size());
+        file.reads().countDecoded((long) headerBytes + header.getUncompressed_page_size());
         if (header.getUncompressed_page_size() > buffers.largestPage
                 && header.getType() != PageType.DICTIONARY_PAGE
                 && chunk.codec() != CompressionCodec.LZ4) {
@@ -119,7 +119,8 @@ final class PageReader {
         }
 
         int kept = (int) Math.max(0, windowLength - start);
-        int wanted = (int) Math.min(end - position, Math.max(length, Math.min(buffers.readAhead, wantedEnd - position)));
+        int wanted =
+                (int) Math.min(end - position, Math.max(length, Math.min(buffers.readAhead, wantedEnd - position)));
         byte[] window = buffers.window(wanted);
         System.arraycopy(window, windowLength - kept, window, 0, kept);
         file.read(position + kept, window, kept, wanted - kept);

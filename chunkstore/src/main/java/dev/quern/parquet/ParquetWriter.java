@@ -16,7 +16,7 @@ public final class ParquetWriter {
     private final List<RowGroup> groups = new ArrayList<>();
     private final List<ColumnStatistics> statistics = new ArrayList<>();
     private final PageIndexWriter indexes = new PageIndexWriter();
- private long position;
+    private long position;
     private long rows;
 
     public ParquetWriter(ChunkSchema schema, OutputStream stream) {
@@ -29,23 +29,23 @@ public final class ParquetWriter {
     public void append(EncodedZone zone) throws IOException {
         start();
         RowGroup group = ChunkSchema.rowGroup(zone, position);
- groups.add(group);
- indexes.add(zone, group);
+        groups.add(group);
+        indexes.add(zone, group);
         for (int i = 0; i < zone.columns.size(); i++) {
             write(zone.columns.get(i).pages());
             statistics.set(i, statistics.get(i).plus(zone.columns.get(i).statistics()));
         }
         for (EncodedColumn column : zone.columns) {
- write(column.bloomFilter());
-}
- rows += zone.rows;
+            write(column.bloomFilter());
+        }
+        rows += zone.rows;
     }
 
     /** Writes the indexes and the footer, and returns the size of the file. */
     public long finish() throws IOException {
         start();
         write(indexes.finish(position));
- write(schema.footer(groups));
+        write(schema.footer(groups));
         return position;
     }
 

@@ -69,7 +69,8 @@ public final class SliceDecoder {
      * The field is one of {@link Footer#fields}. A page without any {@code needed} row, which count from the first, is not
      * decoded. The result is borrowed until the next call, but not its dictionary.
      */
-    public StoredColumn decode(ParquetFile file, Footer footer, int group, Field field, long first, int rows, Selection needed) {
+    public StoredColumn decode(
+            ParquetFile file, Footer footer, int group, Field field, long first, int rows, Selection needed) {
         Place wanted = new Place(file, group, field.id() - 1);
         if (!wanted.equals(place) || first < position) {
             start(wanted, footer);
@@ -158,7 +159,8 @@ public final class SliceDecoder {
 
     /** Leaves the current page if these are its last rows and none of them is needed. */
     private static boolean skips(ColumnReader reader, int at, int count, Selection needed) throws IOException {
-        boolean unwanted = count == reader.available() && needed.between(at, at + count).count() == 0;
+        boolean unwanted =
+                count == reader.available() && needed.between(at, at + count).count() == 0;
         if (unwanted) {
             reader.skipPage();
         }

@@ -59,13 +59,16 @@ final class StatedBounds {
 
     /** For a page of so many rows. No page has a NaN, and the file's order for the column can be relied on. */
     static ColumnBounds ofPage(ParquetColumn column, ColumnIndex index, int page, long rows) {
-        long nullCount = index.getNull_countsSize() > page ? index.getNull_counts().get(page) : -1;
+        long nullCount =
+                index.getNull_countsSize() > page ? index.getNull_counts().get(page) : -1;
         if (index.getNull_pages().get(page)) {
             // Some mark a page so when they only lack its statistics.
             return column.optional() && nullCount == rows ? ColumnBounds.ALL_NULL : ColumnBounds.UNKNOWN;
         }
-        Value lower = value(column, ByteBuffers.toByteArray(index.getMin_values().get(page)));
-        Value upper = value(column, ByteBuffers.toByteArray(index.getMax_values().get(page)));
+        Value lower =
+                value(column, ByteBuffers.toByteArray(index.getMin_values().get(page)));
+        Value upper =
+                value(column, ByteBuffers.toByteArray(index.getMax_values().get(page)));
         boolean nulls = column.optional() && nullCount != 0;
         return lower.isNull() || upper.isNull() || Value.compare(lower, upper) > 0
                 ? new ColumnBounds(Value.NULL, Value.NULL, nulls, true)

@@ -73,7 +73,12 @@ public final class ZoneDecoder {
     }
 
     private static List<PageIndexes.Run> runs(
-            ParquetFile file, Footer footer, int group, ColumnChunk chunk, Selection needed, @Nullable PageIndexes indexes) {
+            ParquetFile file,
+            Footer footer,
+            int group,
+            ColumnChunk chunk,
+            Selection needed,
+            @Nullable PageIndexes indexes) {
         return indexes == null
                 ? List.of(PageIndexes.everyPage(chunk, Math.toIntExact(footer.rowCount(group))))
                 : indexes.runs(file, group, needed);
@@ -124,7 +129,8 @@ public final class ZoneDecoder {
             throw new MalformedParquetException("it holds " + column.type() + ", not " + field.type());
         }
         FieldBuffers buffers = buffers(field);
-        ColumnReader reader = new ColumnReader(file, column.readAs(field.type()), chunk, footer.rowCount(group), pages, buffers.dictionary);
+        ColumnReader reader = new ColumnReader(
+                file, column.readAs(field.type()), chunk, footer.rowCount(group), pages, buffers.dictionary);
         ByteRange page = chunk.dictionaryPage();
         if (buffers.chunk == chunk) {
             reader.assumeDictionary();

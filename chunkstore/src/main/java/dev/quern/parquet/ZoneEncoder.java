@@ -40,7 +40,11 @@ public final class ZoneEncoder {
                     () -> {
                         for (int c = next.getAndIncrement(); c < columns.length; c = next.getAndIncrement()) {
                             ParquetColumn column = schema.columns.get(c);
- columns[c] = encoder.encode(column, vectors.get(c), sketches.get(c), schema.bloomFieldIds.contains(column.fieldId()));
+                            columns[c] = encoder.encode(
+                                    column,
+                                    vectors.get(c),
+                                    sketches.get(c),
+                                    schema.bloomFieldIds.contains(column.fieldId()));
                         }
                     },
                     executor);

@@ -60,7 +60,9 @@ final class ChunkReader implements AutoCloseable {
         Selection decoded = decodedRows(zone, needed);
         StoredColumn column = decoder()
                 .decode(file(zone.location()), footer, zone.group(), field, decoded, pagePlaces(zone, field, decoded));
-        return cacheUse == ReadContext.CacheUse.FILL ? store.cache().add(key(zone, field), column, zone.rowCount()) : column;
+        return cacheUse == ReadContext.CacheUse.FILL
+                ? store.cache().add(key(zone, field), column, zone.rowCount())
+                : column;
     }
 
     List<ByteRange> ranges(ChunkRows.RowGroup zone, Field field, Selection needed) {
@@ -68,7 +70,12 @@ final class ChunkReader implements AutoCloseable {
         return resident(zone, field) != null
                 ? List.of()
                 : ZoneDecoder.ranges(
-                        file(zone.location()), zone.footer(), zone.group(), field, decoded, pagePlaces(zone, field, decoded));
+                        file(zone.location()),
+                        zone.footer(),
+                        zone.group(),
+                        field,
+                        decoded,
+                        pagePlaces(zone, field, decoded));
     }
 
     /** A column becomes resident only as a whole. */

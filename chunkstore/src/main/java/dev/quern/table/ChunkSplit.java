@@ -110,7 +110,8 @@ public final class ChunkSplit implements Split {
         }
         Footer footer = store.footer(handle());
         int column = footer.columnOf(field);
-        return column >= 0 && IntStream.range(0, footer.rowGroups()).noneMatch(zone -> footer.hasBloomFilter(zone, column));
+        return column >= 0
+                && IntStream.range(0, footer.rowGroups()).noneMatch(zone -> footer.hasBloomFilter(zone, column));
     }
 
     /** False where only another program's manifest says how many rows it has. */

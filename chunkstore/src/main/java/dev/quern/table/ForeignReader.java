@@ -48,7 +48,11 @@ final class ForeignReader implements AutoCloseable {
             return resident;
         }
         return cacheUse == ReadContext.CacheUse.FILL
-                ? store.cache().add(key(zone, column, field), decode(zone, column, field, Selection.all(zone.rowCount())), zone.rowCount())
+                ? store.cache()
+                        .add(
+                                key(zone, column, field),
+                                decode(zone, column, field, Selection.all(zone.rowCount())),
+                                zone.rowCount())
                 : decode(zone, column, field, needed);
     }
 
@@ -64,7 +68,9 @@ final class ForeignReader implements AutoCloseable {
     private StoredColumn decode(ForeignSlice zone, Field column, Field field, Selection needed) {
         SliceDecoder decoder = decoder(zone, field);
         StoredColumn stored = reading(
-                zone, source -> decoder.decode(source, zone.footer(), zone.group(), column, zone.first(), zone.rowCount(), needed));
+                zone,
+                source -> decoder.decode(
+                        source, zone.footer(), zone.group(), column, zone.first(), zone.rowCount(), needed));
         StoredColumn wide = Widening.apply(
                 cacheUse == ReadContext.CacheUse.FILL ? decoder.narrowed(stored) : stored,
                 zone.rowCount(),
@@ -74,7 +80,10 @@ final class ForeignReader implements AutoCloseable {
             throw new QuernException(
                     ErrorCode.OUT_OF_RANGE,
                     "column \"%s\" is %s in other files, which cannot hold a value of %s exactly; write it with one type"
-                            .formatted(field.name(), field.type(), zone.columns().version.location()));
+                            .formatted(
+                                    field.name(),
+                                    field.type(),
+                                    zone.columns().version.location()));
         }
         return wide;
     }
@@ -89,7 +98,8 @@ final class ForeignReader implements AutoCloseable {
         if (resident != null) {
             return resident instanceof StoredColumn.Coded coded ? coded.dictionary() : null;
         }
-        return reading(zone, source -> decoder(zone, field).dictionary(source, zone.footer(), zone.group(), column)).orElse(null);
+        return reading(zone, source -> decoder(zone, field).dictionary(source, zone.footer(), zone.group(), column))
+                .orElse(null);
     }
 
     @Nullable
@@ -112,7 +122,9 @@ final class ForeignReader implements AutoCloseable {
     }
 
     private SliceDecoder decoder(ForeignSlice zone, Field field) {
-        return decoders.computeIfAbsent(field.id(), id -> new SliceDecoder(memory, zone.footer().fields().size()));
+        return decoders.computeIfAbsent(
+                field.id(),
+                id -> new SliceDecoder(memory, zone.footer().fields().size()));
     }
 
     private <T> T reading(ForeignSlice zone, Function<ParquetFile, T> read) {

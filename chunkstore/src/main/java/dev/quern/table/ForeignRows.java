@@ -1,18 +1,11 @@
 package dev.quern.table;
 
 import dev.quern.parquet.Footer;
-import dev.quern.type.ColumnBounds;
 import dev.quern.type.Field;
-import dev.quern.vector.ConstantVector;
-import dev.quern.vector.FlatVector;
-import dev.quern.vector.Selection;
-import dev.quern.vector.StoredColumn;
-import dev.quern.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The rows of a part of a foreign file. Its row groups may have any size, so each is cut into zones. */
 record ForeignRows(ChunkHandle handle, ForeignPart part, ForeignFiles files, GhostRows ghosts) implements Split {

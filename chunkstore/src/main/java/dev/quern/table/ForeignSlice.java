@@ -76,7 +76,8 @@ record ForeignSlice(ForeignRows file, ForeignColumns columns, String cacheKey, i
         if (column != null) {
             return context.foreign().read(this, column, field, needed);
         }
-        FlatVector value = VectorBuilder.vectorOf(field.type().physical(), List.of(columns.constant(field).value()));
+        FlatVector value = VectorBuilder.vectorOf(
+                field.type().physical(), List.of(columns.constant(field).value()));
         return new StoredColumn.Plain(new ConstantVector(value, rowCount));
     }
 
@@ -108,7 +109,9 @@ record ForeignSlice(ForeignRows file, ForeignColumns columns, String cacheKey, i
     @Override
     public List<ByteRange> ranges(Field field, Selection needed, ReadContext context) {
         Field column = columns.column(group, field);
-        if (column == null || !ZoneDecoder.needsEveryPage(needed, rowCount) || context.foreign().resident(this, column, field) != null) {
+        if (column == null
+                || !ZoneDecoder.needsEveryPage(needed, rowCount)
+                || context.foreign().resident(this, column, field) != null) {
             return List.of();
         }
         long bytes = footer().columnBytes(group, column);

@@ -49,7 +49,7 @@ public final class Widening {
     }
 
     /** Whether the values stay as they are. */
- static boolean isFree(DataType from, DataType to) {
+    static boolean isFree(DataType from, DataType to) {
         return (isTimestamp(from) && isTimestamp(to))
                 || (to.equals(common(from, to))
                         && from.physical() == to.physical()

@@ -35,7 +35,16 @@ public record WriteTarget(
 
     /** With the default number of replicas, and no partitions or Bloom filters. */
     public WriteTarget(String folder, String filePrefix, List<Field> fields, long maxChunkBytes, int zoneRows) {
-        this(folder, filePrefix, fields, maxChunkBytes, zoneRows, Replicas.DEFAULT_COUNT, List.of(), MAX_PARTITIONS, List.of());
+        this(
+                folder,
+                filePrefix,
+                fields,
+                maxChunkBytes,
+                zoneRows,
+                Replicas.DEFAULT_COUNT,
+                List.of(),
+                MAX_PARTITIONS,
+                List.of());
     }
 
     /** Fails if one write has too many. */

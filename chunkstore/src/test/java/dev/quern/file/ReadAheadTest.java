@@ -23,7 +23,13 @@ class ReadAheadTest {
     @Test
     void nearRangesBecomeOne() {
         assertThat(ByteRange.coalesce(
-                        List.of(new ByteRange(30, 5), new ByteRange(0, 10), new ByteRange(12, 8), new ByteRange(36, 90)), 2, 50))
+                        List.of(
+                                new ByteRange(30, 5),
+                                new ByteRange(0, 10),
+                                new ByteRange(12, 8),
+                                new ByteRange(36, 90)),
+                        2,
+                        50))
                 .containsExactly(new ByteRange(0, 20), new ByteRange(30, 5), new ByteRange(36, 90));
     }
 
@@ -54,7 +60,11 @@ class ReadAheadTest {
                 ReadableFile file = io.open(location)) {
             // The last is more than the scan's share of memory.
             reads.ranges(location, ahead)
-                    .request(List.of(new ByteRange(100, 1000), new ByteRange(2000, 500), new ByteRange(500_000, 70_000), new ByteRange(1 << 20, 2 << 20)));
+                    .request(List.of(
+                            new ByteRange(100, 1000),
+                            new ByteRange(2000, 500),
+                            new ByteRange(500_000, 70_000),
+                            new ByteRange(1 << 20, 2 << 20)));
             assertThat(memory.held()).isEqualTo(2400 + 70_000);
             reads.read(location, () -> file, 0, copy, 0, copy.length);
             reads.release();

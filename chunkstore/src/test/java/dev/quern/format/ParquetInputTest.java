@@ -208,7 +208,8 @@ class ParquetInputTest {
         try (ReadContext context = new ReadContext(store, memory, ReadContext.CacheUse.OFF)) {
             assertThat(Chunks.read(source.splits(), source.fields().get(0), context))
                     .isEqualTo(Chunks.column(12_000, row -> Value.of(row + "x".repeat(1000))));
-            assertThat(context.reads().bytesRead()).isEqualTo(source.splits().get(0).storedBytes());
+            assertThat(context.reads().bytesRead())
+                    .isEqualTo(source.splits().get(0).storedBytes());
         }
         assertThat(memory.held()).isZero();
     }

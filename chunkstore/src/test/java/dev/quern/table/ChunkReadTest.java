@@ -116,12 +116,14 @@ class ChunkReadTest {
         long stored = chunk.columns().get(0).storedBytes();
         try (ReadContext context = Chunks.context(store, CacheUse.FILL)) {
             Chunks.read(splits, NUMBER, context);
-            assertThat(List.of(context.reads().bytesRead(), context.reads().bytesCached())).containsExactly(stored, 0L);
+            assertThat(List.of(context.reads().bytesRead(), context.reads().bytesCached()))
+                    .containsExactly(stored, 0L);
         }
         Files.delete(Path.of(chunk.location()));
         try (ReadContext context = Chunks.context(store, CacheUse.READ)) {
             assertThat(Chunks.read(splits, NUMBER, context)).isEqualTo(values);
-            assertThat(List.of(context.reads().bytesRead(), context.reads().bytesCached())).containsExactly(0L, stored);
+            assertThat(List.of(context.reads().bytesRead(), context.reads().bytesCached()))
+                    .containsExactly(0L, stored);
         }
         assertThatThrownBy(() -> columns(chunk, NUMBER, CacheUse.OFF))
                 .hasMessageContaining(chunk.location() + " is missing");

@@ -51,12 +51,21 @@ class PageIndexTest {
 
     private WrittenChunk write() {
         WriteTarget target = new WriteTarget(
-                folder.toString(), "test", FIELDS, WriteTarget.MAX_CHUNK_BYTES, ZONE_ROWS, 1, List.of(), 1, List.of(2, 3, 5));
+                folder.toString(),
+                "test",
+                FIELDS,
+                WriteTarget.MAX_CHUNK_BYTES,
+                ZONE_ROWS,
+                1,
+                List.of(),
+                1,
+                List.of(2, 3, 5));
         return Chunks.write(target, Chunks.batch(FIELDS, COLUMNS)).get(0);
     }
 
     private IndexedZone zone(WrittenChunk chunk, int number, ReadContext context) {
-        return (IndexedZone) Chunks.zones(Chunks.split(store, chunk), RISING, context).get(number);
+        return (IndexedZone)
+                Chunks.zones(Chunks.split(store, chunk), RISING, context).get(number);
     }
 
     private static ColumnBounds between(Value lower, Value upper, boolean nulls) {
@@ -76,10 +85,14 @@ class PageIndexTest {
                             ColumnBounds.ALL_NULL,
                             between(Value.of(3 * 16_385), Value.of(3 * 24_575), true),
                             between(Value.of(3 * 24_576), Value.of(3 * 29_999), false));
-            assertThat(zone.pages(NAME, context).at(8192)).isEqualTo(between(Value.of("n108192"), Value.of("n116383"), false));
+            assertThat(zone.pages(NAME, context).at(8192))
+                    .isEqualTo(between(Value.of("n108192"), Value.of("n116383"), false));
             assertThat(zone.pages(KIND, context).at(29_999)).isEqualTo(between(Value.of("k20"), Value.of("k26"), true));
-            assertThat(zone.pages(RATIO, context).at(8192)).isEqualTo(between(Value.of(4096.0), Value.of(8191.5), false));
-            assertThat(zone(chunk, 1, context).pages(RATIO, context)).as("beside a NaN").isNull();
+            assertThat(zone.pages(RATIO, context).at(8192))
+                    .isEqualTo(between(Value.of(4096.0), Value.of(8191.5), false));
+            assertThat(zone(chunk, 1, context).pages(RATIO, context))
+                    .as("beside a NaN")
+                    .isNull();
         }
     }
 
@@ -92,11 +105,14 @@ class PageIndexTest {
                 IndexedZone zone = zone(chunk, 0, context);
                 List<Value> column = COLUMNS.get(field.id() - 1);
 
-                assertThat(Chunks.read(zone, field, needed, context)).containsExactly(column.get(17_000), column.get(17_006));
+                assertThat(Chunks.read(zone, field, needed, context))
+                        .containsExactly(column.get(17_000), column.get(17_006));
                 assertThat(context.reads().bytesRead())
                         .as(field.name())
                         .isLessThan(zone.storedBytes(field) / 2)
-                        .isEqualTo(zone.ranges(field, needed, context).stream().mapToLong(ByteRange::length).sum());
+                        .isEqualTo(zone.ranges(field, needed, context).stream()
+                                .mapToLong(ByteRange::length)
+                                .sum());
             }
         }
     }
@@ -108,7 +124,8 @@ class PageIndexTest {
 
             assertThat(zone.dictionary(KIND, context).size()).isEqualTo(3 * 7 + 1);
             assertThat(context.reads().bytesRead()).isLessThan(300);
-            assertThat(Chunks.read(zone, KIND, Selection.all(ZONE_ROWS), context)).isEqualTo(COLUMNS.get(3).subList(0, ZONE_ROWS));
+            assertThat(Chunks.read(zone, KIND, Selection.all(ZONE_ROWS), context))
+                    .isEqualTo(COLUMNS.get(3).subList(0, ZONE_ROWS));
             assertThat(context.reads().bytesRead()).isEqualTo(zone.storedBytes(KIND));
             assertThat(zone.dictionary(NAME, context)).isNull();
         }
@@ -120,12 +137,17 @@ class PageIndexTest {
             IndexedZone zone = zone(write(), 0, context);
 
             for (Field field : List.of(SCATTERED, NAME, RATIO)) {
-                assertThat(COLUMNS.get(field.id() - 1).subList(0, 3000)).allMatch(value -> zone.mayHold(field, List.of(value), context));
+                assertThat(COLUMNS.get(field.id() - 1).subList(0, 3000))
+                        .allMatch(value -> zone.mayHold(field, List.of(value), context));
             }
             assertThat(zone.mayHold(RATIO, List.of(Value.of(-0.0)), context)).isTrue();
-            assertThat(zone.mayHold(new Field(2, "scattered", DataType.BIGINT, false), List.of(Value.of(1), Value.of(2 * 7919)), context))
+            assertThat(zone.mayHold(
+                            new Field(2, "scattered", DataType.BIGINT, false),
+                            List.of(Value.of(1), Value.of(2 * 7919)),
+                            context))
                     .isTrue();
-            assertThat(IntStream.range(0, 1000).filter(i -> zone.mayHold(SCATTERED, List.of(Value.of(2L * i + 1)), context)))
+            assertThat(IntStream.range(0, 1000)
+                            .filter(i -> zone.mayHold(SCATTERED, List.of(Value.of(2L * i + 1)), context)))
                     .hasSizeLessThan(20);
         }
     }
@@ -137,10 +159,17 @@ class PageIndexTest {
             BloomFilter numbers = reader.readBloomFilter(columns.get(1));
             BloomFilter names = reader.readBloomFilter(columns.get(2));
 
-            assertThat(reader.readOffsetIndex(columns.get(0)).getOffset(0)).isEqualTo(columns.get(0).getFirstDataPageOffset());
-            assertThat(reader.readOffsetIndex(columns.get(3)).getFirstRowIndex(2)).isEqualTo(16_384);
-            assertThat(reader.readColumnIndex(columns.get(0)).getMinValues().get(1).getLong()).isEqualTo(3 * 38_192);
-            assertThat(numbers.findHash(numbers.hash((int) (2 * (30_001 * 7919L % 1_000_003))))).isTrue();
+            assertThat(reader.readOffsetIndex(columns.get(0)).getOffset(0))
+                    .isEqualTo(columns.get(0).getFirstDataPageOffset());
+            assertThat(reader.readOffsetIndex(columns.get(3)).getFirstRowIndex(2))
+                    .isEqualTo(16_384);
+            assertThat(reader.readColumnIndex(columns.get(0))
+                            .getMinValues()
+                            .get(1)
+                            .getLong())
+                    .isEqualTo(3 * 38_192);
+            assertThat(numbers.findHash(numbers.hash((int) (2 * (30_001 * 7919L % 1_000_003)))))
+                    .isTrue();
             assertThat(numbers.findHash(numbers.hash(1))).isFalse();
             assertThat(names.findHash(names.hash(Binary.fromString("n149999")))).isTrue();
             assertThat(reader.readBloomFilter(columns.get(0))).isNull();
@@ -157,7 +186,11 @@ class PageIndexTest {
             scattered = reader.getRowGroups().get(0).getColumns().get(1);
         }
         byte[] emptied = intact.clone();
-        Arrays.fill(emptied, (int) scattered.getBloomFilterOffset() + 32, (int) scattered.getBloomFilterOffset() + scattered.getBloomFilterLength(), (byte) 0);
+        Arrays.fill(
+                emptied,
+                (int) scattered.getBloomFilterOffset() + 32,
+                (int) scattered.getBloomFilterOffset() + scattered.getBloomFilterLength(),
+                (byte) 0);
         byte[] rebounded = intact.clone();
         rebounded[(int) scattered.getColumnIndexReference().getOffset() + 12] ^= 0x40;
 
@@ -166,7 +199,8 @@ class PageIndexTest {
             ChunkStore fresh = Chunks.store(1 << 24);
             try (ReadContext context = Chunks.context(fresh, CacheUse.OFF);
                     ParquetFile whole = new ParquetFile(fresh.io(), chunk.location(), ParquetFile.Origin.CHUNK)) {
-                IndexedZone zone = (IndexedZone) Chunks.zones(Chunks.split(fresh, chunk), RISING, context).get(0);
+                IndexedZone zone = (IndexedZone) Chunks.zones(Chunks.split(fresh, chunk), RISING, context)
+                        .get(0);
 
                 assertThatThrownBy(() -> {
                             zone.pages(SCATTERED, context);

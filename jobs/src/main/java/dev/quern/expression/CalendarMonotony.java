@@ -66,7 +66,8 @@ final class CalendarMonotony implements Monotony {
     }
 
     private boolean recognizes(String name, List<Expr> arguments) {
-        DataType first = arguments.isEmpty() ? DataType.UNKNOWN : arguments.get(0).type();
+        DataType first =
+                arguments.isEmpty() ? DataType.UNKNOWN : arguments.get(0).type();
         return switch (name) {
             case "cast", "date" ->
                 Casts.hasDate(first)
@@ -77,7 +78,8 @@ final class CalendarMonotony implements Monotony {
             case "timezone" ->
                 !arguments.get(1).type().equals(DataType.DATE)
                         && (first.equals(DataType.INTERVAL) || addZone(arguments.get(0)));
-            case "extract", "date_part" -> reads(Names.fold(text(arguments.get(0))), arguments.get(1).type());
+            case "extract", "date_part" ->
+                reads(Names.fold(text(arguments.get(0))), arguments.get(1).type());
             case "to_char" -> Casts.hasDate(first) && text(arguments.get(1)).matches("YYYY([-/]?MM([-/]?DD)?)?");
             default -> false;
         };
@@ -108,15 +110,14 @@ final class CalendarMonotony implements Monotony {
         if (source.equals(DataType.TIME)) {
             return field.equals("hour") || field.equals("epoch");
         }
-        String enclosing =
-                switch (field) {
-                    case "quarter", "month", "doy" -> "year";
-                    case "day" -> "month";
-                    case "isodow" -> "week";
-                    case "hour" -> "day";
-                    case "minute" -> "hour";
-                    default -> null;
-                };
+        String enclosing = switch (field) {
+            case "quarter", "month", "doy" -> "year";
+            case "day" -> "month";
+            case "isodow" -> "week";
+            case "hour" -> "day";
+            case "minute" -> "hour";
+            default -> null;
+        };
         if (enclosing != null) {
             Expr start = Expressions.call("date_trunc", Expressions.quoted(enclosing), new Expr.Column(0, source));
             cycle = Evaluator.of(start, context);
@@ -179,7 +180,9 @@ final class CalendarMonotony implements Monotony {
         for (ZoneRules zone : zones) {
             ZoneOffsetTransition change =
                     zone.nextTransition(Instant.ofEpochSecond((end - ZONE_SLACK) / Dates.MICROS_PER_SECOND));
-            for (; change != null && micros(change) <= end + ZONE_SLACK; change = zone.nextTransition(change.getInstant())) {
+            for (;
+                    change != null && micros(change) <= end + ZONE_SLACK;
+                    change = zone.nextTransition(change.getInstant())) {
                 // The hour is for a change that is no whole number of the units that a value is truncated to.
                 long disturbed =
                         Math.abs(change.getDuration().toSeconds()) * Dates.MICROS_PER_SECOND + Dates.MICROS_PER_HOUR;

@@ -33,7 +33,9 @@ interface Monotony {
         } else if (arguments.stream().allMatch(argument -> argument.type().isNumeric())) {
             return NumberMonotony.of(name, call);
         } else if (takesPrefix(name, arguments)) {
-            return bounds -> areKnown(bounds) && isText(bounds.get(0).lower()) && isText(bounds.get(0).upper())
+            return bounds -> areKnown(bounds)
+                            && isText(bounds.get(0).lower())
+                            && isText(bounds.get(0).upper())
                     ? bounds
                     : null;
         }

@@ -23,15 +23,14 @@ final class NumberMonotony implements Monotony {
 
     static Monotony of(String name, Expr call) {
         List<Expr> arguments = call.children();
-        boolean ordered =
-                switch (name) {
-                    case "+", "-", "*", "/", "abs", "sign", "floor", "ceil", "sqrt", "cbrt", "ln", "exp" -> true;
-                    case "log", "to_timestamp" -> arguments.size() == 1;
-                    case "round", "trunc", "comparable_at_scale" ->
-                        arguments.size() == 1 || arguments.get(1) instanceof Expr.Literal;
-                    case "cast" -> call.type().isNumeric();
-                    default -> false;
-                };
+        boolean ordered = switch (name) {
+            case "+", "-", "*", "/", "abs", "sign", "floor", "ceil", "sqrt", "cbrt", "ln", "exp" -> true;
+            case "log", "to_timestamp" -> arguments.size() == 1;
+            case "round", "trunc", "comparable_at_scale" ->
+                arguments.size() == 1 || arguments.get(1) instanceof Expr.Literal;
+            case "cast" -> call.type().isNumeric();
+            default -> false;
+        };
         return ordered ? new NumberMonotony(name, call) : NONE;
     }
 

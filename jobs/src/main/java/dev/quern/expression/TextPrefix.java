@@ -37,7 +37,10 @@ final class TextPrefix {
         return switch (call.function()) {
             case "starts_with" -> new TextPrefix(texts.get(0), true);
             case "like", "ilike" ->
-                ofLike(texts.get(0), texts.size() > 1 ? texts.get(1) : "\\", call.function().equals("ilike"));
+                ofLike(
+                        texts.get(0),
+                        texts.size() > 1 ? texts.get(1) : "\\",
+                        call.function().equals("ilike"));
             case "regexp_like" -> texts.size() == 1 ? ofRegex(texts.get(0)) : null;
             default -> null;
         };

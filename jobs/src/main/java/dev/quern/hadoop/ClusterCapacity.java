@@ -42,7 +42,9 @@ public record ClusterCapacity(int slots, int cores) {
             yarn.start();
             QueueInfo queue = yarn.getQueueInfo(configuration.get("mapreduce.job.queuename", "default"));
             return of(
-                    yarn.getNodeReports(NodeState.RUNNING).stream().map(ClusterCapacity::free).toList(),
+                    yarn.getNodeReports(NodeState.RUNNING).stream()
+                            .map(ClusterCapacity::free)
+                            .toList(),
                     queue == null || queue.getMaximumCapacity() <= 0 ? 1 : Math.min(1, queue.getMaximumCapacity()),
                     configuration.getLong("mapreduce.map.memory.mb", 1),
                     configuration.getInt("mapreduce.map.cpu.vcores", 1),
@@ -55,12 +57,19 @@ public record ClusterCapacity(int slots, int cores) {
 
     /** The application master takes its memory from the node that has most. */
     static ClusterCapacity of(
-            List<Node> nodes, double queueShare, long mapMegabytes, int mapCores, long masterMegabytes, int clientCores) {
+            List<Node> nodes,
+            double queueShare,
+            long mapMegabytes,
+            int mapCores,
+            long masterMegabytes,
+            int clientCores) {
         long slots = 0;
         long remoteCores = 0;
         long sharedCores = 0;
         long master = masterMegabytes;
-        for (Node node : nodes.stream().sorted(Comparator.comparingLong(Node::megabytes).reversed()).toList()) {
+        for (Node node : nodes.stream()
+                .sorted(Comparator.comparingLong(Node::megabytes).reversed())
+                .toList()) {
             long maps = Math.min(
                     Math.max(0, node.megabytes() - master) / Math.max(1, mapMegabytes),
                     node.cores() / Math.max(1, mapCores));
@@ -69,9 +78,8 @@ public record ClusterCapacity(int slots, int cores) {
             sharedCores += node.isClient() ? maps * mapCores : 0;
             remoteCores += node.isClient() ? 0 : maps * mapCores;
         }
-        return new ClusterCapacity(
-                (int) Math.ceil((double) slots * queueShare),
-                (int) Math.ceil((double) (remoteCores + Math.min(sharedCores, clientCores)) * queueShare));
+        return new ClusterCapacity((int) Math.ceil((double) slots * queueShare), (int)
+                Math.ceil((double) (remoteCores + Math.min(sharedCores, clientCores)) * queueShare));
     }
 
     private static Node free(NodeReport report) {

@@ -94,8 +94,8 @@ final class JobChain implements StageDelegate, AutoCloseable {
             return job.plan().last().output() instanceof Output.Write && !endsInBroadcast(stage);
         } else if (stage.input() instanceof Input.Scan scan) {
             return job.sources().get(scan.source()) instanceof TableSnapshot table
- && !scan.onlyCounts()
- && !(endsInBroadcast(stage)
+                    && !scan.onlyCounts()
+                    && !(endsInBroadcast(stage)
                             && table.storedBytes() <= settings().clientBytes());
         } else if (stage.input() instanceof Input.Shared shared) {
             return largeBroadcast(shared.stage()).isPresent();

@@ -24,7 +24,7 @@ final class JobFolder {
     private static final String LOCATION = "quern.job.folder";
     private static final String FAILURE = "failure-";
     private static final String REMARKS = "remarks-";
- private static final String REPORT = "report-";
+    private static final String REPORT = "report-";
 
     private final Configuration configuration;
     private final Path root;

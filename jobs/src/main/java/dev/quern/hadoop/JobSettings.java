@@ -168,6 +168,7 @@ public final class JobSettings {
         return isChosen("mapreduce.job.reduces")
                 ? Math.max(1, count("mapreduce.job.reduces", 1))
                 : (int) Math.max(
-                        size.reducers() > 0 ? size.reducers() : Math.max(2, Math.min(64, maps / 4)), Math.min(MAX_REDUCERS, bytes / BYTES_PER_REDUCER));
+                        size.reducers() > 0 ? size.reducers() : Math.max(2, Math.min(64, maps / 4)),
+                        Math.min(MAX_REDUCERS, bytes / BYTES_PER_REDUCER));
     }
 }

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
@@ -45,7 +44,7 @@ final class JobWatch {
     /** The tasks share the statement's cancellation, so a cancelled job fails by itself. */
     void runInProcess(ChunkStore store) throws IOException, InterruptedException {
         TaskHost host = new TaskHost(store, statement.memory(), statement.cancellation(), new ConcurrentHashMap<>());
- TaskHost.BY_JOB.put(folder.location(), host);
+        TaskHost.BY_JOB.put(folder.location(), host);
         try {
             submit();
             while (!job.isComplete()) {
@@ -55,7 +54,7 @@ final class JobWatch {
             TaskHost.BY_JOB.remove(folder.location());
         }
         requireSuccess(job.getStatus());
- TaskReport.addAll(List.copyOf(host.reports().values()), statement.metrics());
+        TaskReport.addAll(List.copyOf(host.reports().values()), statement.metrics());
     }
 
     void runOnYarn(TemporaryFolder temporary, JobListener listener) throws IOException, InterruptedException {
@@ -78,13 +77,13 @@ final class JobWatch {
         }
         temporary.jobMayBeRunning(false);
         requireSuccess(status);
- TaskReport.addAll(folder.reports(), statement.metrics());
- }
+        TaskReport.addAll(folder.reports(), statement.metrics());
+    }
 
     private void submit() throws IOException, InterruptedException {
         try {
             job.submit();
- statement.metrics().addJob(job.getJobID().toString());
+            statement.metrics().addJob(job.getJobID().toString());
         } catch (IllegalArgumentException e) {
             throw new QuernException(
                     ErrorCode.INVALID_PARAMETER, "Hadoop refused the value of a property: " + e.getMessage(), e);

@@ -45,8 +45,8 @@ final class KeySummaries {
     }
 
     private Input.JoinFilter summarized(Input.JoinFilter filter, Consumer<KeySummary> filler) {
-        return filter.withSummary(
-                byStageAndColumn.computeIfAbsent(List.of(filter.buildStage(), filter.buildColumn()), unused -> {
+        return filter.withSummary(byStageAndColumn.computeIfAbsent(
+                List.of(filter.buildStage(), filter.buildColumn()), unused -> {
                     try (MemoryAccount memory = job.memory().child()) {
                         KeySummary summary = new KeySummary(
                                 types(filter).get(filter.buildColumn()),

@@ -33,7 +33,8 @@ final class TaskCounters {
         boolean named = plan.maps().stream().skip(MAX_NAMED_MAP_STAGES).noneMatch(map -> map.id() == stage.id());
         for (Metric metric : SHOWN) {
             if (metrics.get(metric) != 0) {
-                hadoop.getCounter(named ? "Quern stage " + stage.id() : "Quern other stages", metric.name()).increment(metrics.get(metric));
+                hadoop.getCounter(named ? "Quern stage " + stage.id() : "Quern other stages", metric.name())
+                        .increment(metrics.get(metric));
             }
         }
     }

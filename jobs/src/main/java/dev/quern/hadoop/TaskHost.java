@@ -30,7 +30,8 @@ record TaskHost(ChunkStore store, MemoryAccount memory, Cancellation cancellatio
             return new TaskHost(
                     new ChunkStore(budget, () -> configuration),
                     budget.openAccount(limit),
-                    new Cancellation(Duration.ZERO), new ConcurrentHashMap<>());
+                    new Cancellation(Duration.ZERO),
+                    new ConcurrentHashMap<>());
         });
     }
 }

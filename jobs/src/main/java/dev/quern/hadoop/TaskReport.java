@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param host null unless the task ran on YARN
  */
-record TaskReport(int stage, int place, @Nullable String host, boolean scanned, List<Count> counts, List<StepCount> steps) {
+record TaskReport(
+        int stage, int place, @Nullable String host, boolean scanned, List<Count> counts, List<StepCount> steps) {
     record Count(Metric metric, long amount) {}
 
     record StepCount(long rowsOut, long nanos) {}
@@ -36,16 +37,21 @@ record TaskReport(int stage, int place, @Nullable String host, boolean scanned, 
                         .toList(),
                 IntStream.range(0, stage.steps().size())
                         .mapToObj(metrics::step)
-                        .map(step -> new StepCount(step.rowsOut().sum(), step.nanos().sum()))
+                        .map(step ->
+                                new StepCount(step.rowsOut().sum(), step.nanos().sum()))
                         .toList());
     }
 
     /** Each task of a scan becomes a slice of it, in the order of their places. */
     static void addAll(List<TaskReport> reports, JobMetrics job) {
         Map<Integer, Integer> slicesByStage = new HashMap<>();
-        for (TaskReport report : reports.stream().sorted(Comparator.comparingInt(TaskReport::place)).toList()) {
+        for (TaskReport report : reports.stream()
+                .sorted(Comparator.comparingInt(TaskReport::place))
+                .toList()) {
             StageMetrics stage = job.stage(report.stage);
-            Counts counts = report.scanned ? stage.slice(slicesByStage.merge(report.stage, 1, Integer::sum) - 1, report.host) : stage;
+            Counts counts = report.scanned
+                    ? stage.slice(slicesByStage.merge(report.stage, 1, Integer::sum) - 1, report.host)
+                    : stage;
             report.counts.forEach(count -> counts.add(count.metric, count.amount));
             for (int step = 0; step < report.steps.size(); step++) {
                 stage.step(step).rowsOut().add(report.steps.get(step).rowsOut);

@@ -3,7 +3,6 @@ package dev.quern.hadoop;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.operator.JobMetrics;
-import dev.quern.operator.Metric;
 import dev.quern.operator.SpillFile;
 import dev.quern.operator.StageMetrics;
 import dev.quern.plan.JobPlan;
@@ -41,7 +40,7 @@ final class TaskSetup {
     private final TaskInputOutputContext<?, ?, IntWritable, BytesWritable> hadoop;
     private final JobFolder folder;
     private final TaskInputs inputs;
- private final TaskHost host;
+    private final TaskHost host;
     final TaskPlan plan;
     final TaskContext context;
 
@@ -68,10 +67,8 @@ final class TaskSetup {
                 JobSettings.isYarn(configuration) ? "" : job.options().spillFolder());
         this.context = new TaskContext(
                 job, host.store(), host.memory().child(), host.cancellation(), spillFile, new JobMetrics());
- context.metrics().measureSteps();
- }
-
-    
+        context.metrics().measureSteps();
+    }
 
     /**
      * Runs a stage, and emits its output.
@@ -106,7 +103,10 @@ final class TaskSetup {
         if (JobSettings.isYarn(hadoop.getConfiguration())) {
             folder.writeReport(attempt, TaskReport.of(stage, place, System.getenv("NM_HOST"), metrics));
         } else {
-            host.reports().put(String.valueOf(attempt == null ? null : attempt.getTaskID()), TaskReport.of(stage, place, null, metrics));
+            host.reports()
+                    .put(
+                            String.valueOf(attempt == null ? null : attempt.getTaskID()),
+                            TaskReport.of(stage, place, null, metrics));
         }
     }
 

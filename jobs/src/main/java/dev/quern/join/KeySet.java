@@ -221,7 +221,8 @@ final class KeySet {
 
         void add(Vector column) {
             if (exact == null) {
-                Bloom.add(bits, hasher.hash(new FlatVector[] {flattened.flatten(column)}, column.size()), column.size());
+                Bloom.add(
+                        bits, hasher.hash(new FlatVector[] {flattened.flatten(column)}, column.size()), column.size());
                 return;
             }
             int[] offsets = offsets(column);

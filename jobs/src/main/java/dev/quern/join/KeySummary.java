@@ -77,8 +77,8 @@ public final class KeySummary {
     }
 
     private static byte[] sparse(long[] words) {
-        ByteBuffer entries = ByteBuffer.allocate(
-                ENTRY_BYTES * (int) Arrays.stream(words).filter(word -> word != 0).count());
+        ByteBuffer entries = ByteBuffer.allocate(ENTRY_BYTES
+                * (int) Arrays.stream(words).filter(word -> word != 0).count());
         for (int i = 0; i < words.length; i++) {
             if (words[i] != 0) {
                 entries.putInt(i).putLong(words[i]);

@@ -117,9 +117,9 @@ public final class JobExecution implements AutoCloseable {
             broadcasts.doneWith(stage);
             List<Stage> producers = job.plan().producers(stage);
             if (stage.input() instanceof Input.Scan scan && scan.onlyCounts()) {
- function.count((TableSnapshot) job.sources().get(scan.source()), sink);
- } else if (stage.input() instanceof Input.Scan scan) {
- function.map(function.prune(job.sources().get(scan.source())), sink);
+                function.count((TableSnapshot) job.sources().get(scan.source()), sink);
+            } else if (stage.input() instanceof Input.Scan scan) {
+                function.map(function.prune(job.sources().get(scan.source())), sink);
             } else if (stage.input() instanceof Input.Rows rows) {
                 function.reduce(Collections.emptyIterator(), batchesOf(rows)::iterator, 0, sink);
             } else if (producers.get(0).output() instanceof Output.Gather) {
@@ -158,7 +158,8 @@ public final class JobExecution implements AutoCloseable {
     private void shuffle(List<Stage> producers, int builds, StageFunction function, Sink sink) {
         try (MemoryShuffle build = new MemoryShuffle(producers.get(0), task);
                 MemoryShuffle rows = new MemoryShuffle(producers.get(builds), task)) {
-            // A build side that filters the other is computed when a scan asks for it, and dealt out after the last has.
+            // A build side that filters the other is computed when a scan asks for it, and dealt out after the last
+            // has.
             int first = builds > 0 && job.plan().filtersAheadOfShuffle(producers.get(0)) ? 1 : 0;
             for (int turn = first; turn < first + producers.size(); turn++) {
                 int i = turn % producers.size();

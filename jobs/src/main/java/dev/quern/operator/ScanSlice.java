@@ -9,12 +9,12 @@ public final class ScanSlice extends Counts {
     private volatile @Nullable String host;
 
     ScanSlice(StageMetrics stage) {
- this.stage = stage;
- }
+        this.stage = stage;
+    }
 
- void ranOn(@Nullable String blade) {
- host = blade;
- }
+    void ranOn(@Nullable String blade) {
+        host = blade;
+    }
 
     /** The blade of a task on YARN. Empty for work in the client's process. */
     public Optional<String> host() {

@@ -20,8 +20,8 @@ public final class StageMetrics extends Counts {
     /** The same for a task.  */
     public ScanSlice slice(int number, @Nullable String host) {
         ScanSlice slice = slice(number);
- slice.ranOn(host);
- return slice;
+        slice.ranOn(host);
+        return slice;
     }
 
     /** By number. A scan that never started has none. */

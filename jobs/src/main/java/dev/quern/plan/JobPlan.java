@@ -54,8 +54,9 @@ public record JobPlan(List<Stage> stages, int result, QueryContext context, Exec
     public List<Integer> broadcastInputs(Stage reader) {
         return Stream.concat(
                         reader.scalarInputs().stream(),
-                        reader.buildInputs().stream().filter(id -> stage(id).output() instanceof Output.Broadcast
-                                || reader.filterInputs().contains(id)))
+                        reader.buildInputs().stream()
+                                .filter(id -> stage(id).output() instanceof Output.Broadcast
+                                        || reader.filterInputs().contains(id)))
                 .toList();
     }
 

@@ -53,12 +53,15 @@ final class Demands {
         if (condition instanceof Expr.In in && in.operand() instanceof Expr.Column column) {
             return oneOf(column.index(), in.values());
         } else if (condition instanceof Expr.Compare compare
-                && (compare.operator() == Expr.Compare.Operator.EQUAL || compare.operator() == Expr.Compare.Operator.NOT_DISTINCT)) {
+                && (compare.operator() == Expr.Compare.Operator.EQUAL
+                        || compare.operator() == Expr.Compare.Operator.NOT_DISTINCT)) {
             return equality(compare.left(), compare.right()).or(() -> equality(compare.right(), compare.left()));
         } else if (!(condition instanceof Expr.And || condition instanceof Expr.Or)) {
             return Optional.empty();
         }
-        List<Demand> parts = condition.children().stream().flatMap(child -> demand(child).stream()).toList();
+        List<Demand> parts = condition.children().stream()
+                .flatMap(child -> demand(child).stream())
+                .toList();
         if (condition instanceof Expr.And && !parts.isEmpty()) {
             return Optional.of(rows -> parts.stream().allMatch(part -> part.mayBeMet(rows)));
         }
@@ -68,7 +71,9 @@ final class Demands {
     }
 
     private Optional<Demand> equality(Expr left, Expr right) {
-        return left instanceof Expr.Column column && right instanceof Expr.Literal literal && !literal.value().isNull()
+        return left instanceof Expr.Column column
+                        && right instanceof Expr.Literal literal
+                        && !literal.value().isNull()
                 ? oneOf(column.index(), List.of(literal.value()))
                 : Optional.empty();
     }

@@ -90,10 +90,13 @@ final class PagePruner {
     }
 
     private static Pruned select(Zone zone, List<Stretch> stretches, VectorScratch scratch) {
-        List<Stretch> kept = stretches.stream().filter(stretch -> stretch.verdict == ScanPruner.Verdict.MAY_MATCH).toList();
+        List<Stretch> kept = stretches.stream()
+                .filter(stretch -> stretch.verdict == ScanPruner.Verdict.MAY_MATCH)
+                .toList();
         int first = kept.isEmpty() ? 0 : kept.get(0).first;
         int end = kept.isEmpty() ? 0 : kept.get(kept.size() - 1).end;
-        int count = kept.stream().mapToInt(stretch -> stretch.end - stretch.first).sum();
+        int count =
+                kept.stream().mapToInt(stretch -> stretch.end - stretch.first).sum();
         boolean lists = count < MAX_LISTED_SHARE * (end - first);
         return new Pruned(
                 lists ? listed(kept, scratch.codes(zone.rowCount())) : new Selection(null, first, end - first),

@@ -28,10 +28,10 @@ final class PassingEntries {
     }
 
     boolean isEmpty() {
- return first < 0;
- }
+        return first < 0;
+    }
 
- /** Consecutive codes are tested against a range several at a time, but looked up one by one. */
+    /** Consecutive codes are tested against a range several at a time, but looked up one by one. */
     int pick(RowPicker picker, Codes codes, Selection selection, int[] out) {
         return oneRun && selection.rows() == null && fits(codes)
                 ? picker.inRange(codes, first, last, selection, out)

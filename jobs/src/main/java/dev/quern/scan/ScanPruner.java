@@ -6,7 +6,6 @@ import dev.quern.operator.Metric;
 import dev.quern.operator.ScanSlice;
 import dev.quern.operator.StageMetrics;
 import dev.quern.plan.ExecutionOptions;
-import dev.quern.plan.Expr;
 import dev.quern.plan.Input;
 import dev.quern.plan.QueryContext;
 import dev.quern.plan.SortKey;
@@ -29,7 +28,7 @@ public final class ScanPruner {
     private final Input.Scan scan;
     private final List<KeyFilter> keyFilters;
     private final BoundsTest filters;
- private final ExecutionOptions options;
+    private final ExecutionOptions options;
     private @Nullable Demands ofFilters;
     private @Nullable Demands ofAll;
 
@@ -41,7 +40,7 @@ public final class ScanPruner {
 
     /** The key filters parallel the scan's join filters. */
     public ScanPruner(Input.Scan scan, List<KeyFilter> keyFilters, ExecutionOptions options, QueryContext query) {
- this.filters = BoundsTest.of(scan.filters(), query);
+        this.filters = BoundsTest.of(scan.filters(), query);
         this.scan = scan;
         this.keyFilters = keyFilters;
         this.options = options;
@@ -59,7 +58,9 @@ public final class ScanPruner {
                 index.add(Metric.CHUNKS, 1);
                 index.add(Metric.CHUNKS_SKIPPED, 1);
                 index.add(Metric.BYTES_ELIGIBLE, split.storedBytes());
-                index.skip(verdict == null ? Metric.SKIPPED_BY_COUNT : reason(verdict, Metric.SKIPPED_CHUNKS), split.storedBytes());
+                index.skip(
+                        verdict == null ? Metric.SKIPPED_BY_COUNT : reason(verdict, Metric.SKIPPED_CHUNKS),
+                        split.storedBytes());
             }
         }
         return kept;
@@ -87,10 +88,12 @@ public final class ScanPruner {
         }
         IntFunction<ColumnBounds> bounds = boundsOf(scan, rows);
         if (!filters.mayBeTrue(bounds)) {
- return Verdict.FAILS_FILTER;
- }
+            return Verdict.FAILS_FILTER;
+        }
         for (int i = 0; i < keyFilters.size(); i++) {
-            if (!keyFilters.get(i).mayOverlap(bounds.apply(scan.joinFilters().get(i).field()))) {
+            if (!keyFilters
+                    .get(i)
+                    .mayOverlap(bounds.apply(scan.joinFilters().get(i).field()))) {
                 return Verdict.LACKS_KEYS;
             }
         }

@@ -57,7 +57,12 @@ public final class SharedScan implements AutoCloseable {
     }
 
     public SharedScan(
-            Input.Scan scan, List<KeyFilter> keyFilters, ScanWork work, Cutoff cutoff, ChunkStore store, OperatorContext context) {
+            Input.Scan scan,
+            List<KeyFilter> keyFilters,
+            ScanWork work,
+            Cutoff cutoff,
+            ChunkStore store,
+            OperatorContext context) {
         this.cutoff = cutoff;
         this.scan = scan;
         this.storedFields = scan.storedFields();

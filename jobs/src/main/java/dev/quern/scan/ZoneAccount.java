@@ -14,10 +14,10 @@ final class ZoneAccount {
     private final Reads reads;
     private final List<Field> storedFields;
 
-// What the reads had come to when they were last counted.
-private long read;
- private long cached;
- private long uncompressed;
+    // What the reads had come to when they were last counted.
+    private long read;
+    private long cached;
+    private long uncompressed;
 
     ZoneAccount(ScanSlice slice, Reads reads, List<Field> storedFields) {
         this.slice = slice;
@@ -49,8 +49,6 @@ private long read;
         slice.add(Metric.BYTES_OTHER_COLUMNS, others);
         slice.add(Metric.BYTES_NOT_FETCHED, unread - pages - others);
     }
-
-    
 
     /** Counts what was read or found resident since the last call, and returns its stored size. */
     long countReads() {

@@ -23,19 +23,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns of the zone in hand, each read when it is first needed, and only for the rows still selected then. */
 final class ZoneColumns {
- /** A column that is needed for one row in so many is likely to be needed in every page. */
- private static final int SPARSEST_WHOLE = 512;
+    /** A column that is needed for one row in so many is likely to be needed in every page. */
+    private static final int SPARSEST_WHOLE = 512;
 
     private final List<Field> fields;
     private final SharedScan.Claim claim;
     private final ReadContext reads;
     private final ReadAhead ahead;
- private final @Nullable StoredColumn[] columns;
- private final int[] rowsRead;
+    private final @Nullable StoredColumn[] columns;
+    private final int[] rowsRead;
 
     ZoneColumns(List<Field> fields, SharedScan.Claim claim, ReadContext reads, ReadAhead ahead) {
- this.ahead = ahead;
- this.rowsRead = new int[fields.size()];
+        this.ahead = ahead;
+        this.rowsRead = new int[fields.size()];
         this.fields = fields;
         this.claim = claim;
         this.reads = reads;
@@ -57,7 +57,10 @@ final class ZoneColumns {
     /** Where reads wait, asks at once for all that is still missing of these fields, so that it arrives during the decoding. */
     void fetchAhead(List<Integer> wanted, Selection needed) {
         String location = claim.split().location().orElse(null);
-        if (needed.count() > 0 && location != null && ahead.paysFor(location) && claim.zone() instanceof IndexedZone zone) {
+        if (needed.count() > 0
+                && location != null
+                && ahead.paysFor(location)
+                && claim.zone() instanceof IndexedZone zone) {
             List<ByteRange> ranges = wanted.stream()
                     .filter(index -> columns[index] == null && Input.Scan.isStored(fields.get(index)))
                     .flatMap(index -> zone.ranges(fields.get(index), needed, reads).stream())

@@ -17,7 +17,6 @@ import dev.quern.vector.StoredColumn;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies one condition to zones in the cheapest way that each zone's column allows, and tracks its pass rate. */
@@ -37,30 +36,29 @@ final class ZoneFilter {
     final ScanCondition condition;
     private final boolean byBlock;
     private final List<Field> fields;
- private final int fieldCount;
+    private final int fieldCount;
     private final int batchRows;
     private final Cancellation cancellation;
     private final RowPicker picker;
     private final BatchScratch inputs = new BatchScratch();
     private final VectorScratch passed = new VectorScratch();
     private @Nullable RowTest test;
-    private final PerDictionary<PassingEntries> entryOutcomes = new PerDictionary<>(Integer.MAX_VALUE, this::testEntries);
- private final Backoff dictionaryLooks = new Backoff();
+    private final PerDictionary<PassingEntries> entryOutcomes =
+            new PerDictionary<>(Integer.MAX_VALUE, this::testEntries);
+    private final Backoff dictionaryLooks = new Backoff();
 
     private double rowsIn = 2;
     private double rowsOut = 1;
     private double cost;
     private int zonesIdle;
 
-    
-
- ZoneFilter(ScanCondition condition, List<Field> fields, OperatorContext context, RowPicker picker) {
+    ZoneFilter(ScanCondition condition, List<Field> fields, OperatorContext context, RowPicker picker) {
         this.cancellation = context.cancellation();
         this.picker = picker;
         this.condition = condition;
         this.byBlock = BlockPicker.suits(condition, fields);
         this.fields = fields;
- this.fieldCount = fields.size();
+        this.fieldCount = fields.size();
         this.batchRows = context.batchRows();
         this.cost = byBlock
                 ? BLOCK_COST
@@ -155,7 +153,9 @@ final class ZoneFilter {
 
     private @Nullable PassingEntries testEntries(FlatVector entries) {
         byte[] outcomes = new byte[RowPicker.tableLength(entries.size())];
-        return new EntryTest(test(), fieldCount, condition.fields()[0]).mark(entries, outcomes, 0) ? new PassingEntries(outcomes) : null;
+        return new EntryTest(test(), fieldCount, condition.fields()[0]).mark(entries, outcomes, 0)
+                ? new PassingEntries(outcomes)
+                : null;
     }
 
     private int applyToRows(ZoneColumns columns, Selection selection, int[] out) {

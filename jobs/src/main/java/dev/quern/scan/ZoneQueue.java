@@ -101,7 +101,8 @@ final class ZoneQueue implements AutoCloseable {
         }
         countEligible(entry.zone, slice);
         // Only a Parquet file's zones stay readable while later ones are taken.
-        if (entry.zone instanceof IndexedZone && entry.from.split.location().filter(ahead::paysFor).isPresent()) {
+        if (entry.zone instanceof IndexedZone
+                && entry.from.split.location().filter(ahead::paysFor).isPresent()) {
             fetchAhead(reads, slice);
         }
         return entry;
@@ -174,7 +175,9 @@ final class ZoneQueue implements AutoCloseable {
 
     /** The sooner a top-N sees its rows, the more of the others it can skip. */
     private <T extends Bounded> Iterator<T> bestFirst(List<T> parts) {
-        return parts.stream().sorted(Comparator.comparingLong(pruner::firstPrefix)).iterator();
+        return parts.stream()
+                .sorted(Comparator.comparingLong(pruner::firstPrefix))
+                .iterator();
     }
 
     private void closeCurrent() {

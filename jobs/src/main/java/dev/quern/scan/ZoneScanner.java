@@ -73,7 +73,9 @@ public final class ZoneScanner implements AutoCloseable {
         Selection selection = selector.select(claim, approach, columns);
         columns.fetchAhead(scan.outputs(), selection);
         boolean wanted = emit(columns, selection, next);
-        slice.add(Metric.ZONES_LATE, selection.count() < candidates.count() && columns.anyReadForFewer(candidates.count()) ? 1 : 0);
+        slice.add(
+                Metric.ZONES_LATE,
+                selection.count() < candidates.count() && columns.anyReadForFewer(candidates.count()) ? 1 : 0);
         account.read(zone, candidates.count());
         shared.expect(columns.wholeFields());
         return wanted;

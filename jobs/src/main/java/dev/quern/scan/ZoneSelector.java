@@ -4,7 +4,6 @@ import dev.quern.expression.BoundsTest;
 import dev.quern.operator.Metric;
 import dev.quern.operator.ScanSlice;
 import dev.quern.plan.ExecutionOptions;
-import dev.quern.plan.Expr;
 import dev.quern.plan.Input;
 import dev.quern.table.IndexedZone;
 import dev.quern.table.ReadContext;
@@ -62,20 +61,24 @@ final class ZoneSelector {
         }
         if (shared.pruner.firstPrefix(zone) > shared.cutoff.prefix()) {
             return new Approach(Metric.SKIPPED_BY_TOP, PagePruner.Pruned.nothing(zone), open);
-        } else if (!(zone instanceof IndexedZone indexed) || !options.storageIndex() || open.isEmpty() || zone.rowCount() == 0) {
+        } else if (!(zone instanceof IndexedZone indexed)
+                || !options.storageIndex()
+                || open.isEmpty()
+                || zone.rowCount() == 0) {
             return new Approach(null, PagePruner.Pruned.nothing(zone), open);
         } else {
             PagePruner.Pruned pruned = pages.prune(indexed, tested, reads, survivors);
-            return new Approach(pruned.left().count() == 0 ? Metric.SKIPPED_PAGES : lacksValues(indexed, open), pruned, open);
+            return new Approach(
+                    pruned.left().count() == 0 ? Metric.SKIPPED_PAGES : lacksValues(indexed, open), pruned, open);
         }
     }
 
     private boolean provedByBounds(ScanCondition condition, Zone zone) {
         BoundsTest proof = condition.proof();
- return proof != null
+        return proof != null
                 && options.storageIndex()
                 && zone.hasOwnBounds()
-                && proof.alwaysTrue( ScanPruner.boundsOf(scan, zone));
+                && proof.alwaysTrue(ScanPruner.boundsOf(scan, zone));
     }
 
     private @Nullable Metric lacksValues(IndexedZone zone, List<ZoneFilter> open) {

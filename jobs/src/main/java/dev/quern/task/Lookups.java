@@ -14,10 +14,8 @@ import dev.quern.shuffle.Spool;
 import dev.quern.vector.Batch;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 
 /** The build sides and key filters of one stage, made once from its broadcasts and shared by all its threads. */
 final class Lookups implements AutoCloseable {
@@ -30,9 +28,9 @@ final class Lookups implements AutoCloseable {
     private record Build(long rows, Runnable action) {}
 
     /** The inputs are the stage's broadcasts, by id. */
- Lookups(JobPlan plan, Stage stage, Map<Integer, Spool> inputs, OperatorContext context) {
+    Lookups(JobPlan plan, Stage stage, Map<Integer, Spool> inputs, OperatorContext context) {
         List<Input.JoinFilter> joinFilters = stage.input() instanceof Input.Scan scan ? scan.joinFilters() : List.of();
-        
+
         this.memory = context.memory().child();
         this.buildsByStep = new BuildSide[stage.steps().size()];
         this.keyFilters = new KeyFilter[joinFilters.size()];

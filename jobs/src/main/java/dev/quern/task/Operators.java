@@ -30,11 +30,11 @@ final class Operators {
     private final Lookups lookups;
     private final OperatorContext context;
     private final Cutoff cutoff;
- private final boolean measured;
+    private final boolean measured;
     private final AtomicInteger[] usualGroups;
 
     Operators(Stage stage, Lookups lookups, Cutoff cutoff, boolean measured, OperatorContext context) {
- this.measured = measured;
+        this.measured = measured;
         this.stage = stage;
         this.lookups = lookups;
         this.cutoff = cutoff;
@@ -51,7 +51,7 @@ final class Operators {
                     i,
                     i == 0 ? partition : null,
                     metered(i, WidthLimiter.before(next, stage.steps().get(i).types(), context)));
- }
+        }
         return metered(-1, WidthLimiter.before(next, stage.input().types(), context));
     }
 
@@ -59,7 +59,10 @@ final class Operators {
     private Operator metered(int step, Operator next) {
         StageMetrics metrics = context.metrics();
         return measured
-                ? new StepMeter(step < 0 ? null : metrics.step(step), step + 1 < stage.steps().size() ? metrics.step(step + 1) : null, next)
+                ? new StepMeter(
+                        step < 0 ? null : metrics.step(step),
+                        step + 1 < stage.steps().size() ? metrics.step(step + 1) : null,
+                        next)
                 : next;
     }
 

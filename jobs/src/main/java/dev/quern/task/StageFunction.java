@@ -67,7 +67,8 @@ public final class StageFunction implements AutoCloseable {
     /** Asks the master index which splits of a scan stage's source must be read. */
     public ScanWork prune(TableSource source) {
         Input.Scan scan = (Input.Scan) stage.input();
-        List<Split> splits = new ScanPruner(scan, lookups.keyFilters(), context.options(), context.query()).prune(source, metrics);
+        List<Split> splits =
+                new ScanPruner(scan, lookups.keyFilters(), context.options(), context.query()).prune(source, metrics);
         List<ColumnBounds> bounds = IntStream.range(0, scan.fields().size())
                 .mapToObj(ScanPruner.boundsOf(scan, source))
                 .toList();

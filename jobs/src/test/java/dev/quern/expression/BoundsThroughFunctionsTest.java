@@ -18,9 +18,7 @@ import dev.quern.type.Value;
 import dev.quern.vector.Batch;
 import dev.quern.vector.VectorBuilder;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -80,7 +78,8 @@ class BoundsThroughFunctionsTest {
     /** Returns 1 if the bounds said anything. */
     private int check(Expr expr, DataType type, List<Value> values) {
         QueryContext context = new QueryContext(zone, 0, 0);
-        ColumnBounds bounds = loosened(values.stream().map(Reach::only).reduce(ColumnBounds.NO_ROWS, ColumnBounds::union));
+        ColumnBounds bounds =
+                loosened(values.stream().map(Reach::only).reduce(ColumnBounds.NO_ROWS, ColumnBounds::union));
         Reach reach = Reaches.of(expr, context).within(column -> bounds);
         Evaluator evaluator = Evaluator.of(expr, context);
         for (Value value : values) {
@@ -121,7 +120,9 @@ class BoundsThroughFunctionsTest {
         long centre = change == null || random.nextInt(4) == 0
                 ? from.getEpochSecond()
                 : change.toEpochSecond()
-                        + (type.equals(DataType.TIMESTAMP) ? change.getOffsetBefore().getTotalSeconds() : 0)
+                        + (type.equals(DataType.TIMESTAMP)
+                                ? change.getOffsetBefore().getTotalSeconds()
+                                : 0)
                         - pick(List.of(0, 0, 0, 1, 30)) * 86_400L;
         int spread = pick(List.of(1800, 7200, 100_000, 400_000, 9_000_000));
         boolean extremes = random.nextInt(3) == 0;
@@ -162,8 +163,9 @@ class BoundsThroughFunctionsTest {
 
     private List<Supplier<Expr>> ofTime(Expr x) {
         Expr unit = quoted(pick(List.of("minute", "hour", "day", "week", "month", "year")));
-        Expr field = quoted(pick(List.of(
-                "year isoyear decade epoch julian quarter month doy day isodow dow week hour minute second".split(" "))));
+        Expr field = quoted(
+                pick(List.of("year isoyear decade epoch julian quarter month doy day isodow dow week hour minute second"
+                        .split(" "))));
         Expr interval = cast(
                 quoted(pick(List.of("1 month", "1 day", "90 minutes", "1 year -2 days", "7990 years"))),
                 DataType.INTERVAL);

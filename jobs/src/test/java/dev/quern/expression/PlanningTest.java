@@ -105,14 +105,19 @@ class PlanningTest {
         ColumnBounds orNull = teens.union(ColumnBounds.ALL_NULL);
         Expr small = compare("<", COUNT, integer(20));
 
-        assertThat(BoundsTest.of(List.of(small), CONTEXT).alwaysTrue(column -> teens)).isTrue();
-        assertThat(BoundsTest.of(List.of(small), CONTEXT).alwaysTrue(column -> orNull)).isFalse();
-        assertThat(BoundsTest.of(List.of(not(small)), CONTEXT).mayBeTrue(column -> orNull)).isFalse();
+        assertThat(BoundsTest.of(List.of(small), CONTEXT).alwaysTrue(column -> teens))
+                .isTrue();
+        assertThat(BoundsTest.of(List.of(small), CONTEXT).alwaysTrue(column -> orNull))
+                .isFalse();
+        assertThat(BoundsTest.of(List.of(not(small)), CONTEXT).mayBeTrue(column -> orNull))
+                .isFalse();
         assertThat(BoundsTest.of(List.of(not(small)), CONTEXT).mayBeTrue(column -> ColumnBounds.UNKNOWN))
                 .isTrue();
-        assertThat(BoundsTest.of(List.of(in(COUNT, List.of(integer(12), integer(20)))), CONTEXT).mayBeTrue(column -> teens))
+        assertThat(BoundsTest.of(List.of(in(COUNT, List.of(integer(12), integer(20)))), CONTEXT)
+                        .mayBeTrue(column -> teens))
                 .isFalse();
-        assertThat(BoundsTest.of(List.of(not(in(COUNT, List.of(integer(1), Expressions.NULL)))), CONTEXT).mayBeTrue(column -> teens))
+        assertThat(BoundsTest.of(List.of(not(in(COUNT, List.of(integer(1), Expressions.NULL)))), CONTEXT)
+                        .mayBeTrue(column -> teens))
                 .isFalse();
         assertThat(BoundsTest.of(List.of(Expressions.isNull(COUNT)), CONTEXT).mayBeTrue(column -> teens))
                 .isFalse();

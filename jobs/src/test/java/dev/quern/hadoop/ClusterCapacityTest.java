@@ -31,15 +31,20 @@ class ClusterCapacityTest {
 
     @Test
     void memoryCoresTheMasterAndTheQueueAllLimitTheTasks() {
-        assertThat(ClusterCapacity.of(nodes(10, 8192, 16, false), 1, 2048, 2, 1536, 4)).isEqualTo(new ClusterCapacity(39, 78));
-        assertThat(ClusterCapacity.of(nodes(10, 65536, 4, false), 1, 2048, 2, 1536, 4)).isEqualTo(new ClusterCapacity(20, 40));
-        assertThat(ClusterCapacity.of(nodes(10, 65536, 4, false), 0.25, 2048, 2, 1536, 4)).isEqualTo(new ClusterCapacity(5, 10));
-        assertThat(ClusterCapacity.of(nodes(1, 3000, 4, false), 1, 2048, 2, 1536, 4)).isEqualTo(ClusterCapacity.NONE);
+        assertThat(ClusterCapacity.of(nodes(10, 8192, 16, false), 1, 2048, 2, 1536, 4))
+                .isEqualTo(new ClusterCapacity(39, 78));
+        assertThat(ClusterCapacity.of(nodes(10, 65536, 4, false), 1, 2048, 2, 1536, 4))
+                .isEqualTo(new ClusterCapacity(20, 40));
+        assertThat(ClusterCapacity.of(nodes(10, 65536, 4, false), 0.25, 2048, 2, 1536, 4))
+                .isEqualTo(new ClusterCapacity(5, 10));
+        assertThat(ClusterCapacity.of(nodes(1, 3000, 4, false), 1, 2048, 2, 1536, 4))
+                .isEqualTo(ClusterCapacity.NONE);
     }
 
     @Test
     void bladesOnTheClientsMachineHaveOnlyItsCores() {
-        assertThat(ClusterCapacity.of(nodes(3, 65536, 8, true), 1, 2048, 2, 1536, 2)).isEqualTo(new ClusterCapacity(12, 2));
+        assertThat(ClusterCapacity.of(nodes(3, 65536, 8, true), 1, 2048, 2, 1536, 2))
+                .isEqualTo(new ClusterCapacity(12, 2));
     }
 
     @Test
@@ -55,13 +60,17 @@ class ClusterCapacityTest {
         Object manager = Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {ApplicationClientProtocol.class},
-                (proxy, method, arguments) -> method.getName().equals("getQueueInfo") ? queues : GetClusterNodesResponse.newInstance(List.of(node)));
+                (proxy, method, arguments) -> method.getName().equals("getQueueInfo")
+                        ? queues
+                        : GetClusterNodesResponse.newInstance(List.of(node)));
         Configuration site = new Configuration();
         Server server = YarnRPC.create(site)
-                .getServer(ApplicationClientProtocol.class, manager, new InetSocketAddress("127.0.0.1", 0), site, null, 1);
+                .getServer(
+                        ApplicationClientProtocol.class, manager, new InetSocketAddress("127.0.0.1", 0), site, null, 1);
         server.start();
         try {
-            assertThat(ClusterCapacity.ask(site, yarnAt(server.getPort()), 2).slots()).isEqualTo(4);
+            assertThat(ClusterCapacity.ask(site, yarnAt(server.getPort()), 2).slots())
+                    .isEqualTo(4);
         } finally {
             server.stop();
         }
@@ -73,7 +82,8 @@ class ClusterCapacityTest {
 
     @Test
     void thereIsNoneWithoutYarn() {
-        assertThat(ClusterCapacity.ask(new Configuration(), Map.of("mapreduce.framework.name", "local"), 2)).isEqualTo(ClusterCapacity.NONE);
+        assertThat(ClusterCapacity.ask(new Configuration(), Map.of("mapreduce.framework.name", "local"), 2))
+                .isEqualTo(ClusterCapacity.NONE);
     }
 
     @Test
@@ -91,8 +101,9 @@ class ClusterCapacityTest {
                         }
                     })
                     .start();
-            
-            assertThat(ClusterCapacity.ask(new Configuration(), yarnAt(manager.getLocalPort()), 2)).isEqualTo(ClusterCapacity.NONE);
+
+            assertThat(ClusterCapacity.ask(new Configuration(), yarnAt(manager.getLocalPort()), 2))
+                    .isEqualTo(ClusterCapacity.NONE);
             assertThat(calls.get()).isPositive();
         }
     }

@@ -42,7 +42,10 @@ class JobSettingsTest {
 
     @Test
     void usersOverrideTheDefaultsButCannotAllowAPartialAnswer() {
-        Configuration used = settings(Map.of("mapreduce.map.failures.maxpercent", "50", "mapreduce.map.memory.mb", "4096"), JobSize.USUAL).configuration;
+        Configuration used = settings(
+                        Map.of("mapreduce.map.failures.maxpercent", "50", "mapreduce.map.memory.mb", "4096"),
+                        JobSize.USUAL)
+                .configuration;
 
         assertThat(used.get("mapreduce.map.failures.maxpercent")).isEqualTo("0");
         assertThat(used.get("mapreduce.map.memory.mb")).isEqualTo("4096");

@@ -23,8 +23,12 @@ class KeySummaryTest {
     @ParameterizedTest
     @CsvSource({"0, 3, true", "-40000, 3, true", "-9000000000000000000, 9000000000000000, false", "65000, 1000, false"})
     void mergedPartsKeepEveryKeyAndFewOthers(long first, long step, boolean exact) {
-        List<Value> keys = LongStream.range(0, 1000).mapToObj(i -> Value.of(first + i * step)).toList();
-        List<Value> others = LongStream.range(0, 1000).mapToObj(i -> Value.of(first + i * step + 1)).toList();
+        List<Value> keys = LongStream.range(0, 1000)
+                .mapToObj(i -> Value.of(first + i * step))
+                .toList();
+        List<Value> others = LongStream.range(0, 1000)
+                .mapToObj(i -> Value.of(first + i * step + 1))
+                .toList();
 
         KeyFilter filter = merged(DataType.BIGINT, keys.subList(0, 10), List.of(Value.NULL), keys.subList(10, 1000));
 
@@ -41,8 +45,10 @@ class KeySummaryTest {
 
         assertThat(passing(filter, PhysicalType.BYTES, List.of(Value.of("b"), Value.of("c"), Value.of("d"))))
                 .isEqualTo(2);
-        assertThat(filter.mayOverlap(new ColumnBounds(Value.of("a"), Value.of("b"), false, true))).isTrue();
-        assertThat(filter.mayOverlap(new ColumnBounds(Value.of("e"), Value.NULL, false, true))).isFalse();
+        assertThat(filter.mayOverlap(new ColumnBounds(Value.of("a"), Value.of("b"), false, true)))
+                .isTrue();
+        assertThat(filter.mayOverlap(new ColumnBounds(Value.of("e"), Value.NULL, false, true)))
+                .isFalse();
     }
 
     @Test

@@ -133,8 +133,14 @@ class ZoneScannerTest {
             @Override
             public void finish() {}
         };
-        try (SharedScan shared = new SharedScan(scan, List.of(), work, new Cutoff(), new ChunkStore(new MemoryBudget(1 << 20), () -> null), context);
- ZoneScanner scanner = new ZoneScanner(shared, 0)) {
+        try (SharedScan shared = new SharedScan(
+                        scan,
+                        List.of(),
+                        work,
+                        new Cutoff(),
+                        new ChunkStore(new MemoryBudget(1 << 20), () -> null),
+                        context);
+                ZoneScanner scanner = new ZoneScanner(shared, 0)) {
             for (SharedScan.Claim claim = scanner.claim(); claim != null; claim = scanner.claim()) {
                 scanner.scan(claim, collector);
             }

@@ -12,7 +12,8 @@ public record Client(String host, long pid) {
     private static final Duration START_SLACK = Duration.ofMinutes(1);
 
     private static final class This {
-        static final Client CLIENT = new Client(hostName(), ProcessHandle.current().pid());
+        static final Client CLIENT =
+                new Client(hostName(), ProcessHandle.current().pid());
     }
 
     static Client current() {
@@ -32,10 +33,8 @@ public record Client(String host, long pid) {
     boolean hasDiedSince(Instant seen) {
         return host.equals(current().host)
                 && ProcessHandle.of(pid)
-                        .map(process -> process.info()
-                                .startInstant()
-                                .orElse(seen)
-                                .isAfter(seen.plus(START_SLACK)))
+                        .map(process ->
+                                process.info().startInstant().orElse(seen).isAfter(seen.plus(START_SLACK)))
                         .orElse(true);
     }
 }

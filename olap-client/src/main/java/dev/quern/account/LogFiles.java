@@ -126,10 +126,10 @@ final class LogFiles {
     /** What does not fit is lost: the oldest hours, and within an hour what took least time. */
     private void store(List<StatementTotal> totals, Path target) throws IOException {
         List<StatementTotal> byWorth = new ArrayList<>(totals);
-        byWorth.sort(Comparator.<StatementTotal>comparingLong(
-                        total -> total.key().hourMicros())
-                .thenComparingLong(StatementTotal::elapsedNanos)
-                .reversed());
+        byWorth.sort(
+                Comparator.<StatementTotal>comparingLong(total -> total.key().hourMicros())
+                        .thenComparingLong(StatementTotal::elapsedNanos)
+                        .reversed());
         Path unfinished = folder.resolve("unfinished");
         try (FileChannel file = LogRoot.open(unfinished, StandardOpenOption.TRUNCATE_EXISTING);
                 OutputStream out = new BufferedOutputStream(Channels.newOutputStream(file))) {

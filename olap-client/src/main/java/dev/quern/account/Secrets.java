@@ -11,8 +11,24 @@ public final class Secrets {
 
     /** No sign lacks all of these. Few texts have any, and they are far quicker to look for. */
     private static final List<String> STEMS = List.of(
-            "pass", "pwd", "secret", "token", "credential", "identified", "authorization", "_key", "-key", ".key",
-            "apikey", "accesskey", "privatekey", "accountkey", ".sas", "://", "jdbc:", "@");
+            "pass",
+            "pwd",
+            "secret",
+            "token",
+            "credential",
+            "identified",
+            "authorization",
+            "_key",
+            "-key",
+            ".key",
+            "apikey",
+            "accesskey",
+            "privatekey",
+            "accountkey",
+            ".sas",
+            "://",
+            "jdbc:",
+            "@");
 
     private static final class Signs {
         /** A login or settings in a URL. A password may hold any character, so a colon with no port is enough. */

@@ -42,7 +42,11 @@ public final class Catalog {
      * @param files gives the rows at a path that the statement names in place of a table
      * @param log what the statement's user may see of the query log, asked for at most once
      */
-    public Catalog(Warehouse warehouse, Supplier<List<FunctionEntry>> functions, Function<String, TableSource> files, Supplier<LogView> log) {
+    public Catalog(
+            Warehouse warehouse,
+            Supplier<List<FunctionEntry>> functions,
+            Function<String, TableSource> files,
+            Supplier<LogView> log) {
         this.log = log;
         this.files = files;
         this.warehouse = warehouse;

@@ -47,9 +47,7 @@ final class LogTables {
                 text("user", QueryRecord::user),
                 text("state", query -> Names.fold(query.state().name())),
                 new Column<>("started_at", DataType.TIMESTAMPTZ, query -> Value.of(query.startMicros())),
-                only(
-                        query -> query.state().hasEnded(),
-                        new Column<>("ended_at", DataType.TIMESTAMPTZ, LogTables::end)),
+                only(query -> query.state().hasEnded(), new Column<>("ended_at", DataType.TIMESTAMPTZ, LogTables::end)),
                 millis("elapsed_ms", query -> query.times().elapsedNanos()),
                 millis("planning_ms", query -> query.times().planningNanos()),
                 millis("queued_ms", query -> query.times().queuedNanos()),
@@ -70,8 +68,8 @@ final class LogTables {
     }
 
     private static Value end(QueryRecord query) {
-        return Value.of(
-                query.startMicros() + TimeUnit.NANOSECONDS.toMicros(query.times().elapsedNanos()));
+        return Value.of(query.startMicros()
+                + TimeUnit.NANOSECONDS.toMicros(query.times().elapsedNanos()));
     }
 
     private static List<Column<Slice>> scanColumns() {
@@ -96,7 +94,10 @@ final class LogTables {
     private static List<Column<StatementTotal>> statementColumns() {
         List<Column<StatementTotal>> columns = new ArrayList<>(List.of(
                 fingerprint(total -> total.key().fingerprint()),
-                new Column<>("hour", DataType.TIMESTAMPTZ, total -> Value.of(total.key().hourMicros())),
+                new Column<>(
+                        "hour",
+                        DataType.TIMESTAMPTZ,
+                        total -> Value.of(total.key().hourMicros())),
                 text("user", total -> total.key().user()),
                 text("text", StatementTotal::shape),
                 count("executions", StatementTotal::executions),

@@ -12,7 +12,6 @@ import dev.quern.type.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** The schema {@code sys}, in which Quern describes itself. It is stored nowhere, and can only be read. */
 public final class SystemSchema {
@@ -56,7 +55,9 @@ public final class SystemSchema {
     }
 
     public static List<TableName> tables() {
-        return Tables.ALL.stream().map(table -> new TableName(NAME, table.name())).toList();
+        return Tables.ALL.stream()
+                .map(table -> new TableName(NAME, table.name()))
+                .toList();
     }
 
     /** Call it before creating, changing or dropping a schema or anything in it. */

@@ -108,7 +108,9 @@ final class DemoCommand implements Subcommand {
                 "The scans returned %,d of the %,d rows that they read.\n\n",
                 metrics.total(Metric.ROWS_RETURNED),
                 metrics.total(Metric.ROWS_SCANNED));
-        return rows + String.join("\n", Funnel.of(metrics.stages()).lines(width - 2)).indent(2);
+        return rows
+                + String.join("\n", Funnel.of(metrics.stages()).lines(width - 2))
+                        .indent(2);
     }
 
     private static String whatNext(Invocation invocation) {

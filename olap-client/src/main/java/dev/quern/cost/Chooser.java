@@ -39,7 +39,9 @@ public final class Chooser {
             return policy.asked();
         }
         double threshold = policy.thresholdNanos();
-        return serialNanos < threshold ? policy.leastComputed() : (int) Math.min(Integer.MAX_VALUE, 2 * serialNanos / threshold);
+        return serialNanos < threshold
+                ? policy.leastComputed()
+                : (int) Math.min(Integer.MAX_VALUE, 2 * serialNanos / threshold);
     }
 
     private int degree(JobEstimate estimate) {

@@ -48,7 +48,8 @@ final class ClusterCost {
 
     /** Whether tasks could reach all that the plan reads and writes. */
     static boolean isInReach(JobPlan plan, JobEstimate estimate) {
-        return !(plan.last().output() instanceof Output.Write write && Locations.isLocal(write.target().folder()))
+        return !(plan.last().output() instanceof Output.Write write
+                        && Locations.isLocal(write.target().folder()))
                 && estimate.scans().values().stream().noneMatch(scan -> scan.home() == JobEstimate.Home.DISK)
                 && estimate.scans().values().stream().anyMatch(scan -> scan.home() == JobEstimate.Home.CLUSTER);
     }
@@ -59,7 +60,9 @@ final class ClusterCost {
             clientNanos += (double) own.nanos();
             return;
         }
-        double shuffled = stage.output() instanceof Output.Write ? 0 : (double) own.rows() * StepCosts.rowBytes(stage.outputTypes()) * SHUFFLE_BYTE_NANOS;
+        double shuffled = stage.output() instanceof Output.Write
+                ? 0
+                : (double) own.rows() * StepCosts.rowBytes(stage.outputTypes()) * SHUFFLE_BYTE_NANOS;
         boolean gathered = stage.output() instanceof Output.Gather || stage.output() instanceof Output.Broadcast;
         clientNanos += gathered ? shuffled : 0;
         JobEstimate.Scan scan = estimate.scans().get(stage.id());
@@ -77,8 +80,10 @@ final class ClusterCost {
     private boolean isInTasks(Stage stage) {
         JobEstimate.Scan scan = estimate.scans().get(stage.id());
         return scan != null
-                ? scan.home() == JobEstimate.Home.CLUSTER && !(stage.output() instanceof Output.Broadcast && scan.bytes() <= JobSettings.CLIENT_BYTES)
-                : CostModel.isReduce(plan, stage) && plan.producers(stage).stream().anyMatch(this::isInTasks);
+                ? scan.home() == JobEstimate.Home.CLUSTER
+                        && !(stage.output() instanceof Output.Broadcast && scan.bytes() <= JobSettings.CLIENT_BYTES)
+                : CostModel.isReduce(plan, stage)
+                        && plan.producers(stage).stream().anyMatch(this::isInTasks);
     }
 
     /** No cluster, however large, takes less. */
@@ -90,8 +95,12 @@ final class ClusterCost {
     Offer on(ClusterCapacity cluster, int threads) {
         double taskCores = (double) cluster.cores() / cluster.slots();
         double worthwhile = Math.min(cluster.slots(), Math.ceil(mapNanos / Math.max(1, taskCores) / TASK_START_NANOS));
-        int maps = (int) Math.max(1, Math.min((double) splits, Math.max(worthwhile, Math.ceil((double) bytes / JobSettings.MAX_TASK_BYTES))));
-        int reducers = reduceNanos == 0 ? 0 : (int) Math.min(cluster.slots(), Math.ceil(reduceNanos / TASK_START_NANOS));
+        int maps = (int) Math.max(
+                1,
+                Math.min(
+                        (double) splits, Math.max(worthwhile, Math.ceil((double) bytes / JobSettings.MAX_TASK_BYTES))));
+        int reducers =
+                reduceNanos == 0 ? 0 : (int) Math.min(cluster.slots(), Math.ceil(reduceNanos / TASK_START_NANOS));
         double rounds = Math.ceil((double) maps / cluster.slots());
         double nanos = leastNanos(threads)
                 + (rounds - 1) * TASK_START_NANOS

@@ -80,14 +80,18 @@ public final class CostModel {
 
     private StageEstimate compute(Stage stage) {
         Work work = new Work();
-        work.add(Work.Kind.COMPUTE, STAGE_NANOS + LOOKUP_NANOS * stage.buildInputs().size());
+        work.add(
+                Work.Kind.COMPUTE,
+                STAGE_NANOS + LOOKUP_NANOS * stage.buildInputs().size());
         double input = input(stage, work);
         double[] rows = flow(stage, input);
         double spilled = 0;
         List<Long> stepRows = new ArrayList<>();
         for (int i = 0; i < stage.steps().size(); i++) {
             Step step = stage.steps().get(i);
-            double built = step instanceof Step.Join join ? (double) stage(join.buildStage()).rows() : 0;
+            double built = step instanceof Step.Join join
+                    ? (double) stage(join.buildStage()).rows()
+                    : 0;
             work.add(Work.Kind.COMPUTE, StepCosts.of(step, rows[i], rows[i + 1], built));
             spilled += spilledBy(step, stage, rows[i + 1]);
             stepRows.add(whole(rows[i + 1]));
@@ -98,11 +102,14 @@ public final class CostModel {
             work.add(Work.Kind.WRITE, emitted * StepCosts.writing(types));
         } else {
             work.add(Work.Kind.COMPUTE, emitted * StepCosts.passing(stage.output(), types));
-            spilled += stage.output() instanceof Output.Gather ? 0 : Math.max(0, emitted * StepCosts.rowBytes(types) - room(2));
+            spilled += stage.output() instanceof Output.Gather
+                    ? 0
+                    : Math.max(0, emitted * StepCosts.rowBytes(types) - room(2));
         }
         work.add(Work.Kind.COMPUTE, spilled * SPILL_BYTE_NANOS);
         total.add(work);
-        return new StageEstimate(whole(input), List.copyOf(stepRows), Math.round(around.rates().nanos(work)), Math.round(spilled));
+        return new StageEstimate(
+                whole(input), List.copyOf(stepRows), Math.round(around.rates().nanos(work)), Math.round(spilled));
     }
 
     private static long whole(double rows) {
@@ -130,7 +137,8 @@ public final class CostModel {
     private double scan(Stage stage, Input.Scan scan, double filteredRows, Work work) {
         ScanCost cost = new ScanCost(scan, sources.get(scan.source()), filteredRows, plan, around);
         for (Input.JoinFilter filter : scan.joinFilters()) {
-            cost.addJoinFilter(filter, (double) stage(filter.buildStage()).rows(), new DimensionKeys(plan, sources, around));
+            cost.addJoinFilter(
+                    filter, (double) stage(filter.buildStage()).rows(), new DimensionKeys(plan, sources, around));
         }
         double top = Double.POSITIVE_INFINITY;
         for (Step step : stage.steps()) {
@@ -151,7 +159,9 @@ public final class CostModel {
             Step step = stage.steps().get(i);
             if (step instanceof Step.Limit limit) {
                 return Math.min(1, ((double) limit.offset() + (double) limit.count()) / Math.max(1, rows[i]));
-            } else if (step instanceof Step.FirstKeys first && i + 2 < rows.length && rows[i + 2] >= (double) first.count()) {
+            } else if (step instanceof Step.FirstKeys first
+                    && i + 2 < rows.length
+                    && rows[i + 2] >= (double) first.count()) {
                 return Math.min(1, (double) first.count() * ROWS_PER_NEW_KEY / Math.max(1, rows[i]));
             } else if (step instanceof Step.Aggregate || step instanceof Step.Sort || step instanceof Step.Window) {
                 break;
@@ -197,7 +207,8 @@ public final class CostModel {
     }
 
     static boolean isReduce(JobPlan plan, Stage stage) {
-        return stage.input() instanceof Input.FromStages from && !(plan.stage(from.stages().get(0)).output() instanceof Output.Gather);
+        return stage.input() instanceof Input.FromStages from
+                && !(plan.stage(from.stages().get(0)).output() instanceof Output.Gather);
     }
 
     private double room(int parts) {

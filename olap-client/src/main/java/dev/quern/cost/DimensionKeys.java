@@ -40,7 +40,8 @@ final class DimensionKeys {
 
     boolean isWorthRunning(Input.JoinFilter filter, long scannedRows) {
         Stage stage = plan.stage(filter.buildStage());
-        return stage.output() instanceof Output.Broadcast && rowsRead(stage) <= Math.min(MAX_ROWS, (double) scannedRows / MIN_GAIN);
+        return stage.output() instanceof Output.Broadcast
+                && rowsRead(stage) <= Math.min(MAX_ROWS, (double) scannedRows / MIN_GAIN);
     }
 
     /** Infinite if the stage might do much more than read them. */
@@ -49,11 +50,17 @@ final class DimensionKeys {
             return Double.POSITIVE_INFINITY;
         }
         for (Step step : stage.steps()) {
-            if (!(step instanceof Step.Filter || step instanceof Step.Project || (step instanceof Step.Join join && !join.keys().isEmpty()))) {
+            if (!(step instanceof Step.Filter
+                    || step instanceof Step.Project
+                    || (step instanceof Step.Join join && !join.keys().isEmpty()))) {
                 return Double.POSITIVE_INFINITY;
             }
         }
-        return (double) table.rowCount() + plan.inputs(stage).stream().map(plan::stage).mapToDouble(this::rowsRead).sum();
+        return (double) table.rowCount()
+                + plan.inputs(stage).stream()
+                        .map(plan::stage)
+                        .mapToDouble(this::rowsRead)
+                        .sum();
     }
 
     /** Null if the stage fails, which is for the statement to find out if it gets that far. */

@@ -13,12 +13,18 @@ import org.jspecify.annotations.Nullable;
  * @param wanted the degree before any cap
  * @param placement null if the cluster was not considered
  */
-public record Grounds(Parallelism policy, int wanted, long coldNanos, @Nullable Placement placement) {
+public record Grounds(
+        Parallelism policy,
+        int wanted,
+        long coldNanos,
+        @Nullable Placement placement) {
     /** The cluster's time is infinite if it has no room, or did not answer. */
     public record Placement(double localNanos, double clusterNanos, JobSize size) {}
 
     List<String> lines(Decision decision) {
-        String cold = coldNanos * 10 > decision.serialNanos() ? ", of which %s to warm up".formatted(time((double) coldNanos)) : "";
+        String cold = coldNanos * 10 > decision.serialNanos()
+                ? ", of which %s to warm up".formatted(time((double) coldNanos))
+                : "";
         return List.of(
                 "estimated serial time: " + time((double) decision.serialNanos()) + cold,
                 "runner: " + decision.runner() + runner(decision),
@@ -31,7 +37,8 @@ public record Grounds(Parallelism policy, int wanted, long coldNanos, @Nullable 
         } else if (Double.isInfinite(placement.clusterNanos())) {
             return ", because YARN offers no room";
         } else if (!decision.onHadoop()) {
-            return ", about %s against %s on the cluster".formatted(time(placement.localNanos()), time(placement.clusterNanos()));
+            return ", about %s against %s on the cluster"
+                    .formatted(time(placement.localNanos()), time(placement.clusterNanos()));
         }
         return " with %s and %s, about %s against %s here"
                 .formatted(
@@ -42,7 +49,8 @@ public record Grounds(Parallelism policy, int wanted, long coldNanos, @Nullable 
     }
 
     private String degree(int degree) {
-        boolean hinted = policy.hint().kind() != ParallelHint.Kind.NONE && policy.hint().kind() != ParallelHint.Kind.AUTO;
+        boolean hinted =
+                policy.hint().kind() != ParallelHint.Kind.NONE && policy.hint().kind() != ParallelHint.Kind.AUTO;
         String reason = "";
         if (degree < wanted && degree == policy.limit()) {
             reason = " because of degree limit";
@@ -55,7 +63,9 @@ public record Grounds(Parallelism policy, int wanted, long coldNanos, @Nullable 
         } else if (wanted == 1) {
             reason = " because of parallel threshold";
         }
-        return (policy.asked() > 0 ? "manual DOP: degree of parallelism is " : "automatic DOP: computed degree of parallelism is ")
+        return (policy.asked() > 0
+                        ? "manual DOP: degree of parallelism is "
+                        : "automatic DOP: computed degree of parallelism is ")
                 + degree
                 + reason;
     }

@@ -12,7 +12,12 @@ import java.util.Map;
  * @param scans by stage
  */
 public record JobEstimate(
-        List<StageEstimate> stages, Work work, double nanos, double coldNanos, double planningNanos, Map<Integer, Scan> scans) {
+        List<StageEstimate> stages,
+        Work work,
+        double nanos,
+        double coldNanos,
+        double planningNanos,
+        Map<Integer, Scan> scans) {
     private static final double MIN_LESSON_NANOS = 2e6;
 
     /** Two threads do this much of twice the work. */

@@ -36,7 +36,8 @@ public record Parallelism(
     /** Under {@code runner=auto}, the same without the cluster. */
     public Parallelism preferringLocal() {
         return runner == Place.AUTO
-                ? new Parallelism(Place.LOCAL, manual, degree, threshold, limit, autoLimit, serversTarget, maxServers, hint)
+                ? new Parallelism(
+                        Place.LOCAL, manual, degree, threshold, limit, autoLimit, serversTarget, maxServers, hint)
                 : this;
     }
 

@@ -92,15 +92,18 @@ final class ScanCost {
         ColumnBounds bounds = source.bounds(field);
         return counted.isPresent()
                 ? Math.max(1, (double) counted.getAsLong())
-                : bounds.lower() instanceof Value.OfLong && bounds.upper() instanceof Value.OfLong ? Math.min(rows, Survey.width(bounds)) : rows;
+                : bounds.lower() instanceof Value.OfLong && bounds.upper() instanceof Value.OfLong
+                        ? Math.min(rows, Survey.width(bounds))
+                        : rows;
     }
 
     /** The filter's build side is expected to have so many rows. */
     void addJoinFilter(Input.JoinFilter filter, double builtRows, DimensionKeys dimensions) {
         Field field = scan.fields().get(filter.field());
         double spread = survey.spread(field);
-        DimensionKeys.Keys keys =
-                spread < CLUSTERED && dimensions.isWorthRunning(filter, source.rowCount()) ? dimensions.of(filter) : null;
+        DimensionKeys.Keys keys = spread < CLUSTERED && dimensions.isWorthRunning(filter, source.rowCount())
+                ? dimensions.of(filter)
+                : null;
         if (keys != null) {
             survey.keep(rows -> keys.filter().mayOverlap(rows.bounds(field)));
         }
@@ -113,7 +116,10 @@ final class ScanCost {
             // Many values of the field may share a key, and nothing says how many.
             present = keys == null ? Math.max(present, UNKNOWN_SHARE) : 1;
         }
-        tests.add(new Test(fields, values(field) <= FEW_VALUES ? FIRST_TEST : KEY_TEST, filter.excludes() ? Math.max(1 - present, UNKNOWN_SHARE) : present));
+        tests.add(new Test(
+                fields,
+                values(field) <= FEW_VALUES ? FIRST_TEST : KEY_TEST,
+                filter.excludes() ? Math.max(1 - present, UNKNOWN_SHARE) : present));
     }
 
     /** The rows that pass all filters and join filters. */
@@ -196,7 +202,8 @@ final class ScanCost {
                 Zone zone = sample.zone();
                 // The cache takes a zone's column whole.
                 double unit = options.columnCache() ? zone.rowCount() : Math.min(zone.rowCount(), PAGE_ROWS);
-                double touched = options.lateMaterialization() && needed[i] < rows ? -Math.expm1(-needed[i] * unit / rows) : 1;
+                double touched =
+                        options.lateMaterialization() && needed[i] < rows ? -Math.expm1(-needed[i] * unit / rows) : 1;
                 double resident = Math.min(touched, residentShare(zones, field));
                 double nanos = rows * decoding(zone, field) * (remote ? REMOTE_SLOWDOWN : 1);
                 work.add(kind, nanos * (touched - resident));
@@ -207,7 +214,8 @@ final class ScanCost {
 
     /** For each row. */
     private static double decoding(Zone zone, Field field) {
-        double bytes = Math.max(0, (double) zone.decodedBytes(List.of(field)) / Math.max(1, zone.rowCount()) - Long.BYTES);
+        double bytes =
+                Math.max(0, (double) zone.decodedBytes(List.of(field)) / Math.max(1, zone.rowCount()) - Long.BYTES);
         return DECODE_VALUE + bytes * (StepCosts.isText(field.type()) ? DECODE_TEXT_BYTE : DECODE_BYTE);
     }
 
@@ -221,14 +229,21 @@ final class ScanCost {
 
     /** After {@link #addTo}. */
     JobEstimate.Scan summary() {
-        return new JobEstimate.Scan(home(), survey.splits(), survey.splitBytes(), rowsRead, around.rates().nanos(saved));
+        return new JobEstimate.Scan(
+                home(),
+                survey.splits(),
+                survey.splitBytes(),
+                rowsRead,
+                around.rates().nanos(saved));
     }
 
     private JobEstimate.Home home() {
         if (source instanceof PlannedInput input) {
             return input.isLocal() ? JobEstimate.Home.DISK : JobEstimate.Home.CLUSTER;
         } else if (source instanceof TableSnapshot table && !table.splits().isEmpty()) {
-            return Locations.isLocal(table.splits().get(0).entry().location()) ? JobEstimate.Home.DISK : JobEstimate.Home.CLUSTER;
+            return Locations.isLocal(table.splits().get(0).entry().location())
+                    ? JobEstimate.Home.DISK
+                    : JobEstimate.Home.CLUSTER;
         }
         return JobEstimate.Home.MEMORY;
     }

@@ -81,7 +81,9 @@ final class StepCosts {
     private static double aggregating(Step.Aggregate step, double in, double groups) {
         double perRow = 1.5 * step.keyTypes().size();
         for (AggregateCall call : step.calls()) {
-            perRow += call.function().isHolistic() ? 25 : call.inputs().isEmpty() && step.keyTypes().isEmpty() ? 0 : 1.2;
+            perRow += call.function().isHolistic()
+                    ? 25
+                    : call.inputs().isEmpty() && step.keyTypes().isEmpty() ? 0 : 1.2;
         }
         return in * (perRow + missShare(groups) * (12 + 2 * perRow));
     }
@@ -94,7 +96,9 @@ final class StepCosts {
     /** For each row that a stage passes to a later one. */
     static double passing(Output output, List<DataType> types) {
         double words = rowBytes(types) / Long.BYTES;
-        return output instanceof Output.Gather ? 0.2 * words : output instanceof Output.Broadcast ? words : 6 + 2 * words;
+        return output instanceof Output.Gather
+                ? 0.2 * words
+                : output instanceof Output.Broadcast ? words : 6 + 2 * words;
     }
 
     /** For each row that is encoded and stored. */

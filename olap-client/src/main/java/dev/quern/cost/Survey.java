@@ -154,7 +154,10 @@ final class Survey {
             return share;
         }
         List<Zone> zones = zones(sample.split());
-        boolean ordered = zones.size() > 2 && !zones.get(0).bounds(field).mayOverlap(zones.get(zones.size() - 1).bounds(field));
+        boolean ordered = zones.size() > 2
+                && !zones.get(0)
+                        .bounds(field)
+                        .mayOverlap(zones.get(zones.size() - 1).bounds(field));
         return ordered ? (double) sample.zone().rowCount() / (double) source.rowCount() : 1;
     }
 

@@ -63,7 +63,8 @@ public final class Explainer {
                         widenedTo(run.metrics),
                         run.metrics.jobIds(),
                         Funnel.of(run.metrics.stages()));
-        return new PlanView(plan.result(), plan.stages().stream().map(this::stage).toList(), summary, degree(planned.decision()));
+        return new PlanView(
+                plan.result(), plan.stages().stream().map(this::stage).toList(), summary, degree(planned.decision()));
     }
 
     private @Nullable Integer widenedTo(JobMetrics metrics) {
@@ -91,7 +92,9 @@ public final class Explainer {
             if (stage.input() instanceof Input.Scan scan) {
                 for (Field field : scan.fields()) {
                     String name = Names.fold(field.name());
-                    if (!firstTables.computeIfAbsent(name, unused -> scan.tableName()).equals(scan.tableName())) {
+                    if (!firstTables
+                            .computeIfAbsent(name, unused -> scan.tableName())
+                            .equals(scan.tableName())) {
                         ambiguous.add(name);
                     }
                 }
@@ -104,7 +107,10 @@ public final class Explainer {
         StageText text = texts.get(id);
         if (text == null) {
             text = new StageText(
-                    plan.stage(id), this::text, ambiguous, ZoneId.of(plan.context().timeZone()));
+                    plan.stage(id),
+                    this::text,
+                    ambiguous,
+                    ZoneId.of(plan.context().timeZone()));
             texts.put(id, text);
         }
         return text;
@@ -136,7 +142,8 @@ public final class Explainer {
                 text.destination(stage.output()),
                 text.names(),
                 options.costs()
-                        ? new PlanView.Estimated(estimate.rows(), PlanView.millis(estimate.nanos()), estimate.spilledBytes())
+                        ? new PlanView.Estimated(
+                                estimate.rows(), PlanView.millis(estimate.nanos()), estimate.spilledBytes())
                         : null,
                 counts == null ? null : actual(counts),
                 counts == null ? null : hadoopJob(counts),
@@ -148,7 +155,8 @@ public final class Explainer {
         StageText text = text(stage.id());
         StageText.Line line = text.lines().get(0);
         if (!(stage.input() instanceof Input.Scan scan)) {
-            return new StepView(StageText.kind(stage.input()), line.text(), line.details(), line.reads(), null, null, null, null);
+            return new StepView(
+                    StageText.kind(stage.input()), line.text(), line.details(), line.reads(), null, null, null, null);
         }
         return new StepView(
                 StageText.kind(scan),

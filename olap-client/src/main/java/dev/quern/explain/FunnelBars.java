@@ -47,7 +47,12 @@ final class FunnelBars {
         String format = "%-" + LABEL_WIDTH + "s%," + digits + "d  %-" + length + "s%s";
         return bars.stream()
                 .map(bar -> String.format(
-                                Locale.ROOT, format, bar.label, bar.bytes, draw(bar, (double) length / most), share(bar))
+                                Locale.ROOT,
+                                format,
+                                bar.label,
+                                bar.bytes,
+                                draw(bar, (double) length / most),
+                                share(bar))
                         .stripTrailing())
                 .toList();
     }

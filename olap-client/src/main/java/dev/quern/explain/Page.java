@@ -52,7 +52,10 @@ final class Page {
             }
         }
         String last = printable.substring(start);
-        lines.add(lead + last + (figures.isEmpty() ? "" : leader(room(lead) - Printable.width(last) - figures.length())) + figures);
+        lines.add(lead
+                + last
+                + (figures.isEmpty() ? "" : leader(room(lead) - Printable.width(last) - figures.length()))
+                + figures);
     }
 
     private static String leader(int width) {

@@ -31,7 +31,8 @@ final class PlanTree {
         this.verbose = verbose;
         this.actualDigits = plan.stages().stream()
                 .flatMap(stage -> stage.steps().stream())
-                .mapToInt(step -> digits(Objects.requireNonNullElse(step.actualRows(), 0L)).length())
+                .mapToInt(step -> digits(Objects.requireNonNullElse(step.actualRows(), 0L))
+                        .length())
                 .max()
                 .orElseThrow();
     }
@@ -92,7 +93,8 @@ final class PlanTree {
                             Units.bytes(job.shuffledBytes())));
         }
         if (verbose) {
-            lines.add("Columns: " + StageText.list(stage.columns().stream().distinct().toList()));
+            lines.add("Columns: "
+                    + StageText.list(stage.columns().stream().distinct().toList()));
         }
         return lines;
     }
@@ -111,7 +113,9 @@ final class PlanTree {
     private String figures(StepView step) {
         String estimated = step.estimatedRows() == null ? "" : "~" + digits(step.estimatedRows());
         if (step.actualRows() == null) {
-            return step.estimatedRows() == null ? "" : estimated + rows(step.estimatedRows()).stripTrailing();
+            return step.estimatedRows() == null
+                    ? ""
+                    : estimated + rows(step.estimatedRows()).stripTrailing();
         }
         String actual = digits(step.actualRows());
         String padding = estimated.isEmpty() ? "" : " ".repeat(2 + actualDigits - actual.length());

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param result the id of the stage that gives or writes the statement's rows
  * @param stages in the order of their ids
  */
-record PlanView(int result, List<StageView> stages, @Nullable Summary summary, Degree parallelism) {
+record PlanView(
+        int result, List<StageView> stages, @Nullable Summary summary, Degree parallelism) {
     /**
      * @param distribution gather, broadcast, hash, range or write
      * @param output the same in words, with its keys

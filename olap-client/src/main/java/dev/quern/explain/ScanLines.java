@@ -20,7 +20,9 @@ final class ScanLines {
             lines.add(fill("Zones: %,d read, %,d skipped", work.zonesRead(), work.zonesSkipped()));
             lines.add(rows(work));
             if (work.bytes().read() > 0 && work.bytes().cached() > 0) {
-                lines.add(fill("Bytes: %,d read, %,d cached", work.bytes().read(), work.bytes().cached()));
+                lines.add(fill(
+                        "Bytes: %,d read, %,d cached",
+                        work.bytes().read(), work.bytes().cached()));
             }
         }
         if (verbose && scan.slices() != null) {

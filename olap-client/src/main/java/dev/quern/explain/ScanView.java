@@ -31,7 +31,12 @@ record ScanView(
         @Nullable List<Slice> slices) {
 
     /** What is offloaded to it. */
-    record Storage(boolean countsRows, List<String> columns, List<String> filters, List<String> joinFilters, @Nullable String topRowsBy) {}
+    record Storage(
+            boolean countsRows,
+            List<String> columns,
+            List<String> filters,
+            List<String> joinFilters,
+            @Nullable String topRowsBy) {}
 
     /** What the master index leaves after the filters. Keys of joins and values of subqueries are not known yet. */
     record Kept(long kept, long total) {}

@@ -111,7 +111,8 @@ final class StageText {
         for (Input.JoinFilter filter : scan.joinFilters()) {
             String key = earlier.apply(filter.buildStage()).names.get(filter.buildColumn());
             String tested = filter.key() == null ? names.get(filter.field()) : text(filter.key());
-            joinFilters.add(tested + (filter.excludes() ? " not in " : " in ") + key + " of stage " + filter.buildStage());
+            joinFilters.add(
+                    tested + (filter.excludes() ? " not in " : " in ") + key + " of stage " + filter.buildStage());
         }
         storage = new ScanView.Storage(
                 scan.onlyCounts(),

@@ -22,7 +22,8 @@ public final class BareLines implements ResultWriter {
     public void write(Batch batch) throws IOException {
         cells.load(batch);
         for (int row = 0; row < batch.rowCount(); row++) {
-            for (String line : Objects.requireNonNullElse(cells.text(0, row), "").split("\n", -1)) {
+            for (String line :
+                    Objects.requireNonNullElse(cells.text(0, row), "").split("\n", -1)) {
                 out.append(Printable.escape(line)).append('\n');
             }
         }

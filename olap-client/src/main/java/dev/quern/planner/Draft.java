@@ -14,7 +14,7 @@ import java.util.List;
 final class Draft {
     final Input input;
     final List<Step> steps = new ArrayList<>();
-    
+
     /** The estimated rows of its input, and after each step. */
     final List<Double> rows = new ArrayList<>(List.of(0.0));
 
@@ -46,7 +46,9 @@ final class Draft {
 
     /** Whether its rows flow through all the steps so far while its input is still being read. */
     boolean streams() {
-        return steps.stream().noneMatch(step -> step instanceof Step.Sort || step instanceof Step.Aggregate || step instanceof Step.Window);
+        return steps.stream()
+                .noneMatch(step ->
+                        step instanceof Step.Sort || step instanceof Step.Aggregate || step instanceof Step.Window);
     }
 
     void add(Step step) {

@@ -100,7 +100,8 @@ final class Grouping {
 
         Pipeline pipeline = builder.build(node.input(), Columns.of(inputs));
         pipeline.project(inputs);
-        if (builder.stages.serial && Math.min(builder.estimator.groups(keys), builder.rows(node.input())) > UNCACHED_GROUPS) {
+        if (builder.stages.serial
+                && Math.min(builder.estimator.groups(keys), builder.rows(node.input())) > UNCACHED_GROUPS) {
             pipeline.allowPartitions();
         }
         boolean together = node.sets().isEmpty() && pipeline.isPartitionedBy(node.keys());

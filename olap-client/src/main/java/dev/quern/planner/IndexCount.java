@@ -17,7 +17,8 @@ final class IndexCount {
     private IndexCount() {}
 
     /** Empty unless each of the measures, which have these columns, counts every row of a stored table. */
-    static Optional<Pipeline> of(StageBuilder builder, Node.Aggregate node, List<Measure> measures, List<Expr> columns) {
+    static Optional<Pipeline> of(
+            StageBuilder builder, Node.Aggregate node, List<Measure> measures, List<Expr> columns) {
         ExecutionOptions options = builder.options.execution();
         Node input = node.input();
         while (input instanceof Node.Compute compute) {
@@ -29,8 +30,8 @@ final class IndexCount {
                 && input instanceof Node.Scan scan
                 && scan.filters().isEmpty()
                 && scan.table().source() instanceof TableSnapshot snapshot
- && snapshot.splits().stream().allMatch(ChunkSplit::isCounted)
- && measures.stream().allMatch(measure -> countsEveryRow(measure, scan)))) {
+                && snapshot.splits().stream().allMatch(ChunkSplit::isCounted)
+                && measures.stream().allMatch(measure -> countsEveryRow(measure, scan)))) {
             return Optional.empty();
         }
         Relation.Scan table = scan.table();
@@ -57,6 +58,8 @@ final class IndexCount {
             return !literal.value().isNull();
         }
         int position = scan.columns().indexOf(argument);
-        return position >= 0 && !scan.table().fields().get(position).nullable() && Input.Scan.isStored(scan.table().fields().get(position));
+        return position >= 0
+                && !scan.table().fields().get(position).nullable()
+                && Input.Scan.isStored(scan.table().fields().get(position));
     }
 }

@@ -3,7 +3,6 @@ package dev.quern.planner;
 import dev.quern.expression.Fallibility;
 import dev.quern.function.Functions;
 import dev.quern.plan.Expr;
-import dev.quern.plan.Input;
 import dev.quern.type.DataType;
 import dev.quern.type.PhysicalType;
 import java.util.ArrayList;
@@ -66,7 +65,8 @@ final class KeyFlow {
         }
         return (expression instanceof Expr.Literal
                         || expression instanceof Expr.Cast
-                        || (expression instanceof Expr.Call call && Functions.of(call).isStrict()))
+                        || (expression instanceof Expr.Call call
+                                && Functions.of(call).isStrict()))
                 && expression.children().stream().allMatch(child -> isStrict(child, columns));
     }
 

@@ -25,7 +25,8 @@ public final class Planner {
         Node optimized = pushdown.push(written, List.of());
         List<Expr> results = translator.rewrite(relation.columns());
         return choose(
-                (limits, serial) -> new StageBuilder(limits, estimator, subplans, serial).job(optimized, results, output),
+                (limits, serial) ->
+                        new StageBuilder(limits, estimator, subplans, serial).job(optimized, results, output),
                 estimator.largestSourceRows(),
                 options,
                 around);
@@ -36,7 +37,8 @@ public final class Planner {
     }
 
     /** Builds the shape that is likely to be wanted, and another only if the estimate says so, which a short job's never does. */
-    private static PlannedJob choose(Shapes shapes, long largestSourceRows, PlannerOptions options, Surroundings around) {
+    private static PlannedJob choose(
+            Shapes shapes, long largestSourceRows, PlannerOptions options, Surroundings around) {
         Chooser chooser = new Chooser(options.parallelism(), around);
         boolean serial = !chooser.needsExchanges(largestSourceRows);
         StageList.Built built = shapes.build(options, serial);

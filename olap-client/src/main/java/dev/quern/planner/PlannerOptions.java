@@ -46,6 +46,12 @@ public record PlannerOptions(
 
     public PlannerOptions with(Parallelism other) {
         return new PlannerOptions(
-                context, execution.withThreads(other.mostThreads()), joinFilters, broadcastBytes, broadcastChosen, groupBytes, other);
+                context,
+                execution.withThreads(other.mostThreads()),
+                joinFilters,
+                broadcastBytes,
+                broadcastChosen,
+                groupBytes,
+                other);
     }
 }

@@ -46,22 +46,26 @@ final class Pushdown {
             return push(filter.input(), Columns.concat(filter.conjuncts(), conjuncts));
         } else if (node instanceof Node.Compute compute) {
             return through(
-                    compute, conjuncts, Columns.mapping(compute.defined(), compute.expressions()), conjunct -> true, new BitSet());
+                    compute,
+                    conjuncts,
+                    Columns.mapping(compute.defined(), compute.expressions()),
+                    conjunct -> true,
+                    new BitSet());
         } else if (node instanceof Node.Join join) {
             return new JoinPushdown(this, conditions, estimator).push(join, conjuncts);
         } else if (node instanceof Node.Aggregate aggregate) {
             return aggregate(aggregate, conjuncts);
         } else if (node instanceof Node.Window window) {
             BitSet keys = exactKeys(window.partition());
-            return through(
-                    window, conjuncts, Map.of(), conjunct -> isSameInGroup(conjunct, window.partition()), keys);
+            return through(window, conjuncts, Map.of(), conjunct -> isSameInGroup(conjunct, window.partition()), keys);
         } else if (node instanceof Node.Generate generate) {
             BitSet ids = generate.input().ids();
             return through(
                     generate,
                     conjuncts,
                     Map.of(),
-                    conjunct -> Columns.within(conjunct, ids) && !Conditions.canFail(conjunct), ids);
+                    conjunct -> Columns.within(conjunct, ids) && !Conditions.canFail(conjunct),
+                    ids);
         } else if (node instanceof Node.Union union) {
             return union(union, conjuncts);
         } else if (node instanceof Node.Recursion) {
@@ -113,8 +117,9 @@ final class Pushdown {
                 || (EqualColumns.onlyCompares(conjunct)
                         && Columns.within(
                                 conjunct,
-                                Columns.of(
-                                        keys.stream().filter(Column.class::isInstance).toList())));
+                                Columns.of(keys.stream()
+                                        .filter(Column.class::isInstance)
+                                        .toList())));
     }
 
     /** Equal doubles and intervals can be told apart, as -0.0 from 0.0, so a condition on one could split a group. */

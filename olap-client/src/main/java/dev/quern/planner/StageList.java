@@ -27,7 +27,7 @@ final class StageList {
 
     private final List<Draft> drafts = new ArrayList<>();
     private final List<Stage> stages = new ArrayList<>();
-    
+
     private final List<TableSource> sources = new ArrayList<>();
 
     /** By subplan: the position among its stage's columns of each output that is read. */

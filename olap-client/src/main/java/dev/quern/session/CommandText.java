@@ -12,7 +12,8 @@ final class CommandText {
     static String of(LoadRequest request) {
         String from;
         if (request.origin() instanceof LoadRequest.Files files) {
-            from = " FILES" + files.paths().stream().map(CommandText::quoted).collect(Collectors.joining(", ", " IN (", ")"));
+            from = " FILES"
+                    + files.paths().stream().map(CommandText::quoted).collect(Collectors.joining(", ", " IN (", ")"));
         } else if (request.origin() instanceof LoadRequest.Jdbc jdbc) {
             from = " FROM JDBC " + quoted(JdbcUrls.shown(jdbc.url())) + " QUERY " + quoted(jdbc.query());
         } else {

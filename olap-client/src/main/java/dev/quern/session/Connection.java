@@ -79,7 +79,8 @@ public final class Connection implements AutoCloseable {
             notices.forEach(handler::notice);
             notices.clear();
             SqlText text = new SqlText(sql, start);
-            Outcome outcome = untilCommitted(text, execution.hinted(ParallelHint.in(text, handler::notice)), new RepeatableResults(handler));
+            Outcome outcome = untilCommitted(
+                    text, execution.hinted(ParallelHint.in(text, handler::notice)), new RepeatableResults(handler));
             handler.completed(outcome);
             return outcome;
         });
@@ -111,7 +112,8 @@ public final class Connection implements AutoCloseable {
 
     private Outcome runOnce(
             SqlText sql, Warehouse warehouse, QueriedFiles files, Execution execution, ResultSink sink) {
-        Catalog catalog = new Catalog(warehouse, FunctionList::all, files::open, () -> engine.log().read(USER::equals));
+        Catalog catalog = new Catalog(
+                warehouse, FunctionList::all, files::open, () -> engine.log().read(USER::equals));
         Statement statement = Sql.bind(sql, catalog, execution.options().context());
         Outcome outcome = statement instanceof Statement.Copy copy
                 ? new Exporter(engine.store(), execution, sink).run(copy)

@@ -37,7 +37,7 @@ public final class Engine implements AutoCloseable {
 
     private Engine(String location, Settings defaults, Settings overrides) {
         Settings settings = defaults.with(overrides);
-        
+
         this.store = new ChunkStore(
                 new MemoryBudget(settings.get(Settings.MEMORY_LIMIT)),
                 new HadoopSettings(System.getenv("HADOOP_CONF_DIR"), settings.hadoopProperties()));

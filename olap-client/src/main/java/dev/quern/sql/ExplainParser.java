@@ -55,13 +55,12 @@ final class ExplainParser {
 
     private boolean formatIsJson() throws ParseException {
         Lexeme format = cursor.peek(1);
-        boolean isJson =
-                switch (Names.fold(format.image)) {
-                    case "json" -> true;
-                    case "text" -> false;
-                    case "xml", "yaml" -> throw Errors.unsupported(format.position(), "a FORMAT other than TEXT or JSON");
-                    default -> throw new Cursor.Mismatch("TEXT or JSON");
-                };
+        boolean isJson = switch (Names.fold(format.image)) {
+            case "json" -> true;
+            case "text" -> false;
+            case "xml", "yaml" -> throw Errors.unsupported(format.position(), "a FORMAT other than TEXT or JSON");
+            default -> throw new Cursor.Mismatch("TEXT or JSON");
+        };
         cursor.take();
         return isJson;
     }
@@ -70,12 +69,11 @@ final class ExplainParser {
         if (cursor.sees(",") || cursor.sees(")")) {
             return true;
         }
-        boolean on =
-                switch (Names.fold(cursor.peek(1).image)) {
-                    case "true", "on", "1" -> true;
-                    case "false", "off", "0" -> false;
-                    default -> throw new Cursor.Mismatch("ON, OFF, \",\" or \")\"");
-                };
+        boolean on = switch (Names.fold(cursor.peek(1).image)) {
+            case "true", "on", "1" -> true;
+            case "false", "off", "0" -> false;
+            default -> throw new Cursor.Mismatch("ON, OFF, \",\" or \")\"");
+        };
         cursor.take();
         return on;
     }

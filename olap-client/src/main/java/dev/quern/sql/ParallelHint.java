@@ -60,7 +60,8 @@ public record ParallelHint(Kind kind, int degree) {
         } else if (!name.equals("parallel")) {
             return NONE;
         }
-        String argument = hint.group(2) == null ? "default" : Names.fold(hint.group(2).strip());
+        String argument =
+                hint.group(2) == null ? "default" : Names.fold(hint.group(2).strip());
         Matcher degree = Forms.DEGREE.matcher(argument);
         if (degree.matches()) {
             return new ParallelHint(Kind.DEGREE, Integer.parseInt(degree.group(1)));

@@ -30,7 +30,9 @@ public record SqlScript(List<SqlText> statements, boolean unfinished) {
                 position = null;
             } else {
                 if (position == null) {
-                    position = lexer.hints().isEmpty() ? lexer.position() : lexer.hints().get(0).start();
+                    position = lexer.hints().isEmpty()
+                            ? lexer.position()
+                            : lexer.hints().get(0).start();
                     start = lexer.startWithHints();
                 }
                 end = lexer.end();

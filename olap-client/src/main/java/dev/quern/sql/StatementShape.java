@@ -17,12 +17,30 @@ final class StatementShape {
 
     /** After any other word, a sign is an operator. */
     private static final Set<String> BEFORE_OPERANDS = Set.of(
-            "select", "where", "and", "or", "not", "between", "case", "when", "then", "else", "on", "having", "by",
-            "limit", "offset", "to", "from", "for", "distinct");
+            "select",
+            "where",
+            "and",
+            "or",
+            "not",
+            "between",
+            "case",
+            "when",
+            "then",
+            "else",
+            "on",
+            "having",
+            "by",
+            "limit",
+            "offset",
+            "to",
+            "from",
+            "for",
+            "distinct");
 
     private static final Set<String> NO_SPACE_BEFORE = Set.of(",", ")", "]", ".", "::");
     private static final Set<String> NO_SPACE_AFTER = Set.of("(", "[", ".", "::");
-    private static final Set<String> SPACE_BEFORE_GROUP = Set.of("in", "values", "as", "join", "exists", "over", "using");
+    private static final Set<String> SPACE_BEFORE_GROUP =
+            Set.of("in", "values", "as", "join", "exists", "over", "using");
 
     private final List<String> tokens = new ArrayList<>();
     private final Deque<Integer> openGroups = new ArrayDeque<>();

@@ -42,7 +42,8 @@ final class CompactionPolicy {
      * that have another to merge with.
      */
     List<ChunkSplit> everything(List<Field> bloomFields) {
-        Predicate<ChunkSplit> stale = chunk -> isChanged(chunk) || bloomFields.stream().anyMatch(chunk::lacksBloomFilters);
+        Predicate<ChunkSplit> stale =
+                chunk -> isChanged(chunk) || bloomFields.stream().anyMatch(chunk::lacksBloomFilters);
         List<ChunkSplit> chosen = new ArrayList<>();
         for (List<ChunkSplit> partition : byPartition(chunks)) {
             List<ChunkSplit> untidy = partition.stream()

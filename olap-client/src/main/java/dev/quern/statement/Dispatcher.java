@@ -94,7 +94,8 @@ public final class Dispatcher implements AutoCloseable {
         // Stages are numbered within their job, so two jobs cannot share their counts.
         JobMetrics metrics = execution.metrics().stages().isEmpty() ? execution.metrics() : new JobMetrics();
         observer.starting(planned, degree, metrics);
-        JobPlan plan = decision.degree() == degree ? planned.plan() : planned.plan().withThreads(degree);
+        JobPlan plan =
+                decision.degree() == degree ? planned.plan() : planned.plan().withThreads(degree);
         Job job = new Job(plan, planned.sources(), execution.memory(), execution.cancellation(), metrics);
         Runner runner = runners.apply(decision);
         consumerNanos.set(0);
@@ -110,7 +111,9 @@ public final class Dispatcher implements AutoCloseable {
         if (decision.degree() == 1 || decision.onHadoop()) {
             return decision.degree();
         }
-        return first ? ticket.await(decision.degree(), cancellation, observer::queued) : ticket.takeIfFree(decision.degree());
+        return first
+                ? ticket.await(decision.degree(), cancellation, observer::queued)
+                : ticket.takeIfFree(decision.degree());
     }
 
     /** A job with more threads than its degree gets the others only if it runs long. */

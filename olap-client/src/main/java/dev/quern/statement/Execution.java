@@ -62,8 +62,7 @@ public record Execution(
     }
 
     PlannedJob planWrite(Relation rows, StagedWrite write) {
-        return plan(
-                WrittenRows.arranged(rows, write), new Output.Write(write.target(chunkBytes, zoneRows), null));
+        return plan(WrittenRows.arranged(rows, write), new Output.Write(write.target(chunkBytes, zoneRows), null));
     }
 
     /** For rows that also name rows of the snapshot to delete, as {@link Output.Write} describes. */
@@ -103,12 +102,15 @@ public record Execution(
 
     /** The same, for jobs whose counts are not those of the statement's plan. */
     public Execution aside() {
-        return new Execution(dispatcher, options, chunkBytes, zoneRows, retention, memory, cancellation, new JobMetrics());
+        return new Execution(
+                dispatcher, options, chunkBytes, zoneRows, retention, memory, cancellation, new JobMetrics());
     }
 
     /** The same, under a statement's hint. */
     public Execution hinted(ParallelHint hint) {
-        return hint.kind() == ParallelHint.Kind.NONE ? this : with(options.parallelism().with(hint));
+        return hint.kind() == ParallelHint.Kind.NONE
+                ? this
+                : with(options.parallelism().with(hint));
     }
 
     /** The same, with jobs that stay in this process unless {@code runner=hadoop} forbids it. */
@@ -122,7 +124,8 @@ public record Execution(
     }
 
     private Execution with(Parallelism parallelism) {
-        return new Execution(dispatcher, options.with(parallelism), chunkBytes, zoneRows, retention, memory, cancellation, metrics);
+        return new Execution(
+                dispatcher, options.with(parallelism), chunkBytes, zoneRows, retention, memory, cancellation, metrics);
     }
 
     private PlannedJob plan(Relation rows, Output output) {

@@ -31,8 +31,19 @@ class ArchitectureTest {
             "task",
             "local",
             "hadoop");
-    private static final List<String> CLIENT =
-            List.of("output", "account", "catalog", "sql", "cost", "planner", "explain", "statement", "session", "ingest", "demo", "cli");
+    private static final List<String> CLIENT = List.of(
+            "output",
+            "account",
+            "catalog",
+            "sql",
+            "cost",
+            "planner",
+            "explain",
+            "statement",
+            "session",
+            "ingest",
+            "demo",
+            "cli");
     private static final List<String> LAYERS =
             Stream.of(CHUNKSTORE, JOBS, CLIENT).flatMap(List::stream).toList();
 

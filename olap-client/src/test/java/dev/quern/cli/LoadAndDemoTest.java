@@ -39,7 +39,8 @@ class LoadAndDemoTest {
 
     @Test
     void aLoadDeclaresBloomFiltersThatAReplacementKeeps() throws IOException {
-        String file = Files.writeString(home.resolve("s.csv"), "city,amount\nOslo,1\n").toString();
+        String file = Files.writeString(home.resolve("s.csv"), "city,amount\nOslo,1\n")
+                .toString();
 
         quern.run("load", "sales", file, "--bloom-filter", "CITY");
         quern.run("load", "sales", file, "--replace");

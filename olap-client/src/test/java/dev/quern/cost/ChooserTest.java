@@ -19,7 +19,6 @@ import dev.quern.type.DataType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -47,26 +46,38 @@ class ChooserTest {
                 0,
                 0,
                 Map.of(0, new JobEstimate.Scan(home, CHUNKS, CHUNKS * 64_000_000, 1e9, 0)));
-        Parallelism policy = new Parallelism(Parallelism.Place.AUTO, false, 1, Duration.ofMillis(10), limit, limit, 64, 64, ParallelHint.NONE);
+        Parallelism policy = new Parallelism(
+                Parallelism.Place.AUTO, false, 1, Duration.ofMillis(10), limit, limit, 64, 64, ParallelHint.NONE);
         ChunkStore store = new ChunkStore(new MemoryBudget(1 << 20), () -> {
             throw new AssertionError("Hadoop was loaded");
         });
-        return new Chooser(policy, new Surroundings(store, new Rates(null), cluster, MemoryAccount.UNTRACKED, new Cancellation(Duration.ZERO)))
+        return new Chooser(
+                        policy,
+                        new Surroundings(
+                                store,
+                                new Rates(null),
+                                cluster,
+                                MemoryAccount.UNTRACKED,
+                                new Cancellation(Duration.ZERO)))
                 .choose(PLAN, estimate);
     }
 
     @Test
     void theDegreeGrowsWithTheWorkUpToTheLimit() {
         assertThat(Stream.of(0.0099, 0.01, 0.02, 0.05, 0.08, 9.0)
-                        .map(seconds -> decide(seconds, JobEstimate.Home.DISK, 16, NEVER_ASKED).degree()))
+                        .map(seconds -> decide(seconds, JobEstimate.Home.DISK, 16, NEVER_ASKED)
+                                .degree()))
                 .containsExactly(1, 2, 4, 10, 16, 16);
     }
 
     @Test
     void yarnIsNotAskedAboutShortOrLocalWork() {
-        assertThat(decide(5, JobEstimate.Home.CLUSTER, 2, NEVER_ASKED).onHadoop()).isFalse();
-        assertThat(decide(5000, JobEstimate.Home.DISK, 2, NEVER_ASKED).onHadoop()).isFalse();
-        assertThat(decide(5000, JobEstimate.Home.MEMORY, 2, NEVER_ASKED).onHadoop()).isFalse();
+        assertThat(decide(5, JobEstimate.Home.CLUSTER, 2, NEVER_ASKED).onHadoop())
+                .isFalse();
+        assertThat(decide(5000, JobEstimate.Home.DISK, 2, NEVER_ASKED).onHadoop())
+                .isFalse();
+        assertThat(decide(5000, JobEstimate.Home.MEMORY, 2, NEVER_ASKED).onHadoop())
+                .isFalse();
     }
 
     @Test
@@ -82,7 +93,8 @@ class ChooserTest {
         Decision small = decide(600, JobEstimate.Home.CLUSTER, 2, threads -> new ClusterCapacity(1, 1));
         assertThat(small.onHadoop()).isFalse();
         assertThat(small.lines().get(1)).startsWith("runner: local, about ").endsWith(" on the cluster");
-        assertThat(decide(600, JobEstimate.Home.CLUSTER, 2, threads -> ClusterCapacity.NONE).lines())
+        assertThat(decide(600, JobEstimate.Home.CLUSTER, 2, threads -> ClusterCapacity.NONE)
+                        .lines())
                 .contains("runner: local, because YARN offers no room");
     }
 }

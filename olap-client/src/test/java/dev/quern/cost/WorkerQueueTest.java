@@ -19,10 +19,11 @@ class WorkerQueueTest {
         });
     }
 
-    private static CompletableFuture<Integer> queued(WorkerQueue.Ticket ticket, Cancellation cancellation) throws InterruptedException {
+    private static CompletableFuture<Integer> queued(WorkerQueue.Ticket ticket, Cancellation cancellation)
+            throws InterruptedException {
         CountDownLatch waits = new CountDownLatch(1);
-        CompletableFuture<Integer> granted =
-                CompletableFuture.supplyAsync(() -> ticket.await(2, cancellation, waits::countDown), work -> new Thread(work).start());
+        CompletableFuture<Integer> granted = CompletableFuture.supplyAsync(
+                () -> ticket.await(2, cancellation, waits::countDown), work -> new Thread(work).start());
         assertThat(waits.await(30, TimeUnit.SECONDS)).isTrue();
         return granted;
     }
@@ -39,7 +40,9 @@ class WorkerQueueTest {
 
         impatient.cancel();
         assertThatThrownBy(() -> cancelled.get(30, TimeUnit.SECONDS)).hasMessageContaining("cancelled");
-        assertThat(queue.ticket(8, 8).takeIfFree(2)).as("helpers do not pass those who wait").isEqualTo(1);
+        assertThat(queue.ticket(8, 8).takeIfFree(2))
+                .as("helpers do not pass those who wait")
+                .isEqualTo(1);
         running.close();
         assertThat(secondRuns.get(30, TimeUnit.SECONDS)).isEqualTo(2);
         assertThat(thirdRuns).isNotDone();
@@ -53,7 +56,9 @@ class WorkerQueueTest {
         assertThat(atOnce(first, 4)).isEqualTo(4);
         assertThat(atOnce(queue.ticket(100, 6), 4)).isEqualTo(2);
         assertThat(atOnce(queue.ticket(100, 6), 4)).isEqualTo(1);
-        assertThat(first.takeIfFree(6)).as("a later job keeps what the statement has").isEqualTo(4);
+        assertThat(first.takeIfFree(6))
+                .as("a later job keeps what the statement has")
+                .isEqualTo(4);
         first.close();
         assertThat(atOnce(queue.ticket(100, 6), 8)).isEqualTo(4);
     }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.quern.operator.Metric;
-import dev.quern.plan.Stage;
 import dev.quern.session.TestConnection;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -94,7 +93,8 @@ class ExplainTest {
 
     @Test
     void withoutAnalyzeNothingIsRead() throws IOException {
-        assertThat(session.run("EXPLAIN " + STAR).metrics().total(Metric.CHUNKS)).isZero();
+        assertThat(session.run("EXPLAIN " + STAR).metrics().total(Metric.CHUNKS))
+                .isZero();
         assertThat(json("", STAR).findValues("actual")).isEmpty();
         session.run("SET storage_index = off");
         assertThat(text(STAR)).contains("Chunks: 4 of 4 kept, in 4 of 4 partitions");
@@ -114,7 +114,8 @@ class ExplainTest {
                         .filter(step -> step.get("operator").asText().equals("join"))
                         .map(step -> step.get("actual_rows").asLong()))
                 .containsExactly(244L);
-        assertThat(plan.at("/stages/" + plan.get("result") + "/actual/rows").asLong()).isEqualTo(4);
+        assertThat(plan.at("/stages/" + plan.get("result") + "/actual/rows").asLong())
+                .isEqualTo(4);
         assertThat(work.at("/bytes/before_reading").findValuesAsText("cause"))
                 .contains("chunk_bounds", "column_projection");
         assertThat(plan.at("/summary/job_ids").isEmpty()).isEqualTo(runner.equals("local"));
@@ -149,7 +150,8 @@ class ExplainTest {
 
     @Test
     void optionsLeaveOutEstimatesTimesAndTotals() {
-        assertThat(text("ANALYZE VERBOSE " + STAR)).contains("about", " ms", "Columns: name", "Slice 0", "Execution time");
+        assertThat(text("ANALYZE VERBOSE " + STAR))
+                .contains("about", " ms", "Columns: name", "Slice 0", "Execution time");
         assertThat(text("(ANALYZE, COSTS OFF, TIMING OFF, SUMMARY OFF) " + STAR))
                 .contains("Actual: 4 rows, ", "= returned")
                 .doesNotContain("~", " ms", "Columns", "Slice", "Smart Scan");
@@ -157,14 +159,18 @@ class ExplainTest {
 
     @Test
     void longLinesAreWrappedAndLoseNothing() {
-        List<String> terms = IntStream.range(0, 30).mapToObj(i -> "'a b " + i + "'").toList();
-        String condition = terms.stream().map(term -> "strpos(note, " + term + ") = 0").collect(Collectors.joining(" OR "));
+        List<String> terms =
+                IntStream.range(0, 30).mapToObj(i -> "'a b " + i + "'").toList();
+        String condition =
+                terms.stream().map(term -> "strpos(note, " + term + ") = 0").collect(Collectors.joining(" OR "));
         String columns = terms.stream().map(term -> "note || " + term).collect(Collectors.joining(", "));
 
         String plan = text("ANALYZE SELECT " + columns + " FROM sales WHERE " + condition);
 
         assertThat(plan.lines()).allMatch(line -> line.length() <= 100);
-        assertThat(plan).containsSubsequence(Stream.concat(terms.stream(), terms.stream()).toList());
+        assertThat(plan)
+                .containsSubsequence(
+                        Stream.concat(terms.stream(), terms.stream()).toList());
     }
 
     @Test

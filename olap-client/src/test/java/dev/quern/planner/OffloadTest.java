@@ -104,10 +104,12 @@ class OffloadTest {
         TestConnection.Result result = session.run("SELECT id FROM facts WHERE " + condition);
 
         assertThat(result.rows()).hasSize((int) rows);
-        assertThat(result.metrics().total(Metric.CHUNKS_SKIPPED)).isEqualTo(skipped + (condition.contains("facts f") ? 8 : 0));
+        assertThat(result.metrics().total(Metric.CHUNKS_SKIPPED))
+                .isEqualTo(skipped + (condition.contains("facts f") ? 8 : 0));
         // The rest are the subquery's.
         assertThat(result.metrics().total(Metric.ROWS_RETURNED))
-                .isLessThanOrEqualTo(rows + (condition.contains("facts f") ? 200 : condition.contains("SELECT") ? 10 : 0));
+                .isLessThanOrEqualTo(
+                        rows + (condition.contains("facts f") ? 200 : condition.contains("SELECT") ? 10 : 0));
     }
 
     @Test
@@ -123,7 +125,9 @@ class OffloadTest {
                     .collect(Collectors.toCollection(() -> new ArrayList<>(List.of(SNOWFLAKE))));
             for (String query : queries) {
                 List<List<String>> rows = session.run(query).rows();
-                assertThat(rows).as("%s under %d", query, settings).isEqualTo(answers.computeIfAbsent(query, first -> rows));
+                assertThat(rows)
+                        .as("%s under %d", query, settings)
+                        .isEqualTo(answers.computeIfAbsent(query, first -> rows));
             }
             assertThatThrownBy(() -> session.run("SELECT id FROM facts WHERE 1 / (big - 550) >= 0 AND big + 1 < 5"))
                     .hasMessageContaining("division by zero");
@@ -137,8 +141,10 @@ class OffloadTest {
 
         assertThat(count(SNOWFLAKE, "smart_scan", "on", Metric.ROWS_RETURNED)).isEqualTo(200 + 2 + 1);
         assertThat(count(SNOWFLAKE, "smart_scan", "off", Metric.ROWS_RETURNED)).isEqualTo(1000 + 10 + 5);
-        assertThat(count(SNOWFLAKE, "storage_index", "on", Metric.CHUNKS_SKIPPED)).isEqualTo(8);
-        assertThat(count(SNOWFLAKE, "storage_index", "off", Metric.ROWS_SCANNED)).isEqualTo(1000 + 10 + 5);
+        assertThat(count(SNOWFLAKE, "storage_index", "on", Metric.CHUNKS_SKIPPED))
+                .isEqualTo(8);
+        assertThat(count(SNOWFLAKE, "storage_index", "off", Metric.ROWS_SCANNED))
+                .isEqualTo(1000 + 10 + 5);
         assertThat(count(SNOWFLAKE, "join_filter", "off", Metric.ROWS_RETURNED)).isEqualTo(1000 + 10 + 1);
         session.run("SET storage_index = off");
         assertThat(count(query, "late_materialization", "on", Metric.BYTES_UNCOMPRESSED))

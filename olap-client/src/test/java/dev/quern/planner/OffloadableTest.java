@@ -14,8 +14,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Holds {@code sys.functions.offloadable} to what the planner does. */
 class OffloadableTest {
-    private static final List<String> TYPES = List.of(
-            "BOOLEAN BIGINT DECIMAL REAL DOUBLE VARCHAR BYTEA DATE TIME TIMESTAMP TIMESTAMPTZ".split(" "));
+    private static final List<String> TYPES =
+            List.of("BOOLEAN BIGINT DECIMAL REAL DOUBLE VARCHAR BYTEA DATE TIME TIMESTAMP TIMESTAMPTZ".split(" "));
 
     @Test
     void aScanTestsTheOffloadableFunctionsAndNoOthers(@TempDir Path folder) {

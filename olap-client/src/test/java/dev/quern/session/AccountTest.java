@@ -36,9 +36,7 @@ class AccountTest {
         session.run(sql);
         return session.run("""
                         SELECT sum(rows_pre_filter), sum(rows_pre_user_filter), sum(rows)
-                        FROM sys.scans WHERE query_id = last_query_id()""")
-                .rows()
-                .get(0);
+                        FROM sys.scans WHERE query_id = last_query_id()""").rows().get(0);
     }
 
     private static List<String> last(TestConnection session, String columns) {
@@ -84,9 +82,7 @@ class AccountTest {
 
             assertThat(session.run("""
                                     SELECT sum(executions), sum(bytes_eligible), sum(rows_pre_filter) FROM sys.statements
-                                    WHERE text = 'select sum(n) from t where n > ?'""")
-                            .rows())
-                    .containsExactly(List.of("2", stored.get(0), "2000"));
+                                    WHERE text = 'select sum(n) from t where n > ?'""").rows()).containsExactly(List.of("2", stored.get(0), "2000"));
         }
     }
 
@@ -100,9 +96,7 @@ class AccountTest {
             assertThat(session.run("""
                                     SELECT sum(rows) FILTER (WHERE table_name = 'source'), count(DISTINCT table_name) > 1,
                                            count(*) = count(DISTINCT stage * 1000 + slice)
-                                    FROM sys.scans WHERE query_id = last_query_id()""")
-                            .rows())
-                    .containsExactly(List.of("5", "true", "true"));
+                                    FROM sys.scans WHERE query_id = last_query_id()""").rows()).containsExactly(List.of("5", "true", "true"));
         }
     }
 
@@ -123,8 +117,7 @@ class AccountTest {
         try (TestConnection session = connect(Map.of())) {
             assertThat(session.run("""
                                     SELECT left(text, 13), state, rows, split_part(replace(error, ':', ' '), ' ', 1)
-                                    FROM sys.queries WHERE user = current_user ORDER BY query_id""")
-                            .rows())
+                                    FROM sys.queries WHERE user = current_user ORDER BY query_id""").rows())
                     .containsExactly(
                             List.of("SELECT last_q", "finished", "1", "NULL"),
                             List.of("LOAD t APPEND", "finished", "2", "NULL"),

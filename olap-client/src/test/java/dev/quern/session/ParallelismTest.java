@@ -63,7 +63,9 @@ class ParallelismTest {
 
     /** The stages' estimates, which leave out warming up. */
     private static double work(String sql) {
-        return STAGE_MILLIS.matcher(plan("(FORMAT JSON) " + sql)).results()
+        return STAGE_MILLIS
+                .matcher(plan("(FORMAT JSON) " + sql))
+                .results()
                 .mapToDouble(found -> Double.parseDouble(found.group(1)))
                 .sum();
     }
@@ -77,7 +79,9 @@ class ParallelismTest {
         if (Runtime.getRuntime().availableProcessors() == 1) {
             session.run("SET parallel_degree_limit = 2");
         }
-        assertThat(plan(SORT)).contains("range", "(reduce)").containsPattern("\nautomatic DOP: computed degree of parallelism is ([2-9]|\\d\\d+)[a-z ]*$");
+        assertThat(plan(SORT))
+                .contains("range", "(reduce)")
+                .containsPattern("\nautomatic DOP: computed degree of parallelism is ([2-9]|\\d\\d+)[a-z ]*$");
         session.run("SET parallel_min_time_threshold = 3600");
         assertThat(plan(SORT))
                 .doesNotContain("range", "(reduce)", "Stage 1")
@@ -100,7 +104,8 @@ class ParallelismTest {
             """)
     void explainGivesTheReason(String setting, @Nullable String hint, String line) {
         session.runScript("SET parallel_degree = 3; SET parallel_min_time_threshold = '1ms'; SET " + setting);
-        assertThat(plan("SELECT " + Objects.requireNonNullElse(hint, "") + " * FROM sales s ORDER BY 2")).endsWith("\n" + line);
+        assertThat(plan("SELECT " + Objects.requireNonNullElse(hint, "") + " * FROM sales s ORDER BY 2"))
+                .endsWith("\n" + line);
     }
 
     @Test
@@ -109,14 +114,20 @@ class ParallelismTest {
         assertThat(lastDegree()).containsExactly("3");
         session.run("SELECT '/*+ PARALLEL(3) */', sum(month) FROM days -- /*+ PARALLEL(3) */");
         assertThat(lastDegree()).containsExactly("1");
-        assertThat(session.run("SELECT /*+ PARALLEL(0) */ 1").messages()).singleElement().asString().contains("hint is ignored");
+        assertThat(session.run("SELECT /*+ PARALLEL(0) */ 1").messages())
+                .singleElement()
+                .asString()
+                .contains("hint is ignored");
     }
 
     @Test
     void aSerialPlanIsOneStageAndAnswersEvenWithNoZoneLeft() {
         session.run("SET parallel_min_time_threshold = 3600");
-        assertThat(plan("SELECT shop, count(DISTINCT amount) FROM sales GROUP BY 1 ORDER BY 2, 1 LIMIT 3")).doesNotContain("Stage 1");
-        assertThat(session.run("SELECT count(*), sum(amount) FROM sales WHERE day < 0").rows()).containsExactly(List.of("0", "NULL"));
+        assertThat(plan("SELECT shop, count(DISTINCT amount) FROM sales GROUP BY 1 ORDER BY 2, 1 LIMIT 3"))
+                .doesNotContain("Stage 1");
+        assertThat(session.run("SELECT count(*), sum(amount) FROM sales WHERE day < 0")
+                        .rows())
+                .containsExactly(List.of("0", "NULL"));
     }
 
     @Test
@@ -170,7 +181,8 @@ class ParallelismTest {
             session.runScript("SET parallel_servers_target = 2; SET parallel_min_time_threshold = 60");
             assertThat(session.column("SELECT max(month) FROM days")).containsExactly("49");
             session.run("SET statement_timeout = 200");
-            assertThatThrownBy(() -> session.run("SELECT /*+ PARALLEL(2) */ max(month) FROM days")).hasMessageContaining("statement_timeout");
+            assertThatThrownBy(() -> session.run("SELECT /*+ PARALLEL(2) */ max(month) FROM days"))
+                    .hasMessageContaining("statement_timeout");
             session.runScript("RESET statement_timeout; SET parallel_servers_target = 3; SET parallel_max_servers = 4");
             session.run("SELECT /*+ PARALLEL(4) */ max(month) FROM days");
             assertThat(lastDegree()).containsExactly("2");
@@ -186,32 +198,39 @@ class ParallelismTest {
         session.runScript("SET parallel_degree_limit = 2; SET parallel_min_time_threshold = '50ms'");
         assertThat(plan(sql)).endsWith("is 1 because of parallel threshold");
         List<Long> ids = new ArrayList<>();
-        session.engine().connect().executeScript("SET parallel_degree_limit = 2; SET parallel_min_time_threshold = '50ms';" + sql, new ResultHandler() {
-            @Override
-            public void columns(List<String> names, List<DataType> types) {}
+        session.engine()
+                .connect()
+                .executeScript(
+                        "SET parallel_degree_limit = 2; SET parallel_min_time_threshold = '50ms';" + sql,
+                        new ResultHandler() {
+                            @Override
+                            public void columns(List<String> names, List<DataType> types) {}
 
-            @Override
-            public void batch(Batch batch) {
-                for (int tries = 0; ids.isEmpty() && tries < 1000 && !hasWidened(); tries++) {
-                    LockSupport.parkNanos(20_000_000);
-                }
-                for (int row = 0; row < batch.rowCount(); row++) {
-                    ids.add(((Value.OfLong) batch.column(0).value(row)).value());
-                }
-            }
-        });
+                            @Override
+                            public void batch(Batch batch) {
+                                for (int tries = 0; ids.isEmpty() && tries < 1000 && !hasWidened(); tries++) {
+                                    LockSupport.parkNanos(20_000_000);
+                                }
+                                for (int row = 0; row < batch.rowCount(); row++) {
+                                    ids.add(((Value.OfLong) batch.column(0).value(row)).value());
+                                }
+                            }
+                        });
         assertThat(hasWidened()).isTrue();
         assertThat(ids).isEqualTo(LongStream.range(0, 100_000).boxed().toList());
     }
 
     private static boolean hasWidened() {
-        return !session.column("SELECT /*+ NO_PARALLEL */ 1 FROM sys.queries WHERE dop = 2 AND text LIKE 'SELECT id FROM sales%'").isEmpty();
+        return !session.column(
+                        "SELECT /*+ NO_PARALLEL */ 1 FROM sys.queries WHERE dop = 2 AND text LIKE 'SELECT id FROM sales%'")
+                .isEmpty();
     }
 
     @Test
     void aStatementsOwnKeyCheckDoesNotQueueBehindIt() {
         session.runScript("SET parallel_servers_target = 1; SET statement_timeout = '60s'");
         session.run("INSERT /*+ PARALLEL(2) */ INTO keyed SELECT 999 - day FROM days");
-        assertThat(session.column("SELECT /*+ PARALLEL(2) */ sum(id) FROM keyed")).containsExactly("499500");
+        assertThat(session.column("SELECT /*+ PARALLEL(2) */ sum(id) FROM keyed"))
+                .containsExactly("499500");
     }
 }

@@ -129,6 +129,8 @@ class SettingsTest {
     }
 
     private static int threads(Settings settings) {
-        return settings.plannerOptions(new QueryContext("UTC", 0, 0)).execution().threads();
+        return settings.plannerOptions(new QueryContext("UTC", 0, 0))
+                .execution()
+                .threads();
     }
 }

@@ -49,8 +49,10 @@ class StorageIndexTest {
     static void load(@TempDir Path folder) throws IOException {
         Path file = Files.createDirectory(folder.resolve("files")).resolve("rows.parquet");
         writeWithParquetJava(file);
-        quern = new TestConnection(folder.resolve("warehouse"), Map.of("zone_rows", "" + ZONE_ROWS, "column_cache", "off"));
-        quern.connection().attach(new TableName("public", "attached"), file.getParent().toString());
+        quern = new TestConnection(
+                folder.resolve("warehouse"), Map.of("zone_rows", "" + ZONE_ROWS, "column_cache", "off"));
+        quern.connection()
+                .attach(new TableName("public", "attached"), file.getParent().toString());
         quern.runScript("""
                 CREATE TABLE stored BLOOM FILTER (code) AS SELECT * FROM attached;
                 CREATE TABLE haunted AS SELECT * FROM attached;
@@ -70,7 +72,10 @@ class StorageIndexTest {
                 .withBloomFilterNDV("code", ZONE_ROWS)
                 .build()) {
             for (long id = 0; id < ROWS; id++) {
-                Group row = new SimpleGroupFactory(schema).newGroup().append("id", id).append("code", code(id));
+                Group row = new SimpleGroupFactory(schema)
+                        .newGroup()
+                        .append("id", id)
+                        .append("code", code(id));
                 if (id % 7 != 0) {
                     row.append("kind", id == 120_002 ? "m" : id % 2 == 0 ? "a" : "z");
                 }
@@ -112,7 +117,12 @@ class StorageIndexTest {
     private static void assertAddsUp(JobMetrics metrics) {
         long eligible = metrics.total(Metric.BYTES_ELIGIBLE);
         assertThat(REASONS.stream().mapToLong(metrics::total).sum()).isEqualTo(metrics.total(Metric.BYTES_SKIPPED));
-        assertThat(Stream.of(Metric.BYTES_SKIPPED, Metric.BYTES_OTHER_COLUMNS, Metric.BYTES_NOT_FETCHED, Metric.BYTES_READ, Metric.BYTES_CACHED)
+        assertThat(Stream.of(
+                                Metric.BYTES_SKIPPED,
+                                Metric.BYTES_OTHER_COLUMNS,
+                                Metric.BYTES_NOT_FETCHED,
+                                Metric.BYTES_READ,
+                                Metric.BYTES_CACHED)
                         .mapToLong(metrics::total)
                         .sum())
                 .isBetween(eligible * 9 / 10, eligible);
@@ -123,15 +133,21 @@ class StorageIndexTest {
     void pagesDictionariesAndBloomFiltersSkip(String table, String runner) {
         quern.run("SET runner = " + runner);
 
-        JobMetrics pages = answers("SELECT count(*), sum(digit) FROM %s WHERE id BETWEEN 60000 AND 60099".formatted(table), "100", "450");
+        JobMetrics pages = answers(
+                "SELECT count(*), sum(digit) FROM %s WHERE id BETWEEN 60000 AND 60099".formatted(table), "100", "450");
         assertThat(pages.total(Metric.ZONES_READ)).isEqualTo(1);
         assertThat(pages.total(Metric.SKIPPED_PAGES)).isGreaterThan(pages.total(Metric.SKIPPED_ZONES) / 5);
 
-        JobMetrics dictionary = answers("SELECT min(id), count(*) FROM %s WHERE kind LIKE '%%m%%'".formatted(table), "120002", "1");
+        JobMetrics dictionary =
+                answers("SELECT min(id), count(*) FROM %s WHERE kind LIKE '%%m%%'".formatted(table), "120002", "1");
         assertThat(dictionary.total(Metric.ZONES_READ)).isEqualTo(1);
-        assertThat(dictionary.total(Metric.SKIPPED_BY_DICTIONARY)).isGreaterThan(dictionary.total(Metric.BYTES_ELIGIBLE) / 2);
+        assertThat(dictionary.total(Metric.SKIPPED_BY_DICTIONARY))
+                .isGreaterThan(dictionary.total(Metric.BYTES_ELIGIBLE) / 2);
 
-        JobMetrics bloom = answers("SELECT min(id), count(*) FROM %s WHERE code IN (%d, 555555555)".formatted(table, code(170_000)), "170000", "1");
+        JobMetrics bloom = answers(
+                "SELECT min(id), count(*) FROM %s WHERE code IN (%d, 555555555)".formatted(table, code(170_000)),
+                "170000",
+                "1");
         assertThat(bloom.total(Metric.ZONES_READ)).isEqualTo(1);
         assertThat(bloom.total(Metric.SKIPPED_BY_BLOOM)).isGreaterThan(bloom.total(Metric.BYTES_ELIGIBLE) / 2);
     }
@@ -140,7 +156,10 @@ class StorageIndexTest {
     @ValueSource(strings = {"stored", "attached"})
     void nullsAndScatteredPagesSurvive(String table) {
         answers("SELECT count(*) FROM %s WHERE coalesce(kind, 'q') = 'q'".formatted(table), "28572");
-        answers("SELECT count(*), max(note) FROM %s WHERE id IN (3, 40000) OR kind = 'm'".formatted(table), "3", "note 7963307283");
+        answers(
+                "SELECT count(*), max(note) FROM %s WHERE id IN (3, 40000) OR kind = 'm'".formatted(table),
+                "3",
+                "note 7963307283");
     }
 
     @Test
@@ -154,7 +173,8 @@ class StorageIndexTest {
     void aChunkWithNoZoneLeftCountsAsSkipped() {
         JobMetrics metrics = answers("SELECT count(*) FROM stored WHERE kind = 'b'", "0");
 
-        assertThat(List.of(metrics.total(Metric.CHUNKS), metrics.total(Metric.CHUNKS_SKIPPED))).containsExactly(1L, 1L);
+        assertThat(List.of(metrics.total(Metric.CHUNKS), metrics.total(Metric.CHUNKS_SKIPPED)))
+                .containsExactly(1L, 1L);
     }
 
     @ParameterizedTest
@@ -165,8 +185,10 @@ class StorageIndexTest {
         quern.run("SET late_materialization = off");
         JobMetrics early = quern.run(sql).metrics();
 
-        assertThat(List.of(late.total(Metric.ZONES_LATE), early.total(Metric.ZONES_LATE))).containsExactly(4L, 0L);
-        assertThat(List.of(late.total(Metric.ROWS_RETURNED), early.total(Metric.ROWS_RETURNED))).containsOnly(4L);
+        assertThat(List.of(late.total(Metric.ZONES_LATE), early.total(Metric.ZONES_LATE)))
+                .containsExactly(4L, 0L);
+        assertThat(List.of(late.total(Metric.ROWS_RETURNED), early.total(Metric.ROWS_RETURNED)))
+                .containsOnly(4L);
         assertThat(late.total(Metric.BYTES_UNCOMPRESSED)).isLessThan(early.total(Metric.BYTES_UNCOMPRESSED) / 2);
         assertThat(late.total(Metric.BYTES_READ)).isLessThan(early.total(Metric.BYTES_READ));
         assertThat(early.total(Metric.BYTES_NOT_FETCHED)).isZero();
@@ -179,7 +201,8 @@ class StorageIndexTest {
         JobMetrics metrics = answers("SELECT count(*), count(1) + 1 FROM haunted", "180000", "180001");
 
         assertThat(metrics.total(Metric.SKIPPED_BY_COUNT)).isEqualTo(metrics.total(Metric.BYTES_ELIGIBLE));
-        assertThat(metrics.total(Metric.ZONES_READ) + metrics.total(Metric.JOBS)).isZero();
+        assertThat(metrics.total(Metric.ZONES_READ) + metrics.total(Metric.JOBS))
+                .isZero();
         answers("SELECT count(*), count(kind) FROM stored", "200000", "171428");
     }
 
@@ -193,16 +216,19 @@ class StorageIndexTest {
                 .orElseThrow();
 
         assertThat(result.rows()).containsExactly(List.of("1"));
-        assertThat(Stream.of(Metric.ROWS_SCANNED, Metric.ROWS_LIVE, Metric.ROWS_JOIN_FILTERED, Metric.ROWS_RETURNED).map(fact::get))
+        assertThat(Stream.of(Metric.ROWS_SCANNED, Metric.ROWS_LIVE, Metric.ROWS_JOIN_FILTERED, Metric.ROWS_RETURNED)
+                        .map(fact::get))
                 .containsExactly(scanned, live, live - 1, 1L);
     }
 
     @Test
     void nothingIsEligibleWithoutSmartScan() {
         quern.run("SET smart_scan = off");
-        JobMetrics metrics = quern.run("SELECT count(*) FROM stored WHERE id < 5").metrics();
+        JobMetrics metrics =
+                quern.run("SELECT count(*) FROM stored WHERE id < 5").metrics();
 
-        assertThat(metrics.total(Metric.BYTES_ELIGIBLE) + metrics.total(Metric.BYTES_SKIPPED)).isZero();
+        assertThat(metrics.total(Metric.BYTES_ELIGIBLE) + metrics.total(Metric.BYTES_SKIPPED))
+                .isZero();
         assertThat(metrics.total(Metric.ROWS_RETURNED)).isEqualTo(ROWS);
     }
 }

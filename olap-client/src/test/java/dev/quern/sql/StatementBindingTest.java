@@ -109,8 +109,11 @@ class StatementBindingTest {
     @Test
     void explainWrapsTheStatement() {
         assertThat(tables.bind("EXPLAIN (SELECT a FROM t)"))
-                .isEqualTo(new Statement.Explain(tables.bind("SELECT a FROM t"), new ExplainOptions(false, false, true, true, true, false)));
+                .isEqualTo(new Statement.Explain(
+                        tables.bind("SELECT a FROM t"), new ExplainOptions(false, false, true, true, true, false)));
         assertThat(tables.bind("EXPLAIN ANALYZE INSERT INTO u TABLE u"))
-                .isEqualTo(new Statement.Explain(tables.bind("INSERT INTO u TABLE u"), new ExplainOptions(true, false, true, true, true, false)));
+                .isEqualTo(new Statement.Explain(
+                        tables.bind("INSERT INTO u TABLE u"),
+                        new ExplainOptions(true, false, true, true, true, false)));
     }
 }

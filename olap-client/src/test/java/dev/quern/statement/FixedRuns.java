@@ -29,6 +29,10 @@ final class FixedRuns {
 
     static Dispatcher dispatcher(ChunkStore store, Runner runner) {
         return new Dispatcher(
-                new Machine(store, new Rates(null)), THREE, decision -> runner, threads -> ClusterCapacity.NONE, JobObserver.NONE);
+                new Machine(store, new Rates(null)),
+                THREE,
+                decision -> runner,
+                threads -> ClusterCapacity.NONE,
+                JobObserver.NONE);
     }
 }

@@ -159,8 +159,8 @@ class LoaderTest {
     private LoadResult load(Path file, Mode mode, LoadProgress progress) {
         try (MemoryAccount memory = store.budget().openAccount(1 << 28)) {
             Execution execution = new Execution(
-                FixedRuns.dispatcher(store, new LocalRunner(store)),
-                FixedRuns.OPTIONS,
+                    FixedRuns.dispatcher(store, new LocalRunner(store)),
+                    FixedRuns.OPTIONS,
                     100_000,
                     5000,
                     Duration.ofDays(7),

@@ -75,7 +75,7 @@ final class CsvScan implements ZoneStream {
         long before = storedTaken;
         storedTaken = file.storedBytesBefore(cutter);
         context.reads().countRead(storedTaken - before, block.size());
- return new CsvZone(block, context, storedTaken - before);
+        return new CsvZone(block, context, storedTaken - before);
     }
 
     @Override

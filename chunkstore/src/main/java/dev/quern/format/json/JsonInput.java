@@ -164,7 +164,7 @@ public final class JsonInput implements InputFile {
         private final ZoneBuffers buffers;
         private final MemoryAccount memory = options.memory().child();
         private final JsonCutter cutter;
- private long storedTaken;
+        private long storedTaken;
 
         Zones(List<Field> fields, Set<Field> inferred, Map<Field, Named> origins, int blockBytes, ZoneBuffers buffers)
                 throws IOException {
@@ -173,7 +173,7 @@ public final class JsonInput implements InputFile {
             this.origins = origins;
             this.buffers = buffers;
             this.storedTaken = text.bytes.storedBytesRead();
- this.cutter = text.cut(blockBytes, !guessed, memory);
+            this.cutter = text.cut(blockBytes, !guessed, memory);
         }
 
         @Override
@@ -194,7 +194,9 @@ public final class JsonInput implements InputFile {
             return new CellZone(
                     () -> new Parsed(records, origins),
                     fields,
-                    inferred, storedTaken - before, options,
+                    inferred,
+                    storedTaken - before,
+                    options,
                     field -> buffers.builder(context, field));
         }
 
