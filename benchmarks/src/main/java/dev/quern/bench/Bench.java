@@ -109,7 +109,8 @@ public final class Bench implements Callable<Integer> {
     @Option(
             names = "--runs",
             paramLabel = "N",
-            description = "Timed runs of each query. Default: 5, or 7 for changes, 3 for load and cluster, or by the case.")
+            description =
+                    "Timed runs of each query. Default: 5, or 7 for changes, 3 for load and cluster, or by the case.")
     @Nullable
     Integer runs;
 

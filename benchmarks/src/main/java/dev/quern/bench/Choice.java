@@ -92,7 +92,8 @@ record Choice(String label, Decision decision, double automaticMillis, Map<Strin
         List<String> header = new ArrayList<>(List.of("Query", "Estimate, ms"));
         ways.forEach(way -> header.add(way + ", ms"));
         header.addAll(List.of("Automatic, ms", "Chosen"));
-        report.table(title, header, choices.stream().map(choice -> choice.row(ways)).toList());
+        report.table(
+                title, header, choices.stream().map(choice -> choice.row(ways)).toList());
     }
 
     private List<String> row(List<String> ways) {

@@ -35,7 +35,8 @@ record Choices(Engine engine, String schema, Contender referee, Bench options) {
 
     static void measure(OpenData data, String title, List<Query> all, Rounds rounds, Bench options, Report report)
             throws SQLException {
-        Choices choices = new Choices(data.engine(), Dataset.QUERN, data.duckDb().remembering(), options);
+        Choices choices =
+                new Choices(data.engine(), Dataset.QUERN, data.duckDb().remembering(), options);
         List<Query> queries = all.stream().map(query -> query.cycling(VARIANTS)).toList();
         choices.judge(
                 title + ", resident",
@@ -75,7 +76,9 @@ record Choices(Engine engine, String schema, Contender referee, Bench options) {
             // The least of several noisy medians is too low, so a narrow miss may be none.
             if (!choices.get(index).isWellChosen()) {
                 options.log("  " + choices.get(index).label() + " again");
-                choices.set(index, time(alone(race, index, 0, 2 * race.runs()), cache).get(0));
+                choices.set(
+                        index,
+                        time(alone(race, index, 0, 2 * race.runs()), cache).get(0));
             }
         }
         // A job has the most to gain on the longest query.
@@ -111,7 +114,8 @@ record Choices(Engine engine, String schema, Contender referee, Bench options) {
             Map<String, Double> fixed = new LinkedHashMap<>();
             times.stream().skip(2).forEach(way -> fixed.put(way.name(), way.values()[index]));
             Contender.ask(automatic, query.text().sql(schema, 0));
-            choices.add(new Choice(query.label(), lastDecision(automatic), times.get(1).values()[index], fixed));
+            choices.add(new Choice(
+                    query.label(), lastDecision(automatic), times.get(1).values()[index], fixed));
         }
         return choices;
     }
@@ -122,7 +126,8 @@ record Choices(Engine engine, String schema, Contender referee, Bench options) {
 
     private static Choice.Decision lastDecision(Connection connection) {
         String sql = "SELECT estimated_ms, dop, runner FROM sys.queries WHERE query_id = last_query_id()";
-        List<@Nullable String> row = Contender.ask(connection, sql).answer().rows().get(0);
+        List<@Nullable String> row =
+                Contender.ask(connection, sql).answer().rows().get(0);
         return new Choice.Decision(
                 Double.parseDouble(requireNonNull(row.get(0))),
                 Integer.parseInt(requireNonNull(row.get(1))),

@@ -67,7 +67,10 @@ final class IndexScaling {
 
     private void time(int run) {
         ScanPruner pruner = new ScanPruner(
-                scan(), List.of(), new ExecutionOptions(1, 1, false, true, true, true, false, Long.MAX_VALUE, ""), new QueryContext("UTC", 0, 0));
+                scan(),
+                List.of(),
+                new ExecutionOptions(1, 1, false, true, true, true, false, Long.MAX_VALUE, ""),
+                new QueryContext("UTC", 0, 0));
         long start = System.nanoTime();
         List<Split> kept = pruner.prune(table, new StageMetrics());
         pruning[run] = (System.nanoTime() - start) / 1e6;

@@ -10,8 +10,7 @@ import java.util.stream.Stream;
 
 /** What Smart Scan saves, how well the degree of parallelism is chosen, and what the account of it all costs. */
 final class OffloadSuite {
-    static final List<Case> CASES =
-            List.of(Case.COUNTS, Case.SORTED, Case.LATE, Case.SMALL, Case.LARGE, Case.ACCOUNT);
+    static final List<Case> CASES = List.of(Case.COUNTS, Case.SORTED, Case.LATE, Case.SMALL, Case.LARGE, Case.ACCOUNT);
 
     private static final Workload SSB = SsbSuite.WORKLOAD;
     private static final Workload TPCH = TpchSuite.WORKLOAD;
@@ -37,8 +36,8 @@ final class OffloadSuite {
     static String run(Bench options) throws IOException, SQLException {
         OffloadSuite suite = new OffloadSuite(options);
         // Refuses a wrong name before any data is built.
-        options.choose(Stream.concat(SSB.queries().stream(), TPCH.queries().stream())
-                .toList());
+        options.choose(
+                Stream.concat(SSB.queries().stream(), TPCH.queries().stream()).toList());
         for (Case next : CASES) {
             if (options.wants(next)) {
                 options.log("Case: " + next);

@@ -66,7 +66,8 @@ record ScanSavings(OpenData data, Bench options, Report report) {
                 month.label() + ", bytes read",
                 "the tables' stored bytes",
                 Report.format(
-                        "%.2f%% (%s of %s)", 100.0 * read / eligible, Report.megabytes(read), Report.megabytes(eligible)),
+                        "%.2f%% (%s of %s)",
+                        100.0 * read / eligible, Report.megabytes(read), Report.megabytes(eligible)),
                 Report.format("under %.0f%%", 100 * MOST_READ_FOR_A_MONTH),
                 read < MOST_READ_FOR_A_MONTH * eligible);
         if (!queries.isEmpty()) {
@@ -107,7 +108,8 @@ record ScanSavings(OpenData data, Bench options, Report report) {
     }
 
     private static Query overFacts(String label, String aggregate) {
-        return new Query(label, (schema, variant) -> "SELECT " + aggregate + " FROM " + schema + ".lineorder", List.of());
+        return new Query(
+                label, (schema, variant) -> "SELECT " + aggregate + " FROM " + schema + ".lineorder", List.of());
     }
 
     private static Report.Target atLeast(double speedUp) {

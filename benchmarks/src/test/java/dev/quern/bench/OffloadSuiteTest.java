@@ -62,7 +62,8 @@ class OffloadSuiteTest {
         Query query = SsbSuite.WORKLOAD.queries().get(0);
         Report report = new Report();
         try (OpenData data = new OpenData(SsbSuite.WORKLOAD.dataset(new Scale(0.002), bench()))) {
-            Trial trial = new Trial(query, data.duckDb().client().run(query.text().sql(Dataset.OWN_FORMAT, 0)), line -> {});
+            Trial trial =
+                    new Trial(query, data.duckDb().client().run(query.text().sql(Dataset.OWN_FORMAT, 0)), line -> {});
             trial.add(Trial.Figure.JOB_TIME, 8_000);
             Choices.besideJobs(new ClusterTables(data.engine(), Dataset.QUERN), List.of(trial), bench(), report);
         }

@@ -81,7 +81,8 @@ class TpchTest {
             throws IOException, SQLException {
         String sql = Tpch.statements(query).get(0).replace(published, wider);
         PrintStream silence = new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
-        Dataset data = Dataset.at(folder.resolve("tpch"), tables, Map.of(), new Bench(folder, Map.of(), silence, silence));
+        Dataset data =
+                Dataset.at(folder.resolve("tpch"), tables, Map.of(), new Bench(folder, Map.of(), silence, silence));
         try (Engine engine = data.openQuern();
                 Connection connection = engine.connect();
                 java.sql.Connection duckDb = data.openDuckDb(engine)) {

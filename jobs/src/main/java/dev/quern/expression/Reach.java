@@ -42,6 +42,6 @@ record Reach(ColumnBounds bounds, boolean mayFail) {
     }
 
     Reach negated() {
-        return ofCondition(mayBeFalse(), mayBeTrue(), mayBeNull(), mayFail);
+        return ofCondition(/* mayBeTrue= */ mayBeFalse(), /* mayBeFalse= */ mayBeTrue(), mayBeNull(), mayFail);
     }
 }

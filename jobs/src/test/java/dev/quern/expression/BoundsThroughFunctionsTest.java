@@ -47,7 +47,6 @@ class BoundsThroughFunctionsTest {
     private static final double[] DOUBLES = {
         0.0, -0.0, 1e-320, -1e-320, 1e-50, 0.5, 2.675, -2.5, 7, 1e300, -1e300, Double.NaN, Double.POSITIVE_INFINITY
     };
-    private static final long DAY = Dates.MICROS_PER_DAY;
 
     private Random random = new Random();
     private String zone = "UTC";

@@ -66,7 +66,12 @@ class ClusterCapacityTest {
         Configuration site = new Configuration();
         Server server = YarnRPC.create(site)
                 .getServer(
-                        ApplicationClientProtocol.class, manager, new InetSocketAddress("127.0.0.1", 0), site, null, 1);
+                        ApplicationClientProtocol.class,
+                        manager,
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                        site,
+                        null,
+                        1);
         server.start();
         try {
             assertThat(ClusterCapacity.ask(site, yarnAt(server.getPort()), 2).slots())

@@ -43,6 +43,8 @@ public final class CostModel {
     }
 
     /**
+     * Estimates a whole job.
+     *
      * @param expected by stage, the planner's rows for its input and after each step. They know nothing of pruning, join
      *     filters or limits that end a stage early
      */

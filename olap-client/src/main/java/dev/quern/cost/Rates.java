@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.Properties;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * How this machine's times compare with the built-in ones. Each finished job moves the factors of its kinds of work a
  * little towards what it measured. Thread-safe.
  */
+@SuppressWarnings("EnumOrdinal") // The arrays never leave this process.
 public final class Rates {
     private static final Work.Kind[] KINDS = Work.Kind.values();
     private static final double MAX_FACTOR = 5;
@@ -94,7 +95,7 @@ public final class Rates {
         factors = next;
         if (++unsaved == LESSONS_PER_SAVE) {
             // Off the statement's path.
-            CompletableFuture.runAsync(this::save);
+            ForkJoinPool.commonPool().execute(this::save);
         }
     }
 

@@ -132,6 +132,8 @@ final class ScanCost {
     }
 
     /**
+     * Adds up the work of the scan.
+     *
      * @param wanted the share of the passing rows after which a limit ends the scan
      * @param top the rows of the top-N that the scan knows of, or infinity
      * @return the rows that it passes on

@@ -20,7 +20,6 @@ import dev.quern.type.Value;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +37,7 @@ final class Survey {
     private final ChunkStore store;
     private final boolean prunes;
     private final List<Predicate<Bounded>> tests = new ArrayList<>();
-    private final Map<Split, List<Zone>> opened = new IdentityHashMap<>(4);
+    private final IdentityHashMap<Split, List<Zone>> opened = new IdentityHashMap<>(4);
 
     /** Every split that is looked at stands for this many. */
     private final int stride;

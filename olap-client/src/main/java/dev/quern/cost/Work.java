@@ -1,6 +1,7 @@
 package dev.quern.cost;
 
 /** Nanoseconds on one thread of the machine on which the built-in rates were measured, by kind. One thread only. */
+@SuppressWarnings("EnumOrdinal") // The arrays never leave this process.
 public final class Work {
     /** Machines differ in each of these on its own. */
     enum Kind {
