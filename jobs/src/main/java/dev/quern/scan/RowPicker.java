@@ -1,4 +1,5 @@
 package dev.quern.scan;
+import java.util.function.IntSupplier;
 
 import dev.quern.vector.Bits;
 import dev.quern.vector.Codes;
@@ -24,8 +25,20 @@ public final class RowPicker {
     /** With room for the rows that {@link #positions} writes past the last. */
     private final int[] positions = new int[BLOCK + 4];
 
-    public RowPicker(RangeKernel ranges) {
+    private boolean onlyCounts;
+
+ public RowPicker(RangeKernel ranges) {
         this.ranges = ranges;
+    }
+
+    /** Runs a test whose rows nobody will look at, so that they need not be written. */
+    int counting(IntSupplier test) {
+        onlyCounts = true;
+        try {
+            return test.getAsInt();
+        } finally {
+            onlyCounts = false;
+        }
     }
 
     /** A lookup table for {@link #byTable}, with room for some entries. */
@@ -182,7 +195,10 @@ public final class RowPicker {
 
     /** Appends the block's rows whose bits are set. */
     private int append(Selection block, int[] out, int kept) {
-        int words = Bits.words(block.count());
+        if (onlyCounts) {
+ return kept + Bits.count(bits, block.count());
+ }
+ int words = Bits.words(block.count());
         bits[words - 1] &= Bits.lastWordMask(block.count());
         int count = positions(bits, words, block.from(), positions);
         int[] rows = block.rows();

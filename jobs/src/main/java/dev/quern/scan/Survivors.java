@@ -47,6 +47,15 @@ final class Survivors {
         }
     }
 
+    boolean hasGhosts() {
+        return ghosts != null && !ghostsDropped;
+    }
+
+    /** So many rows have passed, and it does not matter which. */
+    void keepAny(int count) {
+        selection = Selection.all(count);
+    }
+
     void prepareFor(ScanCondition.Role role) {
         if (role == ScanCondition.Role.FIXED) {
             dropGhosts();
@@ -59,7 +68,7 @@ final class Survivors {
     }
 
     void dropGhosts() {
-        if (ghosts != null && !ghostsDropped && !isEmpty()) {
+        if (hasGhosts() && !isEmpty()) {
             keep(RowPicker.byBit(ghosts, 0, selection, room()));
         }
         ghostsDropped = true;

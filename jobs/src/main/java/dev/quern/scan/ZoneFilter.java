@@ -117,6 +117,15 @@ final class ZoneFilter {
         return kept;
     }
 
+    /** As {@link #apply}, but it may leave anything in {@code out}. */
+    int count(ZoneColumns columns, Selection selection, int[] out) {
+        // NULLs among offsets are dropped from the rows that were written.
+        boolean needsRows = byBlock
+                || condition.fields().length != 1
+                || (columns.read(condition.fields()[0], selection) instanceof StoredColumn.Offsets offsets && offsets.validity() != null);
+        return needsRows ? apply(columns, selection, out) : picker.counting(() -> apply(columns, selection, out));
+    }
+
     /** Returns -1 if the column has no form that allows a shortcut. */
     private int applyNarrow(StoredColumn column, Selection selection, int[] out) {
         if (column instanceof StoredColumn.Coded coded) {

@@ -110,13 +110,8 @@ final class ZoneSelector {
         if (top != null && top.isSet() && !rows.isEmpty()) {
             rows.keep(top.apply(columns, rows.selection(), rows.room()));
         }
-        for (ZoneFilter filter : approach.filters) {
-            if (!rows.isEmpty() && filter.worthRunning()) {
-                rows.prepareFor(filter.condition.role());
-                if (!rows.isEmpty()) {
-                    rows.keep(filter.apply(columns, rows.selection(), rows.room()));
-                }
-            }
+        for (int i = 0; i < approach.filters.size() && !rows.isEmpty(); i++) {
+            apply(approach.filters.get(i), i == approach.filters.size() - 1, columns, rows);
         }
         rows.dropGhosts();
         long withoutKeys = rows.joinFiltered();
@@ -125,5 +120,19 @@ final class ZoneSelector {
         }
         slice.add(Metric.ROWS_JOIN_FILTERED, withoutKeys);
         return rows.selection();
+    }
+
+    private void apply(ZoneFilter filter, boolean last, ZoneColumns columns, Survivors rows) {
+        if (!filter.worthRunning()) {
+            return;
+        }
+        rows.prepareFor(filter.condition.role());
+        if (rows.isEmpty()) {
+            return;
+        } else if (last && scan.outputs().isEmpty() && !rows.hasGhosts()) {
+            rows.keepAny(filter.count(columns, rows.selection(), rows.room()));
+        } else {
+            rows.keep(filter.apply(columns, rows.selection(), rows.room()));
+        }
     }
 }
