@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 
 /**
  * The parts of a file that are being fetched ahead for one zone. What it could not fetch it does not offer, so that the
@@ -46,11 +47,18 @@ public final class FetchedRanges implements AutoCloseable {
 
     /** Starts to fetch those of the ranges that are new, as far as there is memory for them. */
     public void request(List<ByteRange> ranges) {
-        List<ByteRange> missing = ranges.stream()
+        // Ranges are joined only within one gap between the pieces, so that no byte is fetched twice.
+        ranges.stream()
                 .filter(range -> range.length() > 0 && !overlapsPiece(range))
-                .toList();
+                .collect(Collectors.groupingBy(
+                        range -> pieces.headMap(range.offset()).size(), TreeMap::new, Collectors.toList()))
+                .values()
+                .forEach(this::start);
+    }
+
+    private void start(List<ByteRange> missing) {
         for (ByteRange range : ByteRange.coalesce(missing, MAX_GAP, MAX_JOINED)) {
-            if (!pieces.containsKey(range.offset()) && memory.tryReserve(range.length())) {
+            if (memory.tryReserve(range.length())) {
                 pieces.put(
                         range.offset(), new Piece(range, CompletableFuture.supplyAsync(() -> fetch(range), readers)));
             }

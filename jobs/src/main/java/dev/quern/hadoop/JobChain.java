@@ -91,7 +91,7 @@ final class JobChain implements StageDelegate, AutoCloseable {
 
     private boolean suitsAJob(Stage stage) {
         if (stage.input() instanceof Input.Scan scan && job.sources().get(scan.source()) instanceof PlannedInput) {
-            return job.plan().last().output() instanceof Output.Write && !endsInBroadcast(stage);
+            return job.plan().readsInputInTasks() && !endsInBroadcast(stage);
         } else if (stage.input() instanceof Input.Scan scan) {
             return job.sources().get(scan.source()) instanceof TableSnapshot table
                     && !scan.onlyCounts()

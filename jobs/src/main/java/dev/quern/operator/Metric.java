@@ -14,6 +14,13 @@ public enum Metric {
     ROWS_LIVE,
     /** Live rows that a join filter removed. */
     ROWS_JOIN_FILTERED,
+    // Of the rows in the pages that were not skipped, those that each of these removed.
+    REMOVED_GHOSTS,
+    REMOVED_BY_FILTERS,
+    REMOVED_BY_JOIN_FILTERS,
+    /** By the cut of a top-N, or because no more were wanted. */
+    REMOVED_BY_LIMIT,
+
     /** Rows that the scan passed on. */
     ROWS_RETURNED,
     /**

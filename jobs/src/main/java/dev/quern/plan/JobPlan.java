@@ -19,6 +19,17 @@ public record JobPlan(List<Stage> stages, int result, QueryContext context, Exec
         return stages.get(result);
     }
 
+    /** Input files are worth a job only on their way into a table. */
+    public boolean readsInputInTasks() {
+        return last().output() instanceof Output.Write;
+    }
+
+    /** Whether a stage runs once for each partition of what it reads. */
+    public boolean isReduce(Stage stage) {
+        return stage.input() instanceof Input.FromStages from
+                && !(stage(from.stages().get(0)).output() instanceof Output.Gather);
+    }
+
     public JobPlan withThreads(int count) {
         return new JobPlan(stages, result, context, options.withThreads(count));
     }

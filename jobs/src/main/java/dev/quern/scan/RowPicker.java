@@ -1,11 +1,11 @@
 package dev.quern.scan;
-import java.util.function.IntSupplier;
 
 import dev.quern.vector.Bits;
 import dev.quern.vector.Codes;
 import dev.quern.vector.LongRange;
 import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
+import java.util.function.IntSupplier;
 
 /**
  * Picks rows by their codes. Each method writes the selected rows that pass to {@code out}, which may be the selection's
@@ -27,7 +27,7 @@ public final class RowPicker {
 
     private boolean onlyCounts;
 
- public RowPicker(RangeKernel ranges) {
+    public RowPicker(RangeKernel ranges) {
         this.ranges = ranges;
     }
 
@@ -196,9 +196,9 @@ public final class RowPicker {
     /** Appends the block's rows whose bits are set. */
     private int append(Selection block, int[] out, int kept) {
         if (onlyCounts) {
- return kept + Bits.count(bits, block.count());
- }
- int words = Bits.words(block.count());
+            return kept + Bits.count(bits, block.count());
+        }
+        int words = Bits.words(block.count());
         bits[words - 1] &= Bits.lastWordMask(block.count());
         int count = positions(bits, words, block.from(), positions);
         int[] rows = block.rows();

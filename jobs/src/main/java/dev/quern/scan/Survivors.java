@@ -87,7 +87,7 @@ final class Survivors {
         return joinFiltered;
     }
 
-    private int live() {
+    int live() {
         return ghostsDropped ? selection.count() : liveAmong(selection);
     }
 

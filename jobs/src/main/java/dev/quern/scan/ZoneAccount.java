@@ -19,6 +19,8 @@ final class ZoneAccount {
     private long cached;
     private long uncompressed;
 
+    private long surplus;
+
     ZoneAccount(ScanSlice slice, Reads reads, List<Field> storedFields) {
         this.slice = slice;
         this.reads = reads;
@@ -28,26 +30,35 @@ final class ZoneAccount {
     /** For a zone that was ruled out, perhaps after a look at some of it. */
     void skipped(Zone zone, Metric reason) {
         slice.add(Metric.ZONES_SKIPPED, 1);
-        slice.skip(reason, Math.max(0, zone.storedBytes() - countReads()));
+        slice.skip(reason, zone.storedBytes() - used(zone.storedBytes()));
     }
 
     /** For a zone of which so many rows lie in the pages that their bounds did not rule out. */
     void read(Zone zone, int rowsInPages) {
-        long unread = Math.max(0, zone.storedBytes() - countReads());
         if (!(zone instanceof IndexedZone indexed)) {
-            slice.add(Metric.BYTES_OTHER_COLUMNS, unread);
+            slice.add(Metric.BYTES_OTHER_COLUMNS, zone.storedBytes() - used(zone.storedBytes()));
             return;
         }
-        long unneeded = zone.storedBytes();
+        long needed = 0;
         for (Field field : storedFields) {
-            unneeded -= indexed.storedBytes(field);
+            needed = Math.min(zone.storedBytes(), needed + indexed.storedBytes(field));
         }
-        double kept = (double) rowsInPages / zone.rowCount();
-        long pages = Math.min(unread, Math.round((double) zone.storedBytes() * (1 - kept)));
-        long others = Math.min(unread - pages, Math.round((double) Math.max(0, unneeded) * kept));
-        slice.skip(Metric.SKIPPED_PAGES, pages);
-        slice.add(Metric.BYTES_OTHER_COLUMNS, others);
-        slice.add(Metric.BYTES_NOT_FETCHED, unread - pages - others);
+        double ruledOut = 1 - (double) rowsInPages / Math.max(1, zone.rowCount());
+        long others = zone.storedBytes() - needed;
+        long unread = needed - used(needed);
+        long pagesOfOthers = Math.round((double) others * ruledOut);
+        long pagesOfNeeded = Math.min(unread, Math.round((double) needed * ruledOut));
+        slice.skip(Metric.SKIPPED_PAGES, pagesOfOthers + pagesOfNeeded);
+        slice.add(Metric.BYTES_OTHER_COLUMNS, others - pagesOfOthers);
+        slice.add(Metric.BYTES_NOT_FETCHED, unread - pagesOfNeeded);
+    }
+
+    /** How many of so many bytes were read. What was read beyond them is of later zones, as when a page spans several. */
+    private long used(long most) {
+        surplus += countReads();
+        long used = Math.min(most, surplus);
+        surplus -= used;
+        return used;
     }
 
     /** Counts what was read or found resident since the last call, and returns its stored size. */

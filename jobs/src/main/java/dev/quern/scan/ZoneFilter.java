@@ -122,7 +122,8 @@ final class ZoneFilter {
         // NULLs among offsets are dropped from the rows that were written.
         boolean needsRows = byBlock
                 || condition.fields().length != 1
-                || (columns.read(condition.fields()[0], selection) instanceof StoredColumn.Offsets offsets && offsets.validity() != null);
+                || (columns.read(condition.fields()[0], selection) instanceof StoredColumn.Offsets offsets
+                        && offsets.validity() != null);
         return needsRows ? apply(columns, selection, out) : picker.counting(() -> apply(columns, selection, out));
     }
 

@@ -1,7 +1,5 @@
 package dev.quern.scan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.quern.file.FetchedRanges;
 import dev.quern.file.ReadAhead;
 import dev.quern.operator.Metric;
@@ -103,14 +101,17 @@ final class ZoneQueue implements AutoCloseable {
         // Only a Parquet file's zones stay readable while later ones are taken.
         if (entry.zone instanceof IndexedZone
                 && entry.from.split.location().filter(ahead::paysFor).isPresent()) {
+            // Until it is handed over, it stays where closing will find it.
+            upcoming.addFirst(entry);
             fetchAhead(reads, slice);
+            upcoming.removeFirst();
         }
         return entry;
     }
 
     private void fetchAhead(ReadContext reads, ScanSlice slice) {
         List<Field> fields = usualFields;
-        while (!fields.isEmpty() && upcoming.size() <= context.options().threads()) {
+        while (!fields.isEmpty() && upcoming.size() <= context.options().threads() + 1) {
             Entry entry = take(reads, slice);
             if (entry == null) {
                 return;
@@ -194,9 +195,11 @@ final class ZoneQueue implements AutoCloseable {
         first.add(Metric.BYTES_ELIGIBLE, uncountedBytes);
         splits.forEachRemaining(unreached -> first.add(Metric.CHUNKS, 1));
         for (Entry entry : upcoming) {
-            FetchedRanges unused = requireNonNull(entry.fetched);
-            unused.close();
-            first.add(Metric.BYTES_READ, unused.bytesFetched());
+            FetchedRanges unused = entry.fetched;
+            if (unused != null) {
+                unused.close();
+                first.add(Metric.BYTES_READ, unused.bytesFetched());
+            }
         }
         closeCurrent();
     }

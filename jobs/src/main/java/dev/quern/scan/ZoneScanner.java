@@ -97,6 +97,7 @@ public final class ZoneScanner implements AutoCloseable {
             bytes += batch.byteSize();
             wanted = next.push(batch);
         }
+        slice.add(Metric.REMOVED_BY_LIMIT, selection.count() - rows);
         slice.add(Metric.ROWS_RETURNED, rows);
         slice.add(Metric.BYTES_RETURNED, bytes);
         return wanted;

@@ -104,17 +104,25 @@ final class ZoneSelector {
                 zone.rowCount(), chunk && options.fastScan() ? null : zone.deleted(), approach.pages.left(), survivors);
         slice.add(Metric.ROWS_SCANNED, zone.rowCount());
         slice.add(Metric.ROWS_LIVE, rows.liveAmong(Selection.all(zone.rowCount())));
+        int live = rows.live();
+        slice.add(Metric.REMOVED_GHOSTS, (long) rows.selection().count() - live);
         if (!chunk) {
             rows.dropGhosts();
         }
         if (top != null && top.isSet() && !rows.isEmpty()) {
             rows.keep(top.apply(columns, rows.selection(), rows.room()));
+            int contenders = rows.live();
+            slice.add(Metric.REMOVED_BY_LIMIT, (long) live - contenders);
+            live = contenders;
         }
         for (int i = 0; i < approach.filters.size() && !rows.isEmpty(); i++) {
             apply(approach.filters.get(i), i == approach.filters.size() - 1, columns, rows);
         }
         rows.dropGhosts();
         long withoutKeys = rows.joinFiltered();
+        slice.add(Metric.REMOVED_BY_JOIN_FILTERS, withoutKeys);
+        slice.add(
+                Metric.REMOVED_BY_FILTERS, live - withoutKeys - rows.selection().count());
         for (Selection run : approach.pages.withoutKeys()) {
             withoutKeys += rows.liveAmong(run);
         }

@@ -151,7 +151,8 @@ public final class QueryAccount {
             rowsNow = rows;
             failureNow = failure;
         }
-        Wording.Kept kept = wording.keep(text, stateNow == QueryState.FINISHED);
+        // A statement that has come as far as a job is well formed, however it ends.
+        Wording.Kept kept = wording.keep(text, stateNow == QueryState.FINISHED || work.degree() > 0);
         String error = failureNow == null ? "" : describe(failureNow, kept.hidesSecret());
         return new QueryRecord(
                 id,

@@ -9,7 +9,7 @@ import java.util.function.Function;
 import org.apache.avro.io.Decoder;
 import org.apache.avro.io.Encoder;
 
-/** The stored form of records, which other builds read too. One instance reads, and shares the texts that repeat. */
+/** The stored form of records, which other builds read too, so it does not follow their classes as that of plans does. One instance reads, and shares the texts that repeat. */
 final class RecordCodec {
     private final Map<String, String> texts = new HashMap<>();
 

@@ -73,7 +73,7 @@ final class ClusterCost {
             mapNanos += ((double) own.nanos() + scan.savedNanos()) * TASK_SLOWDOWN + shuffled;
             bytes += scan.bytes();
             splits += scan.splits();
-            jobs += stage.output() instanceof Output.Hash ? 0 : 1;
+            jobs += stage.output() instanceof Output.Hash && !plan.filtersAheadOfShuffle(stage) ? 0 : 1;
         }
     }
 
@@ -82,8 +82,7 @@ final class ClusterCost {
         return scan != null
                 ? scan.home() == JobEstimate.Home.CLUSTER
                         && !(stage.output() instanceof Output.Broadcast && scan.bytes() <= JobSettings.CLIENT_BYTES)
-                : CostModel.isReduce(plan, stage)
-                        && plan.producers(stage).stream().anyMatch(this::isInTasks);
+                : plan.isReduce(stage) && plan.producers(stage).stream().anyMatch(this::isInTasks);
     }
 
     /** No cluster, however large, takes less. */

@@ -205,12 +205,7 @@ public final class CostModel {
         boolean holds = step instanceof Step.Sort
                 || (step instanceof Step.Aggregate aggregate && aggregate.phase() != Step.Aggregate.Phase.PARTIAL);
         double bytes = holds ? rows * StepCosts.rowBytes(step.types()) : 0;
-        return bytes > room(10) && !isReduce(plan, stage) ? bytes : 0;
-    }
-
-    static boolean isReduce(JobPlan plan, Stage stage) {
-        return stage.input() instanceof Input.FromStages from
-                && !(plan.stage(from.stages().get(0)).output() instanceof Output.Gather);
+        return bytes > room(10) && !plan.isReduce(stage) ? bytes : 0;
     }
 
     private double room(int parts) {

@@ -38,29 +38,15 @@ final class DimensionKeys {
         this.around = around;
     }
 
+    /** Only a stage that does no more than read and filter is sure to be quick. */
     boolean isWorthRunning(Input.JoinFilter filter, long scannedRows) {
         Stage stage = plan.stage(filter.buildStage());
         return stage.output() instanceof Output.Broadcast
-                && rowsRead(stage) <= Math.min(MAX_ROWS, (double) scannedRows / MIN_GAIN);
-    }
-
-    /** Infinite if the stage might do much more than read them. */
-    private double rowsRead(Stage stage) {
-        if (!(stage.input() instanceof Input.Scan scan && sources.get(scan.source()) instanceof TableSnapshot table)) {
-            return Double.POSITIVE_INFINITY;
-        }
-        for (Step step : stage.steps()) {
-            if (!(step instanceof Step.Filter
-                    || step instanceof Step.Project
-                    || (step instanceof Step.Join join && !join.keys().isEmpty()))) {
-                return Double.POSITIVE_INFINITY;
-            }
-        }
-        return (double) table.rowCount()
-                + plan.inputs(stage).stream()
-                        .map(plan::stage)
-                        .mapToDouble(this::rowsRead)
-                        .sum();
+                && stage.input() instanceof Input.Scan scan
+                && sources.get(scan.source()) instanceof TableSnapshot table
+                && table.rowCount() <= Math.min(MAX_ROWS, scannedRows / MIN_GAIN)
+                && plan.inputs(stage).isEmpty()
+                && stage.steps().stream().allMatch(step -> step instanceof Step.Filter || step instanceof Step.Project);
     }
 
     /** Null if the stage fails, which is for the statement to find out if it gets that far. */

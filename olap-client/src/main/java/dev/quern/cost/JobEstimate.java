@@ -23,7 +23,7 @@ public record JobEstimate(
     /** Two threads do this much of twice the work. */
     private static final double EFFICIENCY = 0.85;
 
-    /** Where rows lie: in this process, on this machine's disk, or where a cluster's tasks can read them. */
+    /** Where rows lie: in this process or where only it will read them, on this machine's disk, or where a cluster's tasks can read them. */
     public enum Home {
         MEMORY,
         DISK,

@@ -8,7 +8,7 @@ import java.time.Duration;
  *
  * @param degree the threads under the manual policy
  * @param limit the most threads under any policy or hint
- * @param autoLimit the most that the automatic policy chooses: the cores, unless the limit has been set
+ * @param autoLimit the most that the automatic policy chooses
  */
 public record Parallelism(
         Place runner,

@@ -52,6 +52,7 @@ final class ScanCost {
     private final ExecutionOptions options;
     private final Surroundings around;
     private final Survey survey;
+    private final boolean loads;
     private final List<Test> tests = new ArrayList<>();
 
     /** What reading the resident columns would cost. */
@@ -68,6 +69,7 @@ final class ScanCost {
         this.source = source;
         this.options = plan.options();
         this.around = around;
+        this.loads = plan.readsInputInTasks();
         this.survey = new Survey(scan, source, plan, around.store());
         double share = Math.min(1, filteredRows / Math.max(1, (double) source.rowCount()));
         Map<BitSet, Double> byFields = new LinkedHashMap<>();
@@ -241,7 +243,7 @@ final class ScanCost {
 
     private JobEstimate.Home home() {
         if (source instanceof PlannedInput input) {
-            return input.isLocal() ? JobEstimate.Home.DISK : JobEstimate.Home.CLUSTER;
+            return input.isLocal() ? JobEstimate.Home.DISK : loads ? JobEstimate.Home.CLUSTER : JobEstimate.Home.MEMORY;
         } else if (source instanceof TableSnapshot table && !table.splits().isEmpty()) {
             return Locations.isLocal(table.splits().get(0).entry().location())
                     ? JobEstimate.Home.DISK

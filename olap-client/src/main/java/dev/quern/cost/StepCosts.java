@@ -9,7 +9,7 @@ import dev.quern.type.PhysicalType;
 import java.util.List;
 
 /** The built-in rates of expressions and operators, in nanoseconds on one thread. */
-final class StepCosts {
+public final class StepCosts {
     private static final double TEXT_CALL = 35;
     private static final double TEXT_COMPARISON = 4;
     private static final double CALL = 1.5;
@@ -25,7 +25,8 @@ final class StepCosts {
         return type.physical() == PhysicalType.BYTES;
     }
 
-    static double rowBytes(List<DataType> types) {
+    /** About what a row of these types takes in memory. */
+    public static double rowBytes(List<DataType> types) {
         double bytes = 0;
         for (DataType type : types) {
             bytes += isText(type) ? TEXT_BYTES : Long.BYTES;

@@ -10,7 +10,6 @@ import dev.quern.operator.StageMetrics;
 import dev.quern.operator.StepMetrics;
 import dev.quern.plan.Input;
 import dev.quern.plan.JobPlan;
-import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
 import dev.quern.planner.PlannedJob;
 import dev.quern.sql.ExplainOptions;
@@ -214,8 +213,7 @@ public final class Explainer {
     }
 
     private String side(Stage stage) {
-        if (stage.input() instanceof Input.FromStages from
-                && !(plan.stage(from.stages().get(0)).output() instanceof Output.Gather)) {
+        if (plan.isReduce(stage)) {
             return "reduce";
         }
         return stage.input() instanceof Input.Scan || stage.input() instanceof Input.Shared ? "map" : "client";

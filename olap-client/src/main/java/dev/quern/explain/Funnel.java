@@ -5,7 +5,6 @@ import dev.quern.operator.Metric;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.LongUnaryOperator;
 import java.util.function.ToLongFunction;
 
 /**
@@ -26,6 +25,12 @@ public record Funnel(
             Cause.COLUMN_PROJECTION, Metric.BYTES_OTHER_COLUMNS,
             Cause.LATE_MATERIALIZATION, Metric.BYTES_NOT_FETCHED);
 
+    private static final Map<Cause, Metric> REMOVED = new EnumMap<>(Map.of(
+            Cause.GHOST_ROWS, Metric.REMOVED_GHOSTS,
+            Cause.FILTERS, Metric.REMOVED_BY_FILTERS,
+            Cause.JOIN_FILTERS, Metric.REMOVED_BY_JOIN_FILTERS,
+            Cause.LIMIT, Metric.REMOVED_BY_LIMIT));
+
     /** In the order in which they are shown. */
     public enum Cause {
         INDEX_COUNT("counted from the index"),
@@ -44,6 +49,7 @@ public record Funnel(
         GHOST_ROWS("ghost rows"),
         FILTERS("filters"),
         JOIN_FILTERS("join filters"),
+        LIMIT("limit"),
         DECODING("stored size to memory");
 
         final String label;
@@ -89,16 +95,17 @@ public record Funnel(
 
     /** Rows have no stored size of their own, so each gets an equal share of what was read and cached. */
     private static void addAfterReading(Counts scan, Map<Cause, Long> parts) {
-        long scanned = scan.get(Metric.ROWS_SCANNED);
-        long live = Math.min(scanned, scan.get(Metric.ROWS_LIVE));
-        long returned = Math.min(live, scan.get(Metric.ROWS_RETURNED));
-        long passed = Math.min(live, returned + scan.get(Metric.ROWS_JOIN_FILTERED));
-        long touched = touched(scan);
-        LongUnaryOperator share = rows -> rows == scanned ? touched : Math.round((double) touched * rows / scanned);
-        parts.merge(Cause.GHOST_ROWS, touched - share.applyAsLong(live), Long::sum);
-        parts.merge(Cause.FILTERS, share.applyAsLong(live) - share.applyAsLong(passed), Long::sum);
-        parts.merge(Cause.JOIN_FILTERS, share.applyAsLong(passed) - share.applyAsLong(returned), Long::sum);
-        parts.merge(Cause.DECODING, share.applyAsLong(returned) - scan.get(Metric.BYTES_RETURNED), Long::sum);
+        long left = scan.get(Metric.ROWS_RETURNED)
+                + REMOVED.values().stream().mapToLong(scan::get).sum();
+        long bytes = touched(scan);
+        for (Map.Entry<Cause, Metric> removal : REMOVED.entrySet()) {
+            long rows = scan.get(removal.getValue());
+            long share = rows == 0 ? 0 : Math.round((double) bytes * rows / left);
+            parts.merge(removal.getKey(), share, Long::sum);
+            bytes -= share;
+            left -= rows;
+        }
+        parts.merge(Cause.DECODING, bytes - scan.get(Metric.BYTES_RETURNED), Long::sum);
     }
 
     private static long touched(Counts scan) {

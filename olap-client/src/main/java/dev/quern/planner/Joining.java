@@ -1,10 +1,10 @@
 package dev.quern.planner;
 
+import dev.quern.cost.StepCosts;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Output;
 import dev.quern.plan.Step;
 import dev.quern.plan.Step.Join.Kind;
-import dev.quern.type.DataType;
 import dev.quern.type.PhysicalType;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -25,8 +25,6 @@ final class Joining {
     private static final double FEW_ROWS = 50_000;
 
     private static final double HANDFUL_ROWS = 10;
-
-    private static final int USUAL_TEXT_BYTES = 32;
 
     private final StageBuilder builder;
     private final Node.Join join;
@@ -57,7 +55,8 @@ final class Joining {
         // Only a task that sees every row with a key can tell that a built row has no match.
         boolean partitioned = join.kind() == Kind.FULL
                 || (!buildKeys.isEmpty()
-                        && right.rows() * rowBytes(build.types()) > (double) builder.options.broadcastBytes());
+                        && right.rows() * StepCosts.rowBytes(build.types())
+                                > (double) builder.options.broadcastBytes());
         List<Integer> buildColumns = build.layout().positions(buildKeys);
         int buildStage =
                 build.finish(partitioned ? new Output.Hash(buildColumns) : new Output.Broadcast(), right.rows());
@@ -125,13 +124,7 @@ final class Joining {
     }
 
     private static double heldBytes(Node side, BitSet needed) {
-        return Long.BYTES + rowBytes(Columns.types(Columns.among(side.columns(), needed)));
-    }
-
-    private static double rowBytes(List<DataType> types) {
-        return types.stream()
-                .mapToInt(type -> type.physical() == PhysicalType.BYTES ? USUAL_TEXT_BYTES : Long.BYTES)
-                .sum();
+        return Long.BYTES + StepCosts.rowBytes(Columns.types(Columns.among(side.columns(), needed)));
     }
 
     /** Whether a small left side should be computed first, so that its keys can thin out a large right side. An inner join swaps its sides instead. */

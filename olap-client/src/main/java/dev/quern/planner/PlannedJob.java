@@ -13,7 +13,6 @@ import java.util.List;
  * A plan, and what stays with the client.
  *
  * @param sources what the plan's scans read, in the order by which they number them
- *
  */
 public record PlannedJob(JobPlan plan, List<TableSource> sources, JobEstimate estimate, Decision decision) {
     /** By stage. */

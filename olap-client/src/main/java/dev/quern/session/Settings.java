@@ -64,9 +64,9 @@ final class Settings {
             "parallel_degree", CORES, Syntax.count(MAX_THREADS), "The threads of a statement under the manual policy.");
     static final Setting<Integer> PARALLEL_DEGREE_LIMIT = define(
             "parallel_degree_limit",
-            Math.min(MAX_THREADS, 4 * CORES),
+            Math.min(MAX_THREADS, CORES),
             Syntax.count(MAX_THREADS),
-            "The most threads that a statement uses, under any policy or hint; until it is set, auto stops at the cores.");
+            "The most threads that auto chooses; once it is set, it caps the manual policy and hints too.");
     static final Setting<Long> MEMORY_LIMIT = define(
             "memory_limit",
             HEAP / MEGABYTE * 7 / 10 * MEGABYTE,
@@ -226,8 +226,8 @@ final class Settings {
                 get(PARALLEL_DEGREE_POLICY).equals("manual"),
                 get(PARALLEL_DEGREE),
                 get(PARALLEL_MIN_TIME_THRESHOLD),
+                values.containsKey(PARALLEL_DEGREE_LIMIT.name()) ? get(PARALLEL_DEGREE_LIMIT) : MAX_THREADS,
                 get(PARALLEL_DEGREE_LIMIT),
-                values.containsKey(PARALLEL_DEGREE_LIMIT.name()) ? get(PARALLEL_DEGREE_LIMIT) : CORES,
                 get(PARALLEL_SERVERS_TARGET),
                 get(PARALLEL_MAX_SERVERS),
                 ParallelHint.NONE);

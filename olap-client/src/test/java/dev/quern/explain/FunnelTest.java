@@ -20,16 +20,26 @@ class FunnelTest {
     /** Of 100 rows in 200 bytes, 10 are ghosts, 40 fail the filters and 30 a join filter. */
     private static Counts selective() {
         return counts(Map.of(
-                Metric.BYTES_ELIGIBLE, 3000,
-                Metric.SKIPPED_CHUNKS, 2000,
-                Metric.BYTES_OTHER_COLUMNS, 700,
-                Metric.BYTES_READ, 150,
-                Metric.BYTES_CACHED, 50,
-                Metric.ROWS_SCANNED, 100,
-                Metric.ROWS_LIVE, 90,
-                Metric.ROWS_JOIN_FILTERED, 30,
-                Metric.ROWS_RETURNED, 20,
-                Metric.BYTES_RETURNED, 100));
+                Metric.BYTES_ELIGIBLE,
+                3000,
+                Metric.SKIPPED_CHUNKS,
+                2000,
+                Metric.BYTES_OTHER_COLUMNS,
+                700,
+                Metric.BYTES_READ,
+                150,
+                Metric.BYTES_CACHED,
+                50,
+                Metric.REMOVED_GHOSTS,
+                10,
+                Metric.REMOVED_BY_FILTERS,
+                40,
+                Metric.REMOVED_BY_JOIN_FILTERS,
+                30,
+                Metric.ROWS_RETURNED,
+                20,
+                Metric.BYTES_RETURNED,
+                100));
     }
 
     @Test
@@ -52,8 +62,6 @@ class FunnelTest {
         Counts whole = counts(Map.of(
                 Metric.BYTES_ELIGIBLE, 1000,
                 Metric.BYTES_READ, 1010,
-                Metric.ROWS_SCANNED, 5,
-                Metric.ROWS_LIVE, 5,
                 Metric.ROWS_RETURNED, 5,
                 Metric.BYTES_RETURNED, 1010));
 

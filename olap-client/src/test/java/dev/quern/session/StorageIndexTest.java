@@ -221,6 +221,17 @@ class StorageIndexTest {
                 .containsExactly(scanned, live, live - 1, 1L);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"SELECT * FROM haunted LIMIT 1", "SELECT note FROM haunted ORDER BY code LIMIT 10"})
+    void rowsPastALimitAreNotPutDownToFilters(String sql) {
+        JobMetrics metrics = quern.run(sql).metrics();
+
+        assertThat(metrics.total(Metric.REMOVED_BY_FILTERS)).isZero();
+        assertThat(metrics.total(Metric.REMOVED_BY_LIMIT))
+                .isPositive()
+                .isEqualTo(metrics.total(Metric.ROWS_LIVE) - metrics.total(Metric.ROWS_RETURNED));
+    }
+
     @Test
     void nothingIsEligibleWithoutSmartScan() {
         quern.run("SET smart_scan = off");
