@@ -167,6 +167,7 @@ final class BloomFilters {
     /** Reads some of a filter: whole segments, which are verified, if there are checksums. */
     static byte[] read(ParquetFile file, ByteRange part, ByteRange filter, byte @Nullable [] checksums) {
         byte[] bytes = file.read(part);
+        file.reads().countDecoded(bytes.length);
         if (checksums != null) {
             byte[] found = checksums(bytes);
             int first = checksumBytes(part.offset() - filter.offset());

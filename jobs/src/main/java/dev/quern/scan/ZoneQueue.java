@@ -46,6 +46,7 @@ final class ZoneQueue implements AutoCloseable {
     static final class OpenSplit {
         final Split split;
         private final ZoneStream zones;
+        private final ScanSlice opener;
 
         /** The zones that are under way, and one more until the last has been taken. */
         private final AtomicInteger unsettled = new AtomicInteger(1);
@@ -53,24 +54,25 @@ final class ZoneQueue implements AutoCloseable {
         private volatile boolean anyRead;
         private volatile boolean anySkipped;
 
-        OpenSplit(Split split, ZoneStream zones) {
+        OpenSplit(Split split, ZoneStream zones, ScanSlice opener) {
+            this.opener = opener;
             this.split = split;
             this.zones = zones;
         }
 
         /** Any thread calls it, once for each zone. */
-        void settle(boolean read, ScanSlice slice) {
+        void settle(boolean read) {
             if (read) {
                 anyRead = true;
             } else {
                 anySkipped = true;
             }
-            release(slice);
+            release();
         }
 
-        private void release(ScanSlice slice) {
+        private void release() {
             if (unsettled.decrementAndGet() == 0 && anySkipped && !anyRead) {
-                slice.add(Metric.CHUNKS_SKIPPED, 1);
+                opener.add(Metric.CHUNKS_SKIPPED, 1);
             }
         }
     }
@@ -134,11 +136,11 @@ final class ZoneQueue implements AutoCloseable {
                 }
                 Split split = splits.next();
                 slice.add(Metric.CHUNKS, 1);
-                current = new OpenSplit(split, open(split, reads));
+                current = new OpenSplit(split, open(split, reads), slice);
             }
             Zone zone = current.zones.next(reads);
             if (zone == null) {
-                current.release(slice);
+                current.release();
                 closeCurrent();
                 continue;
             }
@@ -150,7 +152,7 @@ final class ZoneQueue implements AutoCloseable {
             countEligible(zone, slice);
             slice.add(Metric.ZONES_SKIPPED, 1);
             slice.skip(ScanPruner.reason(verdict, Metric.SKIPPED_ZONES), zone.storedBytes());
-            current.settle(false, slice);
+            current.settle(false);
         }
     }
 

@@ -56,7 +56,7 @@ public final class ZoneScanner implements AutoCloseable {
         Zone zone = claim.zone();
         ZoneSelector.Approach approach = selector.approach(zone);
         Metric skipped = approach.skipped();
-        claim.entry.from().settle(skipped == null, slice);
+        claim.entry.from().settle(skipped == null);
         if (skipped != null) {
             account.skipped(zone, skipped);
             shared.expect(List.of());
@@ -75,7 +75,11 @@ public final class ZoneScanner implements AutoCloseable {
         boolean wanted = emit(columns, selection, next);
         slice.add(
                 Metric.ZONES_LATE,
-                selection.count() < candidates.count() && columns.anyReadForFewer(candidates.count()) ? 1 : 0);
+                options.smartScan()
+                                && selection.count() < candidates.count()
+                                && columns.anyReadForFewer(candidates.count())
+                        ? 1
+                        : 0);
         account.read(zone, candidates.count());
         shared.expect(columns.wholeFields());
         return wanted;

@@ -5,6 +5,7 @@ import dev.quern.plan.Expr.Column;
 import dev.quern.plan.Input;
 import dev.quern.plan.Step;
 import dev.quern.sql.Relation;
+import dev.quern.table.TableSnapshot;
 import dev.quern.table.TableSource;
 import dev.quern.type.Field;
 import java.util.Arrays;
@@ -87,7 +88,8 @@ final class Estimator {
 
     private Estimate compute(Node node) {
         if (node instanceof Node.Scan scan) {
-            double rows = (double) scan.table().source().rowCount();
+            TableSource source = scan.table().source();
+            double rows = (double) (source instanceof TableSnapshot table ? table.liveRows() : source.rowCount());
             return new Estimate(rows * share(scan.filters()), rows);
         } else if (node instanceof Node.Rows rows) {
             return new Estimate(rows.rows().size(), rows.rows().size());
