@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The job that a command has submitted, seen from outside: its processes and its logs. */
+/** The job that a command has submitted last, seen from outside: its processes and its logs. */
 final class YarnJob {
     private final TestCluster cluster;
     private final Command client;
@@ -28,9 +28,7 @@ final class YarnJob {
         this.number = Pattern.compile("job_(\\d+_\\d+)")
                 .matcher(client.err())
                 .results()
-                .findFirst()
-                .orElseThrow()
-                .group(1);
+                .reduce((earlier, later) -> later).orElseThrow().group(1);
     }
 
     Container master() throws IOException, InterruptedException {

@@ -1,18 +1,30 @@
 package dev.quern.scan;
 
-/** Says when to try a way of skipping that costs a little: always while it helps, and now and then once it has not. */
+/** Says when to try a way of skipping that costs a little: always while it helps, and ever more rarely once it has not. */
 final class Backoff {
-    private static final int MISSES_ALLOWED = 4;
-    private static final int TURNS_BETWEEN_RETRIES = 16;
+    private static final int MISSES_ALLOWED = 3;
+    private static final int FIRST_PAUSE = 8;
+    private static final int LONGEST_PAUSE = 512;
 
     private int misses;
-    private int turns;
+    private int pause = FIRST_PAUSE;
+    private int turnsLeft;
 
     boolean isDue() {
-        return misses < MISSES_ALLOWED || ++turns % TURNS_BETWEEN_RETRIES == 0;
+        if (turnsLeft > 0) {
+            turnsLeft--;
+            return false;
+        }
+        return true;
     }
 
     void note(boolean helped) {
-        misses = helped ? 0 : misses + 1;
+        if (helped) {
+            misses = 0;
+            pause = FIRST_PAUSE;
+        } else if (++misses >= MISSES_ALLOWED) {
+            turnsLeft = pause;
+            pause = Math.min(LONGEST_PAUSE, 8 * pause);
+        }
     }
 }

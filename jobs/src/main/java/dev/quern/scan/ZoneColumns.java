@@ -84,7 +84,12 @@ final class ZoneColumns {
 
     /** Whether some field was read for fewer rows than this, or not at all. */
     boolean anyReadForFewer(int rows) {
-        return Arrays.stream(rowsRead).anyMatch(read -> read < rows);
+        for (int read : rowsRead) {
+ if (read < rows) {
+ return true;
+}
+}
+ return false;
     }
 
     long firstPosition() {

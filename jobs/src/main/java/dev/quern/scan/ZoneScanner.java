@@ -81,7 +81,7 @@ public final class ZoneScanner implements AutoCloseable {
                         ? 1
                         : 0);
         account.read(zone, candidates.count());
-        shared.expect(columns.wholeFields());
+        shared.expect(claim.split().location().filter(shared.ahead::paysFor).isPresent() ? columns.wholeFields() : List.of());
         return wanted;
     }
 

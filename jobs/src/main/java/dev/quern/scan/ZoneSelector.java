@@ -56,7 +56,9 @@ final class ZoneSelector {
         for (ZoneFilter filter : filters) {
             if (!provedByBounds(filter.condition, zone)) {
                 open.add(filter);
-                Arrays.stream(filter.condition.fields()).forEach(tested::set);
+                for (int field : filter.condition.fields()) {
+ tested.set(field);
+}
             }
         }
         if (shared.pruner.firstPrefix(zone) > shared.cutoff.prefix()) {
