@@ -28,7 +28,9 @@ final class YarnJob {
         this.number = Pattern.compile("job_(\\d+_\\d+)")
                 .matcher(client.err())
                 .results()
-                .reduce((earlier, later) -> later).orElseThrow().group(1);
+                .reduce((earlier, later) -> later)
+                .orElseThrow()
+                .group(1);
     }
 
     Container master() throws IOException, InterruptedException {

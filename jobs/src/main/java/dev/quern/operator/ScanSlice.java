@@ -24,9 +24,9 @@ public final class ScanSlice extends Counts {
     @Override
     public void add(Metric metric, long amount) {
         if (amount != 0) {
- super.add(metric, amount);
- stage.add(metric, amount);
-}
+            super.add(metric, amount);
+            stage.add(metric, amount);
+        }
     }
 
     /** Counts bytes that the storage index ruled out, for one of the reasons that make up BYTES_SKIPPED. */

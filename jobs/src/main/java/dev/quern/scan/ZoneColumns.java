@@ -17,7 +17,6 @@ import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
 import dev.quern.vector.Vector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -85,11 +84,11 @@ final class ZoneColumns {
     /** Whether some field was read for fewer rows than this, or not at all. */
     boolean anyReadForFewer(int rows) {
         for (int read : rowsRead) {
- if (read < rows) {
- return true;
-}
-}
- return false;
+            if (read < rows) {
+                return true;
+            }
+        }
+        return false;
     }
 
     long firstPosition() {

@@ -81,7 +81,8 @@ public final class ZoneScanner implements AutoCloseable {
                         ? 1
                         : 0);
         account.read(zone, candidates.count());
-        shared.expect(claim.split().location().filter(shared.ahead::paysFor).isPresent() ? columns.wholeFields() : List.of());
+        shared.expect(
+                claim.split().location().filter(shared.ahead::paysFor).isPresent() ? columns.wholeFields() : List.of());
         return wanted;
     }
 

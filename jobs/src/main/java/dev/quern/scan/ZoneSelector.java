@@ -12,7 +12,6 @@ import dev.quern.vector.Selection;
 import dev.quern.vector.Simd;
 import dev.quern.vector.VectorScratch;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -57,8 +56,8 @@ final class ZoneSelector {
             if (!provedByBounds(filter.condition, zone)) {
                 open.add(filter);
                 for (int field : filter.condition.fields()) {
- tested.set(field);
-}
+                    tested.set(field);
+                }
             }
         }
         if (shared.pruner.firstPrefix(zone) > shared.cutoff.prefix()) {
