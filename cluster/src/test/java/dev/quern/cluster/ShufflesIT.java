@@ -33,7 +33,7 @@ class ShufflesIT {
         assertThat(new YarnJob(cluster, query).finishedAttempts()).contains("r_000000_0", "r_000001_0");
         assertThat(cluster.temporaryFiles()).isEmpty();
         assertThat(cluster.sql("local", """
-                        SELECT runner, job_ids ~ '^job_.*job_.*job_' AS jobs, sum(rows_pre_filter) AS scanned, min(host) <> '' AS hosts
+                        SELECT runner, job_ids ~ '^job_.*job_.*job_' AS jobs, sum(rows_pre_filter) AS scanned, min(scans.host) <> '' AS hosts
                         FROM sys.queries JOIN sys.scans USING (query_id)
                         WHERE text = 'SELECT id, store FROM mirrored ORDER BY store, id' GROUP BY 1, 2""").result())
                 .isEqualTo("runner,jobs,scanned,hosts\nhadoop,true," + 2 * Sales.ROWS + ",true\n");
