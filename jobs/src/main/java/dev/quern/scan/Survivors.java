@@ -68,7 +68,7 @@ final class Survivors {
     }
 
     void dropGhosts() {
-        if (hasGhosts() && !isEmpty()) {
+        if (ghosts != null && !ghostsDropped && !isEmpty()) {
             keep(RowPicker.byBit(ghosts, 0, selection, room()));
         }
         ghostsDropped = true;
