@@ -5,7 +5,7 @@ import java.time.ZoneOffset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Respells dates and times that have a month's name, AM or PM, or a zone's abbreviation. Nothing in those needs a guess. */
+/** Respells "epoch", and dates and times with a month's name, AM or PM, or a zone's abbreviation. None needs a guess. */
 final class SpelledDates {
     private static final Pattern MONTH_FIRST =
             Pattern.compile("(?<month>[A-Za-z]{3,9})[ -]++(?<day>\\d{1,2})[, -]++(?<year>\\d{4})\\b,?");
@@ -19,6 +19,9 @@ final class SpelledDates {
 
     /** The text in the form that {@link DateTimeReader} reads. What is not recognised stays, and will be refused there. */
     static String toIso(String text) {
+        if (Names.same(text.strip(), "epoch")) {
+            return "1970-01-01 00:00:00+00";
+        }
         String dated = numberMonth(DAY_FIRST, numberMonth(MONTH_FIRST, text.strip()));
         String timed = HALF_DAY.matcher(dated).replaceFirst(time -> {
             int hour = Integer.parseInt(time.group(1));

@@ -126,7 +126,7 @@ final class SelectList {
         } else if (node instanceof SqlCall call) {
             return switch (call.getKind()) {
                 case CAST, FILTER -> inheritedName(call.operand(0), scope);
-                case OTHER_FUNCTION -> call.getOperator().getName();
+                case OTHER_FUNCTION -> Names.fold(call.getOperator().getName());
                 case EXISTS -> "exists";
                 case AS -> call.<SqlIdentifier>operand(1).getSimple();
                 case ORDER_BY, UNION, INTERSECT, EXCEPT -> inheritedName(call.operand(0), scope);
