@@ -82,7 +82,7 @@ final class Schemas {
             case TIMESTAMP -> Types.TimestampType.withoutZone();
             case TIMESTAMPTZ -> Types.TimestampType.withZone();
             case BYTEA -> Types.BinaryType.get();
-            case INTERVAL, UNKNOWN ->
+            case INTERVAL, ARRAY, UNKNOWN ->
                 throw new QuernException(
                         ErrorCode.NOT_SUPPORTED,
                         "column \"%s\" has type %s, which a table cannot store; cast it to another"

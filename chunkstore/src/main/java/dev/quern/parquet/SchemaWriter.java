@@ -66,7 +66,7 @@ final class SchemaWriter {
                         .setConverted_type(ConvertedType.TIMESTAMP_MICROS)
                         .setLogicalType(LogicalType.TIMESTAMP(
                                 new TimestampType(field.type().equals(DataType.TIMESTAMPTZ), micros)));
-            case INTERVAL, UNKNOWN ->
+            case INTERVAL, ARRAY, UNKNOWN ->
                 throw new QuernException(
                         ErrorCode.NOT_SUPPORTED,
                         "column \"%s\" is %s, which a table cannot hold; cast it to another type"

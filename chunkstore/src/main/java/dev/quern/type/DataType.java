@@ -1,7 +1,19 @@
 package dev.quern.type;
 
-/** A SQL type. Precision and scale are zero except in decimals. */
-public record DataType(Kind kind, int precision, int scale) {
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A SQL type. Precision and scale are zero except in decimals.
+ *
+ * @param element the type of an array's elements, or of the element in an {@link Alias#NUMBERED_ELEMENT}
+ */
+public record DataType(
+        Kind kind,
+        int precision,
+        int scale,
+        Alias alias,
+        @Nullable DataType element) {
     public static final int MAX_PRECISION = 38;
     public static final int MAX_SHORT_PRECISION = 18;
 
@@ -18,6 +30,33 @@ public record DataType(Kind kind, int precision, int scale) {
     public static final DataType BYTEA = of(Kind.BYTEA);
     public static final DataType INTERVAL = of(Kind.INTERVAL);
     public static final DataType UNKNOWN = of(Kind.UNKNOWN);
+
+    public static final DataType SMALLINT = INTEGER.as(Alias.SMALLINT);
+    public static final DataType OID = BIGINT.as(Alias.OID);
+    public static final DataType NAME = VARCHAR.as(Alias.NAME);
+    public static final DataType CHAR = VARCHAR.as(Alias.CHAR);
+    public static final DataType INT2VECTOR = arrayOf(SMALLINT).as(Alias.INT2VECTOR);
+    public static final DataType OIDVECTOR = arrayOf(OID).as(Alias.OIDVECTOR);
+
+    /** The name that PostgreSQL's catalogs give a type. It computes as its kind does, and is stored as that. */
+    public enum Alias {
+        NONE,
+        SMALLINT,
+        OID,
+        NAME,
+        /** {@code "char"}, which has one character. */
+        CHAR,
+        REGCLASS,
+        REGTYPE,
+        REGPROC,
+        REGNAMESPACE,
+        REGROLE,
+        /** An array that counts from 0 and is written with spaces. So is OIDVECTOR. */
+        INT2VECTOR,
+        OIDVECTOR,
+        /** The text {@code (x,n)} of a row of {@code _pg_expandarray}. */
+        NUMBERED_ELEMENT
+    }
 
     /** The families of types, and how each holds its values. */
     public enum Kind {
@@ -46,8 +85,66 @@ public record DataType(Kind kind, int precision, int scale) {
          * low half holds the months (upper 32 bits) and days (lower 32) that are part of that span.
          */
         INTERVAL,
+        /** Of one dimension, in the bytes that {@link ArrayWriter} describes. */
+        ARRAY,
         /** A NULL or quoted literal that has yet to take a type from its context. Never in a job plan. */
         UNKNOWN
+    }
+
+    public DataType(Kind kind, int precision, int scale) {
+        this(kind, precision, scale, Alias.NONE, null);
+    }
+
+    public static DataType arrayOf(DataType element) {
+        if (element.isArray()) {
+            throw tooManyDimensions();
+        }
+        return new DataType(Kind.ARRAY, 0, 0, Alias.NONE, element);
+    }
+
+    public static QuernException tooManyDimensions() {
+        return new QuernException(ErrorCode.NOT_SUPPORTED, "an array of more than one dimension is not supported");
+    }
+
+    public DataType as(Alias other) {
+        return new DataType(kind, precision, scale, other, element);
+    }
+
+    /** The type without its alias, or its elements'. */
+    public DataType plain() {
+        if (isArray()) {
+            return arrayOf(elementType().plain());
+        }
+        return alias == Alias.NONE ? this : new DataType(kind, precision, scale);
+    }
+
+    public boolean isArray() {
+        return kind == Kind.ARRAY;
+    }
+
+    public boolean isVector() {
+        return alias == Alias.INT2VECTOR || alias == Alias.OIDVECTOR;
+    }
+
+    /** The type of an array's elements. Any other type is its own. */
+    public DataType elementType() {
+        return isArray() ? Objects.requireNonNull(element) : this;
+    }
+
+    // Written out, as binding compares types all the time and a record's own method is slow to start.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof DataType type
+                && kind == type.kind
+                && precision == type.precision
+                && scale == type.scale
+                && alias == type.alias
+                && Objects.equals(element, type.element);
+    }
+
+    @Override
+    public int hashCode() {
+        return (kind.hashCode() * 31 + precision) * 31 + scale;
     }
 
     private static DataType of(Kind kind) {
@@ -70,7 +167,7 @@ public record DataType(Kind kind, int precision, int scale) {
             case REAL, DOUBLE -> PhysicalType.DOUBLE;
             case DECIMAL -> precision <= MAX_SHORT_PRECISION ? PhysicalType.LONG : PhysicalType.INT128;
             case INTERVAL -> PhysicalType.INT128;
-            case VARCHAR, BYTEA, UNKNOWN -> PhysicalType.BYTES;
+            case VARCHAR, BYTEA, ARRAY, UNKNOWN -> PhysicalType.BYTES;
         };
     }
 
@@ -84,6 +181,11 @@ public record DataType(Kind kind, int precision, int scale) {
 
     @Override
     public String toString() {
+        if (alias != Alias.NONE) {
+            return alias == Alias.CHAR ? "\"char\"" : alias == Alias.NUMBERED_ELEMENT ? "RECORD" : alias.name();
+        } else if (isArray()) {
+            return element + "[]";
+        }
         return kind == Kind.DECIMAL ? "DECIMAL(" + precision + "," + scale + ")" : kind.name();
     }
 }

@@ -75,6 +75,12 @@ public final class TextFormatter {
     public void appendBytes(byte[] data, int start, int length, TextBuffer out) {
         if (type.kind() == DataType.Kind.BYTEA) {
             ByteaText.append(data, start, length, out);
+        } else if (type.isArray()) {
+            ArrayText.append(
+                    type,
+                    new ArrayReader().open(data, start, length),
+                    new TextFormatter(type.elementType(), clock),
+                    out);
         } else {
             out.append(data, start, length);
         }

@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the values of one type from UTF-8 text, as PostgreSQL does. After {@link #fits} returns true or {@link #parse}
@@ -19,6 +20,7 @@ public final class TextParser {
     private final NumberReader numbers = new NumberReader();
     private final DateTimeReader dates;
     private final TextBuffer bytes = new TextBuffer();
+    private final @Nullable TextParser elements;
 
     /** A TIMESTAMPTZ without an offset is a time in the zone. */
     public TextParser(DataType type, ZoneId zone) {
@@ -28,20 +30,24 @@ public final class TextParser {
     public TextParser(DataType type, WallClock clock) {
         this.type = type;
         this.dates = new DateTimeReader(clock);
+        this.elements = type.isArray() ? new TextParser(type.elementType(), clock) : null;
     }
 
     /** One value, as {@link #cast} reads it. */
     public static Value parse(String text, DataType type, ZoneId zone) {
+        return new TextParser(type, zone).cast(text);
+    }
+
+    Value cast(String text) {
         byte[] encoded = text.getBytes(StandardCharsets.UTF_8);
-        TextParser parser = new TextParser(type, zone);
-        parser.cast(encoded, 0, encoded.length);
-        return parser.value();
+        cast(encoded, 0, encoded.length);
+        return value();
     }
 
     /**
      * Reads the text if the type holds all of it: no digit is rounded, and no time or offset is dropped. REAL and DOUBLE
      * hold any number in their range, as its nearest value. BOOLEAN holds all of PostgreSQL's spellings, such as 1, n and
-     * off. Never throws.
+     * off. Throws only for an array.
      */
     public boolean fits(byte[] text, int start, int length) {
         return read(text, start, start + length) == Reading.EXACT;
@@ -126,7 +132,7 @@ public final class TextParser {
             case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> readDateTime(text, start, end);
             case BOOLEAN -> readBoolean(text, start, end);
             case INTERVAL -> readInterval(new String(text, start, end - start, StandardCharsets.UTF_8));
-            case VARCHAR, BYTEA, UNKNOWN -> readBytes(text, from, to);
+            case VARCHAR, BYTEA, ARRAY, UNKNOWN -> readBytes(text, from, to);
         };
     }
 
@@ -164,7 +170,10 @@ public final class TextParser {
 
     private Reading readBytes(byte[] text, int start, int end) {
         bytes.clear();
-        if (type.kind() == DataType.Kind.BYTEA) {
+        if (elements != null) {
+            String array = new String(text, start, end - start, StandardCharsets.UTF_8);
+            return ArrayText.parse(array, type, elements, bytes) ? Reading.EXACT : Reading.INVALID;
+        } else if (type.kind() == DataType.Kind.BYTEA) {
             return ByteaText.parse(text, start, end, bytes) ? Reading.EXACT : Reading.INVALID;
         }
         bytes.append(text, start, end - start);
@@ -189,6 +198,7 @@ public final class TextParser {
             case TIMESTAMP -> "2024-12-31 23:59:59";
             case TIMESTAMPTZ -> "2024-12-31 23:59:59+01";
             case INTERVAL -> "1 year 2 months 3 days 04:05:06";
+            case ARRAY -> "{1,2}, with double quotes around an element that holds punctuation";
             case BYTEA -> "\\x00ff";
             default -> type.isInteger() ? "-123" : "-123.45";
         };

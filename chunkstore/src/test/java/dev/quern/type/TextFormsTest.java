@@ -168,7 +168,11 @@ class TextFormsTest {
         List<String> parts =
                 List.of("2024-01-31", "10:59", ":60", "-", "+", ".", "e", "9", "0", " ", "T", "/", "\\", "day", "é");
         for (DataType.Kind kind : DataType.Kind.values()) {
-            DataType type = kind == DataType.Kind.DECIMAL ? DataType.decimal(9, 2) : new DataType(kind, 0, 0);
+            DataType type = switch (kind) {
+                case DECIMAL -> DataType.decimal(9, 2);
+                case ARRAY -> DataType.arrayOf(DataType.VARCHAR);
+                default -> new DataType(kind, 0, 0);
+            };
             TextParser parser = new TextParser(type, NEW_YORK);
             for (int i = 0; i < 3000; i++) {
                 String text = random.ints(random.nextInt(6), 0, parts.size())

@@ -85,7 +85,7 @@ final class AvroFile implements ResultFile.Writer {
             case TIME -> LogicalTypes.timeMicros().addToSchema(Schema.create(Schema.Type.LONG));
             case TIMESTAMP -> LogicalTypes.localTimestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
             case TIMESTAMPTZ -> LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
-            case INTERVAL, UNKNOWN -> throw new IllegalArgumentException(type + " has no form in Avro");
+            case INTERVAL, ARRAY, UNKNOWN -> throw new IllegalArgumentException(type + " has no form in Avro");
         };
     }
 

@@ -1,0 +1,140 @@
+package dev.quern.type;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Steps through the elements of an array that {@link ArrayWriter} wrote. It can be opened again. One thread only. */
+public final class ArrayReader {
+    private byte[] data = {};
+    private int first;
+    private int limit;
+    private int start;
+    private int end;
+
+    /** The elements of an array that is not NULL, boxed. */
+    public static List<Value> elements(Value array) {
+        return new ArrayReader().open(array).rest();
+    }
+
+    public ArrayReader open(Value array) {
+        byte[] bytes = ((Value.OfBytes) array).value();
+        return open(bytes, 0, bytes.length);
+    }
+
+    /** Stands before the first element. */
+    public ArrayReader open(byte[] bytes, int from, int length) {
+        data = bytes;
+        first = from;
+        limit = from + length;
+        return rewind();
+    }
+
+    public ArrayReader rewind() {
+        start = first;
+        end = first;
+        return this;
+    }
+
+    /** Moves to the next element, if there is one. */
+    public boolean next() {
+        if (!isElement(end)) {
+            return false;
+        }
+        start = end;
+        end = after(start);
+        return true;
+    }
+
+    private boolean isElement(int position) {
+        return position < limit && data[position] != ArrayWriter.LOWER_BOUND;
+    }
+
+    private int after(int element) {
+        return switch (data[element]) {
+            case ArrayWriter.NULL -> element + 1;
+            case ArrayWriter.INT128 -> element + 1 + 2 * Long.BYTES;
+            case ArrayWriter.BYTES -> {
+                int position = element + 1;
+                while (data[position] != 0 || data[position + 1] != 0) {
+                    position++;
+                }
+                yield position + 2;
+            }
+            default -> element + 1 + Long.BYTES;
+        };
+    }
+
+    /** The number of elements in the whole array. */
+    public int count() {
+        int count = 0;
+        for (int position = first; isElement(position); position = after(position)) {
+            count++;
+        }
+        return count;
+    }
+
+    /** The subscript of the first element. */
+    public long lowerBound() {
+        int position = first;
+        while (isElement(position)) {
+            position = after(position);
+        }
+        return position == limit ? 1 : signed(position + 1);
+    }
+
+    public boolean isNull() {
+        return data[start] == ArrayWriter.NULL;
+    }
+
+    /** The current element, if its type is held in a long. */
+    public long longValue() {
+        return signed(start + 1);
+    }
+
+    public Value value() {
+        return switch (data[start]) {
+            case ArrayWriter.LONG -> Value.of(longValue());
+            case ArrayWriter.DOUBLE -> Value.of(Ordering.fromKey(longValue()));
+            case ArrayWriter.INT128 -> new Value.OfInt128(longValue(), signed(start + 1 + Long.BYTES) ^ Long.MIN_VALUE);
+            case ArrayWriter.BYTES -> bytes();
+            default -> Value.NULL;
+        };
+    }
+
+    private Value bytes() {
+        byte[] bytes = new byte[end - start - 3];
+        int length = 0;
+        for (int position = start + 1; position < end - 2; position += data[position] == 0 ? 2 : 1) {
+            bytes[length++] = data[position];
+        }
+        return new Value.OfBytes(length == bytes.length ? bytes : Arrays.copyOf(bytes, length));
+    }
+
+    /** The elements after the current one. */
+    public List<Value> rest() {
+        List<Value> elements = new ArrayList<>();
+        while (next()) {
+            elements.add(value());
+        }
+        return elements;
+    }
+
+    /** Adds the current element to an array that is being written. */
+    public void copyTo(TextBuffer out) {
+        out.append(data, start, end - start);
+    }
+
+    /** Orders the current elements of two arrays of one type. NULL equals NULL, and is the greatest. */
+    public int compareWith(ArrayReader other) {
+        return Arrays.compareUnsigned(data, start, end, other.data, other.start, other.end);
+    }
+
+    private long signed(int position) {
+        long value = 0;
+        for (int i = position; i < position + Long.BYTES; i++) {
+            value = (value << 8) | (data[i] & 0xff);
+        }
+        return value ^ Long.MIN_VALUE;
+    }
+}
