@@ -99,6 +99,12 @@ public interface Folders {
         create(folder);
     }
 
+    /** Makes a folder that only its owner can enter, in one that exists. One that is there already is made so. */
+    void createPrivate(String folder) throws IOException;
+
+    /** Lets only its owner read and write a file. */
+    void makePrivate(String file) throws IOException;
+
     /** Makes a folder and its missing parents, durably. */
     void createAll(String folder) throws IOException;
 

@@ -24,6 +24,7 @@ import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.fs.RemoteIterator;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.apache.hadoop.ipc.RemoteException;
 import org.apache.hadoop.security.AccessControlException;
@@ -142,6 +143,18 @@ final class HadoopFolders implements Folders {
         } catch (FileNotFoundException e) {
             throw new NoSuchFileException(folder);
         }
+    }
+
+    @Override
+    public void createPrivate(String folder) throws IOException {
+        create(folder);
+        // This also masks any ACL that it has inherited.
+        files.setPermission(path(folder), new FsPermission("700"));
+    }
+
+    @Override
+    public void makePrivate(String file) throws IOException {
+        files.setPermission(path(file), new FsPermission("600"));
     }
 
     @Override

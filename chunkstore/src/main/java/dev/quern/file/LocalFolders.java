@@ -14,6 +14,7 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -86,6 +87,17 @@ final class LocalFolders implements Folders {
     @Override
     public void createTransient(String folder) throws IOException {
         Files.createDirectory(Path.of(folder));
+    }
+
+    @Override
+    public void createPrivate(String folder) throws IOException {
+        create(folder);
+        Files.setPosixFilePermissions(Path.of(folder), PosixFilePermissions.fromString("rwx------"));
+    }
+
+    @Override
+    public void makePrivate(String file) throws IOException {
+        Files.setPosixFilePermissions(Path.of(file), PosixFilePermissions.fromString("rw-------"));
     }
 
     @Override

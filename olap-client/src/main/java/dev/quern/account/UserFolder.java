@@ -29,7 +29,8 @@ public final class UserFolder {
         }
     }
 
-    static FileAttribute<?>[] permissions(String mode) {
+    /** For a new file, from a mode such as {@code rw-------}. */
+    public static FileAttribute<?>[] permissions(String mode) {
         return FileSystems.getDefault().supportedFileAttributeViews().contains("posix")
                 ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))}
                 : new FileAttribute<?>[0];

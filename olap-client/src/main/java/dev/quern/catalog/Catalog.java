@@ -1,5 +1,6 @@
 package dev.quern.catalog;
 
+import dev.quern.access.User;
 import dev.quern.account.LogView;
 import dev.quern.attach.AttachedTable;
 import dev.quern.function.FunctionEntry;
@@ -32,6 +33,8 @@ public final class Catalog {
     private final Supplier<List<FunctionEntry>> functions;
     private final Function<String, TableSource> files;
     private final Supplier<LogView> log;
+    private final User user;
+    private final Supplier<List<User>> users;
     private final Map<TableName, Table> pinned = new HashMap<>();
     private final Map<TableName, View> pinnedViews = new HashMap<>();
     private final Map<TableName, NamedSource> pinnedSystem = new HashMap<>();
@@ -46,11 +49,25 @@ public final class Catalog {
             Warehouse warehouse,
             Supplier<List<FunctionEntry>> functions,
             Function<String, TableSource> files,
-            Supplier<LogView> log) {
+            Supplier<LogView> log,
+            User user,
+            Supplier<List<User>> users) {
+        this.user = user;
+        this.users = users;
         this.log = log;
         this.files = files;
         this.warehouse = warehouse;
         this.functions = functions;
+    }
+
+    /** Whose statement it is. */
+    public User user() {
+        return user;
+    }
+
+    /** The users that this one may know of, itself among them. */
+    public List<User> users() {
+        return user.knownAmong(users);
     }
 
     List<FunctionEntry> functions() {

@@ -1,5 +1,6 @@
 package dev.quern.session;
 
+import dev.quern.access.User;
 import dev.quern.account.QueryAccount;
 import dev.quern.account.Secrets;
 import dev.quern.attach.AttachedTable;
@@ -54,10 +55,8 @@ import org.jspecify.annotations.Nullable;
  * QuernException}, after which the connection can still be used.
  */
 public final class Connection implements AutoCloseable {
-    /** The one role, as current_user gives it. */
-    private static final String USER = "quern";
-
     private final Engine engine;
+    private final User loggedIn;
     private final SessionSettings settings;
     private final Courtesy courtesy = new Courtesy();
 
@@ -67,8 +66,9 @@ public final class Connection implements AutoCloseable {
     private volatile @Nullable Cancellation running;
     private long lastQueryId = -1;
 
-    Connection(Engine engine, GlobalSettings global) {
+    Connection(Engine engine, GlobalSettings global, User user) {
         this.engine = engine;
+        this.loggedIn = user;
         this.notices = new ArrayList<>();
         this.settings = new SessionSettings(global, this.notices::add);
     }
@@ -112,8 +112,14 @@ public final class Connection implements AutoCloseable {
 
     private Outcome runOnce(
             SqlText sql, Warehouse warehouse, QueriedFiles files, Execution execution, ResultSink sink) {
+        User user = user();
         Catalog catalog = new Catalog(
-                warehouse, FunctionList::all, files::open, () -> engine.log().read(USER::equals));
+                warehouse,
+                FunctionList::all,
+                files::open,
+                () -> engine.log().read(user::maySeeQueriesOf),
+                user,
+                () -> engine.users().all());
         Statement statement = Sql.bind(sql, catalog, execution.options().context());
         Outcome outcome = statement instanceof Statement.Copy copy
                 ? new Exporter(engine.store(), execution, sink).run(copy)
@@ -167,6 +173,11 @@ public final class Connection implements AutoCloseable {
         });
     }
 
+    /** With the role and grants of this moment. Fails with LOGIN_FAILED once the user has been dropped. */
+    public User user() {
+        return loggedIn.isOwner() ? loggedIn : engine.users().current(loggedIn);
+    }
+
     /** Stops the running statement or load, if there is one. Any thread may call it. */
     public void cancel() {
         Cancellation statement = running;
@@ -213,7 +224,7 @@ public final class Connection implements AutoCloseable {
     /** Runs work that the query log has a row for. */
     private <T> T recorded(String text, ToLongFunction<T> rows, JobListener jobs, Function<Execution, T> work) {
         long now = now();
-        QueryAccount account = engine.log().begin(USER, text, now);
+        QueryAccount account = engine.log().begin(loggedIn.name(), text, now);
         try {
             T result = run(now, jobs, new Recording(account), work);
             account.finished(rows.applyAsLong(result));

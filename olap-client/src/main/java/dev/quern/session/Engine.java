@@ -1,5 +1,7 @@
 package dev.quern.session;
 
+import dev.quern.access.User;
+import dev.quern.access.Users;
 import dev.quern.account.QueryLog;
 import dev.quern.account.UserFolder;
 import dev.quern.attach.AttachedTables;
@@ -21,6 +23,7 @@ import dev.quern.type.QuernException;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** A warehouse, and the memory, cache and threads that its connections share. Thread-safe. */
 public final class Engine implements AutoCloseable {
@@ -31,6 +34,7 @@ public final class Engine implements AutoCloseable {
     private final AttachedTables attached;
     private final Warehouse warehouse;
     private final QueryLog log;
+    private @Nullable Users users;
 
     private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
@@ -74,7 +78,20 @@ public final class Engine implements AutoCloseable {
 
     /** The connection starts with the global settings as they are now. Every failure is a {@link QuernException}. */
     public Connection connect() {
-        return new Connection(this, global);
+        return connect(User.OWNER);
+    }
+
+    /** As the other, which is for the warehouse's owner, for a user who has logged in. */
+    public Connection connect(User user) {
+        return new Connection(this, global, user);
+    }
+
+    /** Made at its first use, since a local command seldom needs it. */
+    public synchronized Users users() {
+        if (users == null) {
+            users = new Users(warehouse.location(), store);
+        }
+        return users;
     }
 
     /** Cancels what is running, stores the query log, and refuses to run more. */

@@ -34,6 +34,7 @@ class ArchitectureTest {
     private static final List<String> CLIENT = List.of(
             "output",
             "account",
+            "access",
             "catalog",
             "sql",
             "cost",

@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.access.User;
 import dev.quern.account.LogView;
 import dev.quern.catalog.Catalog;
 import dev.quern.plan.QueryContext;
@@ -101,7 +102,13 @@ final class EmptyTables implements Warehouse {
     Statement bind(SqlText text) {
         return Sql.bind(
                 text,
-                new Catalog(this, FunctionList::all, path -> new Snapshot(List.of(), 0), () -> LogView.EMPTY),
+                new Catalog(
+                        this,
+                        FunctionList::all,
+                        path -> new Snapshot(List.of(), 0),
+                        () -> LogView.EMPTY,
+                        User.OWNER,
+                        List::of),
                 new QueryContext("UTC", 0, 0));
     }
 

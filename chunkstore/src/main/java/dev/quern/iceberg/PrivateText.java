@@ -1,0 +1,138 @@
+package dev.quern.iceberg;
+
+import dev.quern.file.Folders;
+import dev.quern.table.ChunkStore;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A small text in a folder of a warehouse that only its owner can enter. As with a table, a change is the creation of
+ * the next numbered file, which only one process can win, and no lock is held. Thread-safe.
+ */
+public final class PrivateText {
+    /** How many changes others may make between a writer's own and its check, before its outcome is unknown. */
+    private static final int VERSIONS_KEPT = 32;
+
+    private record Stored(long number, Folders.@Nullable Status status, String text) {}
+
+    private static final Stored NOTHING = new Stored(0, null, "");
+
+    private final Storage storage;
+    private final Folders folders;
+    private final String folder;
+    private final String subject;
+    private volatile Stored seen = NOTHING;
+
+    /** The subject is a plural noun, which names the folder and the text in messages */
+    public PrivateText(String warehouse, String subject, ChunkStore store) {
+        this.folders = Folders.at(warehouse, store::hadoopConfiguration);
+        this.storage = new Storage(warehouse, folders, store);
+        this.folder = warehouse + "/quern." + subject;
+        this.subject = subject;
+    }
+
+    public String folder() {
+        return folder;
+    }
+
+    /** Empty until it is first written. While it is unchanged, this costs two {@code stat} calls and gives the same object. */
+    public String read() {
+        return Storage.attempt("read the " + subject, this::current).text();
+    }
+
+    /** The function runs again whenever another process has got in first. Nothing is written if it changes nothing. */
+    public synchronized void change(UnaryOperator<String> change) {
+        Storage.attempt("store the " + subject, () -> {
+            while (true) {
+                Stored base = current();
+                String text = change.apply(base.text());
+                if (text.equals(base.text()) || publish(base, text)) {
+                    return text;
+                }
+            }
+        });
+    }
+
+    private Stored current() throws IOException {
+        Stored stored = seen;
+        while (!isCurrent(stored)) {
+            List<Long> numbers = numbers();
+            if (numbers.isEmpty()) {
+                return NOTHING;
+            }
+            long number = numbers.get(numbers.size() - 1);
+            Folders.Status status = folders.status(file(number));
+            String text = storage.read(file(number));
+            if (text != null && text.isEmpty()) {
+                throw Version.damaged(file(number), new IOException("it is empty"));
+            }
+            stored = text == null ? NOTHING : new Stored(number, status, text);
+            seen = stored;
+        }
+        return stored;
+    }
+
+    /** Old files go oldest first, so while one is there, a missing successor has never existed. */
+    private boolean isCurrent(Stored stored) throws IOException {
+        return stored.status() != null && !folders.exists(file(stored.number() + 1)) && isStillThere(stored);
+    }
+
+    private boolean isStillThere(Stored stored) throws IOException {
+        return Objects.equals(stored.status(), folders.status(file(stored.number())));
+    }
+
+    private boolean publish(Stored base, String text) throws IOException {
+        long number = base.number() + 1;
+        String scratch = storage.scratch("write");
+        try {
+            folders.createAll(storage.root());
+            folders.createPrivate(folder);
+            folders.createPrivate(scratch);
+            storage.write(scratch + "/text", text);
+            folders.makePrivate(scratch + "/text");
+            if (current().number() != base.number()) {
+                return false;
+            }
+            folders.publish(scratch + "/text", file(number));
+        } catch (FileAlreadyExistsException lost) {
+            return false;
+        } finally {
+            storage.discard(scratch);
+        }
+        try {
+            prune(number);
+        } catch (IOException e) {
+            throw new Folders.UnknownOutcome(e);
+        }
+        return true;
+    }
+
+    private void prune(long published) throws IOException {
+        List<Long> numbers = numbers();
+        // The name may have been free only because this process stalled until others had used and deleted it.
+        if (numbers.stream().anyMatch(number -> number >= published + VERSIONS_KEPT)) {
+            throw new IOException("many other changes were made at the same time");
+        }
+        for (long number : numbers) {
+            if (number <= published - VERSIONS_KEPT) {
+                folders.delete(file(number));
+            }
+        }
+    }
+
+    private List<Long> numbers() throws IOException {
+        return folders.list(folder).stream()
+                .filter(name -> name.matches("v[1-9]\\d{0,17}"))
+                .map(name -> Long.parseLong(name.substring(1)))
+                .sorted()
+                .toList();
+    }
+
+    private String file(long number) {
+        return folder + "/v" + number;
+    }
+}
