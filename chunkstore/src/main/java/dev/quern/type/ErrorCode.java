@@ -48,6 +48,19 @@ public enum ErrorCode {
     IO_ERROR("58030"),
     LOGIN_FAILED("28000"),
 
+    // Mend the client, or connect again.
+    PROTOCOL_VIOLATION("08P01"),
+    CONNECTION_LOST("08006"),
+    INVALID_ENCODING("22021"),
+    INVALID_BINARY("22P03"),
+    WRONG_PASSWORD("28P01"),
+    UNKNOWN_DATABASE("3D000"),
+    TOO_MANY_CONNECTIONS("53300"),
+    SHUTTING_DOWN("57P01"),
+    NOT_ACCEPTING("57P03"),
+    IDLE_TIMEOUT("57P05"),
+    IDLE_IN_TRANSACTION("25P03"),
+
     // Look at the table before doing anything else.
     COMMIT_UNKNOWN("40003"),
     DAMAGED_DATA("XX001"),

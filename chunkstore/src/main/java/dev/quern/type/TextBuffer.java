@@ -24,6 +24,18 @@ public final class TextBuffer {
         length = 0;
     }
 
+    /** Keeps only the first bytes. */
+    public void truncate(int kept) {
+        length = Math.min(length, kept);
+    }
+
+    /** Appends bytes for the caller to fill in, and returns where they start. */
+    public int extend(int count) {
+        ensureRoom(count);
+        length += count;
+        return length - count;
+    }
+
     /** Appends the low eight bits: an ASCII character, or one byte of a longer one. */
     public TextBuffer appendByte(int value) {
         ensureRoom(1);

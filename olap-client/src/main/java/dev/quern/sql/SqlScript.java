@@ -39,4 +39,16 @@ public record SqlScript(List<SqlText> statements, boolean unfinished) {
             }
         }
     }
+
+    /** How many characters of a text come before a place in it, with lines and columns counted as the lexer does. */
+    public static int charactersBefore(String text, Position place) {
+        int at = 0;
+        for (int line = 1; line < place.line() && at < text.length(); at++) {
+            char passed = text.charAt(at);
+            if (passed == '\n' || (passed == '\r' && !text.startsWith("\n", at + 1))) {
+                line++;
+            }
+        }
+        return text.codePointCount(0, at) + place.column() - 1;
+    }
 }

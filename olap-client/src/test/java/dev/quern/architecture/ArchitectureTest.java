@@ -44,6 +44,7 @@ class ArchitectureTest {
             "session",
             "ingest",
             "demo",
+            "pgwire",
             "cli");
     private static final List<String> LAYERS =
             Stream.of(CHUNKSTORE, JOBS, CLIENT).flatMap(List::stream).toList();
