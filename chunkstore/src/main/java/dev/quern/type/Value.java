@@ -45,6 +45,27 @@ public sealed interface Value {
         }
     }
 
+    /** That of a parameter while its statement is described. It is NULL, and notes the type that it is converted to. */
+    final class Awaited implements Value {
+        private DataType type = DataType.UNKNOWN;
+
+        /** The first counts. Text does not, since it is what a value becomes when nothing asks for a type. */
+        public void convertedTo(DataType wanted) {
+            if (type.equals(DataType.UNKNOWN) && !wanted.equals(DataType.VARCHAR)) {
+                type = wanted;
+            }
+        }
+
+        public DataType type() {
+            return type;
+        }
+
+        @Override
+        public boolean isNull() {
+            return true;
+        }
+    }
+
     /** Any value but NULL. */
     sealed interface Present extends Value {
         @Override

@@ -78,6 +78,9 @@ final class Coercions {
         } else if (!(expr instanceof Expr.Literal literal)) {
             return new Expr.Cast(expr, type);
         } else if (literal.value().isNull()) {
+            if (literal.value() instanceof Value.Awaited parameter) {
+                parameter.convertedTo(type);
+            }
             return new Expr.Literal(Value.NULL, type);
         } else if (isUnknown(expr)) {
             Value value = TextParser.parse(((Value.OfBytes) literal.value()).text(), type, ZoneOffset.UTC);

@@ -11,8 +11,10 @@ import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Cancellation;
 import dev.quern.operator.JobMetrics;
 import dev.quern.plan.QueryContext;
+import dev.quern.sql.CommandTags;
 import dev.quern.sql.FunctionList;
 import dev.quern.sql.ParallelHint;
+import dev.quern.sql.Prepared;
 import dev.quern.sql.Sql;
 import dev.quern.sql.SqlScript;
 import dev.quern.sql.SqlText;
@@ -35,6 +37,7 @@ import dev.quern.statement.StatementRunner;
 import dev.quern.table.HeldWarehouse;
 import dev.quern.table.TableName;
 import dev.quern.table.Warehouse;
+import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.QuernException.Position;
@@ -46,6 +49,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -55,10 +59,15 @@ import org.jspecify.annotations.Nullable;
  * QuernException}, after which the connection can still be used.
  */
 public final class Connection implements AutoCloseable {
+    private static final AtomicInteger OPENED = new AtomicInteger();
+
     private final Engine engine;
     private final User loggedIn;
     private final SessionSettings settings;
     private final Courtesy courtesy = new Courtesy();
+    private final PreparedStatements statements = new PreparedStatements();
+    private final Portals portals = new Portals(this);
+    private final int processId = OPENED.updateAndGet(last -> last % Integer.MAX_VALUE + 1);
 
     /** About the initial settings. The first statement delivers them. */
     private final List<String> notices;
@@ -75,15 +84,63 @@ public final class Connection implements AutoCloseable {
 
     /** Runs one statement, whose text begins at {@code start} of its script, as errors will say. */
     public Outcome execute(String sql, Position start, ResultHandler handler) {
-        return recorded(sql, Outcome::rowCount, handler.jobs(), execution -> {
+        return execute(new SqlText(sql, start), handler);
+    }
+
+    /** Runs one statement. {@link Prepared#with} gives the text of one that has parameters. */
+    public Outcome execute(SqlText text, ResultHandler handler) {
+        return cancellable(cancellation -> execute(text, handler, cancellation));
+    }
+
+    Outcome execute(SqlText text, ResultHandler handler, Cancellation cancellation) {
+        return recorded(text.text(), Outcome::rowCount, handler.jobs(), cancellation, execution -> {
             notices.forEach(handler::notice);
             notices.clear();
-            SqlText text = new SqlText(sql, start);
             Outcome outcome = untilCommitted(
                     text, execution.hinted(ParallelHint.in(text, handler::notice)), new RepeatableResults(handler));
             handler.completed(outcome);
             return outcome;
         });
+    }
+
+    /**
+     * Finds the types of a statement's parameters and result, and runs nothing.
+     *
+     * @param declared UNKNOWN where the type is to be inferred, and perhaps fewer than the statement has
+     */
+    public Prepared prepare(SqlText sql, List<DataType> declared) {
+        return cancellable(cancellation -> {
+            long now = now();
+            try {
+                return run(
+                        now,
+                        JobListener.NONE,
+                        JobObserver.NONE,
+                        cancellation,
+                        execution -> Prepared.of(sql, declared, text -> {
+                            Descriptions description = new Descriptions();
+                            untilCommitted(text, execution, new RepeatableResults(description));
+                            return description.result();
+                        }));
+            } catch (QuernException failure) {
+                // The statement will never run, so this is its only chance of a row in the log.
+                engine.log().begin(loggedIn.name(), sql.text(), now).failed(failure, secrets());
+                throw failure;
+            }
+        });
+    }
+
+    public PreparedStatements statements() {
+        return statements;
+    }
+
+    public Portals portals() {
+        return portals;
+    }
+
+    /** What {@code pg_backend_pid()} gives. No other open connection of this process has it. */
+    public int processId() {
+        return processId;
     }
 
     /** After a conflict the statement is bound again, so that it reads what the other write has left. */
@@ -121,6 +178,14 @@ public final class Connection implements AutoCloseable {
                 user,
                 () -> engine.users().all());
         Statement statement = Sql.bind(sql, catalog, execution.options().context());
+        Outcome outcome = sql.parameters().arePlaceholders() ? Descriptions.describe(statement, sql, sink) : null;
+        if (outcome == null) {
+            outcome = runBound(statement, warehouse, execution, sink);
+        }
+        return outcome.tag().isEmpty() ? outcome.tagged(CommandTags.of(statement, sql, outcome.rowCount())) : outcome;
+    }
+
+    private Outcome runBound(Statement statement, Warehouse warehouse, Execution execution, ResultSink sink) {
         Outcome outcome = statement instanceof Statement.Copy copy
                 ? new Exporter(engine.store(), execution, sink).run(copy)
                 : settings.run(statement, sink);
@@ -193,7 +258,7 @@ public final class Connection implements AutoCloseable {
 
     /** The names of all schemas, tables, views and columns, each once and in order, for completion. */
     public List<String> names() {
-        return run(now(), JobListener.NONE, JobObserver.NONE, execution -> {
+        return cancellable(cancellation -> run(now(), JobListener.NONE, JobObserver.NONE, cancellation, execution -> {
             Warehouse warehouse = engine.warehouse();
             Set<String> names = new TreeSet<>();
             for (String schema : warehouse.schemas()) {
@@ -213,20 +278,43 @@ public final class Connection implements AutoCloseable {
                 }
             }
             return List.copyOf(names);
-        });
+        }));
     }
 
     @Override
     public void close() {
         cancel();
+        portals.closeAll();
+    }
+
+    /** Runs work that {@link #cancel} and statement_timeout stop, as part of the running statement if there is one. */
+    <T> T cancellable(Function<Cancellation, T> work) {
+        Cancellation outer = running;
+        Cancellation cancellation =
+                outer != null ? outer : new Cancellation(settings.current().get(Settings.STATEMENT_TIMEOUT));
+        running = cancellation;
+        try {
+            return work.apply(cancellation);
+        } finally {
+            running = outer;
+        }
     }
 
     /** Runs work that the query log has a row for. */
     private <T> T recorded(String text, ToLongFunction<T> rows, JobListener jobs, Function<Execution, T> work) {
+        return cancellable(cancellation -> recorded(text, rows, jobs, cancellation, work));
+    }
+
+    private <T> T recorded(
+            String text,
+            ToLongFunction<T> rows,
+            JobListener jobs,
+            Cancellation cancellation,
+            Function<Execution, T> work) {
         long now = now();
         QueryAccount account = engine.log().begin(loggedIn.name(), text, now);
         try {
-            T result = run(now, jobs, new Recording(account), work);
+            T result = run(now, jobs, new Recording(account), cancellation, work);
             account.finished(rows.applyAsLong(result));
             return result;
         } catch (RuntimeException | Error failure) {
@@ -248,10 +336,13 @@ public final class Connection implements AutoCloseable {
         return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
     }
 
-    private <T> T run(long nowMicros, JobListener jobs, JobObserver observer, Function<Execution, T> work) {
+    private <T> T run(
+            long nowMicros,
+            JobListener jobs,
+            JobObserver observer,
+            Cancellation cancellation,
+            Function<Execution, T> work) {
         Settings current = settings.current();
-        Cancellation cancellation = new Cancellation(current.get(Settings.STATEMENT_TIMEOUT));
-        running = cancellation;
         try (MemoryAccount memory = engine.store().budget().openAccount(current.get(Settings.MEMORY_LIMIT));
                 Dispatcher dispatcher = engine.dispatcher(current, jobs, observer)) {
             engine.started(cancellation);
@@ -271,7 +362,6 @@ public final class Connection implements AutoCloseable {
             throw QuernException.from(failure);
         } finally {
             engine.ended(cancellation);
-            running = null;
         }
     }
 }

@@ -39,6 +39,11 @@ final class RepeatableResults implements ResultSink {
     }
 
     @Override
+    public boolean wantsMore() {
+        return sink.wantsMore();
+    }
+
+    @Override
     public void notice(String message) {
         if (!ofEarlierRuns.contains(message)) {
             sent.add(message);

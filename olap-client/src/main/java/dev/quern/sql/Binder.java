@@ -54,6 +54,16 @@ final class Binder {
         return views.defaultSchema().orElse(catalog.defaultSchema());
     }
 
+    /** The value of {@code $number}. */
+    Expr parameter(String number) {
+        if (views.isActive()) {
+            throw new QuernException(ErrorCode.UNKNOWN_PARAMETER, "a view cannot have parameters.");
+        } else if (number.length() > 9) {
+            throw Parameters.missing(number);
+        }
+        return text.parameters().value(Integer.parseInt(number));
+    }
+
     QueryContext context() {
         return context;
     }

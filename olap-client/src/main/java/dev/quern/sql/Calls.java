@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Calls {
     static final String NUMBER = "number";
+    static final String PARAMETER = "parameter";
     static final String STRING = "string";
 
     static final SqlOperator DEFAULT = operator(SqlKind.DEFAULT);
@@ -103,7 +104,9 @@ final class Calls {
 
     /** Literals stay text, because Quern gives them their types and ranges. */
     static SqlNode number(String digits, SqlParserPos position) {
-        return SqlLiteral.createUnknown(NUMBER, digits, position);
+        return digits.startsWith("$")
+                ? SqlLiteral.createUnknown(PARAMETER, digits.substring(1), position)
+                : SqlLiteral.createUnknown(NUMBER, digits, position);
     }
 
     static SqlNode string(String text, SqlParserPos position) {

@@ -142,7 +142,8 @@ final class ExpressionBinder {
             if (node instanceof SqlIdentifier name) {
                 return column(name);
             } else if (node instanceof SqlLiteral literal) {
-                return literal(literal);
+                String parameter = Calls.literal(literal, Calls.PARAMETER);
+                return parameter == null ? literal(literal) : binder.parameter(parameter);
             } else if (node instanceof SqlCall call) {
                 return call(call);
             }

@@ -66,7 +66,7 @@ final class SelectList {
     /** The output that an item of the clause names or numbers, or null if the item is an expression. */
     @Nullable
     Expr find(SqlNode item, String clause) {
-        if (item instanceof SqlLiteral) {
+        if (item instanceof SqlLiteral && Calls.literal(item, Calls.PARAMETER) == null) {
             return numbered(item, clause);
         } else if (!(item instanceof SqlIdentifier name) || !hasName(name)) {
             return null;

@@ -15,7 +15,9 @@ public final class Sql {
     /** Every mistake is a {@link QuernException} with its position in the user's whole text. */
     public static Statement bind(SqlText text, Catalog catalog, QueryContext context) {
         try {
-            return parse(Tokens.read(text)).bind(new Binder(text, catalog, context));
+            Parsed parsed = parse(Tokens.read(text));
+            Binder binder = new Binder(text, catalog, context);
+            return PromisedTypes.keep(parsed.bind(binder), binder, again -> bind(again, catalog, context));
         } catch (StackOverflowError overflow) {
             // The limits fit a thread's usual stack, but the caller's may be small or mostly used.
             throw new QuernException(ErrorCode.LIMIT_EXCEEDED, "the statement is nested too deeply.", overflow)

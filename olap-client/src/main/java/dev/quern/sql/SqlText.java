@@ -1,10 +1,27 @@
 package dev.quern.sql;
 
 import dev.quern.type.QuernException.Position;
+import org.jspecify.annotations.Nullable;
 
-/** The text of one statement, and where it starts in what the user wrote, so that errors point there. */
-public record SqlText(String text, Position start) {
+/**
+ * The text of one statement, and where it starts in what the user wrote, so that errors point there.
+ *
+ * @param prepared the description that its result must keep to, if it has one
+ */
+public record SqlText(
+        String text,
+        Position start,
+        Parameters parameters,
+        @Nullable Prepared prepared) {
+    public SqlText(String text, Position start) {
+        this(text, start, Parameters.Given.NONE, null);
+    }
+
     public static SqlText of(String text) {
         return new SqlText(text, new Position(1, 1));
+    }
+
+    SqlText with(Parameters other) {
+        return new SqlText(text, start, other, null);
     }
 }

@@ -95,8 +95,8 @@ final class Tokens implements TokenManager {
                 new Lexeme(QueryParserConstants.QUOTED_IDENTIFIER, Quotes.name(source), source, "", position);
             case STRING, ESCAPE_STRING, DOLLAR_STRING ->
                 new Lexeme(QueryParserConstants.STRING, Quotes.string(source), source, "", position);
-            case NUMBER -> new Lexeme(QueryParserConstants.NUMBER, source, source, "", position);
-            case PARAMETER -> throw Errors.unsupported(position, "a parameter such as " + source);
+            // To the grammar a parameter is a number, which may stand wherever a value may.
+            case NUMBER, PARAMETER -> new Lexeme(QueryParserConstants.NUMBER, source, source, "", position);
             case UNCLOSED ->
                 throw new QuernException(ErrorCode.SYNTAX_ERROR, "this " + opened(source) + " is never closed.");
             case OPERATOR, PUNCTUATION, SEMICOLON, END ->

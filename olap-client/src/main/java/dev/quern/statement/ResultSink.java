@@ -12,6 +12,11 @@ public interface ResultSink {
     /** Takes at least one row. The batch is borrowed until the call returns. Throwing fails the statement. */
     void batch(Batch batch);
 
+    /** Once this is false, a query ends early, as it would at a LIMIT. */
+    default boolean wantsMore() {
+        return true;
+    }
+
     /** Something that the user should know, but that is no failure. */
     default void notice(String message) {}
 }

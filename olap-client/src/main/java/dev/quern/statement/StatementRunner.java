@@ -75,7 +75,15 @@ public final class StatementRunner {
     private Outcome query(Statement.Query query) {
         PlannedJob planned = plan(query);
         sink.columns(query.columnNames(), planned.plan().last().outputTypes());
-        return outcome(execution.query(planned, sink::batch), "");
+        AtomicLong rows = new AtomicLong();
+        if (sink.wantsMore()) {
+            execution.queryWhile(planned, batch -> {
+                rows.addAndGet(batch.rowCount());
+                sink.batch(batch);
+                return sink.wantsMore();
+            });
+        }
+        return outcome(rows.get(), "");
     }
 
     private Outcome createTableAs(Statement.CreateTableAs create) {

@@ -142,7 +142,6 @@ class MistakeTest {
             SELECT §timestamp(3) '2020-01-01'                       ==> a size in a typed literal
             SELECT §ARRAY[1]                                        ==> an array
             SELECT §array_agg(a) FROM t                             ==> the aggregate array_agg
-            SELECT §$1                                              ==> a parameter
             SELECT §x'1F'                                           ==> a bit string
             SELECT §U&'x'                                           ==> U&
             SELECT s::§jsonb FROM t                                 ==> JSONB

@@ -1,0 +1,61 @@
+package dev.quern.session;
+
+import dev.quern.sql.Prepared;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One connection's prepared statements, whether PREPARE or the protocol made them. Names are compared exactly. */
+public final class PreparedStatements {
+    private static final int MOST = 10_000;
+    private static final long MOST_CHARACTERS = 64L << 20;
+
+    private final Map<String, Prepared> byName = new HashMap<>();
+    private long characters;
+
+    PreparedStatements() {}
+
+    /** The one with the empty name is replaced. */
+    public void add(String name, Prepared statement) {
+        if (name.isEmpty()) {
+            remove(name);
+        } else if (byName.containsKey(name)) {
+            throw new QuernException(
+                    ErrorCode.DUPLICATE_STATEMENT, "prepared statement \"%s\" already exists.".formatted(name));
+        } else if (byName.size() >= MOST || characters + size(name, statement) > MOST_CHARACTERS) {
+            throw new QuernException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "a connection keeps at most 10,000 prepared statements, of 64 MB together. DEALLOCATE some.");
+        }
+        byName.put(name, statement);
+        characters += size(name, statement);
+    }
+
+    public Prepared get(String name) {
+        Prepared statement = byName.get(name);
+        if (statement == null) {
+            throw new QuernException(
+                    ErrorCode.UNKNOWN_STATEMENT, "prepared statement \"%s\" does not exist.".formatted(name));
+        }
+        return statement;
+    }
+
+    /** Does nothing if there is none. */
+    public void remove(String name) {
+        Prepared removed = byName.remove(name);
+        characters -= removed == null ? 0 : size(name, removed);
+    }
+
+    /** The unnamed one is the protocol's own, and stays. */
+    void removeNamed() {
+        byName.keySet().removeIf(name -> !name.isEmpty());
+        characters = byName.isEmpty() ? 0 : size("", get(""));
+    }
+
+    private static long size(String name, Prepared statement) {
+        return (long) name.length()
+                + statement.text().text().length()
+                + statement.parameterTypes().size();
+    }
+}

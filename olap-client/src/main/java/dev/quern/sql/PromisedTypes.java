@@ -1,0 +1,52 @@
+package dev.quern.sql;
+
+import dev.quern.expression.Expressions;
+import dev.quern.plan.Expr;
+import dev.quern.type.DataType;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Keeps a prepared query to the columns that its client was told of, and by which it will decode the rows. */
+final class PromisedTypes {
+    private PromisedTypes() {}
+
+    static Statement keep(Statement statement, Binder binder, Function<SqlText, Statement> bindAgain) {
+        Prepared prepared = binder.text().prepared();
+        Prepared.Result promised = prepared == null ? null : prepared.result();
+        if (prepared == null
+                || promised == null
+                || !(statement instanceof Statement.Query query)
+                || fits(query, promised)) {
+            return statement;
+        } else if (!(bindAgain.apply(prepared.withPlaceholders()) instanceof Statement.Query now
+                && fits(now, promised)
+                && now.columnNames().equals(query.columnNames()))) {
+            // Drivers know these words of PostgreSQL's, and prepare the statement again.
+            throw new QuernException(ErrorCode.NOT_SUPPORTED, "cached plan must not change result type");
+        }
+        // The tables are as they were, so a value has made the difference, as a literal's digits can.
+        List<Expr.Column> columns = query.relation().columns();
+        List<Expr> values = IntStream.range(0, columns.size())
+                .mapToObj(i -> isAlike(columns.get(i).type(), promised.types().get(i))
+                        ? columns.get(i)
+                        : Expressions.cast(columns.get(i), promised.types().get(i)))
+                .toList();
+        return new Statement.Query(binder.project(query.relation(), values), query.columnNames());
+    }
+
+    private static boolean fits(Statement.Query query, Prepared.Result promised) {
+        List<Expr.Column> columns = query.relation().columns();
+        return query.columnNames().equals(promised.names())
+                && IntStream.range(0, columns.size())
+                        .allMatch(i ->
+                                isAlike(columns.get(i).type(), promised.types().get(i)));
+    }
+
+    /** A decimal carries its own scale to the client. */
+    private static boolean isAlike(DataType left, DataType right) {
+        return left.equals(right) || (left.kind() == DataType.Kind.DECIMAL && right.kind() == DataType.Kind.DECIMAL);
+    }
+}
