@@ -1,5 +1,6 @@
 package dev.quern.pgwire;
 
+import dev.quern.access.User;
 import dev.quern.session.Connection;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
@@ -58,14 +59,16 @@ final class Conversation {
     }
 
     private void logIn(Startup startup, MessageReader in) {
-        out.begin('R').int32(0).end();
+        User user = new ScramLogin(in, out, startup.certificate())
+                .run(protocol.engine().users().login(startup.user()))
+                .orElseThrow(() -> protocol.wrongPassword(startup.user()));
         if (!startup.database().isEmpty() && !Names.fold(startup.database()).equals(DATABASE)) {
             throw new Hangup(
                     ErrorCode.UNKNOWN_DATABASE,
                     "database \"%s\" does not exist; the only one is \"%s\"".formatted(startup.database(), DATABASE));
         }
         protocol.admit();
-        try (Connection connection = protocol.engine().connect()) {
+        try (Connection connection = protocol.engine().connect(user)) {
             processId = IDS.incrementAndGet();
             Activity started = new Activity(connection);
             activity = started;

@@ -160,8 +160,9 @@ public final class Protocol implements AutoCloseable {
         loggedIn.decrementAndGet();
     }
 
-    void loginFailed() {
+    Hangup wrongPassword(String user) {
         failedLogins.increment();
+        return new Hangup(ErrorCode.WRONG_PASSWORD, "password authentication failed for user \"%s\"".formatted(user));
     }
 
     /** A wrong key does nothing, and gets no answer. */

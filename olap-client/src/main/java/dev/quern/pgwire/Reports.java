@@ -19,6 +19,7 @@ final class Reports {
             logBug(failure);
         }
         begin(out, 'E', "ERROR", failure.code().sqlState(), String.valueOf(failure.getMessage()));
+        out.int8('R').string(failure.code().name());
         Position position = failure.position();
         if (position != null && !sql.isEmpty()) {
             out.int8('P').string(Integer.toString(SqlScript.charactersBefore(sql, position) + 1));
@@ -28,7 +29,7 @@ final class Reports {
 
     static void fatal(MessageWriter out, Hangup hangup) {
         begin(out, 'E', "FATAL", hangup.code().sqlState(), String.valueOf(hangup.getMessage()));
-        out.int8(0).end();
+        out.int8('R').string(hangup.code().name()).int8(0).end();
         out.flush();
     }
 

@@ -1,8 +1,5 @@
 package dev.quern.pgwire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.quern.output.Cells;
 import dev.quern.session.ResultHandler;
 import dev.quern.sql.SqlScript;
 import dev.quern.sql.SqlText;
@@ -10,9 +7,10 @@ import dev.quern.statement.Outcome;
 import dev.quern.type.DataType;
 import dev.quern.type.QuernException;
 import dev.quern.vector.Batch;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Answers the messages of a client that has logged in. */
 final class Requests {
@@ -70,34 +68,18 @@ final class Requests {
         try {
             for (SqlText statement : statements) {
                 Outcome outcome = peer.connection().execute(statement.text(), statement.start(), new ResultHandler() {
-                    private Cells cells = new Cells(List.of(), List.of(), ZoneOffset.UTC);
+                    private @Nullable RowWriter rows;
 
                     @Override
                     public void columns(List<String> names, List<DataType> types) {
-                        cells = new Cells(names, types, peer.connection().timeZone());
-                        out.begin('T').int16(names.size());
-                        names.forEach(name -> out.string(name)
-                                .int32(0)
-                                .int16(0)
-                                .int32(25)
-                                .int16(-1)
-                                .int32(-1)
-                                .int16(0));
-                        out.end();
+                        RowWriter.describe(out, names, types, Formats.TEXT);
+                        rows = new RowWriter(
+                                out, types, Formats.TEXT, peer.connection().timeZone());
                     }
 
                     @Override
                     public void batch(Batch batch) {
-                        cells.load(batch);
-                        for (int row = 0; row < batch.rowCount(); row++) {
-                            out.begin('D').int16(cells.columnCount());
-                            for (int column = 0; column < cells.columnCount(); column++) {
-                                String text = cells.text(column, row);
-                                out.int32(text == null ? -1 : text.getBytes(UTF_8).length)
-                                        .text(text == null ? "" : text);
-                            }
-                            out.end();
-                        }
+                        Objects.requireNonNull(rows).write(batch);
                     }
 
                     @Override

@@ -1,5 +1,6 @@
 package dev.quern.pgwire;
 
+import dev.quern.access.FirstUser;
 import dev.quern.session.Engine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,6 +29,7 @@ public final class TestServer implements AutoCloseable {
     /** With a TLS context, clients must use it. */
     public TestServer(Path warehouse, Map<String, String> settings, Limits limits, SSLContext tls) {
         engine = Engine.open(warehouse.toString(), settings);
+        FirstUser.ensure(engine.users(), PASSWORD);
         protocol = new Protocol(engine, limits, tls, tls != null);
         try {
             listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());

@@ -1,0 +1,70 @@
+package dev.quern.pgwire;
+
+import dev.quern.catalog.PgType;
+import dev.quern.type.DataType;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
+import dev.quern.type.TextBuffer;
+import dev.quern.type.WallClock;
+import dev.quern.vector.Batch;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+
+/** Sends the rows of one result, straight from their vectors into the connection's buffer. One thread at a time. */
+final class RowWriter {
+    private static final int NULL_LENGTH = -1;
+
+    private final MessageWriter out;
+    private final ColumnWriter[] columns;
+
+    RowWriter(MessageWriter out, List<DataType> types, Formats formats, ZoneId zone) {
+        checkWidth(types);
+        this.out = out;
+        this.columns = new ColumnWriter[types.size()];
+        WallClock clock = new WallClock(zone);
+        Arrays.setAll(columns, i -> new ColumnWriter(types.get(i), formats.isBinary(i), clock));
+    }
+
+    static void describe(MessageWriter out, List<String> names, List<DataType> types, Formats formats) {
+        checkWidth(types);
+        out.begin('T').int16(names.size());
+        for (int i = 0; i < names.size(); i++) {
+            DataType type = types.get(i);
+            // No table and column are named as its source.
+            out.string(names.get(i)).int32(0).int16(0);
+            out.int32(PgType.oidOf(type)).int16(PgType.lengthOf(type)).int32(PgType.modifierOf(type));
+            out.int16(formats.isBinary(i) ? 1 : 0);
+        }
+        out.end();
+    }
+
+    void write(Batch batch) {
+        for (int i = 0; i < columns.length; i++) {
+            columns[i].load(batch.column(i));
+        }
+        for (int row = 0; row < batch.rowCount(); row++) {
+            writeRow(row);
+        }
+    }
+
+    private void writeRow(int row) {
+        TextBuffer body = out.begin('D').int16(columns.length).body();
+        for (ColumnWriter column : columns) {
+            int at = body.extend(Integer.BYTES);
+            if (column.append(row, body)) {
+                BigEndian.putLength(body, at);
+            } else {
+                BigEndian.putInt(NULL_LENGTH, body, at);
+            }
+        }
+        out.end();
+    }
+
+    private static void checkWidth(List<DataType> types) {
+        if (types.size() > Short.MAX_VALUE) {
+            throw new QuernException(
+                    ErrorCode.LIMIT_EXCEEDED, "a result can have at most %d columns".formatted(Short.MAX_VALUE));
+        }
+    }
+}
