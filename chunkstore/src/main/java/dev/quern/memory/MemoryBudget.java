@@ -34,6 +34,11 @@ public final class MemoryBudget {
         return reserved.get();
     }
 
+    /** The rest of what is reserved is the cache's. */
+    public long heldByStatements() {
+        return heldByStatements.get();
+    }
+
     /** Under pressure, reclaimers are asked in the order in which they were added. */
     public void addReclaimer(Reclaimer reclaimer) {
         reclaimers.add(reclaimer);

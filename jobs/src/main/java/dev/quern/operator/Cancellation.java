@@ -4,6 +4,7 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Stops a statement from another thread, or at a deadline. Long loops call {@link #check}. Thread-safe. */
 public final class Cancellation {
@@ -11,6 +12,7 @@ public final class Cancellation {
     private final long timeoutNanos;
     private volatile boolean cancelled;
     private volatile boolean checked;
+    private volatile @Nullable Runnable pacer;
 
     /** A timeout of zero means none. */
     public Cancellation(Duration timeout) {
@@ -19,6 +21,11 @@ public final class Cancellation {
 
     public void cancel() {
         cancelled = true;
+    }
+
+    /** From now on each check also runs this, which may pause the calling thread briefly in favour of other statements. */
+    public void pace(Runnable step) {
+        pacer = step;
     }
 
     /** Empty if there is no timeout. */
@@ -38,6 +45,10 @@ public final class Cancellation {
     public void check() {
         if (!checked) {
             checked = true;
+        }
+        Runnable step = pacer;
+        if (step != null) {
+            step.run();
         }
         if (cancelled) {
             throw new QuernException(ErrorCode.CANCELLED, "the statement was cancelled");

@@ -31,7 +31,7 @@ public final class OrderedSink implements Sink {
 
     /** The consumer gets borrowed batches from one thread at a time, and returns false if it wants no more. */
     public OrderedSink(Predicate<Batch> consumer, MemoryAccount memory) {
-        this(consumer, memory, Math.min(MAX_WAITING_BYTES, memory.limit() / 8));
+        this(consumer, memory, Math.min(MAX_WAITING_BYTES, memory.fairShare() / 8));
     }
 
     /** One that keeps no copies, for units whose work is done by the time of their first batch. */

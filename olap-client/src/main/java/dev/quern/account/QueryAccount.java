@@ -96,7 +96,7 @@ public final class QueryAccount {
             rows = rowCount;
             elapsedNanos = advance(QueryState.FINISHED);
         }
-        log.ended();
+        ended();
     }
 
     /**
@@ -110,7 +110,11 @@ public final class QueryAccount {
             failure = new Failure(error, secrets);
             elapsedNanos = advance(cancelled ? QueryState.CANCELLED : QueryState.FAILED);
         }
-        log.ended();
+        ended();
+    }
+
+    private void ended() {
+        log.ended(state, elapsedNanos);
     }
 
     /** Returns the time since the start. */

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 
 /**
@@ -24,6 +25,7 @@ public final class QueryLog implements AutoCloseable {
     private final LogWriter writer;
 
     private final Pulse pulse = new Pulse(this::write, this::close);
+    private volatile ObjLongConsumer<QueryState> listener = (state, nanos) -> {};
     private volatile boolean closed;
 
     /**
@@ -58,8 +60,14 @@ public final class QueryLog implements AutoCloseable {
         return account;
     }
 
+    /** The listener hears how each statement of this process ends, and its nanoseconds, on the statement's thread. */
+    public void listen(ObjLongConsumer<QueryState> other) {
+        listener = other;
+    }
+
     /** A statement that outlasts the log stores its own end. */
-    void ended() {
+    void ended(QueryState state, long elapsedNanos) {
+        listener.accept(state, elapsedNanos);
         if (closed) {
             write();
         }

@@ -56,6 +56,11 @@ public record Parallelism(
         return Math.min(Math.min(limit, maxServers), asked() > 0 ? asked() : Math.max(autoLimit, leastComputed()));
     }
 
+    /** Whether only its estimate can make a statement parallel. */
+    public boolean goesByEstimate() {
+        return asked() == 0 && leastComputed() == 1 && !threshold.isZero();
+    }
+
     int leastComputed() {
         return hint.kind() == ParallelHint.Kind.PARALLEL ? 2 : 1;
     }

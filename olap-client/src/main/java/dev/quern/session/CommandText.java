@@ -27,6 +27,10 @@ final class CommandText {
         return "ATTACH " + name + " " + quoted(path);
     }
 
+    static String compactDue(TableName table) {
+        return "BACKGROUND COMPACTION " + table;
+    }
+
     static String check(TableName name) {
         return "CHECK " + name;
     }

@@ -34,6 +34,7 @@ import dev.quern.statement.QueriedFiles;
 import dev.quern.statement.Reruns;
 import dev.quern.statement.ResultSink;
 import dev.quern.statement.StatementRunner;
+import dev.quern.statement.Upkeep;
 import dev.quern.table.HeldWarehouse;
 import dev.quern.table.TableName;
 import dev.quern.table.Warehouse;
@@ -241,6 +242,16 @@ public final class Connection implements AutoCloseable {
     /** With the role and grants of this moment. Fails with LOGIN_FAILED once the user has been dropped. */
     public User user() {
         return loggedIn.isOwner() ? loggedIn : engine.users().current(loggedIn);
+    }
+
+    /** For a server's background thread: {@link Upkeep#compactDue}, on that thread alone. */
+    public long compactDue(TableName name, boolean quiet) {
+        return recorded(CommandText.compactDue(name), rows -> rows, JobListener.NONE, execution -> {
+            try (HeldWarehouse warehouse = engine.warehouse().hold()) {
+                Execution serial = execution.hinted(new ParallelHint(ParallelHint.Kind.DEGREE, 1));
+                return Upkeep.compactDue(warehouse, serial, name, quiet);
+            }
+        });
     }
 
     /** Stops the running statement or load, if there is one. Any thread may call it. */

@@ -107,7 +107,16 @@ public final class Engine implements AutoCloseable {
         return warehouse;
     }
 
-    QueryLog log() {
+    public Machine machine() {
+        return machine;
+    }
+
+    /** Those that are queued or paused too. */
+    public int openStatements() {
+        return running.size();
+    }
+
+    public QueryLog log() {
         return log;
     }
 

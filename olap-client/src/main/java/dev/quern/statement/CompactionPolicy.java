@@ -19,6 +19,12 @@ final class CompactionPolicy {
     /** Delta chunks in one partition. */
     private static final int MAX_DELTAS = 100;
 
+    /** The same, for a table that nobody is writing to. */
+    private static final int MAX_QUIET_DELTAS = 10;
+
+    /** Writers that are this many times past a threshold have outrun the compaction in the background. */
+    private static final int FAR_BEHIND = 4;
+
     /** Delta chunks in a table, beyond the first of each partition. */
     private static final int MAX_SPARE_DELTAS = 1000;
 
@@ -30,11 +36,27 @@ final class CompactionPolicy {
 
     private final List<ChunkSplit> chunks;
     private final long chunkBytes;
+    private final int maxDeltas;
 
     /** Of all the chunks of a table, and the size at which a new one is full. */
     CompactionPolicy(List<ChunkSplit> chunks, long chunkBytes) {
+        this(chunks, chunkBytes, MAX_DELTAS);
+    }
+
+    private CompactionPolicy(List<ChunkSplit> chunks, long chunkBytes, int maxDeltas) {
         this.chunks = chunks;
         this.chunkBytes = chunkBytes;
+        this.maxDeltas = maxDeltas;
+    }
+
+    CompactionPolicy eager() {
+        return new CompactionPolicy(chunks, chunkBytes, MAX_QUIET_DELTAS);
+    }
+
+    boolean isFarBehind() {
+        return !new CompactionPolicy(chunks, chunkBytes, FAR_BEHIND * MAX_DELTAS)
+                .crowded()
+                .isEmpty();
     }
 
     /**
@@ -80,10 +102,10 @@ final class CompactionPolicy {
 
     private List<ChunkSplit> crowded() {
         List<ChunkSplit> deltas = chunks.stream().filter(ChunkSplit::isDelta).toList();
-        if (deltas.size() < MAX_DELTAS) {
+        if (deltas.size() < maxDeltas) {
             return List.of();
         }
-        int enough = deltas.size() - byPartition(deltas).size() >= MAX_SPARE_DELTAS ? 2 : MAX_DELTAS;
+        int enough = deltas.size() - byPartition(deltas).size() >= MAX_SPARE_DELTAS ? 2 : maxDeltas;
         return byPartition(chunks).stream()
                 .filter(partition ->
                         partition.stream().filter(ChunkSplit::isDelta).count() >= enough)

@@ -3,6 +3,7 @@ package dev.quern.statement;
 import dev.quern.cost.Decision;
 import dev.quern.cost.Parallelism;
 import dev.quern.cost.Rates;
+import dev.quern.cost.RightOfWay;
 import dev.quern.cost.Surroundings;
 import dev.quern.cost.WorkerQueue;
 import dev.quern.memory.MemoryAccount;
@@ -11,6 +12,7 @@ import dev.quern.operator.JobMetrics;
 import dev.quern.operator.Operator;
 import dev.quern.plan.JobPlan;
 import dev.quern.planner.PlannedJob;
+import dev.quern.table.TableName;
 import dev.quern.task.Job;
 import dev.quern.task.LateHelpers;
 import dev.quern.task.Runner;
@@ -18,7 +20,6 @@ import dev.quern.vector.Batch;
 import dev.quern.write.Written;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -34,11 +35,11 @@ public final class Dispatcher implements AutoCloseable {
     private final Surroundings.Cluster cluster;
     private final JobObserver observer;
     private final WorkerQueue.Ticket ticket;
+    private final RightOfWay.Pass pass;
     private final long patienceNanos;
     private boolean begun;
 
-    /** The time for which the running job's rows were with their consumer. */
-    private final AtomicLong consumerNanos = new AtomicLong();
+    private final ClientTime client = new ClientTime();
 
     private volatile boolean typical;
 
@@ -52,12 +53,18 @@ public final class Dispatcher implements AutoCloseable {
         this.runners = runners;
         this.cluster = cluster;
         this.observer = observer;
-        this.ticket = machine.workers().ticket(policy.serversTarget(), policy.maxServers());
+        this.ticket = machine.workers().ticket(policy.serversTarget(), policy.maxServers(), client::isStalled);
+        this.pass = machine.cores.begin();
         this.patienceNanos = policy.patienceNanos();
     }
 
     Surroundings surroundings(MemoryAccount memory, Cancellation cancellation) {
         return new Surroundings(machine.store(), machine.rates(), cluster, memory, cancellation);
+    }
+
+    /** Whether something else will compact the table, which the statement has written to. */
+    boolean leavesCompaction(TableName table) {
+        return machine.compactor.test(table);
     }
 
     /** The consumer says whether it wants more. */
@@ -66,9 +73,13 @@ public final class Dispatcher implements AutoCloseable {
             @Override
             public boolean push(Batch batch) {
                 execution.cancellation().check();
-                long start = System.nanoTime();
-                boolean wantsMore = consumer.test(batch);
-                consumerNanos.addAndGet(System.nanoTime() - start);
+                client.begin();
+                boolean wantsMore;
+                try {
+                    wantsMore = consumer.test(batch);
+                } finally {
+                    client.end();
+                }
                 if (!wantsMore) {
                     typical = false;
                 }
@@ -91,6 +102,7 @@ public final class Dispatcher implements AutoCloseable {
     private <T> T run(PlannedJob planned, Execution execution, BiFunction<Runner, Job, T> call) {
         Decision decision = planned.decision();
         int degree = admit(decision, execution.cancellation());
+        execution.cancellation().pace(pass::step);
         // Stages are numbered within their job, so two jobs cannot share their counts.
         JobMetrics metrics = execution.metrics().stages().isEmpty() ? execution.metrics() : new JobMetrics();
         observer.starting(planned, degree, metrics);
@@ -98,7 +110,7 @@ public final class Dispatcher implements AutoCloseable {
                 decision.degree() == degree ? planned.plan() : planned.plan().withThreads(degree);
         Job job = new Job(plan, planned.sources(), execution.memory(), execution.cancellation(), metrics);
         Runner runner = runners.apply(decision);
-        consumerNanos.set(0);
+        client.reset();
         return decision.onHadoop()
                 ? onHadoop(planned, metrics, () -> call.apply(runner, job))
                 : locally(planned, degree, plan.options().threads(), () -> call.apply(runner, job));
@@ -111,9 +123,16 @@ public final class Dispatcher implements AutoCloseable {
         if (decision.degree() == 1 || decision.onHadoop()) {
             return decision.degree();
         }
-        return first
-                ? ticket.await(decision.degree(), cancellation, observer::queued)
-                : ticket.takeIfFree(decision.degree());
+        if (!first) {
+            return ticket.takeIfFree(decision.degree());
+        }
+        boolean byEstimate = decision.grounds().policy().goesByEstimate();
+        int degree = ticket.await(decision.degree(), decision.serialNanos(), byEstimate, cancellation, () -> {
+            pass.retire();
+            observer.queued();
+        });
+        pass.start(degree);
+        return degree;
     }
 
     /** A job with more threads than its degree gets the others only if it runs long. */
@@ -127,8 +146,8 @@ public final class Dispatcher implements AutoCloseable {
                     ? job.get()
                     : new LateHelpers(patienceNanos + Rates.mostColdNanos(), () -> widen(threads, used)).around(job);
             long elapsed = System.nanoTime() - start;
-            boolean alone = typical && machine.begun.get() == number && consumerNanos.get() < elapsed / 4;
-            planned.estimate().ranLocally(elapsed - consumerNanos.get(), used.get(), alone, machine.rates());
+            boolean alone = typical && machine.begun.get() == number && client.nanos() < elapsed / 4;
+            planned.estimate().ranLocally(elapsed - client.nanos(), used.get(), alone, machine.rates());
             return result;
         } finally {
             machine.running.decrementAndGet();
@@ -149,7 +168,7 @@ public final class Dispatcher implements AutoCloseable {
         T result = job.get();
         List<String> jobs = metrics.jobIds();
         if (!jobs.isEmpty() && !jobs.get(0).startsWith("job_local")) {
-            planned.estimate().ranOnYarn(System.nanoTime() - start - consumerNanos.get(), jobs.size(), machine.rates());
+            planned.estimate().ranOnYarn(System.nanoTime() - start - client.nanos(), jobs.size(), machine.rates());
         }
         return result;
     }
@@ -157,5 +176,6 @@ public final class Dispatcher implements AutoCloseable {
     @Override
     public void close() {
         ticket.close();
+        pass.close();
     }
 }

@@ -1,10 +1,13 @@
 package dev.quern.statement;
 
 import dev.quern.cost.Rates;
+import dev.quern.cost.RightOfWay;
 import dev.quern.cost.WorkerQueue;
 import dev.quern.table.ChunkStore;
+import dev.quern.table.TableName;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 
 /** What the statements of one engine share in deciding how to run. Thread-safe. */
 public final class Machine {
@@ -16,6 +19,9 @@ public final class Machine {
     final AtomicInteger running = new AtomicInteger();
 
     final AtomicLong begun = new AtomicLong();
+
+    final RightOfWay cores = new RightOfWay();
+    volatile Predicate<TableName> compactor = table -> false;
 
     public Machine(ChunkStore store, Rates rates) {
         this.store = store;
@@ -30,7 +36,12 @@ public final class Machine {
         return rates;
     }
 
-    WorkerQueue workers() {
+    public WorkerQueue workers() {
         return workers;
+    }
+
+    /** Writes offer it their tables, and do not compact those that it accepts. It must not block. */
+    public void leaveCompactionTo(Predicate<TableName> other) {
+        compactor = other;
     }
 }

@@ -1,14 +1,17 @@
 package dev.quern.statement;
 
+import dev.quern.table.ChunkSplit;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
 import dev.quern.table.Warehouse;
+import dev.quern.table.WriteTarget;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** What follows a write's commit: any compaction that is due, and then any reclaiming of files. */
-final class Upkeep {
+public final class Upkeep {
     /** Bounds what one write pays for. Later writes do the rest. */
     private static final long MAX_BYTES = 512_000_000;
 
@@ -53,12 +56,36 @@ final class Upkeep {
     }
 
     private void compact(Table table) {
-        long bytes = execution
+        CompactionPolicy policy = new CompactionPolicy(table.snapshot().splits(), execution.chunkBytes());
+        if (execution.dispatcher().leavesCompaction(table.name()) && !policy.isFarBehind()) {
+            return;
+        }
+        new Compaction(warehouse, execution.aside()).rewrite(table, policy.overdue(mostBytes(execution)));
+    }
+
+    private static long mostBytes(Execution execution) {
+        return execution
                 .cancellation()
                 .timeLeft()
                 .map(left -> Math.min(MAX_BYTES, left.toMillis() * BYTES_PER_MILLISECOND))
                 .orElse(MAX_BYTES);
-        new Compaction(warehouse, execution.aside())
-                .rewrite(table, new CompactionPolicy(table.snapshot().splits(), execution.chunkBytes()).overdue(bytes));
+    }
+
+    /** Whether a compaction in the background has work. While a table is quiet, that is worth it sooner. */
+    public static boolean isDue(Table table, boolean quiet) {
+        return !due(table, WriteTarget.MAX_CHUNK_BYTES, MAX_BYTES, quiet).isEmpty();
+    }
+
+    /** Rewrites what {@link #isDue}, and returns the number of its live rows. */
+    public static long compactDue(Warehouse warehouse, Execution execution, TableName name, boolean quiet) {
+        Table table = warehouse.table(name);
+        List<ChunkSplit> due = due(table, execution.chunkBytes(), mostBytes(execution), quiet);
+        new Compaction(warehouse, execution).rewrite(table, due);
+        return due.stream().mapToLong(ChunkSplit::liveRows).sum();
+    }
+
+    private static List<ChunkSplit> due(Table table, long chunkBytes, long mostBytes, boolean quiet) {
+        CompactionPolicy policy = new CompactionPolicy(table.snapshot().splits(), chunkBytes);
+        return (quiet ? policy.eager() : policy).overdue(mostBytes);
     }
 }

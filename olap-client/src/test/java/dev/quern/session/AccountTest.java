@@ -12,7 +12,6 @@ import dev.quern.vector.Batch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -131,25 +130,25 @@ class AccountTest {
     void aStatementThatWaitsForWorkersShowsAsQueued() throws Exception {
         try (TestConnection session = connect(Map.of("parallel_servers_target", "2"))) {
             session.run("CREATE TABLE t AS SELECT 1 AS n");
-            Connection holder = session.engine().connect();
             Connection waiter = session.engine().connect();
             String parallel = "SELECT /*+ PARALLEL(2) */ n FROM t";
-            String states = "SELECT state FROM sys.queries WHERE text = '" + parallel + "' ORDER BY query_id";
-            List<Future<?>> waiting = new ArrayList<>();
+            String states = "SELECT state FROM sys.queries WHERE text LIKE 'SELECT /*+ PARALLEL%' ORDER BY query_id";
+            Future<?> waiting;
 
-            holder.execute(parallel, new OnRows(() -> {
-                waiting.add(CompletableFuture.runAsync(() -> waiter.execute(parallel, new OnRows(() -> {}))));
+            BusyWorkers holder = new BusyWorkers(session.engine());
+            try (holder) {
+                waiting = CompletableFuture.runAsync(() -> waiter.execute(parallel, new OnRows(() -> {})));
                 long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
                 while (!session.column(states).contains("queued") && System.nanoTime() < deadline) {
                     Thread.onSpinWait();
                 }
                 assertThat(session.column(states)).containsExactly("running", "queued");
-            }));
-            waiting.get(0).get();
+            }
+            waiting.get();
 
             assertThat(session.run(states.replace("state", "state, dop, queued_ms > 0"))
                             .rows())
-                    .containsExactly(List.of("finished", "2", "false"), List.of("finished", "2", "true"));
+                    .containsExactly(List.of("cancelled", "2", "false"), List.of("finished", "2", "true"));
         }
     }
 

@@ -160,7 +160,7 @@ class ParallelismTest {
     }
 
     @Test
-    void parallelStatementsQueueAndSerialOnesDoNot() throws Exception {
+    void aStatementWhoseClientStallsKeepsNobodyWaiting() throws Exception {
         CountDownLatch running = new CountDownLatch(1);
         CompletableFuture<Void> release = new CompletableFuture<>();
         Connection other = session.engine().connect();
@@ -178,6 +178,20 @@ class ParallelismTest {
                 work -> new Thread(work).start());
         try {
             assertThat(running.await(30, TimeUnit.SECONDS)).isTrue();
+            session.runScript(
+                    "SET parallel_servers_target = 2; SET parallel_max_servers = 2; SET statement_timeout = '60s'");
+            session.run("SELECT /*+ PARALLEL(2) */ max(month) FROM days");
+            assertThat(lastDegree()).containsExactly("2");
+        } finally {
+            release.complete(null);
+        }
+        assertThat(holder.get(30, TimeUnit.SECONDS).rowCount()).isEqualTo(1000);
+    }
+
+    @Test
+    void parallelStatementsQueueAndSerialOnesDoNot() {
+        BusyWorkers holder = new BusyWorkers(session.engine());
+        try (holder) {
             session.runScript("SET parallel_servers_target = 2; SET parallel_min_time_threshold = 60");
             assertThat(session.column("SELECT max(month) FROM days")).containsExactly("49");
             session.run("SET statement_timeout = 200");
@@ -186,10 +200,7 @@ class ParallelismTest {
             session.runScript("RESET statement_timeout; SET parallel_servers_target = 3; SET parallel_max_servers = 4");
             session.run("SELECT /*+ PARALLEL(4) */ max(month) FROM days");
             assertThat(lastDegree()).containsExactly("2");
-        } finally {
-            release.complete(null);
         }
-        assertThat(holder.get(30, TimeUnit.SECONDS).rowCount()).isEqualTo(1000);
     }
 
     @Test
