@@ -40,7 +40,10 @@ public interface Folders {
     static String locate(String given) {
         try {
             return Locations.isLocal(given)
-                    ? Locations.localPath(given).toAbsolutePath().normalize().toString()
+                    ? WorkingFolder.resolve(Locations.localPath(given))
+                            .toAbsolutePath()
+                            .normalize()
+                            .toString()
                     : new Path(given).toString();
         } catch (IllegalArgumentException e) {
             throw new QuernException(

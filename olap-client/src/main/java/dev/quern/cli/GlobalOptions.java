@@ -15,14 +15,6 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "quern",
         description = "Answers BI queries over big fact tables, with no cubes.",
-        subcommands = {
-            DemoCommand.class,
-            LoadCommand.class,
-            IngestCommand.class,
-            AttachCommand.class,
-            SqlCommand.class,
-            CheckCommand.class
-        },
         synopsisSubcommandLabel = "COMMAND",
         abbreviateSynopsis = true,
         footerHeading = "%nExamples:%n",

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.quern.session.Connection;
 import dev.quern.session.Engine;
+import dev.quern.session.ResultHandler;
+import dev.quern.sql.SqlText;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
@@ -22,6 +24,7 @@ import java.util.Properties;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +40,11 @@ final class Invocation implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
     private final Thread onSignal = new Thread(this::stop, "quern-stop");
     private @Nullable Engine engine;
-    private volatile @Nullable Connection connection;
+
+    /** Opens a connection, if the engine is a server's. */
+    private @Nullable Supplier<Connection> borrowed;
+
+    private volatile @Nullable Session session;
     private volatile boolean working;
     private volatile boolean stopping;
 
@@ -55,16 +62,25 @@ final class Invocation implements AutoCloseable {
         return Optional.ofNullable(options.warehouse);
     }
 
+    String warehouse() {
+        return givenWarehouse()
+                .or(() -> console.variable("QUERN_WAREHOUSE"))
+                .orElseGet(() -> console.userFolder().resolve("warehouse").toString());
+    }
+
+    /** Runs on a server's engine, with this command's settings. Fails if that engine cannot honour them. */
+    void borrow(Engine shared) {
+        borrowed = shared.standIn(settingsOfFile(), options.settings);
+        engine = shared;
+    }
+
     Engine engine() {
         if (engine == null) {
             if (options.verbose) {
                 System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "info");
             }
-            String warehouse = givenWarehouse()
-                    .or(() -> console.variable("QUERN_WAREHOUSE"))
-                    .orElseGet(() -> console.userFolder().resolve("warehouse").toString());
             try {
-                engine = Engine.open(warehouse, settingsOfFile(), options.settings);
+                engine = Engine.open(warehouse(), settingsOfFile(), options.settings);
             } catch (QuernException failure) {
                 boolean badSetting =
                         failure.code() == ErrorCode.UNKNOWN_SETTING || failure.code() == ErrorCode.INVALID_PARAMETER;
@@ -74,14 +90,28 @@ final class Invocation implements AutoCloseable {
         return engine;
     }
 
-    Connection connection() {
-        Connection open = connection;
+    Session session() {
+        Session open = session;
         if (open == null) {
-            open = engine().connect();
-            connection = open;
-            Runtime.getRuntime().addShutdownHook(onSignal);
+            Connection connection = borrowed == null ? engine().connect() : borrowed.get();
+            open = new Session.Local(connection, engine().warehouse().location());
+            use(open);
         }
         return open;
+    }
+
+    /** Sends statements there, and closes it at the end. */
+    void use(Session opened) {
+        session = opened;
+        // A thin client passes on its own signals.
+        if (borrowed == null) {
+            Runtime.getRuntime().addShutdownHook(onSignal);
+        }
+    }
+
+    /** For what is not SQL, and so never goes to a remote server. */
+    Connection connection() {
+        return ((Session.Local) session()).connection();
     }
 
     private Map<String, String> settingsOfFile() {
@@ -104,12 +134,25 @@ final class Invocation implements AutoCloseable {
     /** Runs a statement or a load, which a signal will cancel and wait for. */
     <T> T work(Function<Connection, T> work) {
         Connection open = connection();
+        return stoppable(() -> work.apply(open));
+    }
+
+    /** As {@link #work}, in any session. */
+    void execute(SqlText statement, ResultHandler handler) {
+        Session open = session();
+        stoppable(() -> {
+            open.execute(statement, handler);
+            return open;
+        });
+    }
+
+    private <T> T stoppable(Supplier<T> work) {
         working = true;
         try {
             if (stopping) {
                 throw new QuernException(ErrorCode.CANCELLED, "the command was interrupted");
             }
-            return work.apply(open);
+            return work.get();
         } finally {
             working = false;
         }
@@ -133,7 +176,8 @@ final class Invocation implements AutoCloseable {
         }
     }
 
-    private void stop() {
+    /** Cancels the running work, and waits a while for the command to end. */
+    void stop() {
         stopping = true;
         if (!working) {
             return;
@@ -142,7 +186,7 @@ final class Invocation implements AutoCloseable {
         try {
             // Again and again, because work that was only about to start would miss a single cancel.
             do {
-                requireNonNull(connection).cancel();
+                requireNonNull(session).cancel();
             } while (!closed.await(CANCEL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS) && System.nanoTime() < deadline);
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
@@ -151,11 +195,11 @@ final class Invocation implements AutoCloseable {
 
     @Override
     public void close() {
-        Connection open = connection;
+        Session open = session;
         if (open != null) {
             open.close();
         }
-        if (engine != null) {
+        if (engine != null && borrowed == null) {
             engine.close();
         }
         closed.countDown();

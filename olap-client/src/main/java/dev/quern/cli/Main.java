@@ -1,12 +1,12 @@
 package dev.quern.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -23,7 +23,9 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(run(Console.ofProcess(), arguments));
+        Console console = Console.ofProcess();
+        OptionalInt served = ServerRoute.run(ServerRoute.folder(), console, arguments);
+        System.exit(served.isPresent() ? served.getAsInt() : run(console, arguments));
     }
 
     static int run(Console console, String... arguments) {
@@ -32,27 +34,22 @@ public final class Main {
 
     /** The arguments add to the options, and override them. */
     static int run(Console console, GlobalOptions options, String... arguments) {
-        try (Invocation invocation = new Invocation(console, options)) {
+        return run(new Invocation(console, options), () -> Arguments.parse(options, arguments));
+    }
+
+    /** Closes the invocation. */
+    static int run(Invocation invocation, Supplier<ParseResult> arguments) {
+        try (invocation) {
             try {
-                return dispatch(parser(options).parseArgs(arguments), invocation);
+                return dispatch(arguments.get(), invocation);
             } catch (ParameterException mistake) {
-                explain(mistake, console);
+                explain(mistake, invocation.console());
                 return WRONG_USAGE;
             } catch (RuntimeException | OutOfMemoryError failure) {
                 invocation.report(QuernException.from(failure), List.of());
                 return FAILED;
             }
         }
-    }
-
-    private static CommandLine parser(GlobalOptions options) {
-        CommandLine parser = new CommandLine(options)
-                .setExpandAtFiles(false)
-                .setOverwrittenOptionsAllowed(true)
-                .setCaseInsensitiveEnumValuesAllowed(true);
-        // SQL may start with a comment. SqlCommand tells that from a mistyped option.
-        requireNonNull(parser.getSubcommands().get("sql")).setUnmatchedOptionsArePositionalParams(true);
-        return parser;
     }
 
     private static int dispatch(ParseResult root, Invocation invocation) {

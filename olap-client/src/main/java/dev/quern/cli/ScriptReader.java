@@ -1,5 +1,6 @@
 package dev.quern.cli;
 
+import dev.quern.file.WorkingFolder;
 import dev.quern.sql.SqlScript;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
@@ -23,7 +24,7 @@ final class ScriptReader {
 
     static Source file(String name) {
         try {
-            return new Source(name, Files.readString(Path.of(name)), 1);
+            return new Source(name, Files.readString(WorkingFolder.resolve(Path.of(name))), 1);
         } catch (IOException failure) {
             throw unreadable(name, failure);
         }

@@ -33,7 +33,7 @@ final class ScriptRunner {
             long start = System.nanoTime();
             QuernException failure = null;
             try {
-                invocation.work(connection -> connection.execute(statement.text(), statement.start(), printer));
+                invocation.execute(statement, printer);
             } catch (QuernException thrown) {
                 // The statements that follow still run: a reader's leaving must not drop their writes.
                 failure = printer.readerGone() ? null : thrown;
@@ -67,7 +67,7 @@ final class ScriptRunner {
                 console,
                 format,
                 console.screen(width, maxRows),
-                invocation.connection().timeZone(),
+                invocation.session().timeZone(),
                 separator);
     }
 

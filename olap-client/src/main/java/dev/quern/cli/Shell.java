@@ -2,7 +2,6 @@ package dev.quern.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.session.Connection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -33,7 +32,7 @@ final class Shell {
 
     int run() {
         // A bad warehouse or setting is reported before the terminal is touched.
-        invocation.connection();
+        invocation.session();
         try (Terminal terminal = TerminalBuilder.builder()
                 .system(true)
                 .dumb(true)
@@ -46,16 +45,16 @@ final class Shell {
     }
 
     int run(Terminal terminal) {
-        Connection connection = invocation.connection();
+        Session session = invocation.session();
         // While it reads a line, the reader takes this signal for itself.
         terminal.handle(Terminal.Signal.INT, signal -> {
             // The terminal has echoed ^C, and the message belongs on a line of its own.
             invocation.console().tell("");
-            connection.cancel();
+            session.cancel();
         });
-        LineReader reader = reader(terminal, connection);
+        LineReader reader = reader(terminal, session);
         ShellCommands commands = new ShellCommands(invocation.console(), runner);
-        invocation.console().tell("Quern, on " + invocation.engine().warehouse().location());
+        invocation.console().tell("Quern, on " + session.location());
         invocation.console().tell("End each statement with a semicolon. \\? shows help, and \\q leaves.");
         while (!invocation.stopping()) {
             String line;
@@ -78,11 +77,11 @@ final class Shell {
         return Main.OK;
     }
 
-    private LineReader reader(Terminal terminal, Connection connection) {
+    private LineReader reader(Terminal terminal, Session session) {
         LineReaderBuilder builder = LineReaderBuilder.builder()
                 .terminal(terminal)
                 .parser(new ShellParser())
-                .completer(new ShellCompleter(connection::names))
+                .completer(new ShellCompleter(session::names))
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .option(LineReader.Option.CASE_INSENSITIVE, true)
                 .variable(LineReader.SECONDARY_PROMPT_PATTERN, "   ... ")

@@ -31,8 +31,13 @@ final class SqlCommand implements Subcommand {
     /** SQL that starts with a dash starts with a comment, which has a space in it or a line after it. */
     private static final Pattern OPTION = Pattern.compile("-[^\\s=]*(=[^\\r\\n]*)?");
 
+    private static final Pattern OWN_FILE = Pattern.compile("(^|')/(dev|proc)/");
+
     /** In the order given. Empty stands for standard input. */
     private final List<Supplier<Optional<Source>>> inputs = new ArrayList<>();
+
+    /** Whether an argument names a device or a descriptor, which another process may be unable to open. */
+    private boolean namesOwnFile;
 
     @Spec
     CommandSpec specification;
@@ -51,6 +56,7 @@ final class SqlCommand implements Subcommand {
         if (OPTION.matcher(text).matches()) {
             throw new UnmatchedArgumentException(specification.commandLine(), List.of(text));
         }
+        namesOwnFile |= OWN_FILE.matcher(text).find();
         inputs.add(() -> Optional.of(Source.of(text)));
     }
 
@@ -59,7 +65,16 @@ final class SqlCommand implements Subcommand {
             paramLabel = "FILE",
             description = "Run the statements in a file; - is standard input.")
     void file(String name) {
+        namesOwnFile |= OWN_FILE.matcher(name).find();
         inputs.add(() -> name.equals("-") ? Optional.empty() : Optional.of(ScriptReader.file(name)));
+    }
+
+    @Override
+    public Optional<String> needsOwnProcess(Console console) {
+        if (inputs.isEmpty() && console.inIsTerminal()) {
+            return Optional.of("the shell needs the terminal");
+        }
+        return namesOwnFile ? Optional.of("the command names a file under /dev or /proc") : Optional.empty();
     }
 
     @Override

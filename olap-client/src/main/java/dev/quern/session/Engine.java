@@ -23,6 +23,7 @@ import dev.quern.type.QuernException;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A warehouse, and the memory, cache and threads that its connections share. Thread-safe. */
@@ -84,6 +85,15 @@ public final class Engine implements AutoCloseable {
     /** As the other, which is for the warehouse's owner, for a user who has logged in. */
     public Connection connect(User user) {
         return new Connection(this, global, user);
+    }
+
+    /**
+     * Opens the owner's connections as an engine would that was opened with these settings. Fails if they differ from this
+     * one's in what belongs to the whole engine.
+     */
+    public Supplier<Connection> standIn(Map<String, String> defaults, Map<String, String> settings) {
+        GlobalSettings theirs = global.forGuest(Settings.parse(defaults), Settings.parse(settings));
+        return () -> new Connection(this, theirs, User.OWNER);
     }
 
     /** Made at its first use, since a local command seldom needs it. */

@@ -3,6 +3,7 @@ package dev.quern.session;
 import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,25 @@ final class GlobalSettings {
     /** What the process itself was started with. */
     Settings atStartUp() {
         return defaults.with(overrides);
+    }
+
+    /** For another process's command. It takes the memory that there is, unless it asks for an amount. */
+    GlobalSettings forGuest(Settings guestDefaults, Settings guestOverrides) {
+        Settings own = atStartUp();
+        GlobalSettings guest = new GlobalSettings(
+                warehouse,
+                Settings.DEFAULTS.withThatOf(own, Settings.MEMORY_LIMIT).with(guestDefaults),
+                guestOverrides);
+        Settings wanted = guest.atStartUp();
+        for (Setting<Long> fixed : List.of(Settings.MEMORY_LIMIT, Settings.QUERY_LOG_SIZE)) {
+            if (!wanted.get(fixed).equals(own.get(fixed))) {
+                throw new QuernException(ErrorCode.NOT_SUPPORTED, "the server differs in " + fixed.name());
+            }
+        }
+        if (!wanted.hadoopProperties().equals(own.hadoopProperties())) {
+            throw new QuernException(ErrorCode.NOT_SUPPORTED, "the server differs in Hadoop properties");
+        }
+        return guest;
     }
 
     Settings forNewConnection(Consumer<String> notices) {

@@ -1,6 +1,7 @@
 package dev.quern.session;
 
 import dev.quern.cost.Parallelism;
+import dev.quern.file.WorkingFolder;
 import dev.quern.plan.ExecutionOptions;
 import dev.quern.plan.QueryContext;
 import dev.quern.planner.PlannerOptions;
@@ -12,6 +13,7 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import dev.quern.vector.Batch;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -245,7 +247,9 @@ final class Settings {
                 get(LATE_MATERIALIZATION),
                 false,
                 get(SPILL_BYTES) == 0 ? Long.MAX_VALUE : get(SPILL_BYTES),
-                get(SPILL_FOLDER));
+                get(SPILL_FOLDER).isEmpty()
+                        ? ""
+                        : WorkingFolder.resolve(Path.of(get(SPILL_FOLDER))).toString());
         long memory = get(MEMORY_LIMIT);
         return new PlannerOptions(
                 context,

@@ -45,6 +45,7 @@ class ArchitectureTest {
             "ingest",
             "demo",
             "pgwire",
+            "thin",
             "cli");
     private static final List<String> LAYERS =
             Stream.of(CHUNKSTORE, JOBS, CLIENT).flatMap(List::stream).toList();

@@ -1,0 +1,52 @@
+package dev.quern.cli;
+
+import dev.quern.session.Connection;
+import dev.quern.session.ResultHandler;
+import dev.quern.sql.SqlText;
+import java.time.ZoneId;
+import java.util.List;
+
+/** Where statements go: to an engine in this process, or to a remote server. The contract is {@link Connection}'s. */
+interface Session extends AutoCloseable {
+    void execute(SqlText statement, ResultHandler handler);
+
+    void cancel();
+
+    ZoneId timeZone();
+
+    /** The names of schemas, tables, views and columns, for completion. */
+    List<String> names();
+
+    /** The warehouse or the server, for the user. */
+    String location();
+
+    @Override
+    void close();
+
+    record Local(Connection connection, String location) implements Session {
+        @Override
+        public void execute(SqlText statement, ResultHandler handler) {
+            connection.execute(statement.text(), statement.start(), handler);
+        }
+
+        @Override
+        public void cancel() {
+            connection.cancel();
+        }
+
+        @Override
+        public ZoneId timeZone() {
+            return connection.timeZone();
+        }
+
+        @Override
+        public List<String> names() {
+            return connection.names();
+        }
+
+        @Override
+        public void close() {
+            connection.close();
+        }
+    }
+}
