@@ -30,6 +30,13 @@ public record Grants(boolean limited, SortedMap<String, Level> schemas) {
         return granted != null && granted.compareTo(level) >= 0;
     }
 
+    boolean cover(Grants others) {
+        return !limited
+                || (others.limited
+                        && others.schemas.entrySet().stream()
+                                .allMatch(grant -> allow(grant.getKey(), grant.getValue())));
+    }
+
     /** Limited to the schemas granted so far, and these. No level is lowered. */
     public Grants with(Collection<String> more, Level level) {
         SortedMap<String, Level> changed = new TreeMap<>(schemas);

@@ -1,5 +1,7 @@
 package dev.quern.access;
 
+import dev.quern.account.LogView;
+import dev.quern.account.QueryLog;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
@@ -39,8 +41,9 @@ public record User(int oid, String name, Role role, Grants grants, long createdM
         return isAdmin() || (role == Role.WRITER && grants.allow(schema, Grants.Level.WRITE));
     }
 
-    public boolean maySeeQueriesOf(String user) {
-        return isAdmin() || Names.same(name, user);
+    /** All of the log for an admin, and for anyone else that user's own statements. */
+    public LogView read(QueryLog log) {
+        return isAdmin() ? log.read(user -> true) : log.read(name::equals, createdMicros);
     }
 
     /** The users that this one may know of, itself among them. */
@@ -59,19 +62,34 @@ public record User(int oid, String name, Role role, Grants grants, long createdM
     }
 
     public void checkWrite(String schema) {
+        checkWriter();
         checkRead(schema);
         if (!mayWrite(schema)) {
-            throw denied(
-                    role == Role.READER
-                            ? "user \"%s\" is a reader, and can change nothing".formatted(name)
-                            : "user \"%s\" can only read schema \"%s\"".formatted(name, schema));
+            throw denied("user \"%s\" can only read schema \"%s\"".formatted(name, schema));
+        }
+    }
+
+    public void checkWriter() {
+        if (role == Role.READER) {
+            throw denied("user \"%s\" is a reader, and can change nothing".formatted(name));
         }
     }
 
     /** The action completes the words "only an admin can". */
     public void checkAdmin(String action) {
         if (!isAdmin()) {
-            throw denied("only an admin can %s, and user \"%s\" is a %s".formatted(action, name, role.word()));
+            throw notAdmin(action);
+        }
+    }
+
+    QuernException notAdmin(String action) {
+        return denied("only an admin can %s, and user \"%s\" is a %s".formatted(action, name, role.word()));
+    }
+
+    /** For work that has outlived its statement, and began under the earlier rights. */
+    public void checkKeeps(User earlier) {
+        if (!isAdmin() && (role.compareTo(earlier.role) < 0 || !grants.cover(earlier.grants))) {
+            throw denied("user \"%s\" has lost rights since this began; start again".formatted(name));
         }
     }
 

@@ -73,8 +73,13 @@ public final class QueryLog implements AutoCloseable {
         }
     }
 
-    /** The only way to read the log: what these users have run, up to this moment in this process. */
+    /** What these users have run, up to this moment in this process. */
     public LogView read(Predicate<String> users) {
+        return read(users, Long.MIN_VALUE);
+    }
+
+    /** As the other, without what may have started before a time, when the name may have been someone else's. */
+    public LogView read(Predicate<String> users, long sinceMicros) {
         if (!kept) {
             return LogView.EMPTY;
         }
@@ -84,12 +89,12 @@ public final class QueryLog implements AutoCloseable {
         }
         Instant now = Instant.now();
         List<QueryRecord> queries = LogFiles.latest(contents.queries()).values().stream()
-                .filter(query -> users.test(query.user()))
+                .filter(query -> users.test(query.user()) && query.startMicros() >= sinceMicros)
                 .map(query -> query.state().hasEnded() ? query : broughtUpTo(now, query))
                 .sorted(Comparator.comparingLong(QueryRecord::id))
                 .toList();
         List<StatementTotal> totals = contents.totals().stream()
-                .filter(total -> users.test(total.key().user()))
+                .filter(total -> users.test(total.key().user()) && total.key().hourMicros() >= sinceMicros)
                 .toList();
         return new LogView(queries, () -> StatementTotal.sum(totals, queries, wording));
     }

@@ -1,5 +1,6 @@
 package dev.quern.catalog;
 
+import dev.quern.access.LimitedWarehouse;
 import dev.quern.access.User;
 import dev.quern.account.LogView;
 import dev.quern.attach.AttachedTable;
@@ -56,7 +57,7 @@ public final class Catalog {
         this.users = users;
         this.log = log;
         this.files = files;
-        this.warehouse = warehouse;
+        this.warehouse = LimitedWarehouse.of(warehouse, user);
         this.functions = functions;
     }
 
@@ -117,6 +118,7 @@ public final class Catalog {
 
     /** The rows of a file, a folder or a glob. */
     public TableSource files(String path) {
+        user.checkAdmin("read the server's files or other databases");
         return files.apply(path);
     }
 

@@ -45,7 +45,8 @@ public final class SystemSchema {
                 LogTables.SCANS,
                 SnapshotRows.TABLE,
                 LogTables.STATEMENTS,
-                TableStorage.TABLES);
+                TableStorage.TABLES,
+                UserRows.TABLE);
     }
 
     private SystemSchema() {}

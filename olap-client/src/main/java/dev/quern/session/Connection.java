@@ -1,5 +1,6 @@
 package dev.quern.session;
 
+import dev.quern.access.LimitedWarehouse;
 import dev.quern.access.User;
 import dev.quern.account.QueryAccount;
 import dev.quern.account.Secrets;
@@ -35,6 +36,7 @@ import dev.quern.statement.Reruns;
 import dev.quern.statement.ResultSink;
 import dev.quern.statement.StatementRunner;
 import dev.quern.statement.Upkeep;
+import dev.quern.statement.UserChanges;
 import dev.quern.table.HeldWarehouse;
 import dev.quern.table.TableName;
 import dev.quern.table.Warehouse;
@@ -73,14 +75,18 @@ public final class Connection implements AutoCloseable {
     /** About the initial settings. The first statement delivers them. */
     private final List<String> notices;
 
+    /** With the rights that were found when the latest statement began. */
+    private volatile User acting;
+
     private volatile @Nullable Cancellation running;
     private long lastQueryId = -1;
 
     Connection(Engine engine, GlobalSettings global, User user) {
         this.engine = engine;
         this.loggedIn = user;
+        this.acting = user;
         this.notices = new ArrayList<>();
-        this.settings = new SessionSettings(global, this.notices::add);
+        this.settings = new SessionSettings(global, this.notices::add, () -> acting);
     }
 
     /** Runs one statement, whose text begins at {@code start} of its script, as errors will say. */
@@ -170,23 +176,26 @@ public final class Connection implements AutoCloseable {
 
     private Outcome runOnce(
             SqlText sql, Warehouse warehouse, QueriedFiles files, Execution execution, ResultSink sink) {
-        User user = user();
+        User user = acting;
         Catalog catalog = new Catalog(
                 warehouse,
                 FunctionList::all,
                 files::open,
-                () -> engine.log().read(user::maySeeQueriesOf),
+                () -> user.read(engine.log()),
                 user,
                 () -> engine.users().all());
         Statement statement = Sql.bind(sql, catalog, execution.options().context());
         Outcome outcome = sql.parameters().arePlaceholders() ? Descriptions.describe(statement, sql, sink) : null;
         if (outcome == null) {
-            outcome = runBound(statement, warehouse, execution, sink);
+            outcome = runBound(statement, LimitedWarehouse.of(warehouse, user), execution, sink);
         }
         return outcome.tag().isEmpty() ? outcome.tagged(CommandTags.of(statement, sql, outcome.rowCount())) : outcome;
     }
 
     private Outcome runBound(Statement statement, Warehouse warehouse, Execution execution, ResultSink sink) {
+        if (statement instanceof Statement.ManageUsers manage) {
+            return new UserChanges(warehouse).run(manage.command(), engine.users(), sink);
+        }
         Outcome outcome = statement instanceof Statement.Copy copy
                 ? new Exporter(engine.store(), execution, sink).run(copy)
                 : settings.run(statement, sink);
@@ -216,6 +225,7 @@ public final class Connection implements AutoCloseable {
     /** As the other, with a listener for the load's jobs on YARN. */
     public LoadResult load(LoadRequest request, LoadProgress progress, JobListener jobs) {
         return recorded(CommandText.of(request), LoadResult::rows, jobs, execution -> {
+            acting.checkAdmin("load the server's files or other databases");
             try (HeldWarehouse warehouse = engine.warehouse().hold()) {
                 return new Loader(warehouse, engine.store(), execution).load(request, progress);
             }
@@ -225,6 +235,7 @@ public final class Connection implements AutoCloseable {
     /** Makes a read-only table of the Parquet files or the Iceberg table at a path. */
     public AttachedTable attach(TableName name, String path) {
         return recorded(CommandText.attach(name, path), table -> 0, JobListener.NONE, execution -> {
+            acting.checkAdmin("attach files");
             SystemSchema.refuseChange(name.schema());
             return engine.attached().attach(engine.warehouse(), name, path);
         });
@@ -233,6 +244,7 @@ public final class Connection implements AutoCloseable {
     /** Verifies a table. What is damaged is in the result, and is no failure. */
     public CheckResult check(TableName name, Checker.Reach reach) {
         return recorded(CommandText.check(name), result -> 0, JobListener.NONE, execution -> {
+            acting.checkAdmin("check a table's files");
             try (HeldWarehouse warehouse = engine.warehouse().hold()) {
                 return new Checker(warehouse, engine.store(), execution).check(name, reach);
             }
@@ -247,6 +259,7 @@ public final class Connection implements AutoCloseable {
     /** For a server's background thread: {@link Upkeep#compactDue}, on that thread alone. */
     public long compactDue(TableName name, boolean quiet) {
         return recorded(CommandText.compactDue(name), rows -> rows, JobListener.NONE, execution -> {
+            acting.checkWrite(name.schema());
             try (HeldWarehouse warehouse = engine.warehouse().hold()) {
                 Execution serial = execution.hinted(new ParallelHint(ParallelHint.Kind.DEGREE, 1));
                 return Upkeep.compactDue(warehouse, serial, name, quiet);
@@ -270,7 +283,7 @@ public final class Connection implements AutoCloseable {
     /** The names of all schemas, tables, views and columns, each once and in order, for completion. */
     public List<String> names() {
         return cancellable(cancellation -> run(now(), JobListener.NONE, JobObserver.NONE, cancellation, execution -> {
-            Warehouse warehouse = engine.warehouse();
+            Warehouse warehouse = LimitedWarehouse.of(engine.warehouse(), acting);
             Set<String> names = new TreeSet<>();
             for (String schema : warehouse.schemas()) {
                 names.add(schema);
@@ -353,6 +366,7 @@ public final class Connection implements AutoCloseable {
             JobObserver observer,
             Cancellation cancellation,
             Function<Execution, T> work) {
+        acting = user();
         Settings current = settings.current();
         try (MemoryAccount memory = engine.store().budget().openAccount(current.get(Settings.MEMORY_LIMIT));
                 Dispatcher dispatcher = engine.dispatcher(current, jobs, observer)) {

@@ -1,5 +1,6 @@
 package dev.quern.session;
 
+import dev.quern.access.User;
 import dev.quern.operator.JobMetrics;
 import dev.quern.sql.Prepared;
 import dev.quern.sql.SqlText;
@@ -19,6 +20,9 @@ public final class Portal {
     private @Nullable PausedQuery query;
     private @Nullable Outcome outcome;
     private boolean begun;
+
+    /** The rights under which a paused query was bound. */
+    private @Nullable User starter;
 
     Portal(Connection connection, SqlText text, Prepared.@Nullable Result result) {
         this.connection = connection;
@@ -65,6 +69,7 @@ public final class Portal {
     /** Takes the snapshot. */
     void start(ResultHandler caller) {
         begun = true;
+        starter = connection.user();
         connection.portals().checkRoomToPause();
         PausedQuery started = new PausedQuery();
         query = connection.cancellable(turn -> {
@@ -76,6 +81,8 @@ public final class Portal {
     long next(long rows, Consumer<Batch> taker, ResultHandler caller) {
         if (!begun) {
             start(caller);
+        } else if (starter != null) {
+            connection.user().checkKeeps(starter);
         }
         PausedQuery paused = query;
         return paused == null ? 0 : connection.cancellable(turn -> paused.fetch(rows, taker, caller, turn));

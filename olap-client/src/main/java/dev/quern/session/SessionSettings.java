@@ -1,5 +1,6 @@
 package dev.quern.session;
 
+import dev.quern.access.User;
 import dev.quern.operator.JobMetrics;
 import dev.quern.sql.Statement;
 import dev.quern.sql.Statement.Located;
@@ -9,23 +10,26 @@ import dev.quern.statement.ResultSink;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of one connection, and the statements that set and show them. */
 final class SessionSettings {
     private final GlobalSettings global;
     private final Settings initial;
+    private final SettingRights rights;
     private Settings current;
 
     /** RESET goes back to the values that it starts with. */
-    SessionSettings(GlobalSettings global, Consumer<String> notices) {
+    SessionSettings(GlobalSettings global, Consumer<String> notices, Supplier<User> user) {
         this.global = global;
         this.initial = global.forNewConnection(notices);
+        this.rights = new SettingRights(initial, user);
         this.current = initial;
     }
 
     Settings current() {
-        return current;
+        return rights.confine(current);
     }
 
     /** Returns null if the statement is not about settings. */
@@ -39,13 +43,16 @@ final class SessionSettings {
             current = initial;
         } else if (statement instanceof Statement.ShowSetting show) {
             Setting<?> setting = find(show.setting());
+            rights.checkShow(setting, show.global());
             Listing listing = Listing.ofText(setting.name());
-            listing.addText((show.global() ? global.current(sink::notice) : current).text(setting));
+            listing.addText((show.global() ? global.current(sink::notice) : current()).text(setting));
             rows = listing.sendTo(sink);
         } else if (statement instanceof Statement.ShowSettings) {
             Listing listing = Listing.ofText("name", "setting", "description");
-            Settings.all()
-                    .forEach(setting -> listing.addText(setting.name(), current.text(setting), setting.description()));
+            Settings.all().stream()
+                    .filter(rights::shows)
+                    .forEach(
+                            setting -> listing.addText(setting.name(), current().text(setting), setting.description()));
             rows = listing.sendTo(sink);
         } else {
             return null;
@@ -58,6 +65,7 @@ final class SessionSettings {
         String value = set.value();
         String message = "";
         try {
+            rights.checkSet(setting, value, set.global());
             if (setting.equals(Settings.QUERY_LOG_SIZE)) {
                 throw new QuernException(
                         ErrorCode.NOT_SUPPORTED,

@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.access.User;
 import dev.quern.catalog.Catalog;
 import dev.quern.catalog.NamedSource;
 import dev.quern.catalog.SystemSchema;
@@ -62,6 +63,10 @@ final class Binder {
             throw Parameters.missing(number);
         }
         return text.parameters().value(Integer.parseInt(number));
+    }
+
+    User user() {
+        return catalog.user();
     }
 
     QueryContext context() {

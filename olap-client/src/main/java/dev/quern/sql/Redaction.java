@@ -17,7 +17,9 @@ final class Redaction {
     static Optional<String> of(String statement, boolean understood) {
         Lexer lexer = new Lexer(SqlText.of(statement));
         lexer.advance();
-        if (!Names.same(lexer.image(), "set")) {
+        if (UserParser.VERBS.contains(Names.fold(lexer.image()))) {
+            return ofDefinition(statement, lexer, understood);
+        } else if (!Names.same(lexer.image(), "set")) {
             return hide(statement, understood);
         }
         // Any Hadoop property may be a credential, whatever it is called, and a setting's value needs no quotes.
@@ -25,6 +27,17 @@ final class Redaction {
         return nameEnd < 0
                 ? hide(statement, false)
                 : Optional.of(withoutValues(statement.substring(0, nameEnd)) + " = " + MASKED_VALUE);
+    }
+
+    /** A mistaken CREATE or ALTER USER may have its password anywhere after the name, with no word to announce it. */
+    private static Optional<String> ofDefinition(String statement, Lexer lexer, boolean understood) {
+        lexer.advance();
+        if (understood || !UserParser.NOUNS.contains(Names.fold(lexer.image()))) {
+            return hide(statement, understood);
+        }
+        lexer.advance();
+        String start = withoutValues(statement.substring(0, lexer.end()));
+        return Optional.of(statement.substring(lexer.end()).isBlank() ? start : start + " ...");
     }
 
     /** Reads the name that follows SET. Returns -1 unless it has a dot. */

@@ -17,7 +17,11 @@ public final class Sql {
         try {
             Parsed parsed = parse(Tokens.read(text));
             Binder binder = new Binder(text, catalog, context);
-            return PromisedTypes.keep(parsed.bind(binder), binder, again -> bind(again, catalog, context));
+            Statement statement = parsed.bind(binder);
+            if (!catalog.user().isAdmin()) {
+                Permissions.check(statement, catalog.user());
+            }
+            return PromisedTypes.keep(statement, binder, again -> bind(again, catalog, context));
         } catch (StackOverflowError overflow) {
             // The limits fit a thread's usual stack, but the caller's may be small or mostly used.
             throw new QuernException(ErrorCode.LIMIT_EXCEEDED, "the statement is nested too deeply.", overflow)

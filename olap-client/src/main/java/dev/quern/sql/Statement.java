@@ -163,6 +163,9 @@ public sealed interface Statement {
      */
     record SetSetting(Located<String> setting, @Nullable String value, boolean global) implements Statement {}
 
+    /** CREATE, ALTER or DROP USER, GRANT or REVOKE. */
+    record ManageUsers(UserCommand command) implements Statement {}
+
     /** RESET ALL. */
     record ResetSettings() implements Statement {}
 

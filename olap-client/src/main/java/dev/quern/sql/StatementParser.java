@@ -39,6 +39,10 @@ final class StatementParser {
     private Parsed statement() throws ParseException {
         if (cursor.accept("explain")) {
             return explain();
+        } else if (UserParser.isNext(cursor)) {
+            return new UserParser(cursor).statement();
+        } else if (cursor.sees("grant") || cursor.sees("revoke")) {
+            return new GrantParser(cursor).statement();
         } else if (cursor.accept("drop")) {
             return new DefinitionParser(parser).drop();
         } else if (cursor.accept("alter", "table")) {
@@ -138,6 +142,10 @@ final class StatementParser {
     private Parsed show() throws ParseException {
         if (cursor.accept("schemas")) {
             return binder -> new Statement.ShowSchemas();
+        } else if (cursor.accept("users")) {
+            return new StatementParser(
+                            new Tokens(Tokens.read(SqlText.of("SELECT * FROM sys.users ORDER BY lower(name)"))))
+                    .whole();
         } else if (cursor.accept("create")) {
             cursor.expectAny("table", "view");
             boolean view = cursor.peek(0).keyword.equals("view");

@@ -1,5 +1,7 @@
 package dev.quern.statement;
 
+import dev.quern.access.LimitedWarehouse;
+import dev.quern.access.User;
 import dev.quern.table.TableName;
 import dev.quern.table.View;
 import dev.quern.table.Warehouse;
@@ -16,7 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Finds the views that read given tables and views, directly or through others. */
+/**
+ * Finds the views that read given tables and views, directly or through others, for a statement that would break them.
+ * It fails if one is not the user's to drop, without naming it.
+ */
 final class Dependents {
     private Dependents() {}
 
@@ -26,8 +31,9 @@ final class Dependents {
             return List.of();
         }
         Map<TableName, List<TableName>> readers = new HashMap<>();
-        for (String schema : warehouse.schemas()) {
-            for (View view : readableViews(schema, warehouse)) {
+        Warehouse whole = LimitedWarehouse.behind(warehouse);
+        for (String schema : whole.schemas()) {
+            for (View view : readableViews(schema, whole)) {
                 for (View.Read read : view.reads()) {
                     readers.computeIfAbsent(read.source().folded(), unused -> new ArrayList<>())
                             .add(view.name());
@@ -46,19 +52,30 @@ final class Dependents {
                 }
             }
         }
-        return List.copyOf(found);
+        return droppable(List.copyOf(found), warehouse);
     }
 
     /** The views that themselves read a column of a table. */
     static List<TableName> ofColumn(TableName table, String column, Warehouse warehouse) {
-        return warehouse.schemas().stream()
-                .flatMap(schema -> readableViews(schema, warehouse).stream())
+        Warehouse whole = LimitedWarehouse.behind(warehouse);
+        List<TableName> readers = whole.schemas().stream()
+                .flatMap(schema -> readableViews(schema, whole).stream())
                 .filter(view -> view.reads().stream()
                         .filter(read -> read.source().isSame(table))
                         .flatMap(read -> read.columns().stream())
                         .anyMatch(name -> Names.same(name, column)))
                 .map(View::name)
                 .toList();
+        return droppable(readers, warehouse);
+    }
+
+    private static List<TableName> droppable(List<TableName> views, Warehouse warehouse) {
+        User user = LimitedWarehouse.userOf(warehouse);
+        if (!views.stream().map(TableName::schema).allMatch(user::mayWrite)) {
+            throw User.denied("this would break a view in a schema that user \"%s\" cannot change; ask an admin"
+                    .formatted(user.name()));
+        }
+        return views;
     }
 
     /** Neither a damaged view nor a schema that another process has just dropped stands in the way of a drop. */

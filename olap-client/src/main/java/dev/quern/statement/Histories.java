@@ -1,5 +1,6 @@
 package dev.quern.statement;
 
+import dev.quern.access.LimitedWarehouse;
 import dev.quern.sql.Statement;
 import dev.quern.table.Reclaimed;
 import dev.quern.table.Table;
@@ -62,6 +63,7 @@ final class Histories {
     String vacuum(Statement.Vacuum vacuum) {
         List<TableName> names = vacuum.tables().isEmpty()
                 ? warehouse.schemas().stream()
+                        .filter(LimitedWarehouse.userOf(warehouse)::mayWrite)
                         .flatMap(schema -> warehouse.tables(schema).stream())
                         .toList()
                 : vacuum.tables().stream().map(Table::name).toList();

@@ -170,7 +170,7 @@ class AccountTest {
         try (TestConnection session = connect(Map.of())) {
             session.run("SET fs.s3a.secret.key = 'hunter2'");
             for (String sql : List.of(
-                    "CREATE USER ann PASSWORD 'hunter2'",
+                    "CREATE USER ann PASSWORD 'hunter2' ROLE nobody",
                     "SELECT password 'hunter2'",
                     "SELECT 'password=hunter2'::int",
                     "SELECT ('hunter' || 2)::int",

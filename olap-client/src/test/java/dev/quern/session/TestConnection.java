@@ -1,5 +1,6 @@
 package dev.quern.session;
 
+import dev.quern.access.User;
 import dev.quern.operator.JobMetrics;
 import dev.quern.statement.Outcome;
 import dev.quern.type.DataType;
@@ -29,8 +30,12 @@ public final class TestConnection implements AutoCloseable {
 
     /** Closing it closes the engine. */
     TestConnection(Engine engine) {
+        this(engine, User.OWNER);
+    }
+
+    TestConnection(Engine engine, User user) {
         this.engine = engine;
-        connection = engine.connect();
+        connection = engine.connect(user);
     }
 
     public Result run(String sql) {
