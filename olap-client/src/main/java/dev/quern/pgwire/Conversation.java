@@ -10,14 +10,12 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** One client, from its arrival to its leaving. Its own thread runs it, and others watch, cancel and end it. */
 final class Conversation {
     private static final String DATABASE = "quern";
     private static final SecureRandom RANDOM = new SecureRandom();
-    private static final AtomicInteger IDS = new AtomicInteger();
 
     /** A statement that has run this long is worth checking on, in case nobody waits for it. */
     private static final Duration PROBE_AFTER = Duration.ofMillis(500);
@@ -69,13 +67,13 @@ final class Conversation {
         }
         protocol.admit();
         try (Connection connection = protocol.engine().connect(user)) {
-            processId = IDS.incrementAndGet();
+            processId = connection.processId();
             Activity started = new Activity(connection);
             activity = started;
             in.allow(limits.maxMessageBytes());
             Requests requests = new Requests(new Peer(connection, in, out, started));
             link.waitWith(since -> checkIdleTime(started, requests, since));
-            requests.serve(processId, secret);
+            requests.serve(secret);
         } finally {
             protocol.leave();
         }

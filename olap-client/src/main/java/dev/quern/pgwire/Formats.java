@@ -27,13 +27,12 @@ final class Formats {
     }
 
     /** @param noun what there are {@code count} of */
-    Formats checkedFor(int count, String noun) {
+    void checkFor(int count, String noun) {
         if (binary.length > 1 && binary.length != count) {
             throw new QuernException(
                     ErrorCode.PROTOCOL_VIOLATION,
                     "the client gave %d formats for %s".formatted(binary.length, Plural.count(count, noun)));
         }
-        return this;
     }
 
     boolean isBinary(int index) {

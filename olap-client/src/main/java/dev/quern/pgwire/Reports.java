@@ -1,28 +1,29 @@
 package dev.quern.pgwire;
 
-import dev.quern.sql.SqlScript;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
-import dev.quern.type.QuernException.Position;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Errors and notices, as the client gets them. */
 final class Reports {
+    static final String STALE_PLAN = "cached plan must not change result type";
+
     private static final Logger LOG = LoggerFactory.getLogger(Reports.class);
 
     private Reports() {}
 
-    /** @param sql what the client sent, in which the failure's position lies */
-    static void error(MessageWriter out, QuernException failure, String sql) {
+    /** @param position in the characters that the client sent, or 0 */
+    static void error(MessageWriter out, QuernException failure, int position) {
         if (failure.code() == ErrorCode.INTERNAL_ERROR) {
             logBug(failure);
         }
         begin(out, 'E', "ERROR", failure.code().sqlState(), String.valueOf(failure.getMessage()));
-        out.int8('R').string(failure.code().name());
-        Position position = failure.position();
-        if (position != null && !sql.isEmpty()) {
-            out.int8('P').string(Integer.toString(SqlScript.charactersBefore(sql, position) + 1));
+        // pgJDBC prepares the statement again if it sees the name of the routine that raises this in PostgreSQL.
+        boolean stale = String.valueOf(failure.getMessage()).startsWith(STALE_PLAN);
+        out.int8('R').string(stale ? "RevalidateCachedQuery" : failure.code().name());
+        if (position > 0) {
+            out.int8('P').string(Integer.toString(position));
         }
         out.int8(0).end();
     }
@@ -36,6 +37,7 @@ final class Reports {
     static void notice(MessageWriter out, String message) {
         begin(out, 'N', "NOTICE", "00000", message);
         out.int8(0).end();
+        out.flush();
     }
 
     /** Without its message, which may quote a statement or a password. */

@@ -1,96 +1,147 @@
 package dev.quern.pgwire;
 
-import dev.quern.session.ResultHandler;
-import dev.quern.sql.SqlScript;
-import dev.quern.sql.SqlText;
-import dev.quern.statement.Outcome;
-import dev.quern.type.DataType;
+import dev.quern.session.Connection;
+import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
-import dev.quern.vector.Batch;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** Answers the messages of a client that has logged in. */
+/** Answers the messages of a client that has logged in, and recovers from those that fail. */
 final class Requests {
+    private static final String KNOWN_TYPES = "QPBDECHSFXdcf";
+
     private final Peer peer;
+    private final Connection connection;
     private final MessageWriter out;
+    private final ExtendedQuery extended;
+    private final Map<String, String> reported = new HashMap<>();
+
+    /** Of the statement at hand. */
+    private Origin origin = Origin.NONE;
+
+    /** After a failure, the rest of its batch was sent in vain. */
+    private boolean awaitsSync;
 
     Requests(Peer peer) {
         this.peer = peer;
+        this.connection = peer.connection();
         this.out = peer.out();
+        this.extended = new ExtendedQuery(peer, focused -> origin = focused);
     }
 
-    void serve(int processId, int secret) {
-        Map.of(
-                        "server_version",
-                        "15.0",
-                        "client_encoding",
-                        "UTF8",
-                        "server_encoding",
-                        "UTF8",
-                        "DateStyle",
-                        "ISO, MDY",
-                        "integer_datetimes",
-                        "on",
-                        "standard_conforming_strings",
-                        "on",
-                        "TimeZone",
-                        "UTC")
-                .forEach((name, value) ->
-                        out.begin('S').string(name).string(value).end());
-        out.begin('K').int32(processId).int32(secret).end();
+    /** Returns when the client says goodbye. */
+    void serve(int secret) {
+        reportSettings();
+        out.begin('K').int32(connection.processId()).int32(secret).end();
+        ready();
         while (true) {
-            peer.activity().rest();
-            out.begin('Z').int8('I').end();
-            out.flush();
-            Message message = peer.in().next();
-            peer.activity().begin();
-            if (message.type() == 'X') {
+            char type = peer.in().peek();
+            if (KNOWN_TYPES.indexOf(type) < 0) {
+                throw Hangup.violation("the client sent a message of the unknown type " + (int) type);
+            } else if (type == 'X') {
                 return;
-            } else if (message.type() != 'Q') {
-                throw Hangup.violation("only simple queries are served");
             }
-            query(message.string());
+            answer(peer.in().next());
+            origin = Origin.NONE;
         }
     }
 
     boolean inTransaction() {
-        return false;
+        return false; // TXN return connection.transactionStatus() != TransactionStatus.IDLE;
     }
 
-    private void query(String sql) {
-        List<SqlText> statements = SqlScript.split(sql).statements();
-        if (statements.isEmpty()) {
-            out.begin('I').end();
+    private void answer(Message message) {
+        char type = message.type();
+        // What is left of a COPY that has failed needs no answer.
+        if (type == 'd' || type == 'c' || type == 'f' || (awaitsSync && type != 'S')) {
+            return;
         }
-        try {
-            for (SqlText statement : statements) {
-                Outcome outcome = peer.connection().execute(statement.text(), statement.start(), new ResultHandler() {
-                    private @Nullable RowWriter rows;
-
-                    @Override
-                    public void columns(List<String> names, List<DataType> types) {
-                        RowWriter.describe(out, names, types, Formats.TEXT);
-                        rows = new RowWriter(
-                                out, types, Formats.TEXT, peer.connection().timeZone());
-                    }
-
-                    @Override
-                    public void batch(Batch batch) {
-                        Objects.requireNonNull(rows).write(batch);
-                    }
-
-                    @Override
-                    public void notice(String message) {
-                        Reports.notice(out, message);
-                    }
-                });
-                out.begin('C').string("SELECT " + outcome.rowCount()).end();
+        peer.activity().checkAlive();
+        peer.activity().begin();
+        awaitsSync = !attempt(() -> dispatch(message));
+        if (type == 'S' || type == 'Q' || type == 'F') {
+            awaitsSync = false;
+            attempt(peer::endImplicit);
+            if (!inTransaction()) {
+                connection.portals().closeUnheld();
             }
-        } catch (QuernException failure) {
-            Reports.error(out, failure, sql);
+            ready();
+        } else if (awaitsSync) {
+            out.flush();
         }
+    }
+
+    private void dispatch(Message message) {
+        switch (message.type()) {
+            case 'Q' -> {
+                origin = new Origin(message.string(), 0);
+                message.end();
+                SimpleQuery.run(origin.text(), peer);
+            }
+            case 'P' -> extended.parse(message);
+            case 'B' -> extended.bind(message);
+            case 'D' -> extended.describe(message);
+            case 'E' -> extended.execute(message);
+            case 'C' -> extended.close(message);
+            case 'H' -> out.flush();
+            case 'S' -> message.end();
+            default -> throw new QuernException(ErrorCode.NOT_SUPPORTED, "the function call message is not supported");
+        }
+    }
+
+    /** Tells the client if it fails. */
+    private boolean attempt(Runnable step) {
+        try {
+            step.run();
+            return true;
+        } catch (Hangup hangup) {
+            throw hangup;
+        } catch (RuntimeException | OutOfMemoryError | StackOverflowError thrown) {
+            peer.activity().checkAlive();
+            QuernException failure = QuernException.from(thrown);
+            if (failure.code() == ErrorCode.LOGIN_FAILED) {
+                // If the user has been dropped this fails too, and ends the conversation.
+                connection.user();
+            }
+            // TXN connection.failTransaction();
+            Reports.error(out, failure, origin.positionOf(failure));
+            return false;
+        }
+    }
+
+    private void ready() {
+        reportSettings();
+        char status =
+                'I'; // TXN char status = switch (connection.transactionStatus()) { case IDLE -> 'I'; case ACTIVE ->
+        // 'T'; case FAILED -> 'E'; };
+        out.begin('Z').int8(status).end();
+        peer.activity().rest();
+        out.flush();
+    }
+
+    private void reportSettings() {
+        settings().forEach((name, value) -> {
+            if (!value.equals(reported.put(name, value))) {
+                out.begin('S').string(name).string(value).end();
+            }
+        });
+    }
+
+    private Map<String, String> settings() {
+        return Map.of(
+                "server_version",
+                "15.0",
+                "client_encoding",
+                "UTF8",
+                "server_encoding",
+                "UTF8",
+                "DateStyle",
+                "ISO, MDY",
+                "integer_datetimes",
+                "on",
+                "standard_conforming_strings",
+                "on",
+                "TimeZone",
+                "UTC");
     }
 }

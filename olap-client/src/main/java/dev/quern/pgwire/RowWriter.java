@@ -1,6 +1,7 @@
 package dev.quern.pgwire;
 
 import dev.quern.catalog.PgType;
+import dev.quern.sql.Prepared;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
@@ -26,14 +27,17 @@ final class RowWriter {
         Arrays.setAll(columns, i -> new ColumnWriter(types.get(i), formats.isBinary(i), clock));
     }
 
-    static void describe(MessageWriter out, List<String> names, List<DataType> types, Formats formats) {
+    static void describe(MessageWriter out, Prepared.Result columns, Formats formats) {
+        List<String> names = columns.names();
+        List<DataType> types = columns.types();
         checkWidth(types);
         out.begin('T').int16(names.size());
         for (int i = 0; i < names.size(); i++) {
             DataType type = types.get(i);
             // No table and column are named as its source.
             out.string(names.get(i)).int32(0).int16(0);
-            out.int32(PgType.oidOf(type)).int16(PgType.lengthOf(type)).int32(PgType.modifierOf(type));
+            out.int32(PgType.oidOf(type)).int16(PgType.lengthOf(type));
+            out.int32(columns.openScales().contains(i) ? -1 : PgType.modifierOf(type));
             out.int16(formats.isBinary(i) ? 1 : 0);
         }
         out.end();

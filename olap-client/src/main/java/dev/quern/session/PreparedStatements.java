@@ -4,7 +4,9 @@ import dev.quern.sql.Prepared;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** One connection's prepared statements, whether PREPARE or the protocol made them. Names are compared exactly. */
 public final class PreparedStatements {
@@ -13,8 +15,14 @@ public final class PreparedStatements {
 
     private final Map<String, Prepared> byName = new HashMap<>();
     private long characters;
+    private Consumer<String> removal = name -> {};
 
     PreparedStatements() {}
+
+    /** For a front end that keeps more about each statement. The listener gets the name. */
+    public void onRemoval(Consumer<String> listener) {
+        removal = listener;
+    }
 
     /** The one with the empty name is replaced. */
     public void add(String name, Prepared statement) {
@@ -44,13 +52,13 @@ public final class PreparedStatements {
     /** Does nothing if there is none. */
     public void remove(String name) {
         Prepared removed = byName.remove(name);
+        removal.accept(name);
         characters -= removed == null ? 0 : size(name, removed);
     }
 
     /** The unnamed one is the protocol's own, and stays. */
     void removeNamed() {
-        byName.keySet().removeIf(name -> !name.isEmpty());
-        characters = byName.isEmpty() ? 0 : size("", get(""));
+        List.copyOf(byName.keySet()).stream().filter(name -> !name.isEmpty()).forEach(this::remove);
     }
 
     private static long size(String name, Prepared statement) {
