@@ -34,6 +34,7 @@
     <parquet.version>1.18.2</parquet.version>
     <iceberg.version>1.12.0</iceberg.version>
     <calcite.version>1.41.0</calcite.version>
+    <prometheus.version>1.4.1</prometheus.version>
     <slf4j.version>2.0.18</slf4j.version>
     <!-- Vectors are records over arrays, and are compared by identity on purpose. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:ArrayRecordComponent:OFF</errorprone>

@@ -34,7 +34,10 @@ public final class MemoryBudget {
         return reserved.get();
     }
 
-    /** The rest of what is reserved is the cache's. */
+    public long heldByCache() {
+        return Math.max(0, reserved() - heldByStatements());
+    }
+
     public long heldByStatements() {
         return heldByStatements.get();
     }

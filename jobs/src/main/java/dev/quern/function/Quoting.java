@@ -4,7 +4,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Writes names and literals as PostgreSQL quotes them. */
-final class Quoting {
+public final class Quoting {
     private static final Pattern PLAIN = Pattern.compile("[a-z_][a-z0-9_]*");
 
     /** PostgreSQL's keywords that cannot stand everywhere that a name can. */
@@ -24,7 +24,7 @@ final class Quoting {
 
     private Quoting() {}
 
-    static String name(String name) {
+    public static String name(String name) {
         return PLAIN.matcher(name).matches() && !KEYWORDS.contains(name)
                 ? name
                 : '"' + name.replace("\"", "\"\"") + '"';

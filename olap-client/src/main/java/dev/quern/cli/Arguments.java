@@ -17,6 +17,7 @@ final class Arguments {
         COMMANDS.put("attach", AttachCommand.class);
         COMMANDS.put("sql", SqlCommand.class);
         COMMANDS.put("check", CheckCommand.class);
+        COMMANDS.put("serve", ServeCommand.class);
     }
 
     private Arguments() {}

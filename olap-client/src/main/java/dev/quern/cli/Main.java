@@ -18,7 +18,7 @@ public final class Main {
     static final int FAILED = 1;
     static final int WRONG_USAGE = 2;
 
-    private static final Set<String> NOT_YET_SUPPORTED = Set.of("report", "ask", "model", "serve");
+    private static final Set<String> NOT_YET_SUPPORTED = Set.of("report", "ask", "model");
 
     private Main() {}
 

@@ -46,6 +46,7 @@ class ArchitectureTest {
             "demo",
             "pgwire",
             "thin",
+            "server",
             "cli");
     private static final List<String> LAYERS =
             Stream.of(CHUNKSTORE, JOBS, CLIENT).flatMap(List::stream).toList();

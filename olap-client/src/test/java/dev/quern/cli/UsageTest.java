@@ -29,8 +29,8 @@ class UsageTest {
 
         assertThat(help.status()).isZero();
         assertThat(help.out())
-                .contains("demo", "load", "attach", "sql", "Examples:")
-                .doesNotContain("serve");
+                .contains("demo", "load", "attach", "sql", "serve", "Examples:")
+                .doesNotContain("report");
         assertThat(quern.run("load", "--help").out()).contains("--replace", "--upsert", "--key", "--warehouse");
         assertThat(quern.run("--version").out()).startsWith("quern ");
         assertThat(home).isEmptyDirectory();
@@ -50,6 +50,13 @@ class UsageTest {
             sql --set runer=auto | Closest match: "runner"
             sql --warehouse=     | --warehouse is empty
             --verbose            | Usage:
+            serve --port 70000   | --port is from 0 to 65535, not 70000
+            serve --listen=      | --listen is empty
+            serve --tls-key k    | --tls-key needs --tls-cert
+            serve --preload a.b.c | is not a table name
+            serve --drain-time x | --drain-time is
+            serve --max-connections 0 | --max-connections is from 1
+            serve --max-message-size 2GB | is not a value of --max-message-size
             """)
     void wrongUsageExitsWithTwo(String line, String message) {
         Result result = quern.runWithInput("SELECT 1", line.split(" ", -1));
@@ -61,7 +68,7 @@ class UsageTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            serve --port 1           | quern serve
+            ask --table t            | quern ask
             report --help            | quern report
             """)
     void whatIsNotYetSupportedSaysSoInOneLine(String line, String what) {

@@ -1,0 +1,81 @@
+package dev.quern.cli;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.quern.server.Server;
+import dev.quern.server.ServerOptions;
+import dev.quern.type.Plural;
+import dev.quern.type.QuernException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import org.jline.utils.Signals;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "serve",
+        description = {
+            "Serve BI tools over the PostgreSQL protocol, and keep columns resident.",
+            "The first start creates the user quern, with QUERN_PASSWORD or else a random password in a file. The database is named quern."
+        },
+        abbreviateSynopsis = true,
+        sortOptions = false,
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  quern serve",
+            "  quern serve --listen 0.0.0.0 --preload 'demo.*'",
+            "  psql -h localhost -p 5439 quern quern"
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets the specification.
+final class ServeCommand implements Subcommand {
+    private static final Duration POLL = Duration.ofMillis(20);
+
+    @Mixin
+    ServeOptions given = new ServeOptions();
+
+    @Spec
+    CommandSpec specification;
+
+    /** A permit for each signal. */
+    private final Semaphore signals = new Semaphore(0);
+
+    @Override
+    public int run(Invocation invocation) {
+        Console console = invocation.console();
+        ServerOptions options;
+        Duration drainTime;
+        try {
+            options = given.parse(console);
+            drainTime = given.drainTime();
+        } catch (QuernException wrong) {
+            throw new ParameterException(specification.commandLine(), wrong.getMessage());
+        }
+        // Not a shutdown hook, beside which Hadoop's own would close the file systems under draining statements.
+        Object onTerm = Signals.register("TERM", signals::release);
+        Object onInterrupt = Signals.register("INT", signals::release);
+        try (Server server = new Server(invocation.engine(), options, console::tell)) {
+            signals.acquireUninterruptibly();
+            console.tell("Stopping. A second signal cancels what is still running.");
+            drain(server, drainTime, console);
+        } finally {
+            Signals.unregister("TERM", onTerm);
+            Signals.unregister("INT", onInterrupt);
+        }
+        console.tell("Stopped.");
+        return Main.OK;
+    }
+
+    private void drain(Server server, Duration time, Console console) {
+        long start = System.nanoTime();
+        server.drain();
+        while (server.connections() > 0) {
+            if (System.nanoTime() - start >= time.toNanos()
+                    || Uninterruptibles.tryAcquireUninterruptibly(signals, POLL)) {
+                console.tell("Ending " + Plural.count(server.connections(), "busy connection") + ".");
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.quern.server;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.quern.session.Connection;
+import dev.quern.session.Engine;
+import dev.quern.session.ResultHandler;
+import dev.quern.type.DataType;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
+import dev.quern.vector.Batch;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One thread for work that no client waits for. Closing it cancels that work, and lets it remove its files. */
+final class Chores implements AutoCloseable {
+    static final ResultHandler DISCARD = new ResultHandler() {
+        @Override
+        public void columns(List<String> names, List<DataType> types) {}
+
+        @Override
+        public void batch(Batch batch) {}
+    };
+
+    private static final Duration CANCEL_INTERVAL = Duration.ofMillis(20);
+    private static final int MOST_CANCELS = 500;
+
+    private final Engine engine;
+    private final ScheduledThreadPoolExecutor thread =
+            new ScheduledThreadPoolExecutor(1, Threads.named("quern-chores"));
+    private volatile @Nullable Connection running;
+
+    Chores(Engine engine) {
+        this.engine = engine;
+    }
+
+    void once(Runnable chore) {
+        thread.execute(chore);
+    }
+
+    /** The chore must not throw, or that round is its last. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void every(Duration pause, Runnable chore) {
+        thread.scheduleWithFixedDelay(chore, pause.toNanos(), pause.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    boolean isClosed() {
+        return thread.isShutdown();
+    }
+
+    /** For a chore: runs statements as the warehouse's owner, under the global settings of this moment. */
+    <T> T connected(Function<Connection, T> work) {
+        try (Connection connection = engine.connect()) {
+            running = connection;
+            if (isClosed()) {
+                throw new QuernException(ErrorCode.CANCELLED, "the server is stopping");
+            }
+            return work.apply(connection);
+        } finally {
+            running = null;
+        }
+    }
+
+    /** It does not interrupt the thread, since that would close files which other statements share. */
+    @Override
+    public void close() {
+        thread.shutdown();
+        for (int i = 0; i < MOST_CANCELS; i++) {
+            Connection connection = running;
+            if (connection != null) {
+                connection.cancel();
+            }
+            if (Uninterruptibles.awaitTerminationUninterruptibly(thread, CANCEL_INTERVAL)) {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package dev.quern.server;
+
+import static java.net.HttpURLConnection.HTTP_OK;
+import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
+
+import dev.quern.access.FirstUser;
+import dev.quern.output.Units;
+import dev.quern.pgwire.Protocol;
+import dev.quern.server.HttpPort.Reply;
+import dev.quern.session.Engine;
+import dev.quern.type.QuernException;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** Serves an engine, which the caller closes after the server. Thread-safe. */
+public final class Server implements AutoCloseable {
+    private final Engine engine;
+    private final Consumer<String> log;
+
+    /** Closes each part that has been opened, the last first. */
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+
+    private final Listener listener;
+    private final @Nullable HttpPort http;
+    private final Protocol protocol;
+    private final Chores chores;
+    private volatile boolean preloading;
+    private volatile boolean stopping;
+
+    /**
+     * Returns when clients are being served, though a preload may still be at work. Whatever can fail comes before the
+     * warm-up, and before the warehouse gets its first user.
+     *
+     * @param log takes lines for whoever runs the server, from any thread
+     */
+    public Server(Engine engine, ServerOptions options, Consumer<String> log) {
+        this.engine = engine;
+        this.log = log;
+        try {
+            Preload preload = new Preload(engine, options.preload());
+            SSLContext tls = tls(options);
+            listener = new Listener(options.address(), options.port());
+            closers.push(listener::close);
+            http = options.httpPort().isEmpty()
+                    ? null
+                    : new HttpPort(options.address(), options.httpPort().getAsInt(), options.tlsOnly() ? tls : null);
+            if (http != null) {
+                closers.push(http::close);
+            }
+            tell(FirstUser.ensure(engine.users(), options.password()));
+            protocol = new Protocol(engine, options.limits(), tls, options.tlsOnly());
+            closers.push(protocol::close);
+            chores = new Chores(engine);
+            closers.push(chores::close);
+            if (options.warmUp()) {
+                warmUp();
+            }
+            serve(options, preload);
+        } catch (RuntimeException | Error failure) {
+            closers.forEach(Runnable::run);
+            throw failure;
+        }
+    }
+
+    private @Nullable SSLContext tls(ServerOptions options) {
+        if (options.certificate() != null) {
+            Identity given = Identity.read(options.certificate());
+            if (given.expiry().isBefore(Instant.now())) {
+                tell("The certificate expired at %s, so clients that verify it will not connect."
+                        .formatted(given.expiry()));
+            }
+            return given.context();
+        } else if (!options.tlsOnly()) {
+            return null;
+        }
+        SelfSigned own = new SelfSigned(options.stateFolder());
+        SSLContext context = own.identity(Instant.now()).context();
+        tell("Clients can verify the server with its self-signed certificate, " + own.certificateFile());
+        return context;
+    }
+
+    private void warmUp() {
+        long start = System.nanoTime();
+        try {
+            tell("Warmed up on %d queries in %s.".formatted(WarmUp.run(), Units.time(System.nanoTime() - start)));
+        } catch (IOException | QuernException failure) {
+            tell("The warm-up failed, so the first queries will be slower: " + failure.getMessage());
+        }
+    }
+
+    private void serve(ServerOptions options, Preload preload) {
+        preloading = !preload.isEmpty();
+        Compactor compactor = new Compactor(engine.warehouse(), chores, log);
+        engine.machine().leaveCompactionTo(compactor::offer);
+        compactor.start();
+        int maxConnections = options.limits().maxConnections();
+        if (http != null) {
+            Metrics metrics = new Metrics(engine, protocol, maxConnections, compactor);
+            http.start(Map.of("/health", this::health, "/metrics", metrics::page));
+            tell("Health and metrics are at %1$s://%2$s/health and /metrics"
+                    .formatted(http.scheme(), Addresses.text(options.address(), http.port())));
+        }
+        listener.accept(protocol, maxConnections, log);
+        tell("Serving %s at postgresql://%s/quern%s"
+                .formatted(
+                        engine.warehouse().location(),
+                        Addresses.text(options.address(), port()),
+                        options.tlsOnly() ? "?sslmode=require" : ""));
+        chores.once(() -> {
+            preload.run(chores, log);
+            preloading = false;
+        });
+    }
+
+    private void tell(String line) {
+        if (!line.isEmpty()) {
+            log.accept(line);
+        }
+    }
+
+    private Reply health() {
+        if (stopping || preloading) {
+            return Reply.text(HTTP_UNAVAILABLE, stopping ? "stopping" : "preloading");
+        }
+        try {
+            engine.warehouse().schemas();
+            return Reply.text(HTTP_OK, "ok");
+        } catch (QuernException unreadable) {
+            // Its message has paths.
+            return Reply.text(HTTP_UNAVAILABLE, "the warehouse cannot be read");
+        }
+    }
+
+    public int port() {
+        return listener.port();
+    }
+
+    public OptionalInt httpPort() {
+        return http == null ? OptionalInt.empty() : OptionalInt.of(http.port());
+    }
+
+    /**
+     * Refuses logins, stops the work in the background, and ends each connection once it is idle outside a transaction. The
+     * port stays open, so that clients can still cancel.
+     */
+    public void drain() {
+        stopping = true;
+        protocol.drain();
+        chores.close();
+    }
+
+    public int connections() {
+        return protocol.counts().connections();
+    }
+
+    /** Cancels what is still running, and rolls back what is not committed. */
+    @Override
+    public synchronized void close() {
+        stopping = true;
+        while (!closers.isEmpty()) {
+            closers.pop().run();
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.quern.server;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.quern.demo.Scale;
+import dev.quern.demo.SsbQuery;
+import dev.quern.demo.SsbSchema;
+import dev.quern.session.Connection;
+import dev.quern.session.Engine;
+import dev.quern.statement.LoadProgress;
+import dev.quern.table.TableName;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Has the JVM load and compile the parser, the planner and the operators before a client needs them. It queries a tiny
+ * star in a warehouse of its own, so nothing shows in the served one, or in its log.
+ */
+final class WarmUp {
+    private static final Scale SCALE = new Scale(0.001);
+    private static final int MOST_ROUNDS = 40;
+
+    /** No round begins after this. */
+    private static final Duration TIME = Duration.ofSeconds(1);
+
+    /** What the star's own queries lack, and dashboards have. */
+    private static final List<String> OTHER_FORMS = List.of(
+            "SELECT * FROM lineorder WHERE lo_shipmode LIKE 'A%' AND lo_tax IN (1, 2) ORDER BY lo_revenue DESC LIMIT 10",
+            """
+            WITH modes AS (
+                SELECT lo_shipmode, count(DISTINCT lo_custkey) AS buyers, avg(lo_revenue) AS mean
+                FROM lineorder LEFT JOIN part ON lo_partkey = p_partkey
+                WHERE lo_quantity > (SELECT min(lo_quantity) FROM lineorder) GROUP BY 1)
+            SELECT rank() OVER (ORDER BY buyers), CASE WHEN mean > 0 THEN round(mean, 2) END, date_trunc('month', now())
+            FROM modes""");
+
+    private WarmUp() {}
+
+    /** Returns the number of queries that it ran. */
+    static int run() throws IOException {
+        Path folder = Files.createTempDirectory("quern-warm-up");
+        try (Engine engine = Engine.open(folder.toString(), Map.of("query_log_size", "0", "runner", "local"));
+                Connection connection = engine.connect()) {
+            SsbSchema.prepare(engine.warehouse(), TableName.DEFAULT_SCHEMA, SCALE)
+                    .forEach(load -> connection.load(load, LoadProgress.NONE));
+            long start = System.nanoTime();
+            int rounds = 0;
+            do {
+                round(connection, rounds++);
+            } while (rounds < MOST_ROUNDS && System.nanoTime() - start < TIME.toNanos());
+            return rounds * (SsbQuery.values().length + OTHER_FORMS.size());
+        } finally {
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+
+    private static void round(Connection connection, int round) {
+        // Serial and parallel plans differ.
+        connection.execute("SET parallel_min_time_threshold = " + round % 2, Chores.DISCARD);
+        for (SsbQuery query : SsbQuery.values()) {
+            connection.execute(query.sql(TableName.DEFAULT_SCHEMA, round), Chores.DISCARD);
+        }
+        OTHER_FORMS.forEach(sql -> connection.execute(sql, Chores.DISCARD));
+    }
+}
