@@ -125,8 +125,11 @@ public final class ArrayReader {
         out.append(data, start, end - start);
     }
 
-    /** Orders the current elements of two arrays of one type. NULL equals NULL, and is the greatest. */
-    public int compareWith(ArrayReader other) {
+    /** Orders the current elements of two arrays of this type. NULL equals NULL, and is the greatest. */
+    public int compareWith(ArrayReader other, DataType type) {
+        if (type.hasIntervals() && !isNull() && !other.isNull()) {
+            return Long.compare(longValue(), other.longValue());
+        }
         return Arrays.compareUnsigned(data, start, end, other.data, other.start, other.end);
     }
 

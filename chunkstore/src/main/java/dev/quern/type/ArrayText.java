@@ -16,7 +16,7 @@ final class ArrayText {
 
     static void append(DataType type, ArrayReader array, TextFormatter elements, TextBuffer out) {
         boolean vector = type.isVector();
-        boolean booleans = type.elementType().kind() == DataType.Kind.BOOLEAN;
+
         long lowerBound = array.lowerBound();
         if (!vector && lowerBound != 1) {
             out.append("[" + lowerBound + ":" + (lowerBound + array.count() - 1) + "]=");
@@ -28,12 +28,11 @@ final class ArrayText {
             }
             if (array.isNull()) {
                 out.append("NULL");
-            } else if (booleans) {
-                out.appendByte(array.longValue() == 0 ? 'f' : 't');
+
             } else if (type.elementType().isInteger()) {
                 out.appendLong(array.longValue());
             } else {
-                out.append(quoted(elements.format(array.value())));
+                out.append(quoted(elements.formatElement(array.value())));
             }
         }
         out.append(vector ? "" : "}");

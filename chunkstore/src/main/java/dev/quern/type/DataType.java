@@ -122,6 +122,16 @@ public record DataType(
         return kind == Kind.ARRAY;
     }
 
+    /** Whether it is OID, or one of the types that show an oid as a name. */
+    public boolean isOid() {
+        return kind == Kind.BIGINT && alias != Alias.NONE;
+    }
+
+    /** Whether values compare by less than they hold: '1 month' equals '30 days'. */
+    public boolean hasIntervals() {
+        return elementType().kind == Kind.INTERVAL;
+    }
+
     public boolean isVector() {
         return alias == Alias.INT2VECTOR || alias == Alias.OIDVECTOR;
     }

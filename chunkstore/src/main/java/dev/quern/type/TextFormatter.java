@@ -44,6 +44,12 @@ public final class TextFormatter {
         return out.toString();
     }
 
+    /** The same for an element of an array, where a boolean is {@code t} or {@code f}. */
+    public String formatElement(Value value) {
+        String text = format(value);
+        return type.kind() == DataType.Kind.BOOLEAN ? text.substring(0, 1) : text;
+    }
+
     public void appendLong(long value, TextBuffer out) {
         switch (type.kind()) {
             case BOOLEAN -> out.append(value == 0 ? FALSE : TRUE, 0, value == 0 ? FALSE.length : TRUE.length);

@@ -198,7 +198,7 @@ public final class TextParser {
             case TIMESTAMP -> "2024-12-31 23:59:59";
             case TIMESTAMPTZ -> "2024-12-31 23:59:59+01";
             case INTERVAL -> "1 year 2 months 3 days 04:05:06";
-            case ARRAY -> "{1,2}, with double quotes around an element that holds punctuation";
+            case ARRAY -> "{1,2}: of one dimension, with double quotes around an element that holds punctuation";
             case BYTEA -> "\\x00ff";
             default -> type.isInteger() ? "-123" : "-123.45";
         };

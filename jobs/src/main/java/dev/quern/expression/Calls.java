@@ -15,9 +15,9 @@ import java.util.stream.IntStream;
 final class Calls {
     private Calls() {}
 
-    static Expr call(String name, List<Expr> arguments) {
-        if (arguments.size() == 1 && arguments.get(0).type().isNumeric()) {
-            Expr operand = arguments.get(0);
+    static Expr call(String name, List<Expr> written) {
+        if (written.size() == 1 && written.get(0).type().isNumeric()) {
+            Expr operand = written.get(0);
             if (name.equals("+")) {
                 return operand;
             } else if (name.equals("-")
@@ -28,7 +28,8 @@ final class Calls {
             }
         }
         ScalarFunction function =
-                Functions.resolve(name, arguments.stream().map(Expr::type).toList());
+                Functions.resolve(name, written.stream().map(Expr::type).toList());
+        List<Expr> arguments = ArrayExpressions.unify(function, written);
         if (!arguments.isEmpty() && function.parameter(0) == Parameter.ANY) {
             return function.call(Coercions.unify(arguments, name));
         }
@@ -58,14 +59,15 @@ final class Calls {
     static Expr internal(String name, List<Expr> arguments) {
         ScalarFunction function =
                 Functions.internal(name, arguments.stream().map(Expr::type).toList());
+        List<Expr> unified = ArrayExpressions.unify(function, arguments);
         return function.call(IntStream.range(0, arguments.size())
-                .mapToObj(i -> convert(arguments.get(i), function.parameter(i)))
+                .mapToObj(i -> convert(unified.get(i), function.parameter(i)))
                 .toList());
     }
 
     private static Expr convert(Expr argument, Parameter parameter) {
         DataType type = parameter.type();
-        if (parameter == Parameter.VALUE) {
+        if (parameter == Parameter.VALUE || parameter == Parameter.ARRAY || parameter == Parameter.ELEMENT) {
             return Expressions.typed(argument);
         } else if (parameter == Parameter.BIGINT && argument.type().isInteger()) {
             return argument;

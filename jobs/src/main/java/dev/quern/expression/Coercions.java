@@ -57,6 +57,8 @@ final class Coercions {
             return expr;
         } else if (other.kind() == Kind.DECIMAL && literal.value() instanceof Value.OfBytes text) {
             return decimal(text.value());
+        } else if (other.elementType().kind() == Kind.DECIMAL && literal.value() instanceof Value.OfBytes text) {
+            return convert(expr, ArrayExpressions.decimalType(text));
         }
         return convert(expr, other.kind() == Kind.UNKNOWN ? DataType.VARCHAR : other);
     }
@@ -82,16 +84,20 @@ final class Coercions {
                 parameter.convertedTo(type);
             }
             return new Expr.Literal(Value.NULL, type);
+        } else if (isUnknown(expr) && !type.isVector() && !type.plain().equals(type)) {
+            return convert(convert(expr, type.plain()), type);
         } else if (isUnknown(expr)) {
             Value value = TextParser.parse(((Value.OfBytes) literal.value()).text(), type, ZoneOffset.UTC);
-            return type.kind() == Kind.TIMESTAMPTZ
+            return isZoned(type)
                     ? new Expr.Cast(new Expr.Literal(literal.value(), DataType.VARCHAR), type)
                     : new Expr.Literal(value, type);
         }
         Expr cast = new Expr.Cast(expr, type);
-        return type.kind() == Kind.TIMESTAMPTZ || expr.type().kind() == Kind.TIMESTAMPTZ
-                ? cast
-                : Simplifier.fold(cast, NO_CONTEXT);
+        return isZoned(type) || isZoned(expr.type()) ? cast : Simplifier.fold(cast, NO_CONTEXT);
+    }
+
+    private static boolean isZoned(DataType type) {
+        return type.elementType().kind() == Kind.TIMESTAMPTZ;
     }
 
     static List<Expr> unify(List<Expr> exprs, String construct) {
@@ -99,7 +105,7 @@ final class Coercions {
         List<Expr> adapted = exprs.stream().map(expr -> adapt(expr, common)).toList();
         // Literals count by their digits, so that a 0 beside a decimal does not widen it, and '1.005' is not rounded.
         DataType type = common.kind() != Kind.DECIMAL
-                ? common
+                ? commonType(adapted.stream().map(Expr::type).toList(), construct)
                 : commonType(
                         exprs.stream()
                                 .filter(expr -> !expr.equals(Expressions.NULL))
@@ -132,6 +138,15 @@ final class Coercions {
             return left;
         } else if (left.kind() == Kind.UNKNOWN) {
             return right;
+        } else if (left.isArray() && right.isArray()) {
+            DataType element = commonType(left.elementType(), right.elementType());
+            return element == null ? null : DataType.arrayOf(element);
+        } else if (left.isOid() && right.isOid()) {
+            return DataType.OID;
+        } else if (left.isOid() ? right.kind() == Kind.INTEGER : right.isOid() && left.kind() == Kind.INTEGER) {
+            return left.isOid() ? left : right;
+        } else if (left.alias() != DataType.Alias.NONE || right.alias() != DataType.Alias.NONE) {
+            return commonType(left.plain(), right.plain());
         }
         for (List<Kind> family : FAMILIES) {
             if (family.contains(left.kind()) && family.contains(right.kind())) {

@@ -33,8 +33,10 @@ final class Comparisons {
             throw new QuernException(
                     ErrorCode.TYPE_MISMATCH,
                     left.type() + " and " + right.type() + " cannot be compared; cast one of them");
-        } else if (common.kind() == Kind.INTERVAL) {
+        } else if (common.hasIntervals()) {
             return new Expr.Compare(operator, span(left), span(right));
+        } else if (left.type().plain().equals(right.type().plain())) {
+            return new Expr.Compare(operator, left, right);
         } else if (common.physical() == PhysicalType.DOUBLE) {
             return new Expr.Compare(operator, floating(left), floating(right));
         } else if (right instanceof Expr.Literal literal && givesWay(literal, left.type())) {
@@ -83,7 +85,7 @@ final class Comparisons {
     }
 
     static Expr span(Expr interval) {
-        return Calls.internal("interval_span", List.of(interval));
+        return Calls.internal(interval.type().isArray() ? "interval_spans" : "interval_span", List.of(interval));
     }
 
     private static Expr floating(Expr side) {

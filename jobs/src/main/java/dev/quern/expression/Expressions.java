@@ -215,6 +215,6 @@ public final class Expressions {
 
     /** What a value is grouped and sorted by: itself or, for an interval, its span. */
     public static Expr comparedForm(Expr value) {
-        return value.type().kind() == DataType.Kind.INTERVAL ? Comparisons.span(value) : value;
+        return value.type().hasIntervals() ? Comparisons.span(value) : value;
     }
 }

@@ -3,7 +3,6 @@ package dev.quern.expression;
 import dev.quern.plan.Expr;
 import dev.quern.plan.QueryContext;
 import dev.quern.type.ColumnBounds;
-import dev.quern.type.DataType;
 import dev.quern.type.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,7 @@ interface Monotony {
         String name = call instanceof Expr.Call named ? named.function() : "cast";
         List<Expr> arguments = call.children();
         if (name.equals("greatest") || name.equals("least")) {
-            return call.type().equals(DataType.INTERVAL) ? NONE : bounds -> areKnown(bounds) ? bounds : null;
+            return call.type().hasIntervals() ? NONE : bounds -> areKnown(bounds) ? bounds : null;
         } else if (arguments.stream().allMatch(argument -> argument.type().isNumeric())) {
             return NumberMonotony.of(name, call);
         } else if (takesPrefix(name, arguments)) {

@@ -17,6 +17,9 @@ public final class Casts {
 
     /** Whether CAST converts between the types. */
     public static boolean isExplicit(DataType from, DataType to) {
+        if (convertsElements(from, to)) {
+            return isExplicit(from.elementType(), to.elementType());
+        }
         return isAssignable(from, to)
                 || from.kind() == Kind.VARCHAR
                 || (from.kind() == Kind.BOOLEAN && to.isInteger())
@@ -25,6 +28,9 @@ public final class Casts {
 
     /** Whether INSERT converts between the types without being asked. */
     public static boolean isAssignable(DataType from, DataType to) {
+        if (convertsElements(from, to)) {
+            return isAssignable(from.elementType(), to.elementType());
+        }
         return from.equals(to)
                 || from.kind() == Kind.UNKNOWN
                 || to.kind() == Kind.VARCHAR
@@ -34,9 +40,17 @@ public final class Casts {
                 || (from.kind() == Kind.TIME && to.kind() == Kind.INTERVAL);
     }
 
+    private static boolean convertsElements(DataType from, DataType to) {
+        return from.isArray() && to.isArray() && !to.isVector();
+    }
+
     public static boolean canFail(DataType from, DataType to) {
         if (from.equals(to) || to.kind() == Kind.VARCHAR) {
             return false;
+        } else if (convertsElements(from, to)) {
+            return canFail(from.elementType(), to.elementType());
+        } else if (to.isOid()) {
+            return !from.isOid();
         } else if (Decimals.isExact(from) && Decimals.isExact(to)) {
             return !NumberCasts.alwaysFits(from, to);
         }
@@ -62,8 +76,14 @@ public final class Casts {
     static Kernel kernel(Invocation call) {
         DataType from = call.type(0);
         DataType to = call.type();
-        if (from.equals(to) || (from.kind() == Kind.BOOLEAN && to.isInteger())) {
+        if (convertsElements(from, to)) {
+            return keepsItsForm(from.elementType(), to.elementType())
+                    ? in -> in.argument(0)
+                    : LayeredCasts.elements(call);
+        } else if (keepsItsForm(from, to)) {
             return in -> in.argument(0);
+        } else if (LayeredCasts.isNarrowed(to)) {
+            return LayeredCasts.narrowing(call);
         } else if (to.kind() == Kind.VARCHAR) {
             return toText(new TextFormatter(from, call.clock()), from.physical());
         } else if (from.kind() == Kind.VARCHAR) {
@@ -77,6 +97,14 @@ public final class Casts {
         }
         Kernel.ToLong convert = (in, row) -> fromLocal(in.clock(), to, local(in, from, row));
         return in -> in.eachRow().longs(convert);
+    }
+
+    private static boolean keepsItsForm(DataType from, DataType to) {
+        return from.equals(to)
+                || (!LayeredCasts.isNarrowed(to)
+                        && (from.plain().equals(to.plain())
+                                || (from.kind() == Kind.INTEGER && to.kind() == Kind.BIGINT)
+                                || (from.kind() == Kind.BOOLEAN && to.isInteger())));
     }
 
     private static long local(Invocation in, DataType from, int row) {

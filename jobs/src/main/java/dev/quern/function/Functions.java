@@ -33,6 +33,9 @@ public final class Functions {
         INTEGERS("&|#<>~"),
         ENCODING(""),
         SESSION(""),
+        ARRAYS("|@<&"),
+        ARRAY_TEXT(""),
+        ARRAY_SYNTAX(""),
         SAMPLING("");
 
         /** The first characters of its operators. */
@@ -43,7 +46,7 @@ public final class Functions {
         }
 
         boolean isInternal() {
-            return this == INTERNAL || this == SAMPLING;
+            return this == INTERNAL || this == SAMPLING || this == ARRAY_SYNTAX;
         }
 
         List<ScalarFunction> members() {
@@ -63,6 +66,9 @@ public final class Functions {
                 case TRIGONOMETRY -> Trigonometry.FUNCTIONS;
                 case INTEGERS -> IntegerFunctions.FUNCTIONS;
                 case ENCODING -> EncodingFunctions.FUNCTIONS;
+                case ARRAYS -> ArrayFunctions.FUNCTIONS;
+                case ARRAY_TEXT -> ArrayTextFunctions.FUNCTIONS;
+                case ARRAY_SYNTAX -> ArraySyntaxFunctions.FUNCTIONS;
                 case SESSION -> SessionFunctions.FUNCTIONS;
             };
         }

@@ -2,6 +2,8 @@ package dev.quern.function;
 
 import dev.quern.plan.Expr;
 import dev.quern.plan.QueryContext;
+import dev.quern.type.ArrayReader;
+import dev.quern.type.ArrayWriter;
 import dev.quern.type.DataType;
 import dev.quern.type.Decimals;
 import dev.quern.type.ErrorCode;
@@ -34,6 +36,7 @@ public final class Invocation {
     private final boolean strict;
     private final VectorScratch scratch = new VectorScratch();
     private final RowLoops loops = new RowLoops(this);
+    private final TextBuffer element = new TextBuffer();
     private final Kernel kernel;
 
     private FlatVector[] arguments = {};
@@ -188,6 +191,20 @@ public final class Invocation {
     String textAt(int argument, int row) {
         BytesVector text = bytes(argument);
         return new String(text.data(), text.starts()[row], text.lengths()[row], StandardCharsets.UTF_8);
+    }
+
+    ArrayReader arrayAt(int argument, int row) {
+        BytesVector array = bytes(argument);
+        return new ArrayReader().open(array.data(), array.starts()[row], array.lengths()[row]);
+    }
+
+    /** A value, which may be NULL, in the form in which an array's elements compare with it. Valid until the next call. */
+    ArrayReader elementAt(int argument, int row) {
+        element.clear();
+        ArrayWriter.append(arguments[argument].value(row), element);
+        ArrayReader reader = new ArrayReader().open(element.bytes(), 0, element.length());
+        reader.next();
+        return reader;
     }
 
     byte[] copyAt(int argument, int row) {

@@ -26,14 +26,17 @@ public enum Parameter {
     /** Any type, as it is. */
     VALUE,
     /** Any type: all the arguments are cast to the one that they have in common. */
-    ANY;
+    ANY,
+    /** An array. The arrays and elements of a call are cast to have one type of element. */
+    ARRAY,
+    ELEMENT;
 
     static final int NO_MATCH = 1000;
 
     /** The type that arguments are cast to, or null if it depends on them. */
     public @Nullable DataType type() {
         return switch (this) {
-            case DECIMAL, VALUE, ANY -> null;
+            case DECIMAL, VALUE, ANY, ARRAY, ELEMENT -> null;
             case PRINTABLE -> DataType.VARCHAR;
             default -> new DataType(Kind.valueOf(name()), 0, 0);
         };
@@ -43,6 +46,11 @@ public enum Parameter {
     int distanceFrom(Kind kind) {
         if (this == ANY || this == VALUE || name().equals(kind.name())) {
             return 0;
+        } else if (this == ELEMENT) {
+            return kind == Kind.ARRAY ? NO_MATCH : 0;
+        } else if (this == ARRAY) {
+            // Farther than text, so that 'a' || 1 stays text.
+            return kind == Kind.UNKNOWN ? 8 : NO_MATCH;
         } else if (this == PRINTABLE) {
             return 4;
         }

@@ -7,6 +7,8 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.TextBuffer;
 import dev.quern.vector.BytesVector;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,6 +99,20 @@ final class Regex {
             from = from == text.length() ? from + 1 : text.offsetByCodePoints(from, 1);
         }
         return true;
+    }
+
+    /** The parts between matches. An empty match at either end, or right after another match, splits nothing. */
+    List<String> split() {
+        List<String> parts = new ArrayList<>();
+        int start = 0;
+        while (next()) {
+            if (matchStart < text.length() && matchEnd > start) {
+                parts.add(text.substring(start, matchStart));
+                start = matchEnd;
+            }
+        }
+        parts.add(text.substring(start));
+        return parts;
     }
 
     private boolean search() {

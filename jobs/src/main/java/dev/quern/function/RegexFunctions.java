@@ -123,7 +123,7 @@ final class RegexFunctions {
         }
     }
 
-    private static Compiled<Regex> patterns(Invocation call, int flags) {
+    static Compiled<Regex> patterns(Invocation call, int flags) {
         return new Compiled<>(call, texts -> single(texts.get(0), texts.get(1)), 1, flags);
     }
 

@@ -116,6 +116,6 @@ public final class ScalarFunction {
     }
 
     public static boolean isOperator(String name) {
-        return !name.isEmpty() && "+-*/%|&#<>~".indexOf(name.charAt(0)) >= 0;
+        return !name.isEmpty() && "+-*/%|&#<>~@".indexOf(name.charAt(0)) >= 0;
     }
 }

@@ -41,7 +41,11 @@ final class SessionFunctions {
     }
 
     private static String typeName(DataType type) {
+        if (type.alias() != DataType.Alias.NONE) {
+            return Names.fold(type.toString());
+        }
         return switch (type.kind()) {
+            case ARRAY -> typeName(type.elementType()) + "[]";
             case DOUBLE -> "double precision";
             case DECIMAL -> "numeric";
             case VARCHAR -> "text";

@@ -2,6 +2,7 @@ package dev.quern.operator;
 
 import dev.quern.expression.Evaluator;
 import dev.quern.expression.Expressions;
+import dev.quern.function.Strides;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Step;
 import dev.quern.type.DataType;
@@ -65,11 +66,6 @@ public final class SeriesOperator extends StreamingOperator {
         ordinals = new long[rows.length];
     }
 
-    /** How many values follow the first, which is unsigned, as a series may span all longs. It must not be empty. */
-    public static long laterValues(long start, long stop, long stride) {
-        return stride > 0 ? Long.divideUnsigned(stop - start, stride) : Long.divideUnsigned(start - stop, -stride);
-    }
-
     @Override
     public boolean push(Batch batch) {
         input = batch;
@@ -98,11 +94,11 @@ public final class SeriesOperator extends StreamingOperator {
     }
 
     private void evenly(int row, long start, long stop, long stride) {
-        checkStride(stride);
-        if (stride > 0 ? start > stop : start < stop) {
+        Strides.check(stride);
+        if (Strides.isEmpty(start, stop, stride)) {
             return;
         }
-        long last = laterValues(start, stop, stride);
+        long last = Strides.laterValues(start, stop, stride);
         boolean ends = false;
         for (long done = 0; wanted && !ends; ) {
             int room = rows.length - count;
@@ -127,7 +123,7 @@ public final class SeriesOperator extends StreamingOperator {
     private void decimals(int row, Int128Vector starts, Int128Vector stops, Int128Vector strides) {
         long strideHigh = strides.highAt(row);
         long strideLow = strides.low()[row];
-        checkStride(strideHigh | strideLow);
+        Strides.check(strideHigh | strideLow);
         int direction = strideHigh < 0 ? -1 : 1;
         wide.set(starts.highAt(row), starts.low()[row]);
         for (long ordinal = 1; wanted && wide.fits(type); ordinal++) {
@@ -147,7 +143,7 @@ public final class SeriesOperator extends StreamingOperator {
             evenly(row, start, stop, span);
             return;
         }
-        checkStride(span);
+        Strides.check(span);
         if (calendar == null) {
             Expr sum = Expressions.call("+", new Expr.Column(0, type), new Expr.Column(1, strideType));
             calendar = Evaluator.of(sum, context.query());
@@ -166,12 +162,6 @@ public final class SeriesOperator extends StreamingOperator {
                 // What is past the last timestamp is past the stop too.
                 return;
             }
-        }
-    }
-
-    private static void checkStride(long stride) {
-        if (stride == 0) {
-            throw new QuernException(ErrorCode.INVALID_PARAMETER, "the step of generate_series cannot be zero");
         }
     }
 

@@ -163,14 +163,16 @@ public sealed interface Step {
         }
     }
 
-    /** Adds a column, last, that is no function of the others. The arguments are columns of the input. */
+    /** Adds columns, last, that are no function of the others. The arguments are columns of the input. */
     record Generate(Generator kind, List<Integer> arguments, List<DataType> types) implements Step {}
 
     enum Generator {
         /** A DOUBLE from 0 up to 1. */
         RANDOM,
         /** Repeats each row for each value from a start to a stop, by a step. A second new column numbers them. */
-        SERIES
+        SERIES,
+        /** Repeats each row for each element of its arrays, side by side. A further new column numbers them. */
+        UNNEST
     }
 
     /** Adds a column for each call, and keeps the order. The rows of a partition arrive together, sorted by {@code order}. */

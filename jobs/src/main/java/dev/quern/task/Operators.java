@@ -12,6 +12,7 @@ import dev.quern.operator.ProjectOperator;
 import dev.quern.operator.RandomOperator;
 import dev.quern.operator.SeriesOperator;
 import dev.quern.operator.StageMetrics;
+import dev.quern.operator.UnnestOperator;
 import dev.quern.operator.WidthLimiter;
 import dev.quern.plan.Stage;
 import dev.quern.plan.Step;
@@ -77,9 +78,11 @@ final class Operators {
         } else if (step instanceof Step.Join) {
             return (partition == null ? lookups.build(index) : partition).probe(inputTypes(index), context, next);
         } else if (step instanceof Step.Generate generate) {
-            return generate.kind() == Step.Generator.RANDOM
-                    ? new RandomOperator(next)
-                    : new SeriesOperator(generate, inputTypes(index).size(), context, next);
+            return switch (generate.kind()) {
+                case RANDOM -> new RandomOperator(next);
+                case SERIES -> new SeriesOperator(generate, inputTypes(index).size(), context, next);
+                case UNNEST -> new UnnestOperator(generate, inputTypes(index).size(), context, next);
+            };
         } else if (step instanceof Step.Window window) {
             return new WindowOperator(window, context, next);
         } else if (step instanceof Step.Aggregate aggregate) {

@@ -52,7 +52,8 @@ class FunctionsTest {
             List<Expr> arguments = new ArrayList<>();
             List<Vector> columns = new ArrayList<>();
             for (Parameter parameter : function.parameters()) {
-                DataType type = parameter.type() != null ? parameter.type() : DataType.decimal(20, 2);
+                DataType single = parameter.type() != null ? parameter.type() : DataType.decimal(20, 2);
+                DataType type = parameter == Parameter.ARRAY ? DataType.arrayOf(single) : single;
                 arguments.add(constantOr(function, new Expr.Column(columns.size(), type)));
                 columns.add(leftovers(type.physical()));
             }
@@ -66,8 +67,13 @@ class FunctionsTest {
                     .isEqualTo(call.type().physical());
             assertThat(result.isNull(0))
                     .as(function.signature())
-                    .isEqualTo(!arguments.isEmpty() && !NEVER_NULL.contains(call.function()));
+                    .isEqualTo(
+                            !arguments.isEmpty() && !NEVER_NULL.contains(call.function()) && !addsAnElement(function));
         }
+    }
+
+    private static boolean addsAnElement(ScalarFunction function) {
+        return function.names().contains("array_append") || function.names().contains("array_prepend");
     }
 
     private static Expr constantOr(ScalarFunction function, Expr.Column column) {

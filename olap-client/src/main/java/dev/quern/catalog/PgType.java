@@ -18,13 +18,13 @@ public enum PgType {
     NAME(19, 1003, 64, 'S', "name", DataType.VARCHAR),
     INT8(20, 1016, 8, 'N', "bigint", DataType.BIGINT),
     INT2(21, 1005, 2, 'N', "smallint", DataType.INTEGER),
-    INT2VECTOR(22, 1006, -1, 'A', "int2vector", null),
+    INT2VECTOR(22, 1006, -1, 'A', "int2vector", DataType.INT2VECTOR),
     INT4(23, 1007, 4, 'N', "integer", DataType.INTEGER),
     REGPROC(24, 1008, 4, 'N', "regproc", null),
     TEXT(25, 1009, -1, 'S', "text", DataType.VARCHAR),
-    OID(26, 1028, 4, 'N', "oid", DataType.BIGINT),
+    OID(26, 1028, 4, 'N', "oid", DataType.OID),
     XID(28, 1011, 4, 'U', "xid", null),
-    OIDVECTOR(30, 1013, -1, 'A', "oidvector", null),
+    OIDVECTOR(30, 1013, -1, 'A', "oidvector", DataType.OIDVECTOR),
     JSON(114, 199, -1, 'U', "json", null),
     FLOAT4(700, 1021, 4, 'N', "real", DataType.REAL),
     FLOAT8(701, 1022, 8, 'N', "double precision", DataType.DOUBLE),
@@ -84,9 +84,17 @@ public enum PgType {
         this.dataType = dataType;
     }
 
-    /** What values of a type travel as. For an array, it is the type of the elements. */
+    /** What values of a type travel as. For an array other than a vector, it is the type of the elements. */
     public static PgType of(DataType type) {
+        if (type.alias() != DataType.Alias.NONE) {
+            return switch (type.alias()) {
+                case SMALLINT -> INT2;
+                case NUMBERED_ELEMENT -> TEXT;
+                default -> valueOf(type.alias().name());
+            };
+        }
         return switch (type.kind()) {
+            case ARRAY -> of(type.elementType());
             case BOOLEAN -> BOOL;
             case INTEGER -> INT4;
             case BIGINT -> INT8;
@@ -100,12 +108,12 @@ public enum PgType {
 
     /** The oid that describes a column of the type. */
     public static int oidOf(DataType type) {
-        return of(type).oid;
+        return type.isArray() && !type.isVector() ? of(type).arrayOid : of(type).oid;
     }
 
     /** The bytes of each value, or -1 if that varies. */
     public static int lengthOf(DataType type) {
-        return of(type).length;
+        return type.isArray() ? -1 : of(type).length;
     }
 
     /** PostgreSQL's typmod: a decimal's precision and scale, and otherwise -1. */

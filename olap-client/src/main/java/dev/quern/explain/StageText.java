@@ -149,7 +149,12 @@ final class StageText {
             String call = Names.fold(generate.kind().name()) + "("
                     + String.join(", ", pick(names, generate.arguments())) + ")";
             add("Generate: " + call);
-            names = concat(names, List.of(call, "ordinality"))
+            List<String> added = generate.kind() == Step.Generator.UNNEST
+                    ? pick(names, generate.arguments()).stream()
+                            .map(array -> "unnest(" + array + ")")
+                            .toList()
+                    : List.of(call);
+            names = concat(concat(names, added), List.of("ordinality"))
                     .subList(0, generate.types().size());
         } else if (step instanceof Step.Window window) {
             List<String> calls = window.calls().stream()

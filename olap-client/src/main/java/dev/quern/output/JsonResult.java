@@ -4,7 +4,10 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import dev.quern.type.ArrayReader;
 import dev.quern.type.DataType;
+import dev.quern.type.TextFormatter;
+import dev.quern.type.Value;
 import dev.quern.vector.Batch;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -51,7 +54,13 @@ final class JsonResult implements ResultWriter {
             json.writeStartObject();
             for (int column = 0; column < keys.size(); column++) {
                 json.writeFieldName(keys.get(column));
-                writeValue(cells.type(column), cells.text(column, row));
+                if (cells.type(column).isArray() && !cells.vector(column).isNull(row)) {
+                    writeArray(
+                            cells.type(column).elementType(),
+                            cells.vector(column).value(row));
+                } else {
+                    writeValue(cells.type(column), cells.text(column, row));
+                }
             }
             json.writeEndObject();
             if (layout == Layout.LINES) {
@@ -59,6 +68,15 @@ final class JsonResult implements ResultWriter {
             }
         }
         json.flush();
+    }
+
+    private void writeArray(DataType type, Value array) throws IOException {
+        TextFormatter formatter = new TextFormatter(type, cells.timeZone());
+        json.writeStartArray();
+        for (Value element : ArrayReader.elements(array)) {
+            writeValue(type, element.isNull() ? null : formatter.format(element));
+        }
+        json.writeEndArray();
     }
 
     private void writeValue(DataType type, @Nullable String text) throws IOException {

@@ -7,6 +7,7 @@ import dev.quern.plan.Step;
 import dev.quern.sql.Relation;
 import dev.quern.table.TableSnapshot;
 import dev.quern.table.TableSource;
+import dev.quern.type.ArrayReader;
 import dev.quern.type.Field;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ final class Estimator {
     private static final double NULL_SHARE = 0.05;
     private static final double PATTERN_SHARE = 0.1;
     private static final double USUAL_SERIES_LENGTH = 1000;
+    private static final double USUAL_ARRAY_LENGTH = 10;
     private static final double USUAL_ROUNDS = 10;
 
     /** Asked only for the few columns that are filtered, joined or grouped. */
@@ -106,8 +108,11 @@ final class Estimator {
             return new Estimate(
                     inputs.stream().mapToDouble(Estimate::rows).sum(),
                     inputs.stream().mapToDouble(Estimate::unfilteredRows).sum());
-        } else if (node instanceof Node.Generate generate && generate.kind() == Step.Generator.SERIES) {
-            double rows = estimate(generate.input()).rows() * seriesLength(generate.arguments());
+        } else if (node instanceof Node.Generate generate && generate.kind() != Step.Generator.RANDOM) {
+            double rows = estimate(generate.input()).rows()
+                    * (generate.kind() == Step.Generator.SERIES
+                            ? seriesLength(generate.arguments())
+                            : arrayLength(generate.arguments().get(0)));
             return new Estimate(rows, rows);
         } else if (node instanceof Node.Join join) {
             return join(join);
@@ -120,6 +125,12 @@ final class Estimator {
             return new Estimate(rows, rows);
         }
         return estimate(((Node.Passing) node).input());
+    }
+
+    private static double arrayLength(Expr array) {
+        return array instanceof Expr.Literal literal && !literal.value().isNull()
+                ? new ArrayReader().open(literal.value()).count()
+                : USUAL_ARRAY_LENGTH;
     }
 
     private static double seriesLength(List<Expr> arguments) {

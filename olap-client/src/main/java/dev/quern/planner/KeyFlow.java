@@ -47,7 +47,7 @@ final class KeyFlow {
         }
         // A target's value only equals the column, and a function can tell some equal values apart.
         DataType type = read.get(0).type();
-        if (type.physical() == PhysicalType.DOUBLE || type.equals(DataType.INTERVAL) || Fallibility.canFail(key)) {
+        if (type.physical() == PhysicalType.DOUBLE || type.hasIntervals() || Fallibility.canFail(key)) {
             return List.of();
         }
         return targets(read.get(0)).stream()

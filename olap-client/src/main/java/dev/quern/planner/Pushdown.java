@@ -3,7 +3,6 @@ package dev.quern.planner;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Expr.Column;
 import dev.quern.planner.Conditions.Division;
-import dev.quern.type.DataType;
 import dev.quern.type.PhysicalType;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -127,7 +126,7 @@ final class Pushdown {
         return Columns.of(keys.stream()
                 .filter(key -> key instanceof Column
                         && key.type().physical() != PhysicalType.DOUBLE
-                        && key.type().kind() != DataType.Kind.INTERVAL)
+                        && !key.type().hasIntervals())
                 .toList());
     }
 

@@ -65,7 +65,7 @@ final class SortedPercentiles {
         return !measure.distinct()
                 && (measure.function() == AggregateFunction.PERCENTILE_CONT
                         || measure.function() == AggregateFunction.PERCENTILE_DISC)
-                && !measure.type().equals(DataType.INTERVAL);
+                && !measure.type().hasIntervals();
     }
 
     /** The rank and the interpolation are those of the accumulator for percentiles, written as expressions. */

@@ -24,8 +24,7 @@ public final class AggregateBinder {
     private static final Map<String, List<AggregateDefinition>> DEFINITIONS = byName();
 
     /** Known to PostgreSQL, but their results have types that Quern lacks. */
-    private static final Set<String> MISSING =
-            Set.of("array_agg", "json_agg", "json_object_agg", "jsonb_agg", "jsonb_object_agg");
+    private static final Set<String> MISSING = Set.of("json_agg", "json_object_agg", "jsonb_agg", "jsonb_object_agg");
 
     private AggregateBinder() {}
 
@@ -120,7 +119,7 @@ public final class AggregateBinder {
         List<Expr> parts = new ArrayList<>();
         for (Expr written : row) {
             Expr value = Expressions.comparedForm(Expressions.typed(written));
-            if (value.type().equals(DataType.VARCHAR)) {
+            if (value.type().kind() == DataType.Kind.VARCHAR) {
                 parts.add(Expressions.call("octet_length", value));
                 parts.add(Expressions.quoted(":"));
             }
@@ -158,7 +157,7 @@ public final class AggregateBinder {
             case NUMBER_OR_INTERVAL, DOUBLE_OR_INTERVAL -> type.isNumeric() || type.equals(DataType.INTERVAL);
             case INTEGER -> type.isInteger();
             case BOOLEAN -> type.equals(DataType.BOOLEAN);
-            case TEXT_OR_BYTEA -> type.physical() == PhysicalType.BYTES;
+            case TEXT_OR_BYTEA -> type.physical() == PhysicalType.BYTES && !type.isArray();
         };
         if (!fits) {
             throw Errors.at(

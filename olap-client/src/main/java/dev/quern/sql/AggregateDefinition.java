@@ -62,6 +62,8 @@ record AggregateDefinition(
         REVERSED,
         /** ORDER BY among the arguments matters. */
         ORDERED,
+        /** Each value becomes an array of one element, and those are joined. */
+        ARRAY,
         /** The value in the row with the least or greatest key. */
         BY_KEY,
         /** The value is that of WITHIN GROUP, after a fraction if there is one. */
@@ -135,6 +137,7 @@ record AggregateDefinition(
                     Form.ORDERED,
                     STRING_AGG,
                     "The values joined, each but the first after its row's separator."),
+            of("array_agg ANY", Form.ARRAY, STRING_AGG, "The array of the values, NULLs included."),
             plain(
                     "approx_count_distinct ANY",
                     APPROX_COUNT_DISTINCT,

@@ -99,7 +99,7 @@ final class AlterParser {
         } else if (!cursor.accept("type") && !cursor.accept("set", "data", "type")) {
             throw new Cursor.Mismatch("TYPE, SET NOT NULL or DROP NOT NULL");
         }
-        DataType type = new TypeParser(cursor).type().type();
+        DataType type = new TypeParser(cursor).columnType();
         cursor.refuse("using", "ALTER COLUMN ... USING");
         return table -> table.retype(column, type);
     }

@@ -5,7 +5,6 @@ import dev.quern.plan.Expr.Column;
 import dev.quern.plan.Step;
 import dev.quern.type.DataType;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +12,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlNode;
 
 /**
@@ -26,7 +26,7 @@ final class Attachments {
     private final Map<List<Object>, Bound> subqueries = new HashMap<>();
     private final BitSet placed = new BitSet();
     private final BitSet windowIds = new BitSet();
-    private final BitSet seriesIds = new BitSet();
+    private final RowCalls rowCalls = new RowCalls();
     private final BitSet randomIds = new BitSet();
     private final Map<Expr, Column> computed = new HashMap<>();
 
@@ -80,21 +80,20 @@ final class Attachments {
         });
     }
 
-    Column generate(Step.Generator kind, List<Expr> arguments, DataType type) {
-        Column column = binder.newColumn(type);
-        if (kind == Step.Generator.SERIES) {
-            if (!seriesIds.isEmpty()) {
-                throw Errors.unsupported("a second generate_series among the outputs");
-            }
-            seriesIds.set(column.index());
-        } else {
-            randomIds.set(column.index());
-        }
+    Column random() {
+        List<Column> column = List.of(binder.newColumn(DataType.DOUBLE));
+        randomIds.set(column.get(0).index());
         add(
-                arguments,
-                List.of(column),
-                (input, mapping) -> new Relation.Generate(
-                        input, kind, arguments.stream().map(mapping).toList(), List.of(column)));
+                List.of(),
+                column,
+                (input, mapping) -> new Relation.Generate(input, Step.Generator.RANDOM, List.of(), column));
+        return column.get(0);
+    }
+
+    /** A call that repeats each row. */
+    Column rows(Step.Generator kind, List<Expr> arguments) {
+        Column column = rowCalls.add(kind, arguments, binder);
+        add(arguments, List.of(column), (input, mapping) -> rowCalls.over(input, List.of(column.index()), mapping));
         return column;
     }
 
@@ -156,12 +155,24 @@ final class Attachments {
         }
         BitSet wanted = new BitSet();
         readers.forEach(reader -> wanted.or(reader.columns()));
+        wanted.andNot(placed);
+        rowCalls.addArguments(wanted, mapping);
+        // A call that multiplies the rows comes after what counts them, and before what is drawn for each.
+        Relation result =
+                attach(input, wanted.stream().filter(id -> !randomIds.get(id) && !rowCalls.contains(id)), mapping);
+        for (List<Integer> group : rowCalls.groups(wanted)) {
+            group.removeIf(placed::get);
+            if (!group.isEmpty()) {
+                group.forEach(placed::set);
+                result = rowCalls.over(over(result, rowCalls.arguments(group, mapping), mapping), group, mapping);
+            }
+        }
+        return attach(result, wanted.stream().filter(randomIds::get), mapping);
+    }
+
+    private Relation attach(Relation input, IntStream ids, UnaryOperator<Expr> mapping) {
         Relation result = input;
-        // A series multiplies the rows, so it comes after what counts them, and before what is drawn for each.
-        for (int id : wanted.stream()
-                .boxed()
-                .sorted(Comparator.comparingInt(id -> randomIds.get(id) ? 2 : seriesIds.get(id) ? 1 : 0))
-                .toList()) {
+        for (int id : ids.toArray()) {
             Attachment attachment = byColumn.get(id);
             if (attachment != null && !placed.get(id)) {
                 attachment.columns().forEach(column -> placed.set(column.index()));

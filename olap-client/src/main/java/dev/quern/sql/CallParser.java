@@ -38,14 +38,17 @@ final class CallParser {
     }
 
     boolean seesKeywordCall() {
-        return KEYWORD_CALLS.contains(cursor.peek(1).keyword)
-                && cursor.peek(2).keyword.equals("(");
+        return cursor.sees("array")
+                || (KEYWORD_CALLS.contains(cursor.peek(1).keyword)
+                        && cursor.peek(2).keyword.equals("("));
     }
 
     /** The call whose name has just been taken. */
     SqlNode keywordCall() throws ParseException {
         Lexeme name = cursor.peek(0);
-        if (name.keyword.equals("exists")) {
+        if (name.keyword.equals("array")) {
+            return new ArrayParser(parser).constructor();
+        } else if (name.keyword.equals("exists")) {
             return Calls.of(SqlKind.EXISTS, name.place(), parser.Parenthesized());
         } else if (name.keyword.equals("row")) {
             return parser.Parenthesized();

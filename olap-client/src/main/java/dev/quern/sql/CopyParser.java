@@ -1,6 +1,7 @@
 package dev.quern.sql;
 
 import dev.quern.expression.Expressions;
+import dev.quern.output.ResultFile;
 import dev.quern.plan.Expr;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
@@ -38,9 +39,9 @@ final class CopyParser {
         }
         return binder -> {
             NamedRelation result = rows.apply(binder);
+            ResultFile file = new CopyOptions(path, options).file(result.names());
             return new Statement.Copy(
-                    new Statement.Query(withoutIntervals(result.relation(), binder), result.names()),
-                    new CopyOptions(path, options).file(result.names()));
+                    new Statement.Query(writable(result.relation(), file, binder), result.names()), file);
         };
     }
 
@@ -75,11 +76,13 @@ final class CopyParser {
         };
     }
 
-    /** No format has a type that holds every interval, so they are written as text. */
-    private static Relation withoutIntervals(Relation rows, Binder binder) {
+    /** No format has a type that holds every interval, so they are written as text. So are arrays, except in JSON. */
+    private static Relation writable(Relation rows, ResultFile file, Binder binder) {
         List<Expr> values = rows.columns().stream()
-                .map(column ->
-                        column.type().equals(DataType.INTERVAL) ? Expressions.cast(column, DataType.VARCHAR) : column)
+                .map(column -> column.type().equals(DataType.INTERVAL)
+                                || (column.type().isArray() && !file.format().isText())
+                        ? Expressions.cast(column, DataType.VARCHAR)
+                        : column)
                 .toList();
         return values.equals(rows.columns()) ? rows : binder.project(rows, values);
     }

@@ -183,7 +183,7 @@ final class DefinitionParser {
             refuseConstraint();
         }
         SqlIdentifier name = parser.SimpleIdentifier();
-        DataType type = new TypeParser(cursor).type().type();
+        DataType type = new TypeParser(cursor).columnType();
         KeyParser keyParser = new KeyParser(parser);
         List<KeyParser.Written> keys = new ArrayList<>();
         if (keyParser.seesKey()) {

@@ -221,9 +221,16 @@ final class ExpressionBinder {
                 Expressions.between(repeated(operands.get(0), 2), bind(operands.get(1)), bind(operands.get(2)));
             case SOME ->
                 comparisons().any(call.getOperator().getName(), operands.get(0), (SqlNodeList) operands.get(1));
+            case ARRAY_CONTAINS ->
+                new ArrayBinder(this).any(call.getOperator().getName(), operands.get(0), operands.get(1));
+            case ARRAY_VALUE_CONSTRUCTOR, ARRAY_QUERY_CONSTRUCTOR, ITEM, FIELD_ACCESS ->
+                new ArrayBinder(this).bind(call);
             case CASE -> choice((SqlCase) call);
             case CAST -> {
                 TypeName target = ((Calls.Cast) call.getOperator()).target;
+                if (target.type().isArray()) {
+                    yield new ArrayBinder(this).cast(operands.get(0), target);
+                }
                 yield ScalarCalls.cast(binder.quotients.before(bind(operands.get(0)), target.type()), target);
             }
             case EQUALS -> comparisons().compare(call.getOperator().getName(), operands.get(0), operands.get(1));

@@ -65,7 +65,7 @@ final class FromBinder {
         } else if (node.getKind() == SqlKind.SNAPSHOT) {
             return scan(TimeTravel.source((SqlCall) node, queries));
         } else if (node.getKind() == SqlKind.COLLECTION_TABLE) {
-            return Series.source(queries, (SqlCall) node, before);
+            return TableFunctions.source(queries, (SqlCall) node, before);
         } else if (node.getKind() == SqlKind.LATERAL) {
             binder.hasLateral = true;
             Outer left = Outer.lateral(new ExpressionBinder(queries, before, "LATERAL"));
@@ -139,7 +139,7 @@ final class FromBinder {
         SqlNodeList aliases = call.operand(2);
         if (!aliases.isEmpty()) {
             binder.views.renameColumns();
-        } else if (call.operand(0).getKind() == SqlKind.COLLECTION_TABLE) {
+        } else if (TableFunctions.isNamedByAlias(call.operand(0), columns)) {
             aliases = SqlNodeList.of(alias);
         }
         if (!aliases.isEmpty()) {

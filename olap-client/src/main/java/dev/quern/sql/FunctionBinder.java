@@ -2,8 +2,6 @@ package dev.quern.sql;
 
 import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
-import dev.quern.plan.Step;
-import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.util.ArrayList;
@@ -56,14 +54,14 @@ final class FunctionBinder {
             throw new QuernException(
                     ErrorCode.GROUPING_ERROR,
                     name + " is not an aggregate, so it takes no DISTINCT, ORDER BY, FILTER or \"*\".");
-        } else if (name.equals(Series.NAME)) {
-            return Series.output(expressions, call.call(), clause.name());
+        } else if (TableFunctions.returnsRows(name)) {
+            return TableFunctions.output(expressions, call, clause.name());
         } else if (name.equals("coalesce")) {
             return ScalarCalls.function(
                     name,
                     expressions.guards().inTurn(call.call().getOperandList(), expressions::bind, Expressions::isNull));
         } else if (name.equals("random") && call.call().operandCount() == 0) {
-            return expressions.attachments().generate(Step.Generator.RANDOM, List.of(), DataType.DOUBLE);
+            return expressions.attachments().random();
         }
         ScalarCalls.refuseForeign(name);
         List<Expr> arguments = new ArrayList<>();

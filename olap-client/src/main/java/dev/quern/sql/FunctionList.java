@@ -26,18 +26,18 @@ public final class FunctionList {
                     "grouping",
                     "grouping(key, ...): INTEGER",
                     "aggregate",
-                    "A bit for each key that the row's grouping set leaves out; the last key is the lowest bit."),
-            new FunctionEntry(
-                    Series.NAME,
-                    "generate_series(start, stop [, step])",
-                    "table",
-                    "A row for each number or timestamp from the start to the stop."));
+                    "A bit for each key that the row's grouping set leaves out; the last key is the lowest bit."));
 
     private FunctionList() {}
 
     /** By name. It loads every family of functions. */
     public static List<FunctionEntry> all() {
-        return Stream.of(Functions.entries(), SPECIAL, AggregateBinder.entries(), WindowBinder.entries())
+        return Stream.of(
+                        Functions.entries(),
+                        SPECIAL,
+                        TableFunctions.ENTRIES,
+                        AggregateBinder.entries(),
+                        WindowBinder.entries())
                 .flatMap(List::stream)
                 .sorted(Comparator.comparing(FunctionEntry::name))
                 .toList();

@@ -44,6 +44,7 @@ final class Keywords {
             case "first", "last" -> previous.equals("nulls");
             case "recursive" -> previous.equals("with") && !next.equals("as") && !next.equals("(");
             case "values", "rollup", "cube" -> next.equals("(");
+            case "array" -> !next.equals("[") && !next.equals("(");
             case "grouping" -> next.equals("sets");
             case "sets" -> previous.equals("grouping");
             default -> RESERVED.contains(word);

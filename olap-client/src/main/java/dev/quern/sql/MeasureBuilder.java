@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.expression.ArrayExpressions;
 import dev.quern.expression.Expressions;
 import dev.quern.plan.AggregateCall;
 import dev.quern.plan.AggregateFunction;
@@ -53,6 +54,12 @@ final class MeasureBuilder {
             case REVERSED -> measure(function, List.of(), List.of(arguments.get(1), arguments.get(0)));
             case ORDERED ->
                 function == AggregateFunction.STRING_AGG ? joined(arguments, order) : first(arguments.get(0), order);
+            case ARRAY ->
+                joined(
+                        List.of(
+                                ArrayExpressions.of(arguments),
+                                ArrayExpressions.empty(arguments.get(0).type())),
+                        order);
             case BY_KEY ->
                 ordered(
                         function,
@@ -132,7 +139,7 @@ final class MeasureBuilder {
         boolean distinct = syntax.isDistinct() && !BLIND_TO_DUPLICATES.contains(function);
         boolean onlyCompares = function == AggregateFunction.APPROX_COUNT_DISTINCT
                 || (distinct && function == AggregateFunction.COUNT);
-        if (distinct && !onlyCompares && values.get(0).type().equals(DataType.INTERVAL)) {
+        if (distinct && !onlyCompares && values.get(0).type().hasIntervals()) {
             throw Errors.unsupported(syntax.call(), syntax.name() + " of DISTINCT intervals");
         }
         List<Expr> arguments = new ArrayList<>();

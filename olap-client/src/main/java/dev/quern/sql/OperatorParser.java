@@ -28,7 +28,9 @@ final class OperatorParser {
         ZONE,
         COLLATE,
         SIGN,
-        CAST
+        CAST,
+        SUBSCRIPT,
+        FIELD
     }
 
     private static final Set<String> MEMBERSHIP_WORDS = Set.of("between", "in", "like", "ilike", "similar", "overlaps");
@@ -36,6 +38,8 @@ final class OperatorParser {
     /** PostgreSQL's remaining operators on the types that Quern has. */
     private static final Set<String> OTHER_SYMBOLS =
             Keywords.words("|| ~ ~* !~ !~* ~~ ~~* !~~ !~~* & | # << >> ^@ -> ->> @> <@ && @@");
+
+    private static final Set<String> COMPARISONS = Keywords.words("= <> != < <= > >=");
 
     private final QueryParser parser;
     private final Cursor cursor;
@@ -94,7 +98,14 @@ final class OperatorParser {
                 }
                 case COLLATE -> collated(left, operator);
                 case CAST -> Calls.cast(left, new TypeParser(cursor).type(), place);
-                default -> Calls.named(SqlKind.OTHER, operator.keyword, place, List.of(left, tighterThan(level)));
+                case SUBSCRIPT -> new ArrayParser(parser).subscript(left);
+                case FIELD -> new ArrayParser(parser).field(left);
+                default ->
+                    binary(
+                            left,
+                            operator.keyword.equals("operator") ? qualifiedSymbol() : operator.keyword,
+                            place,
+                            level);
             };
         }
         return left;
@@ -106,18 +117,24 @@ final class OperatorParser {
             case "or" -> Level.OR;
             case "and" -> Level.AND;
             case "is", "isnull", "notnull" -> Level.IS;
-            case "=", "<>", "!=", "<", "<=", ">", ">=" -> Level.COMPARISON;
+
             case "not" -> MEMBERSHIP_WORDS.contains(cursor.peek(2).keyword) ? Level.MEMBERSHIP : Level.NONE;
             case "+", "-" -> Level.SUM;
             case "*", "/", "%" -> Level.PRODUCT;
             case "^" -> Level.POWER;
             case "at" -> cursor.sees("at", "time") ? Level.ZONE : Level.NONE;
             case "::" -> Level.CAST;
+            case "[" -> Level.SUBSCRIPT;
+            case "." ->
+                cursor.peek(0).keyword.equals(")") || cursor.peek(0).keyword.equals("]") ? Level.FIELD : Level.NONE;
+            case "operator" -> cursor.sees("operator", "(") ? Level.OTHER : Level.NONE;
             case "collate" -> Level.COLLATE;
             default ->
-                MEMBERSHIP_WORDS.contains(next)
-                        ? Level.MEMBERSHIP
-                        : OTHER_SYMBOLS.contains(next) ? Level.OTHER : Level.NONE;
+                COMPARISONS.contains(next)
+                        ? Level.COMPARISON
+                        : MEMBERSHIP_WORDS.contains(next)
+                                ? Level.MEMBERSHIP
+                                : OTHER_SYMBOLS.contains(next) ? Level.OTHER : Level.NONE;
         };
     }
 
@@ -129,46 +146,56 @@ final class OperatorParser {
         return Calls.named(level == Level.OR ? SqlKind.OR : SqlKind.AND, level.name(), operator.place(), terms);
     }
 
-    /** {@code x > ALL (...)} is {@code NOT (x <= ANY (...))}. */
-    private SqlNode quantified(SqlNode left, Lexeme operator) throws ParseException {
+    /** What follows the word OPERATOR. */
+    private String qualifiedSymbol() throws ParseException {
+        cursor.expect("(");
+        cursor.accept("pg_catalog", ".");
+        String symbol = cursor.peek(1).keyword;
+        if (!COMPARISONS.contains(symbol) && !OTHER_SYMBOLS.contains(symbol) && !symbol.matches("[-+*/%^]")) {
+            throw new Cursor.Mismatch("an operator of pg_catalog");
+        }
+        cursor.take();
+        cursor.expect(")");
+        return symbol;
+    }
+
+    private SqlNode binary(SqlNode left, String symbol, SqlParserPos place, Level level) throws ParseException {
+        boolean comparison = COMPARISONS.contains(symbol);
+        if ((comparison || symbol.contains("~")) && seesQuantifier()) {
+            return quantified(left, symbol, place);
+        }
+        return Calls.named(
+                comparison ? SqlKind.EQUALS : SqlKind.OTHER, symbol, place, List.of(left, tighterThan(level)));
+    }
+
+    /** Over a subquery or an array. {@code x > ALL (...)} is {@code NOT (x <= ANY (...))}. */
+    private SqlNode quantified(SqlNode left, String symbol, SqlParserPos place) throws ParseException {
         boolean all = cursor.take().keyword.equals("all");
-        SqlNodeList candidates = candidates();
+        boolean pattern = symbol.contains("~");
+        String opposite = !pattern
+                ? RowComparisons.opposite(symbol)
+                : symbol.startsWith("!") ? symbol.substring(1) : "!" + symbol;
+        SqlNodeList written = parser.ValueList();
+        if (written.size() > 1) {
+            throw Errors.at(
+                    written.get(1),
+                    ErrorCode.SYNTAX_ERROR,
+                    "ANY and ALL take one array or subquery. For a list, write ARRAY[...].");
+        }
+        SqlNode candidates = written.get(0);
+        if (candidates.isA(SqlKind.QUERY)) {
+            candidates = pattern ? Calls.of(SqlKind.ARRAY_QUERY_CONSTRUCTOR, place, candidates) : written;
+        }
         SqlNode any = Calls.named(
-                SqlKind.SOME,
-                all ? RowComparisons.opposite(operator.keyword) : operator.keyword,
-                operator.place(),
+                written.get(0).isA(SqlKind.QUERY) && !pattern ? SqlKind.SOME : SqlKind.ARRAY_CONTAINS,
+                all ? opposite : symbol,
+                place,
                 List.of(left, candidates));
-        return all ? Calls.of(SqlKind.NOT, operator.place(), any) : any;
+        return all ? Calls.of(SqlKind.NOT, place, any) : any;
     }
 
     private boolean seesQuantifier() {
         return cursor.sees("any") || cursor.sees("some") || cursor.sees("all");
-    }
-
-    /** What follows ANY or ALL: a list, or one subquery. */
-    private SqlNodeList candidates() throws ParseException {
-        if (cursor.accept("(", "array", "[")) {
-            return arrayItems();
-        }
-        SqlNodeList written = parser.ValueList();
-        String text = Calls.literal(written.get(0), Calls.STRING);
-        if (written.size() > 1 || (text == null && !written.get(0).isA(SqlKind.QUERY))) {
-            throw Errors.unsupported(written.get(0), "ANY or ALL over anything but a subquery, ARRAY[...] or '{...}'");
-        }
-        return text == null ? written : ArrayText.items(text, written.get(0));
-    }
-
-    /** The caller negates the whole, so {@code NOT LIKE ALL} comes back as {@code LIKE ANY}. */
-    private SqlNode patterns(SqlNode text, Lexeme operator, boolean negated) throws ParseException {
-        SqlKind junction = cursor.take().keyword.equals("all") != negated ? SqlKind.AND : SqlKind.OR;
-        List<SqlNode> tests = new ArrayList<>();
-        for (SqlNode pattern : candidates()) {
-            if (pattern.isA(SqlKind.QUERY)) {
-                throw Errors.unsupported(pattern, "LIKE ANY or ALL with a subquery");
-            }
-            tests.add(Calls.named(SqlKind.OTHER, operator.keyword, operator.place(), List.of(text, pattern)));
-        }
-        return Calls.named(junction, junction.name(), operator.place(), tests);
     }
 
     /** Text compares by its bytes, so only the collations that say so are taken. */
@@ -181,19 +208,9 @@ final class OperatorParser {
         return text;
     }
 
-    private SqlNodeList arrayItems() throws ParseException {
-        SqlNodeList items = new SqlNodeList(cursor.peek(0).place());
-        do {
-            items.add(parser.Scalar());
-        } while (cursor.accept(","));
-        cursor.expect("]");
-        cursor.expect(")");
-        return items;
-    }
-
     private SqlNode comparison(SqlNode left, Lexeme operator) throws ParseException {
         if (seesQuantifier()) {
-            return quantified(left, operator);
+            return quantified(left, operator.keyword, operator.place());
         }
         SqlNode right = tighterThan(Level.COMPARISON);
         if (nextLevel() == Level.COMPARISON) {
@@ -234,7 +251,10 @@ final class OperatorParser {
                 if (operator.keyword.equals("similar")) {
                     cursor.expect("to");
                 } else if (seesQuantifier()) {
-                    yield patterns(operand, operator, negated);
+                    // The caller negates the whole, but NOT belongs to each test.
+                    String symbol = (negated ? "!~~" : "~~") + (operator.keyword.equals("ilike") ? "*" : "");
+                    SqlNode test = quantified(operand, symbol, place);
+                    yield negated ? Calls.of(SqlKind.NOT, place, test) : test;
                 }
                 List<SqlNode> operands = new ArrayList<>(List.of(operand, tighterThan(Level.MEMBERSHIP)));
                 if (cursor.accept("escape")) {

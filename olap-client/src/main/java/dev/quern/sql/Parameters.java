@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.expression.ArrayExpressions;
 import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.type.DataType;
@@ -42,6 +43,9 @@ public interface Parameters {
             }
             Expr.Literal value = values.get(number - 1);
             DataType type = types.get(number - 1);
+            if (type.isArray() && type.elementType().kind() == DataType.Kind.DECIMAL) {
+                return ArrayExpressions.require(value, type.elementType(), "$" + number);
+            }
             return type.kind() == DataType.Kind.DECIMAL && !value.value().isNull()
                     ? withOwnDigits(value, type)
                     : Expressions.cast(value, type);

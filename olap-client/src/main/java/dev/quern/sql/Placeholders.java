@@ -49,7 +49,9 @@ final class Placeholders implements Parameters {
         if (type.kind() == DataType.Kind.UNKNOWN && index < awaited.size()) {
             type = awaited.get(index).type();
         }
-        return type.kind() == DataType.Kind.DECIMAL ? numeric : type;
+        return type.elementType().kind() != DataType.Kind.DECIMAL
+                ? type
+                : type.isArray() ? DataType.arrayOf(numeric) : numeric;
     }
 
     @Override

@@ -63,7 +63,7 @@ final class RecursionBinder {
                 DataType common = widest(Expressions.commonType(List.of(known, column.type()), "a column of UNION"));
                 wider.add(round >= MAX_WIDENINGS && common.scale() > known.scale() ? DataType.DOUBLE : common);
             }
-            if (types.contains(DataType.INTERVAL) && !SetOperationParser.keepsDuplicates(union)) {
+            if (types.stream().anyMatch(DataType::hasIntervals) && !SetOperationParser.keepsDuplicates(union)) {
                 throw Errors.unsupported(union, "an INTERVAL in a recursive UNION without ALL");
             } else if (wider.equals(types)) {
                 Relation rows = new Relation.Recursion(

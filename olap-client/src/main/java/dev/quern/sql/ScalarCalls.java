@@ -30,10 +30,8 @@ final class ScalarCalls {
 
     /** PostgreSQL's functions that analysts use. One that the engine does not have is missing, and not misspelt. */
     private static final Set<String> KNOWN = Keywords.words("""
-            array_length array_to_string cardinality clock_timestamp convert_from convert_to current_setting
-            gen_random_uuid json_build_object json_extract_path_text min_scale normalize regexp_match
-            regexp_matches regexp_split_to_array regexp_split_to_table scale setseed string_to_array timeofday to_json
-            trim_scale unnest""");
+            array_fill clock_timestamp convert_from convert_to current_setting gen_random_uuid json_build_object
+            json_extract_path_text min_scale normalize regexp_matches scale setseed timeofday to_json trim_scale""");
 
     /** What other dialects call the work of PostgreSQL's operators. */
     private static final Set<String> DATE_ARITHMETIC =
@@ -112,7 +110,7 @@ final class ScalarCalls {
     static Expr operator(String symbol, List<Expr> operands) {
         return switch (symbol) {
             case "/" -> ExactQuotient.of(operands.get(0), operands.get(1));
-            case "+", "-", "*", "%", "||", "&", "|", "#", "<<", ">>", "like", "ilike" ->
+            case "+", "-", "*", "%", "||", "&", "|", "#", "<<", ">>", "@>", "<@", "&&", "like", "ilike" ->
                 Expressions.call(symbol, operands);
             case "^" -> Expressions.call("power", operands);
             case "~~" -> Expressions.call("like", operands);

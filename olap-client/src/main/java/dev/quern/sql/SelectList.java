@@ -125,7 +125,9 @@ final class SelectList {
             return inheritedName(choice.getElseOperand(), scope);
         } else if (node instanceof SqlCall call) {
             return switch (call.getKind()) {
-                case CAST, FILTER -> inheritedName(call.operand(0), scope);
+                case ARRAY_VALUE_CONSTRUCTOR, ARRAY_QUERY_CONSTRUCTOR -> "array";
+                case FIELD_ACCESS -> call.getOperator().getName();
+                case CAST, FILTER, ITEM -> inheritedName(call.operand(0), scope);
                 case OTHER_FUNCTION -> Names.fold(call.getOperator().getName());
                 case EXISTS -> "exists";
                 case AS -> call.<SqlIdentifier>operand(1).getSimple();

@@ -12,7 +12,6 @@ import dev.quern.type.QuernException;
 import dev.quern.type.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -20,12 +19,11 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
-/** Binds generate_series, in FROM and among the outputs. */
+/** Binds generate_series. */
 final class Series {
     static final String NAME = "generate_series";
 
-    private static final String ORDINALITY = "ordinality";
-    private static final Set<String> CLAUSES = Set.of("SELECT", "GROUP BY", "ORDER BY");
+    private static final String ORDINALITY = TableFunctions.ORDINALITY;
 
     private Series() {}
 
@@ -36,21 +34,13 @@ final class Series {
                 SqlKind.COLLECTION_TABLE, numbered ? ORDINALITY : NAME, name.getParserPosition(), List.of(call));
     }
 
-    /** The rows of an {@link #item}, whose arguments may read the columns before it. */
-    static Source source(QueryBinder queries, SqlCall item, Scope before) {
-        CallSyntax call = CallSyntax.of(item.operand(0));
-        if (!call.name().equals(NAME)) {
-            throw Errors.unsupported(item, "a function in FROM other than " + NAME);
-        } else if (call.hasClauses() || call.isDistinct() || call.takesStar()) {
-            throw Errors.at(item, ErrorCode.SYNTAX_ERROR, NAME + " takes only a start, a stop and a step.");
-        }
-        Binder binder = queries.binder();
-        ExpressionBinder expressions = new ExpressionBinder(queries, before, "the arguments of a function in FROM");
-        List<Expr> arguments = Errors.locating(
-                item, () -> typed(expressions.bindAll(call.call().getOperandList())));
+    /** The rows of an {@link #item}. */
+    static Source source(ExpressionBinder expressions, SqlCall item, SqlCall call, boolean numbered) {
+        Binder binder = expressions.binder();
+        List<Expr> arguments = Errors.locating(item, () -> typed(expressions.bindAll(call.getOperandList())));
         List<Column> columns =
                 new ArrayList<>(List.of(binder.newColumn(arguments.get(0).type())));
-        if (item.getOperator().getName().equals(ORDINALITY)) {
+        if (numbered) {
             columns.add(binder.newColumn(DataType.BIGINT));
         }
         List<String> names = List.of(NAME, ORDINALITY).subList(0, columns.size());
@@ -78,7 +68,7 @@ final class Series {
                 : null;
     }
 
-    /** An inner join. A series that reads the left side is made beside each of its rows, with no join at all. */
+    /** An inner join. A function that reads the left side makes its rows beside each of its rows, with no join at all. */
     static Relation join(Relation left, Relation right, Expr condition) {
         if (right instanceof Relation.Generate series
                 && series.input().equals(Relation.Rows.ONE)
@@ -91,20 +81,8 @@ final class Series {
         return new Relation.Join(Step.Join.Kind.INNER, left, right, condition);
     }
 
-    /** A call among the outputs, which repeats each row. */
-    static Expr output(ExpressionBinder expressions, SqlCall call, String clause) {
-        if (!CLAUSES.contains(clause)) {
-            throw new QuernException(
-                    ErrorCode.SYNTAX_ERROR, "%s cannot be in %s. Move it to FROM.".formatted(NAME, clause));
-        }
-        List<Expr> arguments = typed(expressions.bindAll(call.getOperandList()));
-        return expressions
-                .attachments()
-                .generate(Step.Generator.SERIES, arguments, arguments.get(0).type());
-    }
-
     /** The start, the stop and the step, in the types that PostgreSQL would choose. */
-    private static List<Expr> typed(List<Expr> given) {
+    static List<Expr> typed(List<Expr> given) {
         List<DataType> types = given.stream().map(Expr::type).toList();
         List<DataType> known =
                 types.stream().filter(type -> !type.equals(DataType.UNKNOWN)).toList();

@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.function.Strides;
 import dev.quern.operator.SeriesOperator;
 import dev.quern.table.ReadContext;
 import dev.quern.table.Split;
@@ -35,10 +36,10 @@ record SeriesRows(DataType type, long start, long stride, long firstPosition, lo
 
     /** Null if the series is empty, endless or too long to scan. */
     static @Nullable SeriesRows of(DataType type, long start, long stop, long stride) {
-        if (stride == 0 || (stride > 0 ? start > stop : start < stop)) {
+        if (stride == 0 || Strides.isEmpty(start, stop, stride)) {
             return null;
         }
-        long later = SeriesOperator.laterValues(start, stop, stride);
+        long later = Strides.laterValues(start, stop, stride);
         return Long.compareUnsigned(later, MAX_ROWS) < 0 ? new SeriesRows(type, start, stride, 0, later + 1) : null;
     }
 

@@ -33,7 +33,7 @@ public final class Sql {
     public static DataType type(String name) {
         Cursor cursor = new QueryParser(new Tokens(Tokens.read(new SqlText(name, new Position(1, 1))))).cursor;
         try {
-            DataType type = new TypeParser(cursor).type().type();
+            DataType type = new TypeParser(cursor).columnType();
             if (cursor.peek(1).kind != QueryParserConstants.EOF || type.equals(DataType.INTERVAL)) {
                 throw new ParseException();
             }

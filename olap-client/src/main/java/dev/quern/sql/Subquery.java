@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.expression.ArrayExpressions;
 import dev.quern.expression.Expressions;
 import dev.quern.plan.AggregateFunction;
 import dev.quern.plan.Expr;
@@ -79,6 +80,15 @@ final class Subquery {
                 .skip(1)
                 .map(value -> Expressions.caseWhen(List.of(single), List.of(value), Expressions.NULL))
                 .toList();
+    }
+
+    /** The values of all its rows, in their order. */
+    Expr array() {
+        requireWidth(1);
+        Expr element = rows.columns().get(0);
+        Expr none = ArrayExpressions.empty(element.type());
+        Measure joined = Measure.of(AggregateFunction.STRING_AGG, ArrayExpressions.of(List.of(element)), none);
+        return Expressions.coalesce(List.of(summarize(rows, List.of(joined)).get(0), none));
     }
 
     /** An output of the aggregate, to be computed by the query around, which knows the arguments and not the parameters. */

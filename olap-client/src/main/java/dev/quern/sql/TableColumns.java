@@ -14,10 +14,11 @@ final class TableColumns {
     private final Map<String, Field> fields = new LinkedHashMap<>();
 
     void add(SqlNode place, String name, DataType type, boolean nullable) {
-        if (type.equals(DataType.INTERVAL)) {
-            throw Errors.unsupported(place, "storing an INTERVAL, as in column \"" + name + "\",");
+        if (type.equals(DataType.INTERVAL) || type.isArray()) {
+            throw Errors.unsupported(
+                    place, "storing an " + (type.isArray() ? "array" : type) + ", as in column \"" + name + "\",");
         }
-        if (fields.putIfAbsent(Names.fold(name), new Field(fields.size() + 1, name, type, nullable)) != null) {
+        if (fields.putIfAbsent(Names.fold(name), new Field(fields.size() + 1, name, type.plain(), nullable)) != null) {
             throw Errors.at(
                     place,
                     ErrorCode.DUPLICATE_COLUMN,

@@ -19,7 +19,7 @@ final class TypeParser {
     private static final int REAL_BITS = 24;
     private static final Map<String, TypeName> TYPES = types();
     private static final Set<String> MISSING = Keywords.words("""
-            b x bit varbit box cidr circle inet json jsonb line lseg macaddr money name oid path point polygon regclass
+            b x bit varbit box cidr circle inet json jsonb line lseg macaddr money path point polygon regclass
             regproc regtype serial serial2 serial4 serial8 smallserial bigserial timetz tsquery tsvector uuid xml""");
     private static final Set<String> UNITS = Keywords.words("year month day hour minute second");
     private static final Set<String> LOOSE_UNITS = Keywords.words("years months week weeks days hours minutes seconds");
@@ -50,6 +50,10 @@ final class TypeParser {
         define(types, DataType.TIMESTAMPTZ, "timestamptz");
         define(types, DataType.BYTEA, "bytea");
         define(types, DataType.INTERVAL, "interval");
+        define(types, DataType.OID, "oid");
+        define(types, DataType.NAME, "name");
+        define(types, DataType.INT2VECTOR, "int2vector");
+        define(types, DataType.OIDVECTOR, "oidvector");
         return types;
     }
 
@@ -69,17 +73,40 @@ final class TypeParser {
             throw new Cursor.Mismatch("a type");
         }
         TypeName type = rest(cursor.take());
-        cursor.refuse("[", "an array");
-        cursor.refuse("array", "an array");
+
         if (type.type().equals(DataType.INTERVAL) && UNITS.contains(cursor.peek(1).keyword)) {
             throw Errors.unsupported(cursor.peek(1).position(), "an INTERVAL type with fields");
         }
-        return type;
+        boolean array = cursor.accept("array");
+        // As in PostgreSQL, a length in the brackets means nothing.
+        if (cursor.accept("[")) {
+            array = true;
+            if (!cursor.sees("]")) {
+                size();
+            }
+            cursor.expect("]");
+        }
+        if (cursor.sees("[") || (array && type.type().isArray())) {
+            throw DataType.tooManyDimensions().at(cursor.peek(0).position());
+        }
+        return array ? new TypeName(type.label(), DataType.arrayOf(type.type()), type.size()) : type;
+    }
+
+    /** The type of a table's column. */
+    DataType columnType() throws ParseException {
+        Lexeme first = cursor.peek(1);
+        DataType type = type().type();
+        if (type.isArray()) {
+            throw Errors.unsupported(first.position(), "storing an array");
+        }
+        return type.plain();
     }
 
     boolean seesLiteral() {
         String word = cursor.peek(1).keyword;
-        if (!isType(word) && !word.equals("n")) {
+        if (cursor.sees("pg_catalog", ".")) {
+            return isType(cursor.peek(3).keyword) && cursor.peek(4).kind == QueryParserConstants.STRING;
+        } else if (!isType(word) && !word.equals("n")) {
             return false;
         }
         return cursor.peek(2).kind == QueryParserConstants.STRING
@@ -91,7 +118,7 @@ final class TypeParser {
 
     /** The literal whose first word has just been taken, as a cast of its text. */
     SqlNode literal() throws ParseException {
-        Lexeme first = cursor.peek(0);
+        Lexeme first = cursor.accept(".") ? cursor.take() : cursor.peek(0);
         TypeName type = first.keyword.equals("n") ? named("text") : rest(first);
         if (cursor.peek(1).kind != QueryParserConstants.STRING) {
             throw new Cursor.Mismatch("a string");
@@ -126,6 +153,9 @@ final class TypeParser {
     private TypeName rest(Lexeme first) throws ParseException {
         try {
             String name = Names.fold(first.image);
+            if (name.equals("char") && first.kind == QueryParserConstants.QUOTED_IDENTIFIER) {
+                return new TypeName(name, DataType.CHAR, null);
+            }
             TypeName plain = named(name);
             if (name.equals("double")) {
                 cursor.accept("precision");
@@ -166,7 +196,7 @@ final class TypeParser {
             return size <= REAL_BITS ? named("real") : plain;
         }
         boolean fits = switch (type.kind()) {
-            case VARCHAR -> size > 0 && !name.equals("text");
+            case VARCHAR -> size > 0 && !name.equals("text") && !name.equals("name");
             case DECIMAL, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL -> true;
             default -> false;
         };

@@ -134,14 +134,14 @@ class MistakeTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = "==>", quoteCharacter = '`', textBlock = """
-            SELECT 1 FROM §unnest(1, 3)                             ==> a function in FROM other than generate_series
+            SELECT (a).§* FROM t                                    ==> (...).*
             SELECT s §COLLATE "de" FROM t                            ==> COLLATE
             SELECT max(§t.*) FROM t                                 ==> a whole row
             SELECT count(§v.*) FROM t LEFT JOIN (SELECT 1) v ON true ==> Count a column
             SELECT §rank(3) WITHIN GROUP (ORDER BY a) FROM t        ==> a hypothetical row
             SELECT §timestamp(3) '2020-01-01'                       ==> a size in a typed literal
-            SELECT §ARRAY[1]                                        ==> an array
-            SELECT §array_agg(a) FROM t                             ==> the aggregate array_agg
+            SELECT ARRAY[§[1]]                                      ==> an array of more than one dimension
+            SELECT §json_agg(a) FROM t                              ==> the aggregate json_agg
             SELECT §x'1F'                                           ==> a bit string
             SELECT §U&'x'                                           ==> U&
             SELECT s::§jsonb FROM t                                 ==> JSONB
