@@ -59,9 +59,13 @@ choose_jvm_flags() {
   if ((java_major >= 25)); then
     # Lets Quern load the Vector API, which --add-modules would announce with a warning on every run.
     jvm_flags+=(--add-exports=java.base/jdk.internal.module=ALL-UNNAMED)
+    # An AOT cache that does not suit the user's options is only slower to start without.
+    jvm_flags+=('-Xlog:aot*=off:stderr')
   fi
   # Scans sweep gigabytes of resident columns, and miss the TLB far less on huge pages.
-  if grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
+  local huge_pages=
+  { read -r huge_pages </sys/kernel/mm/transparent_hugepage/enabled; } 2>/dev/null || true
+  if [[ $huge_pages == *'[madvise]'* ]]; then
     jvm_flags+=(-XX:+UseTransparentHugePages)
   fi
   read -r -d '' -a extra <<<"${QUERN_JAVA_OPTS:-}" || true

@@ -27,10 +27,13 @@ public record WorkingFolder(Path folder, long pid) {
         }
     }
 
-    /** The work, for another thread to do on behalf of the same process as this one. */
-    public static <T> Supplier<T> carry(Supplier<T> work) {
+    /** The work, for a new thread to do on behalf of the same process as this one. */
+    public static Runnable carry(Runnable work) {
         WorkingFolder current = CURRENT.get();
-        return current == null ? work : () -> current.during(work);
+        return () -> {
+            CURRENT.set(current);
+            work.run();
+        };
     }
 
     /** What a path that a user gave means to this process. Unchanged unless the thread works for another. */

@@ -10,7 +10,9 @@ public final class Simd {
 
     private static final String MODULE = "jdk.incubator.vector";
 
-    private static final boolean ENABLED = Runtime.version().feature() >= MIN_JDK && loadModule();
+    /** The run that trains an AOT cache sets the property, since a cache cannot hold a module that was loaded late. */
+    private static final boolean ENABLED =
+            Runtime.version().feature() >= MIN_JDK && !Boolean.getBoolean("quern.scalar") && loadModule();
 
     private Simd() {}
 

@@ -4,7 +4,6 @@ import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Supplier;
 import picocli.CommandLine;
@@ -23,9 +22,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        Console console = Console.ofProcess();
-        OptionalInt served = ServerRoute.run(ServerRoute.folder(), console, arguments);
-        System.exit(served.isPresent() ? served.getAsInt() : run(console, arguments));
+        System.exit(run(Console.ofProcess(), arguments));
     }
 
     static int run(Console console, String... arguments) {

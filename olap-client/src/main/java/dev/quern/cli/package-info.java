@@ -1,4 +1,4 @@
-/** The {@code quern} command and its shell, from {@link dev.quern.cli.Main}. */
+/** The {@code quern} command and its shell, from {@link dev.quern.cli.Start}. */
 @NullMarked
 package dev.quern.cli;
 

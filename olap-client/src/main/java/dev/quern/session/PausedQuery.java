@@ -1,5 +1,6 @@
 package dev.quern.session;
 
+import dev.quern.file.WorkingFolder;
 import dev.quern.hadoop.JobListener;
 import dev.quern.operator.Cancellation;
 import dev.quern.statement.Outcome;
@@ -40,7 +41,8 @@ final class PausedQuery {
 
     /** Returns once the statement has been bound and planned, and before it reads any row. */
     void start(BiFunction<ResultHandler, Cancellation, Outcome> statement, ResultHandler caller, Cancellation turn) {
-        Thread thread = new Thread(null, () -> run(statement, caller.jobs()), "quern-cursor", STACK_BYTES);
+        Runnable work = WorkingFolder.carry(() -> run(statement, caller.jobs()));
+        Thread thread = new Thread(null, work, "quern-cursor", STACK_BYTES);
         thread.setDaemon(true);
         thread.start();
         awaitPause(caller, turn);

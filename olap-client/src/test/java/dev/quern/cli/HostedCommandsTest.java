@@ -127,6 +127,9 @@ class HostedCommandsTest {
         assertThat(served("sql", "-f", "q.sql", "--warehouse", "../.quern/warehouse"))
                 .isEqualTo(new Result(0, "", "1 row copied to ../out.csv\n"));
         assertThat(home.resolve("out.csv")).hasContent("s\n3\n");
+        assertThat(served("sql", "--format=csv", "DECLARE c CURSOR WITH HOLD FOR SELECT * FROM 'in.csv'; FETCH 1 c")
+                        .out())
+                .isEqualTo("a\n1\n");
         assertThat(served("sql", "-f", "no.sql").err()).contains("there is no file no.sql");
     }
 
