@@ -105,8 +105,8 @@ public interface Folders {
     /** Makes a folder that only its owner can enter, in one that exists. One that is there already is made so. */
     void createPrivate(String folder) throws IOException;
 
-    /** Lets only its owner read and write a file. */
-    void makePrivate(String file) throws IOException;
+    /** Lets only the owner of a folder read and write a file that is meant for it, even if a superuser made the file. */
+    void makePrivate(String file, String folder) throws IOException;
 
     /** Makes a folder and its missing parents, durably. */
     void createAll(String folder) throws IOException;

@@ -153,8 +153,12 @@ final class HadoopFolders implements Folders {
     }
 
     @Override
-    public void makePrivate(String file) throws IOException {
+    public void makePrivate(String file, String folder) throws IOException {
         files.setPermission(path(file), new FsPermission("600"));
+        String owner = files.getFileStatus(path(folder)).getOwner();
+        if (!files.getFileStatus(path(file)).getOwner().equals(owner)) {
+            files.setOwner(path(file), owner, null);
+        }
     }
 
     @Override

@@ -14,7 +14,9 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileOwnerAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -96,8 +98,14 @@ final class LocalFolders implements Folders {
     }
 
     @Override
-    public void makePrivate(String file) throws IOException {
+    public void makePrivate(String file, String folder) throws IOException {
         Files.setPosixFilePermissions(Path.of(file), PosixFilePermissions.fromString("rw-------"));
+        UserPrincipal owner = Files.getOwner(Path.of(folder));
+        FileOwnerAttributeView made =
+                Files.getFileAttributeView(Path.of(file), FileOwnerAttributeView.class, LinkOption.NOFOLLOW_LINKS);
+        if (!made.getOwner().equals(owner)) {
+            made.setOwner(owner);
+        }
     }
 
     @Override

@@ -93,7 +93,7 @@ public final class PrivateText {
             folders.createPrivate(folder);
             folders.createPrivate(scratch);
             storage.write(scratch + "/text", text);
-            folders.makePrivate(scratch + "/text");
+            folders.makePrivate(scratch + "/text", folder);
             if (current().number() != base.number()) {
                 return false;
             }

@@ -67,14 +67,16 @@ final class Roster {
                 throw new QuernException(
                         ErrorCode.NOT_SUPPORTED, "the users in %s need a newer version of Quern".formatted(folder));
             }
-            return new Roster(JSON.treeToValue(tree, Stored.class));
+            if (tree.isObject()) {
+                return new Roster(JSON.treeToValue(tree, Stored.class));
+            }
         } catch (JsonProcessingException | IllegalArgumentException damaged) {
-            // The cause may quote a verifier.
-            throw new QuernException(
-                    ErrorCode.DAMAGED_DATA,
-                    "the newest file in %s is damaged; delete it to go back to the users before the last change"
-                            .formatted(folder));
+            // Reported below without this cause, which may quote a verifier.
         }
+        throw new QuernException(
+                ErrorCode.DAMAGED_DATA,
+                "the newest file in %s is damaged; delete it to go back to the users before the last change"
+                        .formatted(folder));
     }
 
     void put(Entry entry) {
