@@ -81,6 +81,7 @@ final class Shell {
         LineReaderBuilder builder = LineReaderBuilder.builder()
                 .terminal(terminal)
                 .parser(new ShellParser())
+                .history(new ShellHistory())
                 .completer(new ShellCompleter(session::names))
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .option(LineReader.Option.CASE_INSENSITIVE, true)

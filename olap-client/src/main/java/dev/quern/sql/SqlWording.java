@@ -1,6 +1,7 @@
 package dev.quern.sql;
 
 import dev.quern.account.Wording;
+import dev.quern.type.Names;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,6 +37,20 @@ public final class SqlWording implements Wording {
     @Override
     public String shape(String keptText) {
         return cut(StatementShape.of(keptText), LONGEST_SHAPE);
+    }
+
+    /** Whether any text, valid or not, has a CREATE or ALTER USER in it. */
+    public static boolean definesUser(String script) {
+        Lexer lexer = new Lexer(SqlText.of(script));
+        String previous = "";
+        while (lexer.advance() != Lexer.Kind.END) {
+            String word = Names.fold(lexer.image());
+            if ((previous.equals("create") || previous.equals("alter")) && UserParser.NOUNS.contains(word)) {
+                return true;
+            }
+            previous = word;
+        }
+        return false;
     }
 
     private static String cut(String text, int length) {

@@ -33,6 +33,7 @@ class ShellTest {
                 ;
                 SELEC 1;
                 CREATE TABLE t (size INT);
+                Create User ann PASSWORD 'hunter2';
                 \\d t
                 \\timing
                 SELECT 2 AS two;
@@ -57,7 +58,7 @@ class ShellTest {
                 .contains("SYNTAX_ERROR")
                 .containsOnlyOnce("Time: ");
         Path history = home.resolve(".quern/history");
-        assertThat(history).content().contains("SELECT 2 AS two;");
+        assertThat(history).content().contains("SELECT 2 AS two;").doesNotContain("hunter2");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(history)))
                 .isEqualTo("rw-------");
     }
