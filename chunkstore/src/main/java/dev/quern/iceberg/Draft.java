@@ -53,6 +53,11 @@ final class Draft implements TableOperations {
         this.sources = SourceLedger.head(start);
     }
 
+    @Nullable
+    String sources() {
+        return sources;
+    }
+
     void sources(String head) {
         sources = head;
     }

@@ -72,6 +72,17 @@ record IcebergHistory(IcebergTable table, Holds holds) implements TableHistory {
                 SnapshotState.view(table, snapshot), table.location(), table.storage(), table.snapshot());
     }
 
+    /** The table as it was, with its key and layout of then. Only for reading. */
+    IcebergTable table(Moment moment) {
+        TableMetadata then = SnapshotState.view(table, hold(moment));
+        return new IcebergTable(
+                table.storage(),
+                table.name(),
+                table.location(),
+                new Version(table.version().number(), table.version().status(), then),
+                new IcebergSnapshot(then, table.location(), table.storage(), table.snapshot()));
+    }
+
     @Override
     public long rollBack(Moment moment) {
         Snapshot snapshot = hold(moment);

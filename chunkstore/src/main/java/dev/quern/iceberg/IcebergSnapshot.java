@@ -35,7 +35,7 @@ import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** The current snapshot of one version. Its manifests are read when first needed, which for an append is never. */
-final class IcebergSnapshot implements TableSnapshot {
+sealed class IcebergSnapshot implements TableSnapshot permits PendingSnapshot {
     private final TableMetadata metadata;
     private final List<Field> fields;
     private final TableFileIO io;
@@ -73,7 +73,7 @@ final class IcebergSnapshot implements TableSnapshot {
         return index;
     }
 
-    private synchronized MasterIndex index() {
+    synchronized MasterIndex index() {
         splits();
         return index;
     }

@@ -7,6 +7,7 @@ import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
+import dev.quern.table.Transaction;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;
@@ -15,16 +16,88 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
-/** One version of a table in its folder. */
-record IcebergTable(Storage storage, TableName name, String location, Version version, IcebergSnapshot snapshot)
+/**
+ * One version of a table in its folder.
+ *
+ * @param transaction the one that it was found through, which gets the commits of its writes
+ */
+record IcebergTable(
+        Storage storage,
+        TableName name,
+        String location,
+        Version version,
+        IcebergSnapshot snapshot,
+        @Nullable IcebergTransaction transaction)
         implements Table {
     private static final int MAX_ATTEMPTS = 200;
     private static final long MAX_PAUSE_MILLIS = 500;
+
+    IcebergTable(Storage storage, TableName name, String location, Version version, IcebergSnapshot snapshot) {
+        this(storage, name, location, version, snapshot, null);
+    }
+
+    IcebergTable in(@Nullable IcebergTransaction other) {
+        return new IcebergTable(storage, name, location, version, snapshot, other);
+    }
+
+    /** For a new write. */
+    Venue venue() {
+        return transaction == null ? Venue.own(storage, name) : transaction.venue(name);
+    }
+
+    @Override
+    public boolean isInTransaction() {
+        return transaction != null;
+    }
+
+    @Override
+    public List<ChunkSplit> uncommitted() {
+        return snapshot instanceof PendingSnapshot pending ? pending.own() : List.of();
+    }
+
+    @Override
+    public List<ChunkSplit> unfinished() {
+        Set<String> files =
+                snapshot instanceof PendingSnapshot own ? own.pending().unfinished() : Set.of();
+        return uncommitted().stream()
+                .filter(chunk -> files.contains(chunk.entry().location()))
+                .toList();
+    }
+
+    boolean isCurrent() {
+        return Storage.attempt("read table \"" + name + "\"", () -> log().isCurrent(version));
+    }
+
+    /** Whether it is still there, with the same columns and live rows. */
+    boolean isUnchanged() {
+        return Storage.attempt("read table \"" + name + "\"", () -> {
+            Version now = log().current(version);
+            return now != null && isSameTable(now) && hasSameRows(now.metadata());
+        });
+    }
+
+    boolean isSameTable(Version other) {
+        return other.metadata().uuid().equals(version.metadata().uuid());
+    }
+
+    /** Whether all commits from this version to a later one were compactions. */
+    boolean hasSameRows(TableMetadata later) {
+        long own = version.metadata().lastSequenceNumber();
+        return later.lastSequenceNumber() - own
+                == later.snapshots().stream()
+                        .filter(since ->
+                                since.sequenceNumber() > own && DataOperations.REPLACE.equals(since.operation()))
+                        .count();
+    }
 
     VersionLog log() {
         return new VersionLog(storage, location);
@@ -33,8 +106,7 @@ record IcebergTable(Storage storage, TableName name, String location, Version ve
     /** The current version, provided that it is still of this table. */
     Version latest(Version known) throws IOException {
         Version current = log().current(known);
-        if (current == null
-                || !current.metadata().uuid().equals(version.metadata().uuid())) {
+        if (current == null || !isSameTable(current)) {
             throw conflict("was dropped");
         }
         return current;
@@ -57,6 +129,9 @@ record IcebergTable(Storage storage, TableName name, String location, Version ve
 
     @Override
     public boolean replicate(int replicas, Runnable checkpoint) {
+        if (transaction != null) {
+            throw Transaction.irreversible("ALTER TABLE ... SET REPLICA");
+        }
         new ReplicaChange(this, checkpoint).run(replicas);
         return storage.folders().replicates();
     }
@@ -161,6 +236,16 @@ record IcebergTable(Storage storage, TableName name, String location, Version ve
                         .toList()
                 : Schemas.number(fields, version.metadata().lastColumnId());
         return update(ColumnChange.afresh(numbered), TableUpdate.Kind.OVERWRITE);
+    }
+
+    /** As {@link #replace}, for a table that its transaction has dropped: no key or layout stays either. */
+    StagedWrite recreate(List<Field> fields) {
+        ColumnChange change =
+                ColumnChange.afresh(Schemas.number(fields, version.metadata().lastColumnId()));
+        StagedWrite write = new TableUpdate(this, change, TableLayout.NONE, TableUpdate.Kind.OVERWRITE);
+        write.operation("create");
+        PrimaryKey.NONE.giveTo(write);
+        return write;
     }
 
     private StagedWrite update(ColumnChange change, TableUpdate.Kind kind) {

@@ -5,12 +5,13 @@ import dev.quern.table.Attachment;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.HeldWarehouse;
 import dev.quern.table.Reclaimed;
+import dev.quern.table.SharedWarehouse;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
 import dev.quern.table.TableHistory;
 import dev.quern.table.TableName;
+import dev.quern.table.Transaction;
 import dev.quern.table.View;
-import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.Names;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * A warehouse of Iceberg tables in {@code SCHEMA/TABLE} folders, on a local disk or on HDFS. Such a folder is built
  * aside and renamed into place, and renamed away before it is deleted, so other processes see all of it or nothing.
  */
-public final class IcebergWarehouse implements HeldWarehouse {
+public final class IcebergWarehouse implements HeldWarehouse, SharedWarehouse {
     private final Storage storage;
     private final Folders folders;
     private final String root;
@@ -41,6 +43,7 @@ public final class IcebergWarehouse implements HeldWarehouse {
     private final Map<String, IcebergTable> seen;
 
     private final Holds holds;
+    private final Object serializableCommits;
 
     IcebergWarehouse(Storage storage, Function<Attachment, Table> attached) {
         this.attachments = new AttachmentFiles(storage, attached);
@@ -50,6 +53,7 @@ public final class IcebergWarehouse implements HeldWarehouse {
         this.views = new ViewFiles(storage);
         this.seen = new ConcurrentHashMap<>();
         this.holds = Holds.none();
+        this.serializableCommits = new Object();
     }
 
     private IcebergWarehouse(IcebergWarehouse shared) {
@@ -60,10 +64,11 @@ public final class IcebergWarehouse implements HeldWarehouse {
         this.views = shared.views;
         this.seen = shared.seen;
         this.holds = new Holds();
+        this.serializableCommits = shared.serializableCommits;
     }
 
     /** Opens a folder or an {@code hdfs://} URI, which need not exist before the first write. The function reads attachments. */
-    public static Warehouse open(String uri, ChunkStore store, Function<Attachment, Table> attached) {
+    public static SharedWarehouse open(String uri, ChunkStore store, Function<Attachment, Table> attached) {
         if (uri.isBlank()) {
             throw new QuernException(ErrorCode.INVALID_PARAMETER, "the warehouse's location is empty; name a folder");
         }
@@ -94,8 +99,23 @@ public final class IcebergWarehouse implements HeldWarehouse {
     }
 
     @Override
-    public HeldWarehouse hold() {
+    public IcebergWarehouse hold() {
         return new IcebergWarehouse(this);
+    }
+
+    @Override
+    public Transaction begin() {
+        return new IcebergTransaction(storage, hold());
+    }
+
+    /** Holds a snapshot that another holds already, for as long as this is open. */
+    void keep(IcebergTable table) {
+        holds.holdCurrent(table);
+    }
+
+    /** The lock under which the SERIALIZABLE transactions of this process commit. */
+    Object serializableCommits() {
+        return serializableCommits;
     }
 
     @Override
@@ -140,6 +160,11 @@ public final class IcebergWarehouse implements HeldWarehouse {
 
     @Override
     public void createSchema(String name) {
+        createSchema(name, folder -> {});
+    }
+
+    /** The schema appears with whatever is put in its folder first. */
+    void createSchema(String name, Consumer<String> fill) {
         String location = schemaLocation(name);
         String built = storage.scratch("write");
         try {
@@ -148,6 +173,7 @@ public final class IcebergWarehouse implements HeldWarehouse {
             }
             folders.createAll(built);
             storage.write(built + "/" + Storage.NAME_FILE, name);
+            fill.accept(built);
             folders.sync(built);
             folders.publish(built, location);
         } catch (FileAlreadyExistsException e) {
@@ -163,12 +189,16 @@ public final class IcebergWarehouse implements HeldWarehouse {
         }
     }
 
-    @Override
-    public void dropSchema(String name) {
-        String spelled = schema(name);
-        if (spelled.equals(TableName.DEFAULT_SCHEMA)) {
+    static String droppable(String schema) {
+        if (schema.equals(TableName.DEFAULT_SCHEMA)) {
             throw new QuernException(ErrorCode.NOT_SUPPORTED, "the default schema \"public\" cannot be dropped");
         }
+        return schema;
+    }
+
+    @Override
+    public void dropSchema(String name) {
+        String spelled = droppable(schema(name));
         String location = schemaLocation(name);
         String nameFile = location + "/" + Storage.NAME_FILE;
         try {
@@ -284,12 +314,19 @@ public final class IcebergWarehouse implements HeldWarehouse {
     @Override
     public StagedWrite create(TableName name, List<Field> fields) {
         TableName spelled = new TableName(schema(name.schema()), name.table());
+        checkVacant("table", spelled);
+        return new TableCreation(
+                storage, spelled, tableLocation(name), Schemas.number(fields, 0), Venue.own(storage, spelled));
+    }
+
+    /** Fails with DUPLICATE_TABLE if something is in the place of a new table or view. */
+    void checkVacant(String kind, TableName name) {
         String location = tableLocation(name);
-        return Storage.attempt("create table \"" + name + "\"", () -> {
+        Storage.attempt("create %s \"%s\"".formatted(kind, name), () -> {
             if (views.exists(location) || !folders.list(location).isEmpty()) {
-                throw TableCreation.taken(storage, "table", spelled, location);
+                throw TableCreation.taken(storage, kind, name, location);
             }
-            return new TableCreation(storage, spelled, location, fields);
+            return location;
         });
     }
 
@@ -301,17 +338,24 @@ public final class IcebergWarehouse implements HeldWarehouse {
                 : table.replace(fields);
     }
 
-    @Override
-    public void dropTable(TableName name) {
+    /** Fails as {@link #table} does, unless a damaged table has the name. */
+    boolean isDamaged(TableName name) {
         try {
             table(name);
+            return false;
         } catch (QuernException e) {
-            // A damaged table can be dropped, but one in a newer format is left alone.
             if (e.code() != ErrorCode.DAMAGED_DATA
                     || Storage.attempt("read view \"" + name + "\"", () -> views.exists(tableLocation(name)))) {
                 throw e;
             }
+            return true;
         }
+    }
+
+    @Override
+    public void dropTable(TableName name) {
+        // A damaged table can be dropped, but one in a newer format is left alone.
+        isDamaged(name);
         String location = tableLocation(name);
         String bin = Leftovers.bin(storage);
         try {
@@ -422,11 +466,11 @@ public final class IcebergWarehouse implements HeldWarehouse {
                 .formatted(what, location);
     }
 
-    private String schemaLocation(String schema) {
+    String schemaLocation(String schema) {
         return root + "/" + FolderNames.require(schema);
     }
 
-    private String tableLocation(TableName name) {
+    String tableLocation(TableName name) {
         return schemaLocation(name.schema()) + "/" + FolderNames.require(name.table());
     }
 }

@@ -86,8 +86,33 @@ final class Removals {
                         .toList());
     }
 
+    /** The single rows. */
+    DeletedRows deleted() {
+        return deleted;
+    }
+
+    Set<String> replaced() {
+        return replaced.keySet();
+    }
+
     /** Writes the new vectors among the draft's files, or fails with WRITE_CONFLICT. */
     Files draft(IcebergSnapshot latest, Draft draft) throws IOException {
+        Effect effect = effectOn(latest);
+        return new Files(
+                effect.dropped.stream()
+                        .map(chunk -> ChunkMetrics.toDataFile(chunk.entry(), draft.current()))
+                        .toList(),
+                Stream.concat(effect.dropped.stream(), effect.marked.keySet().stream())
+                        .flatMap(chunk -> latest.vector(chunk).stream())
+                        .toList(),
+                DeletionVectors.write(effect.marked, draft, ghosts));
+    }
+
+    /** The chunks that go, and all the ghost rows of those that gain some. */
+    record Effect(List<ChunkSplit> dropped, Map<ChunkSplit, RoaringBitmap> marked) {}
+
+    /** Fails with WRITE_CONFLICT. */
+    Effect effectOn(IcebergSnapshot latest) {
         List<ChunkSplit> dropped = replacedIn(latest);
         Map<ChunkSplit, RoaringBitmap> marked = new LinkedHashMap<>();
         deleted.positions().forEach((location, positions) -> {
@@ -109,14 +134,7 @@ final class Removals {
                 marked.put(chunk, all);
             }
         });
-        return new Files(
-                dropped.stream()
-                        .map(chunk -> ChunkMetrics.toDataFile(chunk.entry(), draft.current()))
-                        .toList(),
-                Stream.concat(dropped.stream(), marked.keySet().stream())
-                        .flatMap(chunk -> latest.vector(chunk).stream())
-                        .toList(),
-                DeletionVectors.write(marked, draft, ghosts));
+        return new Effect(dropped, marked);
     }
 
     /** A chunk's ghosts only grow, so the same count means the same rows. */

@@ -71,7 +71,7 @@ final class SourceLedger {
         if (sources.isEmpty()) {
             return;
         }
-        List<SourceSegment> chain = chain(head(draft.current()), draft.current(), draft.io());
+        List<SourceSegment> chain = chain(draft.sources(), draft.current(), draft.io());
         Map<String, SourceRecord> known = merge(chain);
         for (SourceRecord source : sources) {
             SourceRecord before = known.put(source.name(), source);

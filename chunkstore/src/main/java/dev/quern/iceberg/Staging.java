@@ -28,6 +28,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What every write shares. Its files are made in a scratch folder of its own, and only those that the commit names are
@@ -54,6 +55,9 @@ abstract class Staging implements StagedWrite {
     private final int replicas;
     private final Scratch workplace;
 
+    /** Gets the commit, and keeps the files, if the write is part of one. */
+    final @Nullable IcebergTransaction transaction;
+
     /** Those that were declared, with the key's NOT NULL. */
     private List<Field> fields;
 
@@ -63,28 +67,30 @@ abstract class Staging implements StagedWrite {
     private boolean used;
     private boolean outcomeUnknown;
 
-    Staging(Storage storage, TableName name, List<Field> fields, int replicas) {
+    Staging(Storage storage, TableName name, List<Field> fields, int replicas, Venue venue) {
         this.replicas = replicas;
         this.storage = storage;
         this.name = name;
         this.declared = fields;
         this.fields = fields;
-        try {
-            this.workplace = new Scratch(storage, name);
-        } catch (IOException e) {
-            throw failure(e);
-        }
+        this.workplace = venue.scratch();
+        this.transaction = venue.transaction();
         this.scratch = workplace.folder();
         try {
             storage.folders().createTransient(chunkFolder());
         } catch (IOException e) {
-            workplace.close();
+            close();
             throw failure(e);
         }
     }
 
     /** Makes the chunks part of the table. If it fails, it has left none of them there, unless the outcome is unknown. */
     abstract void publish(List<WrittenChunk> chunks) throws IOException;
+
+    /** Whether it leaves the table's rows and columns as they are. */
+    boolean isUpkeep() {
+        return false;
+    }
 
     @Override
     public final List<Field> fields() {
@@ -140,7 +146,13 @@ abstract class Staging implements StagedWrite {
 
     @Override
     public final TableSnapshot written(List<WrittenChunk> chunks) {
-        return WrittenSnapshot.of(chunks, fields, chunkFolder(), storage);
+        return WrittenSnapshot.of(chunks, WrittenChunk::location, fields, chunkFolder(), storage);
+    }
+
+    /** The same, once they have been moved to the table. */
+    final TableSnapshot placed(List<WrittenChunk> chunks, String location) {
+        return WrittenSnapshot.of(
+                chunks, chunk -> placeOf(chunk, location), fields, location + TableFileIO.DATA, storage);
     }
 
     @Override
@@ -239,7 +251,9 @@ abstract class Staging implements StagedWrite {
         if (outcomeUnknown) {
             workplace.abandon();
         }
-        workplace.close();
+        if (transaction == null) {
+            workplace.close();
+        }
     }
 
     /** The manifest entries of the chunks, once they lie in the table. */

@@ -16,11 +16,13 @@ import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
+import org.jspecify.annotations.Nullable;
 
 /** A new table, built whole in the scratch folder and then renamed into its schema. */
 final class TableCreation extends Staging {
@@ -31,9 +33,26 @@ final class TableCreation extends Staging {
 
     private final String location;
 
-    TableCreation(Storage storage, TableName name, String location, List<Field> fields) {
-        super(storage, name, Schemas.number(fields, 0), Replicas.DEFAULT_COUNT);
+    /** Where it is renamed to, which differs while its schema is being built too. */
+    private final String place;
+
+    /** What a transaction has made of the table. */
+    private final @Nullable TableMetadata settled;
+
+    /** The fields have been numbered. */
+    TableCreation(Storage storage, TableName name, String location, List<Field> fields, Venue venue) {
+        super(storage, name, fields, Replicas.DEFAULT_COUNT, venue);
         this.location = location;
+        this.place = location;
+        this.settled = null;
+    }
+
+    /** For the commit of the transaction that made the table. */
+    TableCreation(IcebergTable pending, String place, Venue venue) {
+        super(pending.storage(), pending.name(), pending.snapshot().fields(), Replicas.DEFAULT_COUNT, venue);
+        this.location = pending.location();
+        this.place = place;
+        this.settled = pending.version().metadata();
     }
 
     @Override
@@ -54,9 +73,7 @@ final class TableCreation extends Staging {
                 written(List.of()), IntStream.range(0, fields().size()).boxed().toList());
     }
 
-    @Override
-    void publish(List<WrittenChunk> chunks) throws IOException {
-        Folders folders = storage.folders();
+    private TableMetadata describe() {
         Schema schema = PrimaryKeys.schema(fields(), key());
         TableMetadata empty = InferredColumns.set(
                 TableMetadata.newTableMetadata(
@@ -66,13 +83,27 @@ final class TableCreation extends Staging {
                         location,
                         PROPERTIES),
                 inferred(position -> false));
+        return Layouts.withBloomFilters(PrimaryKeys.describe(empty, key(), keyName), layout);
+    }
+
+    @Override
+    void publish(List<WrittenChunk> chunks) throws IOException {
+        TableMetadata empty = settled == null ? describe() : settled;
+        if (transaction != null) {
+            transaction.created(
+                    name,
+                    location,
+                    PendingTable.of(null, empty).after(this, empty, chunks, new DeletedRows(), Set.of(), Set.of()));
+            return;
+        }
+        Folders folders = storage.folders();
         List<DataFile> files = dataFiles(chunks, empty);
         String built = scratch + "/table";
         folders.create(built);
         folders.create(built + TableFileIO.METADATA);
         moveChunks(chunks, built);
         TableFileIO io = new TableFileIO(storage.chunks().io(), built, built + TableFileIO.METADATA);
-        Draft draft = new Draft(Layouts.withBloomFilters(PrimaryKeys.describe(empty, key(), keyName), layout), io);
+        Draft draft = new Draft(empty, io);
         SourceLedger.add(sources, draft, name);
         draft.append(files, summary());
         Optional<TableSketches> sketches = TableSketches.of(chunks);
@@ -89,7 +120,7 @@ final class TableCreation extends Staging {
             folders.create(storage.root() + "/" + TableName.DEFAULT_SCHEMA);
         }
         try {
-            folders.publish(built, location);
+            folders.publish(built, place);
         } catch (FileAlreadyExistsException e) {
             throw taken(storage, "table", name, location);
         } catch (NoSuchFileException e) {

@@ -1,15 +1,20 @@
 package dev.quern.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.iceberg.PendingTable.Trait;
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.DeletedRows;
 import dev.quern.table.OldRows;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableSnapshot;
+import dev.quern.table.Transaction;
 import dev.quern.table.WrittenChunk;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -50,8 +55,18 @@ final class TableUpdate extends Staging {
     /** Those of them that hold the new rows. */
     private List<WrittenChunk> newChunks = List.of();
 
+    /** What a transaction has done, if this is the sum of its writes. */
+    private Set<Trait> traits = Set.of();
+
+    /** A statement can run again if its keys may be taken, but a transaction cannot, and so looks. */
+    private Transaction.KeyProbe probe = (one, other, key) -> true;
+
     TableUpdate(IcebergTable table, ColumnChange change, TableLayout layout, Kind kind) {
-        super(table.storage(), table.name(), change.fields(), table.version().replicas());
+        this(table, change, layout, kind, table.venue());
+    }
+
+    private TableUpdate(IcebergTable table, ColumnChange change, TableLayout layout, Kind kind, Venue venue) {
+        super(table.storage(), table.name(), change.fields(), table.version().replicas(), venue);
         this.table = table;
         this.change = change;
         this.layout = layout;
@@ -70,6 +85,33 @@ final class TableUpdate extends Staging {
                 new TableUpdate(table, ColumnChange.none(table.snapshot().fields()), table.layout(), Kind.COMPACT);
         write.removals.replace(chunks);
         write.rewrittenRows = table.snapshot().only(chunks).liveRows();
+        return write;
+    }
+
+    /** The one write that makes of a table what all the writes of a transaction have. */
+    static TableUpdate net(IcebergTable now, IcebergTable origin, Venue venue, Transaction.KeyProbe probe) {
+        PendingTable pending = ((PendingSnapshot) now.snapshot()).pending();
+        List<Field> fields = now.snapshot().fields();
+        Kind kind = pending.has(Trait.REPLACES_ALL)
+                ? Kind.OVERWRITE
+                : pending.has(Trait.CHANGES_ROWS) ? Kind.CHANGE : Kind.APPEND;
+        TableUpdate write = new TableUpdate(origin, ColumnChange.none(fields), now.layout(), kind, venue);
+        write.traits = pending.traits();
+        write.probe = probe;
+        write.operation = pending.log().operation();
+        write.keepsKeys = !pending.has(Trait.ADDS_KEYS);
+        write.useKey(now.primaryKey());
+        write.nameKey(now.keyName());
+        write.markDeclared(fields.stream().map(Field::name).toList());
+        write.markInferred(
+                fields.stream().filter(now::isInferred).map(Field::name).toList());
+        DeletedRows deleted = new DeletedRows();
+        deleted.addAll(pending.deleted());
+        deleted.forget(pending.written().stream().map(WrittenChunk::location).collect(Collectors.toSet()));
+        write.removals.delete(deleted);
+        write.removals.replace(pending.removed().stream()
+                .map(file -> requireNonNull(origin.snapshot().chunk(file)))
+                .toList());
         return write;
     }
 
@@ -190,7 +232,7 @@ final class TableUpdate extends Staging {
     @Override
     int maxPartitions() {
         return super.maxPartitions()
-                + (rewrittenRows < 0 && kind != Kind.CHANGE
+                + (rewrittenRows < 0 && kind != Kind.CHANGE && !traits.contains(Trait.DEPENDS_ON_ROWS)
                         ? 0
                         : table.snapshot().splits().size());
     }
@@ -240,7 +282,72 @@ final class TableUpdate extends Staging {
         if (kind == Kind.REPLACE_PARTITIONS && !rewrites) {
             removals.replacePartitions(replacedPartitions(movesRows ? newChunks : chunks));
         }
-        new UpdateCommit(this, table, chunks).run();
+        if (transaction == null) {
+            new UpdateCommit(this, table, chunks).run();
+        } else if (makesSnapshot(chunks, table.version().metadata()) || kind != Kind.CHANGE) {
+            transaction.wrote(
+                    table,
+                    before -> before.after(
+                            this,
+                            describe(before.metadata()),
+                            chunks,
+                            removals.deleted(),
+                            removals.replaced(),
+                            traitsOf(chunks)));
+        }
+    }
+
+    /** Rows that others commit after a transaction has emptied a table must not go with those that it meant. */
+    private Set<Trait> traitsOf(List<WrittenChunk> chunks) {
+        Set<Trait> done = EnumSet.noneOf(Trait.class);
+        if (replacesAll()) {
+            done.add(Trait.REPLACES_ALL);
+        }
+        if (replacesAll() || dependsOnRows || kind == Kind.REPLACE_PARTITIONS) {
+            done.add(Trait.DEPENDS_ON_ROWS);
+        }
+        if (kind == Kind.CHANGE) {
+            done.add(Trait.CHANGES_ROWS);
+        }
+        if (!keepsKeys && !chunks.isEmpty()) {
+            done.add(Trait.ADDS_KEYS);
+        }
+        return done;
+    }
+
+    @Override
+    boolean isUpkeep() {
+        return kind == Kind.COMPACT;
+    }
+
+    /** Whether the table was dropped and made again, so that its record of sources starts afresh. */
+    boolean recreates() {
+        return traits.contains(Trait.RECREATES);
+    }
+
+    /** Whether it only changes rows, and could be committed on top of a later version. */
+    boolean fitsOnto(IcebergTable later, TableSnapshot written) {
+        TableMetadata now = later.version().metadata();
+        if (!table.isSameTable(later.version()) || reshapes(table.version().metadata()) || reshapes(now)) {
+            return false;
+        }
+        try {
+            checkStillFits(now);
+            if (addsKeys()) {
+                checkKeys(written, later.snapshot());
+            }
+            removals.effectOn(later.snapshot());
+            return true;
+        } catch (QuernException failure) {
+            if (failure.code() != ErrorCode.WRITE_CONFLICT) {
+                throw failure;
+            }
+            return false;
+        }
+    }
+
+    private boolean addsKeys() {
+        return keyCheck() != KeyCheck.NONE && !keepsKeys;
     }
 
     private boolean replacesAll() {
@@ -267,7 +374,8 @@ final class TableUpdate extends Staging {
             throw table.conflict("was given other columns");
         } else if (!Layouts.of(now).equals(table.layout()) && !Layouts.of(now).equals(layout)) {
             throw table.conflict("was given another layout");
-        } else if (dependsOnRows && now.lastSequenceNumber() != planned.lastSequenceNumber()) {
+        } else if ((dependsOnRows && now.lastSequenceNumber() != planned.lastSequenceNumber())
+                || (traits.contains(Trait.DEPENDS_ON_ROWS) && !table.hasSameRows(now))) {
             throw table.conflict("was written to by others");
         } else if (kind == Kind.CHANGE && Epochs.differ(planned, now, Epochs.REPLACEMENT)) {
             throw table.conflict("had all its rows replaced");
@@ -299,10 +407,10 @@ final class TableUpdate extends Staging {
             return;
         }
         TableMetadata planned = table.version().metadata();
-        if (keyCheck() != KeyCheck.NONE && !keepsKeys && !chunks.isEmpty()) {
+        if (addsKeys() && !chunks.isEmpty()) {
             if (Epochs.differ(planned, draft.current(), Epochs.NEW_KEYS)
                     || Epochs.differ(planned, draft.current(), Epochs.REPLACEMENT)) {
-                checkKeys(chunks, latest.get());
+                checkKeys(placed(chunks, table.location()), latest.get());
             }
             draft.commit(draft.current(), Epochs.renew(draft.current(), Epochs.NEW_KEYS));
         }
@@ -316,15 +424,15 @@ final class TableUpdate extends Staging {
     }
 
     /** The keys were checked against the first snapshot, so only a chunk that came since can repeat one. */
-    private void checkKeys(List<WrittenChunk> chunks, IcebergSnapshot latest) {
+    private void checkKeys(TableSnapshot written, IcebergSnapshot latest) {
         List<Field> key = key();
-        List<ChunkSplit> own = written(chunks).splits();
-        for (ChunkSplit other : latest.splits()) {
-            if (other.liveRows() > 0
-                    && table.snapshot().chunk(other.entry().location()) == null
-                    && own.stream().anyMatch(chunk -> PrimaryKeys.mayShare(chunk, other, key))) {
-                throw table.conflict("gained rows that may have the same keys");
-            }
+        List<ChunkSplit> suspects = latest.splits().stream()
+                .filter(other -> other.liveRows() > 0
+                        && table.snapshot().chunk(other.entry().location()) == null
+                        && written.splits().stream().anyMatch(chunk -> PrimaryKeys.mayShare(chunk, other, key)))
+                .toList();
+        if (!suspects.isEmpty() && probe.shareKey(written, latest.only(suspects), key)) {
+            throw table.conflict("gained rows that may have the same keys");
         }
     }
 }

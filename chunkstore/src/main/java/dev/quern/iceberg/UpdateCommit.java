@@ -75,6 +75,9 @@ final class UpdateCommit {
         }
         TableFileIO io = new TableFileIO(storage.chunks().io(), table.location(), write.scratch);
         Draft draft = new Draft(write.describe(base.metadata()), io);
+        if (write.recreates() && SourceLedger.head(base.metadata()) != null) {
+            draft.sources("");
+        }
         SourceLedger.add(write.sources, draft, write.name);
         if (write.makesSnapshot(chunks, base.metadata())) {
             write.draftRows(draft, chunks, () -> latest(base, draft.current()));

@@ -11,14 +11,20 @@ import dev.quern.type.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
-/** Chunks that are still in their write's scratch folder, as a table of their own. */
+/** Chunks that no snapshot names yet, as a table of their own. */
 record WrittenSnapshot(List<Field> fields, MasterIndex index, List<ChunkSplit> splits) implements TableSnapshot {
-    static WrittenSnapshot of(List<WrittenChunk> chunks, List<Field> fields, String folder, Storage storage) {
+    static WrittenSnapshot of(
+            List<WrittenChunk> chunks,
+            Function<WrittenChunk, String> place,
+            List<Field> fields,
+            String folder,
+            Storage storage) {
         List<ChunkEntry> entries = new ArrayList<>();
         for (WrittenChunk chunk : chunks) {
             entries.add(new ChunkEntry(
-                    chunk.location(),
+                    place.apply(chunk),
                     chunk.bytes(),
                     chunk.rowCount(),
                     entries.size(),

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -40,6 +41,12 @@ public final class DeletedRows {
 
     public void addAll(DeletedRows other) {
         other.byChunk.forEach((chunk, positions) -> bitmap(chunk).or(positions));
+    }
+
+    /** Leaves out the rows of these chunks. */
+    public void forget(Set<String> chunks) {
+        byChunk.keySet().removeAll(chunks);
+        last = null;
     }
 
     private RoaringBitmap bitmap(String chunk) {

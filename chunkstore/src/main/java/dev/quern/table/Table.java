@@ -48,6 +48,21 @@ public interface Table {
      */
     default void reclaimIfDue(Duration retention, Runnable checkpoint) {}
 
+    /** Whether it was found through a {@link Transaction}, so that the commits of its writes only join that. */
+    default boolean isInTransaction() {
+        return false;
+    }
+
+    /** The chunks of the snapshot that its transaction wrote, in their order. */
+    default List<ChunkSplit> uncommitted() {
+        return List.of();
+    }
+
+    /** Those of them that must be compacted before they are published: they have ghost rows, or an earlier form. */
+    default List<ChunkSplit> unfinished() {
+        return List.of();
+    }
+
     /** The files that its commits have recorded, by name. Writes that replace its rows keep them. Reads the record. */
     default Map<String, SourceRecord> sources() {
         return Map.of();

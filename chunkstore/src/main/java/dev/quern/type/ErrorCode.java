@@ -36,6 +36,15 @@ public enum ErrorCode {
     LIMIT_EXCEEDED("54000"),
     PERMISSION_DENIED("42501"),
 
+    // End the transaction, or begin one.
+    NOT_ATOMIC("0A000"),
+    IRREVERSIBLE("25001"),
+    IN_TRANSACTION("25001"),
+    NO_TRANSACTION("25P01"),
+    TRANSACTION_FAILED("25P02"),
+    READ_ONLY("25006"),
+    UNKNOWN_SAVEPOINT("3B001"),
+
     // Change the data.
     INVALID_VALUE("22P02"),
     OUT_OF_RANGE("22003"),

@@ -172,7 +172,7 @@ final class ExtendedQuery {
         // A statement that stands alone commits by itself, and so can run again after a conflict. Looking ahead is
         // safe, as a client must send Sync or Flush before it waits for an answer.
         if (peer.in().peek() != 'S') {
-            // TXN connection.beginImplicit();
+            connection.beginImplicit();
         }
         peer.activity().check();
         focus.accept(details.origin());

@@ -21,6 +21,6 @@ record Peer(Connection connection, MessageReader in, MessageWriter out, Activity
 
     /** Commits the implicit transaction, if there is one. */
     void endImplicit() {
-        // TXN connection.endImplicit(Results.describing(this));
+        connection.endImplicit(Results.describing(this));
     }
 }

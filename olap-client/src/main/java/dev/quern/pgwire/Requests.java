@@ -1,6 +1,7 @@
 package dev.quern.pgwire;
 
 import dev.quern.session.Connection;
+import dev.quern.session.TransactionStatus;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.util.HashMap;
@@ -47,7 +48,7 @@ final class Requests {
     }
 
     boolean inTransaction() {
-        return false; // TXN return connection.transactionStatus() != TransactionStatus.IDLE;
+        return connection.transactionStatus() != TransactionStatus.IDLE;
     }
 
     private void answer(Message message) {
@@ -103,7 +104,7 @@ final class Requests {
                 // If the user has been dropped this fails too, and ends the conversation.
                 connection.user();
             }
-            // TXN connection.failTransaction();
+            connection.failTransaction();
             Reports.error(out, failure, origin.positionOf(failure));
             return false;
         }
@@ -111,9 +112,11 @@ final class Requests {
 
     private void ready() {
         reportSettings();
-        char status =
-                'I'; // TXN char status = switch (connection.transactionStatus()) { case IDLE -> 'I'; case ACTIVE ->
-        // 'T'; case FAILED -> 'E'; };
+        char status = switch (connection.transactionStatus()) {
+            case IDLE -> 'I';
+            case OPEN -> 'T';
+            case FAILED -> 'E';
+        };
         out.begin('Z').int8(status).end();
         peer.activity().rest();
         out.flush();

@@ -21,7 +21,7 @@ final class SimpleQuery {
         for (int i = 0; i < statements.size(); i++) {
             peer.activity().check();
             if (statements.size() > 1) {
-                // TXN connection.beginImplicit();
+                connection.beginImplicit();
             }
             Outcome outcome = connection.execute(statements.get(i), Results.describing(peer));
             if (i == statements.size() - 1) {

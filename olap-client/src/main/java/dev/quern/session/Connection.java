@@ -67,6 +67,7 @@ public final class Connection implements AutoCloseable {
     private final Engine engine;
     private final User loggedIn;
     private final SessionSettings settings;
+    private final Transactions transactions;
     private final Courtesy courtesy = new Courtesy();
     private final PreparedStatements statements = new PreparedStatements();
     private final Portals portals = new Portals(this);
@@ -87,6 +88,7 @@ public final class Connection implements AutoCloseable {
         this.acting = user;
         this.notices = new ArrayList<>();
         this.settings = new SessionSettings(global, this.notices::add, () -> acting);
+        this.transactions = new Transactions(engine.warehouse(), settings, () -> acting);
     }
 
     /** Runs one statement, whose text begins at {@code start} of its script, as errors will say. */
@@ -150,20 +152,57 @@ public final class Connection implements AutoCloseable {
         return processId;
     }
 
-    /** After a conflict the statement is bound again, so that it reads what the other write has left. */
+    public TransactionStatus transactionStatus() {
+        return transactions.status();
+    }
+
+    /** For an error that no statement of this connection threw. Outside a transaction it does nothing. */
+    public void failTransaction() {
+        transactions.fail();
+    }
+
+    /** Makes one transaction of the statements up to {@link #endImplicit}. Inside a transaction it does nothing. */
+    public void beginImplicit() {
+        transactions.begin();
+    }
+
+    /** Commits an implicit transaction, or rolls it back if it has failed. One that BEGIN has made explicit goes on. */
+    public void endImplicit(ResultHandler handler) {
+        Function<Execution, Integer> commit = execution -> {
+            transactions.commit(execution, handler::notice);
+            return 0;
+        };
+        transactions.endImplicit(changed -> {
+            if (changed) {
+                recorded("COMMIT", rows -> rows, handler.jobs(), commit);
+            } else {
+                cancellable(cancellation -> run(now(), JobListener.NONE, JobObserver.NONE, cancellation, commit));
+            }
+        });
+    }
+
     private Outcome untilCommitted(SqlText sql, Execution execution, RepeatableResults results) {
+        return transactions.guard(sql, execution, results, () -> withReruns(sql, execution, results));
+    }
+
+    /**
+     * After a conflict the statement is bound again, so that it reads what the other write has left. A transaction is for
+     * the client to run again.
+     */
+    private Outcome withReruns(SqlText sql, Execution execution, RepeatableResults results) {
+        boolean inTransaction = transactions.current() != null;
         QueriedFiles files = new QueriedFiles(engine.store(), execution, results::notice);
         Reruns reruns = new Reruns();
         while (true) {
             long start = System.nanoTime();
-            try (HeldWarehouse warehouse = engine.warehouse().hold()) {
-                Outcome outcome = runOnce(sql, warehouse, files, execution.aside(), results);
-                if (!results.hasResult() && outcome.rowCount() > 0) {
+            try (HeldWarehouse warehouse = transactions.hold()) {
+                Outcome outcome = runOnce(sql, warehouse, files, execution.aside(), results, false);
+                if (!inTransaction && !results.hasResult() && outcome.rowCount() > 0) {
                     courtesy.wrote(System.nanoTime() - start);
                 }
                 return outcome;
             } catch (QuernException failure) {
-                if (results.hasResult()) {
+                if (inTransaction || results.hasResult()) {
                     throw failure;
                 }
                 reruns.await(failure);
@@ -175,7 +214,12 @@ public final class Connection implements AutoCloseable {
     }
 
     private Outcome runOnce(
-            SqlText sql, Warehouse warehouse, QueriedFiles files, Execution execution, ResultSink sink) {
+            SqlText sql,
+            Warehouse warehouse,
+            QueriedFiles files,
+            Execution execution,
+            RepeatableResults sink,
+            boolean settled) {
         User user = acting;
         Catalog catalog = new Catalog(
                 warehouse,
@@ -187,7 +231,16 @@ public final class Connection implements AutoCloseable {
         Statement statement = Sql.bind(sql, catalog, execution.options().context());
         Outcome outcome = sql.parameters().arePlaceholders() ? Descriptions.describe(statement, sql, sink) : null;
         if (outcome == null) {
-            outcome = runBound(statement, LimitedWarehouse.of(warehouse, user), execution, sink);
+            outcome = transactions.run(
+                    statement,
+                    settled,
+                    execution,
+                    sink,
+                    () -> runBound(statement, LimitedWarehouse.of(warehouse, user), execution, sink));
+        }
+        if (outcome == null) {
+            sink.startAgain();
+            return runOnce(sql, warehouse, files, execution, sink, true);
         }
         return outcome.tag().isEmpty() ? outcome.tagged(CommandTags.of(statement, sql, outcome.rowCount())) : outcome;
     }
@@ -226,6 +279,7 @@ public final class Connection implements AutoCloseable {
     public LoadResult load(LoadRequest request, LoadProgress progress, JobListener jobs) {
         return recorded(CommandText.of(request), LoadResult::rows, jobs, execution -> {
             acting.checkAdmin("load the server's files or other databases");
+            transactions.refuseInside("a load");
             try (HeldWarehouse warehouse = engine.warehouse().hold()) {
                 return new Loader(warehouse, engine.store(), execution).load(request, progress);
             }
@@ -236,6 +290,7 @@ public final class Connection implements AutoCloseable {
     public AttachedTable attach(TableName name, String path) {
         return recorded(CommandText.attach(name, path), table -> 0, JobListener.NONE, execution -> {
             acting.checkAdmin("attach files");
+            transactions.refuseInside("attach");
             SystemSchema.refuseChange(name.schema());
             return engine.attached().attach(engine.warehouse(), name, path);
         });
@@ -309,6 +364,7 @@ public final class Connection implements AutoCloseable {
     public void close() {
         cancel();
         portals.closeAll();
+        transactions.close();
     }
 
     /** Runs work that {@link #cancel} and statement_timeout stop, as part of the running statement if there is one. */
@@ -361,6 +417,15 @@ public final class Connection implements AutoCloseable {
     }
 
     private <T> T run(
+            long nowMicros,
+            JobListener jobs,
+            JobObserver observer,
+            Cancellation cancellation,
+            Function<Execution, T> work) {
+        return transactions.attend(() -> withExecution(nowMicros, jobs, observer, cancellation, work));
+    }
+
+    private <T> T withExecution(
             long nowMicros,
             JobListener jobs,
             JobObserver observer,

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class SettingRights {
     private static final Set<String> FREE = Set.of(
             "column_cache",
+            "default_transaction_deferrable",
+            "default_transaction_isolation",
+            "default_transaction_read_only",
             "fastscan",
             "join_filter",
             "late_materialization",

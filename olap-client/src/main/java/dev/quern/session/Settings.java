@@ -133,6 +133,19 @@ final class Settings {
             Syntax.count(MAX_THREADS * 8),
             "The most workers of all statements together; a statement that would pass it gets fewer.");
 
+    static final Setting<String> DEFAULT_ISOLATION = define(
+            "default_transaction_isolation",
+            "read committed",
+            Syntax.oneOf("read committed", "repeatable read", "serializable", "read uncommitted"),
+            "Which commits of others a new transaction sees.");
+    static final Setting<Boolean> DEFAULT_READ_ONLY = define(
+            "default_transaction_read_only",
+            false,
+            Syntax.onOrOff(),
+            "Refuse writes, unless a transaction is READ WRITE.");
+    static final Setting<Boolean> DEFAULT_DEFERRABLE = define(
+            "default_transaction_deferrable", false, Syntax.onOrOff(), "Has no effect, since no transaction waits.");
+
     static final Settings DEFAULTS = new Settings(Map.of());
 
     /** By name, the values that have been set. */

@@ -28,9 +28,6 @@ public final class CommandTags {
             case "declare" -> "declare cursor";
             case "close" -> word(lexer).equals("all") ? "close cursor all" : "close cursor";
             case "deallocate" -> isAll(lexer) ? "deallocate all" : verb;
-            case "start" -> "start transaction";
-            case "end" -> "commit";
-            case "abort" -> "rollback";
             case "describe", "desc" -> "show";
             default -> verb;
         };

@@ -26,6 +26,7 @@ final class Permissions {
                 Statement.ShowSchemas.class,
                 Statement.ShowTables.class,
                 Statement.ShowViews.class,
+                Statement.Control.class,
                 Statement.Skipped.class);
         // The session knows which settings are whose.
         forEveryone(

@@ -55,6 +55,8 @@ final class SettingParser {
         Lexeme first = cursor.peek(1);
         if (cursor.accept("time", "zone")) {
             return new Located<>("timezone", first.position());
+        } else if (cursor.accept("transaction", "isolation", "level")) {
+            return new Located<>(TransactionCommand.ISOLATION, first.position());
         } else if (OTHER_FORMS.contains(first.keyword)) {
             throw Errors.unsupported(first.position(), verb + " " + first.keyword.toUpperCase(Locale.ROOT));
         }

@@ -29,6 +29,11 @@ public final class Sql {
         }
     }
 
+    /** Whether a transaction that has failed still takes the statement. */
+    public static boolean recovers(SqlText text) {
+        return TransactionParser.recovers(Tokens.read(text).get(0).keyword);
+    }
+
     /** A type that can be stored, as CREATE TABLE would name it. */
     public static DataType type(String name) {
         Cursor cursor = new QueryParser(new Tokens(Tokens.read(new SqlText(name, new Position(1, 1))))).cursor;

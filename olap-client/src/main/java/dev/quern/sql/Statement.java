@@ -166,6 +166,9 @@ public sealed interface Statement {
     /** CREATE, ALTER or DROP USER, GRANT or REVOKE. */
     record ManageUsers(UserCommand command) implements Statement {}
 
+    /** BEGIN, COMMIT and their kin. */
+    record Control(TransactionCommand command, Position position) implements Statement {}
+
     /** RESET ALL. */
     record ResetSettings() implements Statement {}
 

@@ -39,6 +39,8 @@ final class StatementParser {
     private Parsed statement() throws ParseException {
         if (cursor.accept("explain")) {
             return explain();
+        } else if (new TransactionParser(cursor).applies()) {
+            return new TransactionParser(cursor).statement();
         } else if (UserParser.isNext(cursor)) {
             return new UserParser(cursor).statement();
         } else if (cursor.sees("grant") || cursor.sees("revoke")) {

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** Recognises PostgreSQL's syntax that Quern lacks, so that it is not reported as a mistake. */
 final class UnsupportedSyntax {
     static final Set<String> STATEMENTS = Keywords.words("""
-            abort alter analyse analyze begin call checkpoint close cluster comment commit deallocate declare
-            discard do end execute fetch grant import listen load lock move notify prepare reassign
-            reindex release revoke rollback savepoint security start unlisten""");
+            alter analyse analyze call checkpoint close cluster comment deallocate declare
+            discard do execute fetch grant import listen load lock move notify prepare reassign
+            reindex revoke security unlisten""");
 
     /** What CREATE and DROP take, besides schemas, tables and views. */
     static final Set<String> OBJECTS = Keywords.words("""

@@ -48,24 +48,34 @@ final class Changes {
 
     Outcome run(Statement.Write statement) {
         Done done = carryOut(statement);
-        String rows = Plural.count(done.rows(), "row");
+        return outcome(statement, done.inserted(), done.updated(), done.deleted(), done.metrics());
+    }
+
+    /** Of a statement that only added rows. */
+    static Outcome inserted(Statement.Write statement, long rows, JobMetrics metrics) {
+        return outcome(statement, rows, 0, 0, metrics);
+    }
+
+    private static Outcome outcome(
+            Statement.Write statement, long inserted, long updated, long deleted, JobMetrics metrics) {
+        long count = inserted + updated + deleted;
+        String rows = Plural.count(count, "row");
         String message = switch (statement.operation()) {
             case INSERT -> rows + " inserted";
             case UPDATE -> rows + " updated";
             case DELETE -> rows + " deleted";
             case UPSERT ->
-                String.format(
-                        Locale.ROOT, "%s upserted (%,d inserted, %,d updated)", rows, done.inserted(), done.updated());
+                String.format(Locale.ROOT, "%s upserted (%,d inserted, %,d updated)", rows, inserted, updated);
             case MERGE ->
                 String.format(
                         Locale.ROOT,
                         "%s merged (%,d inserted, %,d updated, %,d deleted)",
                         rows,
-                        done.inserted(),
-                        done.updated(),
-                        done.deleted());
+                        inserted,
+                        updated,
+                        deleted);
         };
-        return new Outcome(done.rows(), message, done.metrics());
+        return new Outcome(count, message, metrics);
     }
 
     Explanations.Subject explain(Statement.Write statement, boolean analyze) {

@@ -91,6 +91,27 @@ final class CompactionPolicy {
         return chunks.stream().filter(chosen::contains).toList();
     }
 
+    /**
+     * The small chunks at the end that have another to merge with, if that saves more than so many. Leaving out those before
+     * a large one keeps the order of the rows.
+     */
+    List<ChunkSplit> latestSmall(int spare, int zoneRows) {
+        int first = chunks.size();
+        while (first > 0
+                && isSmall(chunks.get(first - 1))
+                && chunks.get(first - 1).liveRows() < zoneRows) {
+            first--;
+        }
+        List<ChunkSplit> small = chunks.subList(first, chunks.size());
+        Collection<List<ChunkSplit>> partitions = byPartition(small);
+        return small.size() - partitions.size() <= spare
+                ? List.of()
+                : partitions.stream()
+                        .filter(partition -> partition.size() > 1)
+                        .flatMap(List::stream)
+                        .toList();
+    }
+
     /** The worst first. */
     private List<ChunkSplit> haunted() {
         List<ChunkSplit> haunted = chunks.stream()

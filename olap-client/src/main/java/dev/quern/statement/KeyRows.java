@@ -11,6 +11,7 @@ import dev.quern.table.TableSnapshot;
 import dev.quern.type.ColumnBounds;
 import dev.quern.type.DataType;
 import dev.quern.type.Field;
+import dev.quern.type.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -75,6 +76,22 @@ record KeyRows(String name, TableSnapshot rows, List<Field> stored, List<Field> 
         return new Relation.Project(join(own, others, ids), List.copyOf(own.columns()), ids.of(key));
     }
 
+    /** Those of its keys that are among these distinct ones. */
+    Relation keysAmong(List<List<Value>> wanted) {
+        Ids ids = new Ids();
+        Relation own = read(List.of(), ids);
+        List<List<Expr>> values = wanted.stream()
+                .map(row -> IntStream.range(0, key.size())
+                        .<Expr>mapToObj(
+                                i -> new Expr.Literal(row.get(i), key.get(i).type()))
+                        .toList())
+                .toList();
+        Relation found = values.size() == 1
+                ? new Relation.Filter(own, equal(own.columns(), values.get(0)))
+                : join(own, new Relation.Rows(values, ids.of(key)));
+        return new Relation.Project(found, List.copyOf(own.columns()), ids.of(key));
+    }
+
     /** The chunk and position of the rows with those keys. */
     Relation placesMatching(KeyRows others) {
         Ids ids = new Ids();
@@ -85,12 +102,17 @@ record KeyRows(String name, TableSnapshot rows, List<Field> stored, List<Field> 
 
     /** An inner join leaves the planner free to build the smaller side, and to prune the other by its keys. */
     private Relation join(Relation own, KeyRows others, Ids ids) {
-        Relation theirs = others.read(List.of(), ids);
-        List<Expr> equal = IntStream.range(0, key.size())
-                .mapToObj(i -> Expressions.compare(
-                        "=", own.columns().get(i), theirs.columns().get(i)))
-                .toList();
-        return new Relation.Join(Step.Join.Kind.INNER, own, theirs, Expressions.and(equal));
+        return join(own, others.read(List.of(), ids));
+    }
+
+    private Relation join(Relation own, Relation theirs) {
+        return new Relation.Join(Step.Join.Kind.INNER, own, theirs, equal(own.columns(), theirs.columns()));
+    }
+
+    private Expr equal(List<? extends Expr> own, List<? extends Expr> theirs) {
+        return Expressions.and(IntStream.range(0, key.size())
+                .mapToObj(i -> Expressions.compare("=", own.get(i), theirs.get(i)))
+                .toList());
     }
 
     /** The key's columns, and then the further ones. */

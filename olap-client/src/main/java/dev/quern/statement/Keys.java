@@ -146,7 +146,7 @@ final class Keys {
     }
 
     /** The counts stay out of the statement's, which are by the stages of its own plan. */
-    private void run(Relation query, Predicate<Batch> consumer) {
+    void run(Relation query, Predicate<Batch> consumer) {
         execution.aside().queryWhile(execution.planQuery(query), consumer);
     }
 

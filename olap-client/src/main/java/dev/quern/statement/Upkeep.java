@@ -45,7 +45,8 @@ public final class Upkeep {
     private void attempt(String verb, TableName name, Consumer<Table> work) {
         try {
             execution.cancellation().check();
-            warehouse.findTable(name).ifPresent(work);
+            // A transaction leaves it until after its commit.
+            warehouse.findTable(name).filter(table -> !table.isInTransaction()).ifPresent(work);
         } catch (RuntimeException | OutOfMemoryError thrown) {
             QuernException failure = QuernException.from(thrown);
             if (failure.code() != ErrorCode.WRITE_CONFLICT && failure.code() != ErrorCode.CANCELLED) {

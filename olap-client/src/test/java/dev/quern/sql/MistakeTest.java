@@ -151,7 +151,7 @@ class MistakeTest {
             WITH w AS (§INSERT INTO u TABLE u) SELECT 1             ==> INSERT as a query of WITH
             INSERT INTO u TABLE u §RETURNING *                      ==> RETURNING
             delete from t §returning a                              ==> RETURNING
-            §BEGIN                                                  ==> BEGIN
+            COMMIT §PREPARED 'a'                                    ==> two-phase commit
             §CREATE MATERIALIZED VIEW w AS SELECT 1                 ==> CREATE MATERIALIZED
             §CREATE OR REPLACE TABLE w (a INT)                      ==> CREATE OR REPLACE
             CREATE TABLE w (a INT PRIMARY KEY §DEFERRABLE)          ==> a deferrable key

@@ -1,0 +1,246 @@
+package dev.quern.session;
+
+import dev.quern.access.User;
+import dev.quern.sql.Sql;
+import dev.quern.sql.SqlText;
+import dev.quern.sql.Statement;
+import dev.quern.statement.Effects;
+import dev.quern.statement.Execution;
+import dev.quern.statement.OpenTransaction;
+import dev.quern.statement.Outcome;
+import dev.quern.statement.ResultSink;
+import dev.quern.table.HeldWarehouse;
+import dev.quern.table.SharedWarehouse;
+import dev.quern.table.Transaction;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a connection's statements through its transactions. Outside one, a statement commits by itself.
+ *
+ * <p>An implicit transaction spans the statements of one message of a client. Nobody asked for it, so it refuses none of
+ * them: before one that it could not commit together with the rest, it commits what it has, and says so.
+ */
+final class Transactions {
+    private final SharedWarehouse warehouse;
+    private final SessionSettings settings;
+    private final Supplier<User> user;
+    private final List<TransactionListener> listeners = new ArrayList<>();
+    private volatile @Nullable TransactionBlock block;
+
+    /** Statements that have not returned, and whether the last of them is to roll back. Another thread may close. */
+    private int running;
+
+    private boolean closed;
+
+    Transactions(SharedWarehouse warehouse, SessionSettings settings, Supplier<User> user) {
+        this.warehouse = warehouse;
+        this.settings = settings;
+        this.user = user;
+    }
+
+    void listen(TransactionListener listener) {
+        listeners.add(listener);
+    }
+
+    TransactionStatus status() {
+        TransactionBlock open = block;
+        return open == null ? TransactionStatus.IDLE : open.failed ? TransactionStatus.FAILED : TransactionStatus.OPEN;
+    }
+
+    /** Null unless a statement would now be part of one. */
+    @Nullable
+    TransactionBlock current() {
+        TransactionBlock open = block;
+        return open == null || open.suspended ? null : open;
+    }
+
+    /** Those that a statement would now run under. */
+    TransactionModes modes() {
+        TransactionBlock open = block;
+        return open == null ? TransactionModes.defaults(settings.current()) : open.modes();
+    }
+
+    /** Begins an implicit one, unless there is one of either kind. */
+    TransactionBlock begin() {
+        TransactionBlock open = block;
+        if (open == null) {
+            open = new TransactionBlock(warehouse, modes(), listeners);
+            block = open;
+        }
+        return open;
+    }
+
+    /** Ends an implicit one, if there is one. The committer is told whether there are changes, and calls {@link #commit}. */
+    void endImplicit(Consumer<Boolean> committer) {
+        TransactionBlock open = block;
+        if (open == null || open.explicit) {
+            return;
+        }
+        try {
+            if (!open.failed) {
+                committer.accept(open.work().stored().changed().isPresent());
+            }
+        } finally {
+            rollBack();
+        }
+    }
+
+    /** It is rolled back only at its end, since the failure may be that of a cursor, on the cursor's thread. */
+    void fail() {
+        TransactionBlock open = block;
+        if (open != null) {
+            open.failed = true;
+        }
+    }
+
+    void commit(Execution execution, Consumer<String> notices) {
+        TransactionBlock open = block;
+        block = null;
+        if (open != null) {
+            open.commit(user.get(), execution, notices);
+        }
+    }
+
+    void rollBack() {
+        TransactionBlock open = block;
+        block = null;
+        if (open != null) {
+            open.rollBack();
+        }
+    }
+
+    /** For one run of a statement, which closes it. */
+    HeldWarehouse hold() {
+        TransactionBlock open = current();
+        return open == null ? warehouse.hold() : open.work().stored().hold();
+    }
+
+    /** For work that is no statement, and that no transaction can hold. */
+    void refuseInside(String what) {
+        if (block != null) {
+            throw Transaction.irreversible(what);
+        }
+    }
+
+    /** Surrounds all that a statement does, from its text on. */
+    Outcome guard(SqlText sql, Execution execution, RepeatableResults results, Supplier<Outcome> statement) {
+        TransactionBlock open = current();
+        if (open != null && open.failed && !Sql.recovers(sql)) {
+            throw failed();
+        }
+        return open == null || open.explicit ? statement.get() : inParts(open, execution, results, statement);
+    }
+
+    private static QuernException failed() {
+        return new QuernException(
+                ErrorCode.TRANSACTION_FAILED,
+                "current transaction is aborted, so it takes no statement but ROLLBACK or ROLLBACK TO SAVEPOINT.");
+    }
+
+    private Outcome inParts(
+            TransactionBlock open, Execution execution, RepeatableResults results, Supplier<Outcome> statement) {
+        Runnable undo = open.work().mark();
+        try {
+            return statement.get();
+        } catch (QuernException refusal) {
+            if (refusal.code() != ErrorCode.NOT_ATOMIC && refusal.code() != ErrorCode.IRREVERSIBLE) {
+                throw refusal;
+            } else if (results.hasResult() || block != open) {
+                throw refusal;
+            }
+        }
+        undo.run();
+        results.startAgain();
+        Optional<String> earlier = open.work().stored().changed();
+        open.commitSoFar(user.get(), execution, results::notice);
+        if (earlier.isPresent()) {
+            results.notice(
+                    "the changes to %s were committed before this statement, and a later error will not undo them"
+                            .formatted(earlier.get()));
+            return inParts(open, execution, results, statement);
+        }
+        open.suspended = true;
+        try {
+            Outcome outcome = statement.get();
+            results.notice("this statement was committed by itself, and a later error will not undo it");
+            return outcome;
+        } finally {
+            open.suspended = false;
+        }
+    }
+
+    /**
+     * Runs a bound statement. Returns null, with nothing run, if the tables have changed so that it must be bound again.
+     *
+     * @param settled whether that has happened once, which is enough
+     * @param usual runs any statement that is not about transactions
+     */
+    @Nullable
+    Outcome run(Statement statement, boolean settled, Execution execution, ResultSink sink, Supplier<Outcome> usual) {
+        Outcome own = new TransactionStatements(this, settings, execution, sink).run(statement);
+        if (own != null) {
+            return own;
+        }
+        boolean writes = Effects.writes(statement);
+        if (writes && modes().readOnly()) {
+            throw new QuernException(ErrorCode.READ_ONLY, "a read-only transaction cannot change anything.");
+        }
+        TransactionBlock open = current();
+        if (open == null) {
+            return usual.get();
+        }
+        Effects.irreversible(statement).ifPresent(this::refuseInside);
+        if (!Effects.reads(statement)) {
+            return usual.get();
+        }
+        open.query();
+        if (writes && open.writer == null) {
+            open.writer = user.get();
+        }
+        OpenTransaction work = open.work();
+        Outcome outcome = work.absorb(statement, execution);
+        if (outcome != null || (!settled && work.settle(execution))) {
+            return outcome;
+        }
+        outcome = usual.get();
+        if (writes) {
+            work.wrote(execution);
+        }
+        return outcome;
+    }
+
+    /** Runs any work of the connection, whose failure is that of its transaction. */
+    <T> T attend(Supplier<T> work) {
+        synchronized (this) {
+            running++;
+        }
+        try {
+            return work.get();
+        } catch (RuntimeException | Error failure) {
+            fail();
+            throw failure;
+        } finally {
+            leave();
+        }
+    }
+
+    private synchronized void leave() {
+        if (--running == 0 && closed) {
+            rollBack();
+        }
+    }
+
+    /** Rolls back, now or when the running statement has stopped. */
+    synchronized void close() {
+        closed = true;
+        running++;
+        leave();
+    }
+}

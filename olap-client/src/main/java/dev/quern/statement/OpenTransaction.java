@@ -1,0 +1,146 @@
+package dev.quern.statement;
+
+import dev.quern.sql.Statement;
+import dev.quern.table.ChunkSplit;
+import dev.quern.table.HeldWarehouse;
+import dev.quern.table.SharedWarehouse;
+import dev.quern.table.StagedWrite;
+import dev.quern.table.Table;
+import dev.quern.table.TableName;
+import dev.quern.table.Transaction;
+import dev.quern.table.Warehouse;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The work of a transaction's statements, up to its commit. One thread at a time. */
+public final class OpenTransaction implements AutoCloseable {
+    /** Small chunks that may gather, beyond one in each partition, before they are merged. */
+    private static final int MAX_SPARE_CHUNKS = 32;
+
+    private final Warehouse shared;
+    private final Transaction transaction;
+    private @Nullable HeldRows held;
+
+    public OpenTransaction(SharedWarehouse shared) {
+        this.shared = shared;
+        this.transaction = shared.begin();
+    }
+
+    /** What it is in the warehouse. Its own methods know nothing of the rows that are held here. */
+    public Transaction stored() {
+        return transaction;
+    }
+
+    /** The result takes the work back to what it is now. */
+    public Runnable mark() {
+        Runnable changes = transaction.mark();
+        HeldRows rows = held;
+        int size = rows == null ? 0 : rows.size();
+        return () -> {
+            changes.run();
+            held = rows;
+            if (rows != null) {
+                rows.truncate(size);
+            }
+        };
+    }
+
+    /** Runs a small insert by keeping its rows in memory. Returns null if the statement has to run as usual. */
+    public @Nullable Outcome absorb(Statement statement, Execution execution) {
+        if (!HeldRows.suits(statement)) {
+            return null;
+        }
+        Statement.Write write = (Statement.Write) statement;
+        HeldRows rows = held == null ? new HeldRows(write) : held;
+        int before = rows.size();
+        if (!rows.add(write, execution)) {
+            return null;
+        } else if (held == null) {
+            // An empty write makes the table the transaction's own, or is refused.
+            try (StagedWrite claim = write.table().append()) {
+                claim.operation("insert");
+                claim.commit(List.of());
+            }
+            held = rows;
+        }
+        return Changes.inserted(write, rows.size() - before, execution.metrics());
+    }
+
+    /** Brings the tables up to date for a statement. Returns whether it must be bound again to see that. */
+    public boolean settle(Execution execution) {
+        boolean flushed = flush(execution);
+        return transaction.catchUp(probe(execution)) || flushed;
+    }
+
+    private boolean flush(Execution execution) {
+        HeldRows rows = held;
+        if (rows == null) {
+            return false;
+        }
+        try (HeldWarehouse warehouse = transaction.hold();
+                StagedWrite write = warehouse.table(rows.table()).append()) {
+            write.operation("insert");
+            execution.aside().write(rows.relation(), write);
+        }
+        held = null;
+        merge(MAX_SPARE_CHUNKS, table -> List.of(), execution);
+        return true;
+    }
+
+    /** Follows each statement that writes. Fails with NOT_ATOMIC. */
+    public void wrote(Execution execution) {
+        transaction.checkAtomic();
+        merge(MAX_SPARE_CHUNKS, table -> List.of(), execution);
+    }
+
+    /** Any upkeep that the commit makes due follows it. The caller closes the transaction, whatever the outcome. */
+    public void commit(Execution execution, Consumer<String> notices) {
+        if (transaction.changed().isEmpty()) {
+            return;
+        }
+        flush(execution);
+        merge(0, Table::unfinished, execution);
+        List<TableName> written = transaction.written();
+        execution.cancellation().check();
+        transaction.commit(probe(execution));
+        // Its holds would keep the upkeep from reclaiming.
+        transaction.close();
+        try (HeldWarehouse warehouse = shared.hold()) {
+            written.forEach(new Upkeep(warehouse, execution, notices)::after);
+        }
+    }
+
+    /** Compacts the required chunks, and the latest small ones if more than so many could be saved. */
+    private void merge(int spare, Function<Table, List<ChunkSplit>> required, Execution execution) {
+        try (HeldWarehouse warehouse = transaction.hold()) {
+            for (TableName name : transaction.written()) {
+                Table table = warehouse.table(name);
+                List<ChunkSplit> own = table.uncommitted();
+                Set<ChunkSplit> chosen = new HashSet<>(required.apply(table));
+                chosen.addAll(
+                        new CompactionPolicy(own, execution.chunkBytes()).latestSmall(spare, execution.zoneRows()));
+                new Compaction(warehouse, execution.aside())
+                        .rewrite(table, own.stream().filter(chosen::contains).toList());
+            }
+        }
+    }
+
+    private static Transaction.KeyProbe probe(Execution execution) {
+        return (one, other, key) -> new Keys(execution)
+                .first(
+                        new KeyRows("stored rows", other, key, key)
+                                .keysMatching(new KeyRows("written rows", one, key, key)),
+                        key)
+                .isPresent();
+    }
+
+    @Override
+    public void close() {
+        held = null;
+        transaction.close();
+    }
+}
