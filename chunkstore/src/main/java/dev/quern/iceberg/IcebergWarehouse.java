@@ -3,9 +3,9 @@ package dev.quern.iceberg;
 import dev.quern.file.Folders;
 import dev.quern.table.Attachment;
 import dev.quern.table.ChunkStore;
+import dev.quern.table.CommittedWarehouse;
 import dev.quern.table.HeldWarehouse;
 import dev.quern.table.Reclaimed;
-import dev.quern.table.SharedWarehouse;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
 import dev.quern.table.TableHistory;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * A warehouse of Iceberg tables in {@code SCHEMA/TABLE} folders, on a local disk or on HDFS. Such a folder is built
  * aside and renamed into place, and renamed away before it is deleted, so other processes see all of it or nothing.
  */
-public final class IcebergWarehouse implements HeldWarehouse, SharedWarehouse {
+public final class IcebergWarehouse implements HeldWarehouse, CommittedWarehouse {
     private final Storage storage;
     private final Folders folders;
     private final String root;
@@ -68,7 +68,7 @@ public final class IcebergWarehouse implements HeldWarehouse, SharedWarehouse {
     }
 
     /** Opens a folder or an {@code hdfs://} URI, which need not exist before the first write. The function reads attachments. */
-    public static SharedWarehouse open(String uri, ChunkStore store, Function<Attachment, Table> attached) {
+    public static CommittedWarehouse open(String uri, ChunkStore store, Function<Attachment, Table> attached) {
         if (uri.isBlank()) {
             throw new QuernException(ErrorCode.INVALID_PARAMETER, "the warehouse's location is empty; name a folder");
         }

@@ -76,12 +76,6 @@ abstract class Staging implements StagedWrite {
         this.workplace = venue.scratch();
         this.transaction = venue.transaction();
         this.scratch = workplace.folder();
-        try {
-            storage.folders().createTransient(chunkFolder());
-        } catch (IOException e) {
-            close();
-            throw failure(e);
-        }
     }
 
     /** Makes the chunks part of the table. If it fails, it has left none of them there, unless the outcome is unknown. */
@@ -278,7 +272,7 @@ abstract class Staging implements StagedWrite {
     }
 
     private String chunkFolder() {
-        return scratch + "/chunks";
+        return scratch + Venue.CHUNKS;
     }
 
     private QuernException failure(IOException e) {

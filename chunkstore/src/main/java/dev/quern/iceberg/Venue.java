@@ -1,6 +1,7 @@
 package dev.quern.iceberg;
 
 import dev.quern.table.TableName;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,8 +10,20 @@ import org.jspecify.annotations.Nullable;
  * @param transaction null if the commit is published at once. The write then closes the scratch folder
  */
 record Venue(Scratch scratch, @Nullable IcebergTransaction transaction) {
+    /** The folder in the scratch folder where tasks write. */
+    static final String CHUNKS = "/chunks";
+
     /** For a write by itself. */
     static Venue own(Storage storage, TableName table) {
-        return new Venue(Storage.attempt("write to table \"" + table + "\"", () -> new Scratch(storage, table)), null);
+        return Storage.attempt("write to table \"" + table + "\"", () -> {
+            Scratch scratch = new Scratch(storage, table);
+            try {
+                storage.folders().createTransient(scratch.folder() + CHUNKS);
+            } catch (IOException e) {
+                scratch.close();
+                throw e;
+            }
+            return new Venue(scratch, null);
+        });
     }
 }

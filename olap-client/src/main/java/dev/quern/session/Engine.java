@@ -17,7 +17,7 @@ import dev.quern.statement.Dispatcher;
 import dev.quern.statement.JobObserver;
 import dev.quern.statement.Machine;
 import dev.quern.table.ChunkStore;
-import dev.quern.table.SharedWarehouse;
+import dev.quern.table.CommittedWarehouse;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.util.Map;
@@ -33,7 +33,7 @@ public final class Engine implements AutoCloseable {
     private final Clusters clusters;
     private final ChunkStore store;
     private final AttachedTables attached;
-    private final SharedWarehouse warehouse;
+    private final CommittedWarehouse warehouse;
     private final QueryLog log;
     private @Nullable Users users;
 
@@ -113,7 +113,7 @@ public final class Engine implements AutoCloseable {
         log.close();
     }
 
-    public SharedWarehouse warehouse() {
+    public CommittedWarehouse warehouse() {
         return warehouse;
     }
 

@@ -3,7 +3,7 @@ package dev.quern.session;
 import dev.quern.access.User;
 import dev.quern.statement.Execution;
 import dev.quern.statement.OpenTransaction;
-import dev.quern.table.SharedWarehouse;
+import dev.quern.table.CommittedWarehouse;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.time.Instant;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class TransactionBlock {
     private static final int MAX_SAVEPOINTS = 100_000;
 
-    private final SharedWarehouse warehouse;
+    private final CommittedWarehouse warehouse;
     private final List<TransactionListener> listeners;
     private final List<Runnable> undo;
     private final List<Savepoint> savepoints = new ArrayList<>();
@@ -44,7 +44,7 @@ final class TransactionBlock {
 
     private record Savepoint(String name, TransactionModes modes, Runnable work, List<Runnable> undo) {}
 
-    TransactionBlock(SharedWarehouse warehouse, TransactionModes modes, List<TransactionListener> listeners) {
+    TransactionBlock(CommittedWarehouse warehouse, TransactionModes modes, List<TransactionListener> listeners) {
         this.warehouse = warehouse;
         this.modes = modes;
         this.listeners = listeners;

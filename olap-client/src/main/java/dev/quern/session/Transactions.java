@@ -9,8 +9,8 @@ import dev.quern.statement.Execution;
 import dev.quern.statement.OpenTransaction;
 import dev.quern.statement.Outcome;
 import dev.quern.statement.ResultSink;
+import dev.quern.table.CommittedWarehouse;
 import dev.quern.table.HeldWarehouse;
-import dev.quern.table.SharedWarehouse;
 import dev.quern.table.Transaction;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * them: before one that it could not commit together with the rest, it commits what it has, and says so.
  */
 final class Transactions {
-    private final SharedWarehouse warehouse;
+    private final CommittedWarehouse warehouse;
     private final SessionSettings settings;
     private final Supplier<User> user;
     private final List<TransactionListener> listeners = new ArrayList<>();
@@ -39,7 +39,7 @@ final class Transactions {
 
     private boolean closed;
 
-    Transactions(SharedWarehouse warehouse, SessionSettings settings, Supplier<User> user) {
+    Transactions(CommittedWarehouse warehouse, SessionSettings settings, Supplier<User> user) {
         this.warehouse = warehouse;
         this.settings = settings;
         this.user = user;

@@ -2,8 +2,8 @@ package dev.quern.statement;
 
 import dev.quern.sql.Statement;
 import dev.quern.table.ChunkSplit;
+import dev.quern.table.CommittedWarehouse;
 import dev.quern.table.HeldWarehouse;
-import dev.quern.table.SharedWarehouse;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
@@ -25,7 +25,7 @@ public final class OpenTransaction implements AutoCloseable {
     private final Transaction transaction;
     private @Nullable HeldRows held;
 
-    public OpenTransaction(SharedWarehouse shared) {
+    public OpenTransaction(CommittedWarehouse shared) {
         this.shared = shared;
         this.transaction = shared.begin();
     }

@@ -1,7 +1,7 @@
 package dev.quern.table;
 
 /** A warehouse as every process sees it, with nothing uncommitted. */
-public interface SharedWarehouse extends Warehouse {
+public interface CommittedWarehouse extends Warehouse {
     /** Touches no file. */
     Transaction begin();
 }
