@@ -63,6 +63,11 @@ public final class TextBuffer {
 
     /** Appends a number that is not negative, after as many zeros as make it {@code width} digits long. */
     public TextBuffer appendPadded(long value, int width) {
+        if (width == 2 && value < 100) {
+            return appendTwoDigits((int) value);
+        } else if (width == 4 && value < 10_000) {
+            return appendTwoDigits((int) value / 100).appendTwoDigits((int) value % 100);
+        }
         if (width <= DataType.MAX_SHORT_PRECISION && value >= Decimals.powerOfTen(width)) {
             return appendLong(value);
         }
@@ -73,6 +78,14 @@ public final class TextBuffer {
             rest /= 10;
         }
         length += width;
+        return this;
+    }
+
+    /** Appends a number from 0 to 99, with no loop, since a timestamp has seven of these. */
+    private TextBuffer appendTwoDigits(int value) {
+        int at = extend(2);
+        bytes[at] = (byte) ('0' + value / 10);
+        bytes[at + 1] = (byte) ('0' + value % 10);
         return this;
     }
 

@@ -117,7 +117,8 @@ public enum PgType {
     }
 
     /** PostgreSQL's typmod: a decimal's precision and scale, and otherwise -1. */
-    public static int modifierOf(DataType type) {
+    public static int modifierOf(DataType column) {
+DataType type = column.elementType();
         return type.kind() == DataType.Kind.DECIMAL ? ((type.precision() << 16) | type.scale()) + MODIFIER_OFFSET : -1;
     }
 
