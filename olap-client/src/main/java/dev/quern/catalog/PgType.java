@@ -118,7 +118,7 @@ public enum PgType {
 
     /** PostgreSQL's typmod: a decimal's precision and scale, and otherwise -1. */
     public static int modifierOf(DataType column) {
-DataType type = column.elementType();
+        DataType type = column.elementType();
         return type.kind() == DataType.Kind.DECIMAL ? ((type.precision() << 16) | type.scale()) + MODIFIER_OFFSET : -1;
     }
 

@@ -1,18 +1,20 @@
 package dev.quern.pgwire;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** What goes wrong with one client ends with that client. */
 final class ClientLimitsTest {
-    static final String ENDLESS_WORK = "SELECT sum(i % 7) FROM generate_series(1, 10000000000) a(i), generate_series(1, 1000) b(j) WHERE i % 1000 <> j";
+    static final String ENDLESS_WORK =
+            "SELECT sum(i % 7) FROM generate_series(1, 10000000000) a(i), generate_series(1, 1000) b(j) WHERE i % 1000 <> j";
     private static final String ENDLESS_ROWS = "SELECT i, repeat('x', 100) FROM generate_series(1, 10000000000) t(i)";
     private static final Duration NEVER = Duration.ZERO;
     private static final Duration SOON = Duration.ofMillis(300);
@@ -70,7 +72,8 @@ final class ClientLimitsTest {
                 RawClient paused = RawClient.loggedIn(server)) {
             working.run(ENDLESS_WORK).send('S').flush();
             streaming.send('Q', ENDLESS_ROWS).read();
-            paused.parse("", "SELECT * FROM generate_series(1, 100000) t(i) ORDER BY -i").bind("", "");
+            paused.parse("", "SELECT * FROM generate_series(1, 100000) t(i) ORDER BY -i")
+                    .bind("", "");
             paused.execute("", 1).send('H').read();
             await(() -> server.protocol().counts().busy() == 3);
         }

@@ -1,27 +1,28 @@
 package dev.quern.pgwire;
 
-import org.junit.jupiter.api.AfterAll;
-import java.sql.BatchUpdateException;
-import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.math.BigDecimal;
-import java.util.List;
+import java.nio.file.Path;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import java.time.ZoneOffset;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-import java.sql.Connection;
 /** The protocol as pgJDBC uses it. */
 final class JdbcTest {
     private static final String COLUMNS =
@@ -55,12 +56,14 @@ final class JdbcTest {
 
     /** By default, results turn binary at the sixth run. */
     @ParameterizedTest
-    @ValueSource(strings = {"prepareThreshold=5", "prepareThreshold=-1", "binaryTransfer=false", "preferQueryMode=simple"})
+    @ValueSource(
+            strings = {"prepareThreshold=5", "prepareThreshold=-1", "binaryTransfer=false", "preferQueryMode=simple"})
     void storesAndReadsEveryTypeRepeatedly(String mode) throws SQLException {
         try (Connection connection = server.connect(mode)) {
             run(connection, "DROP TABLE IF EXISTS every");
             run(connection, "CREATE TABLE every (" + COLUMNS + ")");
-            try (PreparedStatement insert = connection.prepareStatement("INSERT INTO every VALUES (?" + ", ?".repeat(VALUES.size()) + ")")) {
+            try (PreparedStatement insert =
+                    connection.prepareStatement("INSERT INTO every VALUES (?" + ", ?".repeat(VALUES.size()) + ")")) {
                 for (int id = 0; id < 2; id++) {
                     insert.setInt(1, id);
                     for (int i = 0; i < VALUES.size(); i++) {
@@ -77,7 +80,10 @@ final class JdbcTest {
                     assertThat(rows.next()).isTrue();
                     for (int i = 0; i < VALUES.size(); i++) {
                         Object value = VALUES.get(i);
-                        assertThat(value instanceof byte[] ? rows.getBytes(i + 2) : rows.getObject(i + 2, value.getClass()))
+                        assertThat(
+                                        value instanceof byte[]
+                                                ? rows.getBytes(i + 2)
+                                                : rows.getObject(i + 2, value.getClass()))
                                 .isEqualTo(run % 2 == 0 ? value : null);
                     }
                     assertThat(rows.getMetaData().getPrecision(7)).isEqualTo(30);
@@ -99,7 +105,9 @@ final class JdbcTest {
                 select.setObject(2, new long[] {9, run});
                 ResultSet rows = select.executeQuery();
                 rows.next();
-                assertThat((Object[]) rows.getArray(1).getArray()).extracting(Object::toString).containsExactly("" + run, "9");
+                assertThat((Object[]) rows.getArray(1).getArray())
+                        .extracting(Object::toString)
+                        .containsExactly("" + run, "9");
                 assertThat(rows.getArray(2).getArray()).isEqualTo(words);
             }
         }
@@ -130,7 +138,8 @@ final class JdbcTest {
                 assertThat(one.getLong(1)).isEqualTo(other.getLong(1)).isEqualTo(expected);
             }
             connection.commit();
-            assertThat(first(connection.createStatement().executeQuery("SELECT 1"))).isEqualTo("1");
+            assertThat(first(connection.createStatement().executeQuery("SELECT 1")))
+                    .isEqualTo("1");
         }
     }
 
@@ -144,8 +153,11 @@ final class JdbcTest {
                 insert.addBatch();
             }
             assertThatThrownBy(insert::executeBatch)
-                    .isInstanceOfSatisfying(BatchUpdateException.class, e -> assertThat(e.getSQLState()).isEqualTo("22012"));
-            assertThat(first(connection.createStatement().executeQuery("SELECT count(*) FROM batched"))).isEqualTo("0");
+                    .isInstanceOfSatisfying(
+                            BatchUpdateException.class,
+                            e -> assertThat(e.getSQLState()).isEqualTo("22012"));
+            assertThat(first(connection.createStatement().executeQuery("SELECT count(*) FROM batched")))
+                    .isEqualTo("0");
         }
     }
 
@@ -155,7 +167,8 @@ final class JdbcTest {
                 java.sql.Statement statement = connection.createStatement()) {
             statement.setQueryTimeout(1);
             assertThatThrownBy(() -> statement.executeQuery(ClientLimitsTest.ENDLESS_WORK))
-                    .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
+                    .isInstanceOfSatisfying(
+                            SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
             assertThat(connection.isValid(60)).isTrue();
         }
     }

@@ -1,17 +1,18 @@
 package dev.quern.pgwire;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import java.io.IOException;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The order of messages. What is expected is what PostgreSQL 15 answers. */
 final class QueryFlowTest {
@@ -67,7 +68,11 @@ final class QueryFlowTest {
 
     @Test
     void skipsToSyncAfterAFailureAndGoesOnWithThePipeline() throws IOException {
-        client.run("SELECT $1::int", "1").run("SELECT 1 / $1", "0").run("SELECT 3").send('Q', "SELECT 4").send('S');
+        client.run("SELECT $1::int", "1")
+                .run("SELECT 1 / $1", "0")
+                .run("SELECT 3")
+                .send('Q', "SELECT 4")
+                .send('S');
         client.run("SELECT 5").send('S');
         assertThat(client.untilReady())
                 .containsExactly("parsed", "bound", "1", "SELECT 1", "parsed", "bound", "ERROR 22012", "ready I");
@@ -84,7 +89,8 @@ final class QueryFlowTest {
 
     @Test
     void describesParametersAsDeclaredOrInferred() throws IOException {
-        client.parse("s", "SELECT $1, $2 = 1.5::float8, $3, $4 < current_date", 1043, 0, 21).send('D', 'S', "s");
+        client.parse("s", "SELECT $1, $2 = 1.5::float8, $3, $4 < current_date", 1043, 0, 21)
+                .send('D', 'S', "s");
         assertThat(client.sync()).containsExactly("parsed", "parameters [1043, 701, 21, 1082]", "columns", "ready I");
     }
 
@@ -94,25 +100,43 @@ final class QueryFlowTest {
         assertThat(client.parse("s", "SELECT 2").sync()).containsExactly("ERROR 42P05", "ready I");
         assertThat(client.bind("", "s", (String) null).execute("", 0).sync())
                 .containsExactly("bound", "NULL", "SELECT 1", "ready I");
-        assertThat(client.send('C', 'S', "s").send('C', 'P', "none").bind("", "s", "1").sync())
+        assertThat(client.send('C', 'S', "s")
+                        .send('C', 'P', "none")
+                        .bind("", "s", "1")
+                        .sync())
                 .containsExactly("closed", "closed", "ERROR 26000", "ready I");
     }
 
     @Test
     void interleavesSuspendedPortalsUntilSync() throws IOException {
-        client.parse("s", "SELECT * FROM generate_series($1::int, $1::int + 2)").bind("a", "s", "1").bind("b", "s", "7");
+        client.parse("s", "SELECT * FROM generate_series($1::int, $1::int + 2)")
+                .bind("a", "s", "1")
+                .bind("b", "s", "7");
         client.execute("a", 2).execute("b", 1).execute("a", 2).execute("b", 1).execute("a", 2);
         assertThat(client.sync())
                 .containsExactly(
-                        "parsed", "bound", "bound", "1", "2", "suspended", "7", "suspended", "3", "SELECT 1", "8",
-                        "suspended", "SELECT 0", "ready I");
+                        "parsed",
+                        "bound",
+                        "bound",
+                        "1",
+                        "2",
+                        "suspended",
+                        "7",
+                        "suspended",
+                        "3",
+                        "SELECT 1",
+                        "8",
+                        "suspended",
+                        "SELECT 0",
+                        "ready I");
         assertThat(client.execute("b", 1).sync()).containsExactly("ERROR 34000", "ready I");
     }
 
     @Test
     void givesEachColumnItsOwnFormat() throws IOException {
         client.parse("", "SELECT 1094861636, 1094861636");
-        client.send('B', "", "", (short) 0, (short) 0, (short) 2, (short) 1, (short) 0).execute("", 0);
+        client.send('B', "", "", (short) 0, (short) 0, (short) 2, (short) 1, (short) 0)
+                .execute("", 0);
         assertThat(client.sync()).contains("ABCD|1094861636");
     }
 
@@ -140,7 +164,11 @@ final class QueryFlowTest {
 
     @Test
     void keepsAZeroByteInAnErrorFromEndingItsField() throws IOException {
-        Map<Character, String> error = client.run("SELECT $1::int", "a\0C00000").send('S').replies().get(2).fields();
+        Map<Character, String> error = client.run("SELECT $1::int", "a\0C00000")
+                .send('S')
+                .replies()
+                .get(2)
+                .fields();
         assertThat(error).containsEntry('C', "22P02");
         assertThat(error.get('M')).contains("C00000");
     }

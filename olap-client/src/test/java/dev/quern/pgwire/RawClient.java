@@ -1,25 +1,26 @@
 package dev.quern.pgwire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.ongres.scram.common.ScramFunctions;
+import com.ongres.scram.common.ScramMechanism;
+import com.ongres.scram.common.StringPreparation;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.util.stream.Collectors;
-import java.io.DataInputStream;
 import java.util.HashMap;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import com.ongres.scram.common.ScramFunctions;
-import com.ongres.scram.common.StringPreparation;
-import com.ongres.scram.common.ScramMechanism;
-import java.net.Socket;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A client that sends whatever it is told to, and shows the server's messages as short lines. */
 final class RawClient implements AutoCloseable {
@@ -38,7 +39,7 @@ final class RawClient implements AutoCloseable {
         String string() {
             int start = body.position();
             while (body.get() != 0) {}
-            return new String(body.array(), start, body.position() - start - 1, UTF_8);
+            return UTF_8.decode(body.slice(start, body.position() - start - 1)).toString();
         }
 
         /** Of an error or a notice. */
@@ -77,7 +78,9 @@ final class RawClient implements AutoCloseable {
                             .collect(Collectors.joining("|"));
                 case 't' ->
                     "parameters "
-                            + IntStream.range(0, body.getShort()).mapToObj(i -> body.getInt()).toList();
+                            + IntStream.range(0, body.getShort())
+                                    .mapToObj(i -> body.getInt())
+                                    .toList();
                 case 'T' -> "columns";
                 case 'N' -> "notice";
                 case 'I' -> "empty";
@@ -121,7 +124,7 @@ final class RawClient implements AutoCloseable {
         Reply reply = read();
         if (reply.type() == 'R') {
             String challenge = challenge();
-            String[] parts = challenge.split(",");
+            String[] parts = challenge.split(",", -1);
             String last = "c=biws," + parts[0];
             ScramMechanism scram = ScramMechanism.SCRAM_SHA_256;
             byte[] key = ScramFunctions.clientKey(

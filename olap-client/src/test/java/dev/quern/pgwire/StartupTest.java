@@ -1,22 +1,23 @@
 package dev.quern.pgwire;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.quern.server.TestTls;
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-import dev.quern.server.TestTls;
 /** Everything up to the first ReadyForQuery. */
 final class StartupTest {
     private static final int TLS_REQUEST = 80877103;
@@ -42,7 +43,8 @@ final class StartupTest {
         for (String user : List.of(TestServer.USER, "nobody")) {
             assertThatThrownBy(() -> server.connectAs(user, "wrong"))
                     .hasMessage("FATAL: password authentication failed for user \"%s\"", user)
-                    .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("28P01"));
+                    .isInstanceOfSatisfying(
+                            SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("28P01"));
         }
         assertThat(saltAndIterations("nobody"))
                 .isEqualTo(saltAndIterations("nobody"))
@@ -62,7 +64,8 @@ final class StartupTest {
             admin.createStatement().execute("CREATE USER zoe PASSWORD 'pä\u00a0ß,='");
             try (java.sql.Connection zoe = server.connectAs("zoe", "pä\u00a0ß,=")) {
                 admin.createStatement().execute("DROP USER zoe");
-                assertThatThrownBy(() -> zoe.createStatement().execute("SELECT 1")).hasMessageStartingWith("FATAL");
+                assertThatThrownBy(() -> zoe.createStatement().execute("SELECT 1"))
+                        .hasMessageStartingWith("FATAL");
             }
         }
     }
@@ -72,12 +75,17 @@ final class StartupTest {
         try (RawClient early = new RawClient(server);
                 RawClient clear = new RawClient(server);
                 RawClient replayed = new RawClient(server)) {
-            assertThat(early.start(RawClient.VERSION, TestServer.USER).query("SELECT 1")).containsExactly("R", "FATAL 08P01");
-            assertThat(clear.start(RawClient.VERSION, TestServer.USER).send('p', TestServer.PASSWORD).untilReady())
+            assertThat(early.start(RawClient.VERSION, TestServer.USER).query("SELECT 1"))
+                    .containsExactly("R", "FATAL 08P01");
+            assertThat(clear.start(RawClient.VERSION, TestServer.USER)
+                            .send('p', TestServer.PASSWORD)
+                            .untilReady())
                     .containsExactly("R", "FATAL 08P01");
             replayed.start(RawClient.VERSION, TestServer.USER).read();
             replayed.challenge();
-            assertThat(replayed.send('p', "c=biws,r=nonceOld,p=AAAA".getBytes(UTF_8)).untilReady()).containsExactly("FATAL 08P01");
+            assertThat(replayed.send('p', "c=biws,r=nonceOld,p=AAAA".getBytes(UTF_8))
+                            .untilReady())
+                    .containsExactly("FATAL 08P01");
         }
     }
 
@@ -86,7 +94,8 @@ final class StartupTest {
         try (RawClient client = new RawClient(server)) {
             assertThat(client.send('\0', GSS_REQUEST).readByte()).isEqualTo('N');
             assertThat(client.send('\0', TLS_REQUEST).readByte()).isEqualTo('N');
-            assertThat(client.start(RawClient.VERSION, TestServer.USER).logIn(TestServer.PASSWORD)).isEqualTo("ready I");
+            assertThat(client.start(RawClient.VERSION, TestServer.USER).logIn(TestServer.PASSWORD))
+                    .isEqualTo("ready I");
         }
     }
 
@@ -107,7 +116,9 @@ final class StartupTest {
     void refusesPlainTextWhereTlsIsRequired() throws IOException {
         assertThatThrownBy(() -> secure.connect("sslmode=disable")).hasMessageContaining("this server needs TLS");
         try (RawClient client = new RawClient(secure)) {
-            assertThat(client.send('\0', TLS_REQUEST).start(RawClient.VERSION, TestServer.USER).untilReady())
+            assertThat(client.send('\0', TLS_REQUEST)
+                            .start(RawClient.VERSION, TestServer.USER)
+                            .untilReady())
                     .containsExactly("FATAL 08P01");
         }
     }
@@ -116,7 +127,8 @@ final class StartupTest {
     void offersItsOwnVersionToANewerClient() throws IOException {
         try (RawClient newer = new RawClient(server);
                 RawClient older = new RawClient(server)) {
-            RawClient.Reply offer = newer.start(RawClient.VERSION + 2, TestServer.USER, "_pq_.future", "1").read();
+            RawClient.Reply offer = newer.start(RawClient.VERSION + 2, TestServer.USER, "_pq_.future", "1")
+                    .read();
             assertThat(List.of(offer.type(), offer.body().getInt(), offer.body().getInt(), offer.string()))
                     .isEqualTo(List.of('v', RawClient.VERSION, 1, "_pq_.future"));
             assertThat(newer.logIn(TestServer.PASSWORD)).isEqualTo("ready I");
@@ -134,7 +146,9 @@ final class StartupTest {
     })
     void refusesParametersThatItCannotHonour(String name, String value, String expected) throws IOException {
         try (RawClient client = new RawClient(server)) {
-            assertThat(client.start(RawClient.VERSION, TestServer.USER, name, value).logIn(TestServer.PASSWORD)).isEqualTo(expected);
+            assertThat(client.start(RawClient.VERSION, TestServer.USER, name, value)
+                            .logIn(TestServer.PASSWORD))
+                    .isEqualTo(expected);
         }
     }
 
@@ -147,7 +161,8 @@ final class StartupTest {
                     .containsEntry("application_name", "my tool")
                     .containsEntry("client_encoding", "UTF8")
                     .containsKeys("server_version", "integer_datetimes", "standard_conforming_strings", "DateStyle");
-            assertThat(client.query("BEGIN; SET timezone = 'UTC'")).containsExactly("BEGIN", "SET", "TimeZone=UTC", "ready T");
+            assertThat(client.query("BEGIN; SET timezone = 'UTC'"))
+                    .containsExactly("BEGIN", "SET", "TimeZone=UTC", "ready T");
             assertThat(client.query("ROLLBACK")).containsExactly("ROLLBACK", "TimeZone=Asia/Tokyo", "ready I");
         }
     }

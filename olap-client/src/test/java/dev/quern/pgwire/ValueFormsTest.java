@@ -1,19 +1,20 @@
 package dev.quern.pgwire;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import java.nio.ByteBuffer;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every type, byte for byte as PostgreSQL sends it, and read back from the same bytes. */
 final class ValueFormsTest {
@@ -51,10 +52,14 @@ final class ValueFormsTest {
         ByteBuffer column = replies.get(2).body().position(10);
         assertThat(List.of(column.getInt(), column.getShort(), column.getInt(), column.getShort()))
                 .isEqualTo(List.of(oid, length, typmod, (short) 1));
-        assertThat("x" + HexFormat.of().formatHex(replies.get(3).values().get(0))).isEqualTo(binary);
+        assertThat("x" + HexFormat.of().formatHex(replies.get(3).values().get(0)))
+                .isEqualTo(binary);
 
         assertThat(echo(oid, binary.substring(1))).isEqualTo(text);
-        assertThat(client.parse("", "SELECT $1", oid).bind("", "", text).execute("", 0).sync())
+        assertThat(client.parse("", "SELECT $1", oid)
+                        .bind("", "", text)
+                        .execute("", 0)
+                        .sync())
                 .containsExactly("parsed", "bound", text, "SELECT 1", "ready I");
     }
 
