@@ -241,6 +241,11 @@ public final class IcebergWarehouse implements HeldWarehouse, CommittedWarehouse
         return Optional.<Table>ofNullable(find(name)).or(() -> findAttached(name));
     }
 
+    @Override
+    public Optional<Table> peekTable(TableName name) {
+        return Optional.<Table>ofNullable(findCurrent(name)).or(() -> findAttached(name));
+    }
+
     private Optional<Table> findAttached(TableName name) {
         return Storage.attempt("read table \"" + name + "\"", () -> {
             TableName spelled = isAttached(name) ? spelling(name) : null;

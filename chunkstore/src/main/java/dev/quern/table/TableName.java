@@ -17,6 +17,18 @@ public record TableName(String schema, String table) {
 
     /** Reads {@code table} or {@code schema.table} as typed on a command line. A part with a dot needs double quotes. */
     public static TableName parse(String text) {
+        List<String> parts = parts(text);
+        if (parts.isEmpty() || parts.size() > 2) {
+            throw new QuernException(
+                    ErrorCode.INVALID_NAME,
+                    "'%s' is not a table name: write TABLE or SCHEMA.TABLE, with double quotes around a part that holds a dot"
+                            .formatted(text));
+        }
+        return parts.size() == 1 ? of(parts.get(0)) : new TableName(parts.get(0), parts.get(1));
+    }
+
+    /** The parts between the dots of any such name, without their quotes. None if it is malformed. */
+    public static List<String> parts(String text) {
         List<String> parts = new ArrayList<>();
         StringBuilder part = new StringBuilder();
         boolean quoted = false;
@@ -35,13 +47,7 @@ public record TableName(String schema, String table) {
             }
         }
         parts.add(part.toString());
-        if (quoted || parts.size() > 2 || parts.contains("")) {
-            throw new QuernException(
-                    ErrorCode.INVALID_NAME,
-                    "'%s' is not a table name: write TABLE or SCHEMA.TABLE, with double quotes around a part that holds a dot"
-                            .formatted(text));
-        }
-        return parts.size() == 1 ? of(parts.get(0)) : new TableName(parts.get(0), parts.get(1));
+        return quoted || parts.contains("") ? List.of() : parts;
     }
 
     /** A key that is equal for all spellings of the name. */

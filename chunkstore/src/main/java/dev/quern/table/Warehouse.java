@@ -54,6 +54,11 @@ public interface Warehouse {
     /** Cheap enough to call for every statement. */
     Optional<Table> findTable(TableName name);
 
+    /** As {@link #findTable}, for a caller that reads none of its rows, so that its snapshot need not be held. */
+    default Optional<Table> peekTable(TableName name) {
+        return findTable(name);
+    }
+
     /**
      * Stages a new table, which appears with its rows at the commit. Fails with UNKNOWN_SCHEMA, DUPLICATE_COLUMN, or
      * DUPLICATE_TABLE, the last now or at the commit. The table numbers the fields itself, whatever ids they have.

@@ -36,6 +36,8 @@ public final class Functions {
         ARRAYS("|@<&"),
         ARRAY_TEXT(""),
         ARRAY_SYNTAX(""),
+        REPORTING(""),
+        CATALOG(""),
         SAMPLING("");
 
         /** The first characters of its operators. */
@@ -46,7 +48,7 @@ public final class Functions {
         }
 
         boolean isInternal() {
-            return this == INTERNAL || this == SAMPLING || this == ARRAY_SYNTAX;
+            return this == INTERNAL || this == SAMPLING || this == ARRAY_SYNTAX || this == CATALOG;
         }
 
         List<ScalarFunction> members() {
@@ -69,6 +71,8 @@ public final class Functions {
                 case ARRAYS -> ArrayFunctions.FUNCTIONS;
                 case ARRAY_TEXT -> ArrayTextFunctions.FUNCTIONS;
                 case ARRAY_SYNTAX -> ArraySyntaxFunctions.FUNCTIONS;
+                case REPORTING -> ReportingFunctions.FUNCTIONS;
+                case CATALOG -> CatalogKernels.FUNCTIONS;
                 case SESSION -> SessionFunctions.FUNCTIONS;
             };
         }

@@ -111,6 +111,11 @@ public final class LimitedWarehouse implements Warehouse {
     }
 
     @Override
+    public Optional<Table> peekTable(TableName name) {
+        return user.mayRead(name.schema()) ? whole.peekTable(name) : Optional.empty();
+    }
+
+    @Override
     public StagedWrite create(TableName name, List<Field> fields) {
         return changing(name.schema()).create(name, fields);
     }

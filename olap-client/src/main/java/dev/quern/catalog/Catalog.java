@@ -71,6 +71,18 @@ public final class Catalog {
         return user.knownAmong(users);
     }
 
+    List<String> searchPath() {
+        return List.of(defaultSchema());
+    }
+
+    List<SettingEntry> settings() {
+        return List.of();
+    }
+
+    Warehouse warehouse() {
+        return warehouse;
+    }
+
     List<FunctionEntry> functions() {
         return functions.get();
     }
@@ -90,7 +102,16 @@ public final class Catalog {
 
     /** The schema's name as it is spelled. Fails with UNKNOWN_SCHEMA. */
     public String schema(String name) {
-        return SystemSchema.isNamed(name) ? SystemSchema.NAME : warehouse.schema(name);
+        return SystemSchema.isNamed(name) ? Names.fold(name) : warehouse.schema(name);
+    }
+
+    /** The table of {@code pg_catalog} that is called like this one, if there is one and this one does not exist. */
+    public TableName orPgCatalog(TableName name) {
+        if (!Names.fold(name.table()).startsWith("pg_")) {
+            return name;
+        }
+        TableName builtIn = new TableName(PgSchema.CATALOG.name(), name.table());
+        return PgCatalog.has(builtIn) && find(name).isEmpty() && findView(name).isEmpty() ? builtIn : name;
     }
 
     /** What a query reads. Fails with UNKNOWN_SCHEMA or UNKNOWN_TABLE, which name the closest match. */

@@ -1,5 +1,6 @@
 package dev.quern.catalog;
 
+import dev.quern.function.CatalogKernels;
 import dev.quern.type.DataType;
 import dev.quern.type.Names;
 import java.util.HashMap;
@@ -50,9 +51,6 @@ public enum PgType {
     JSONB(3802, 3807, -1, 'U', "jsonb", null),
     REGNAMESPACE(4089, 4090, 4, 'N', "regnamespace", null),
     REGROLE(4096, 4097, 4, 'N', "regrole", null);
-
-    /** What PostgreSQL adds to the modifiers of numeric and character types. */
-    static final int MODIFIER_OFFSET = 4;
 
     private static final Map<Long, PgType> BY_OID = new HashMap<>();
     private static final Map<Long, PgType> BY_ARRAY_OID = new HashMap<>();
@@ -119,7 +117,7 @@ public enum PgType {
     /** PostgreSQL's typmod: a decimal's precision and scale, and otherwise -1. */
     public static int modifierOf(DataType column) {
         DataType type = column.elementType();
-        return type.kind() == DataType.Kind.DECIMAL ? ((type.precision() << 16) | type.scale()) + MODIFIER_OFFSET : -1;
+        return type.kind() == DataType.Kind.DECIMAL ? ((type.precision() << 16) | type.scale()) + CatalogKernels.MODIFIER_OFFSET : -1;
     }
 
     /** Empty for the oid of an array type too. */

@@ -11,6 +11,7 @@ import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
 import dev.quern.vector.VectorBuilder;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -79,8 +80,11 @@ final class SystemRows implements TableSource, Split {
 
         @Override
         public StoredColumn column(Field field, Selection needed, ReadContext context) {
-            List<Value> values =
-                    rows.stream().map(row -> row.get(field.id() - 1)).toList();
+            // A row may compute a value only now, at the cost of opening a table.
+            List<Value> values = new ArrayList<>(Collections.nCopies(rows.size(), Value.NULL));
+            for (int i = 0; i < needed.count(); i++) {
+                values.set(needed.row(i), rows.get(needed.row(i)).get(field.id() - 1));
+            }
             return new StoredColumn.Plain(VectorBuilder.vectorOf(field.type().physical(), values));
         }
     }

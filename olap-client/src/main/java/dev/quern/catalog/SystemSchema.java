@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** The schema {@code sys}, in which Quern describes itself. It is stored nowhere, and can only be read. */
+/**
+ * The schemas in which Quern describes itself: {@code sys}, and the two of {@link PgCatalog}. They are stored nowhere,
+ * and can only be read.
+ */
 public final class SystemSchema {
     public static final String NAME = "sys";
 
@@ -52,10 +55,21 @@ public final class SystemSchema {
     private SystemSchema() {}
 
     public static boolean isNamed(String schema) {
-        return Names.same(schema, NAME);
+        return Names.same(schema, NAME) || isPostgres(schema);
     }
 
-    public static List<TableName> tables() {
+    /** Whether it is {@code pg_catalog} or {@code information_schema}. */
+    public static boolean isPostgres(String schema) {
+        return Names.same(schema, PgSchema.CATALOG.name()) || Names.same(schema, PgSchema.INFORMATION.name());
+    }
+
+    public static List<TableName> tables(String schema) {
+        if (isPostgres(schema)) {
+            return PgCatalog.tables().stream()
+                    .map(PgTable::name)
+                    .filter(name -> Names.same(name.schema(), schema))
+                    .toList();
+        }
         return Tables.ALL.stream()
                 .map(table -> new TableName(NAME, table.name()))
                 .toList();
@@ -66,7 +80,8 @@ public final class SystemSchema {
         if (isNamed(schema)) {
             throw new QuernException(
                     ErrorCode.PERMISSION_DENIED,
-                    "the schema \"sys\" is Quern's own, and can only be read; use another schema");
+                    "the schema \"%s\" is Quern's own, and can only be read; use another schema"
+                            .formatted(Names.fold(schema)));
         }
     }
 
@@ -77,8 +92,13 @@ public final class SystemSchema {
                 return new NamedSource(new TableName(NAME, table.name()), 0, new SystemRows(table, catalog));
             }
         }
-        List<String> names = Tables.ALL.stream().map(SystemTable::name).toList();
-        throw new QuernException(
+        throw missing(name);
+    }
+
+    static QuernException missing(TableName name) {
+        List<String> names =
+                tables(name.schema()).stream().map(TableName::table).toList();
+        return new QuernException(
                 ErrorCode.UNKNOWN_TABLE,
                 "there is no table \"%s\".%s".formatted(name, Names.suggestion(name.table(), names)));
     }

@@ -17,6 +17,10 @@ record SystemTable(String name, List<Column> columns, BiConsumer<Catalog, Consum
     record Column(String name, DataType type) {}
 
     List<Field> fields() {
+        return fields(columns);
+    }
+
+    static List<Field> fields(List<Column> columns) {
         List<Field> fields = new ArrayList<>();
         for (Column column : columns) {
             fields.add(new Field(fields.size() + 1, column.name, column.type, true));

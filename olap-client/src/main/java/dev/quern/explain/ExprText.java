@@ -1,5 +1,6 @@
 package dev.quern.explain;
 
+import dev.quern.function.CatalogKernels;
 import dev.quern.plan.Expr;
 import dev.quern.type.DataType;
 import dev.quern.type.TextFormatter;
@@ -30,6 +31,8 @@ final class ExprText {
             return value(literal.value(), literal.type());
         } else if (expression instanceof Expr.Scalar scalar) {
             return "(value " + (scalar.column() + 1) + " of stage " + scalar.stage() + ")";
+        } else if (expression instanceof Expr.Call call && CatalogKernels.readsDirectory(call)) {
+            return call.function() + "(" + of(children.get(0)) + ")";
         } else if (expression instanceof Expr.Call call) {
             return isInfix(call)
                     ? operands(children, " " + call.function() + " ")

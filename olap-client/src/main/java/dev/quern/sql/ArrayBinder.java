@@ -85,6 +85,16 @@ final class ArrayBinder {
             return ofEach(expressions.bindAll(((SqlCall) node).getOperandList()), element);
         }
         Expr operand = expressions.bind(node);
+        CatalogBinder catalogs = expressions.binder().catalogs;
+        if (CatalogBinder.isName(element.type())
+                && !operand.type().elementType().isInteger()) {
+            Expr names = Expressions.cast(operand, DataType.arrayOf(DataType.VARCHAR));
+            List<Expr> known = constantElements(names);
+            if (known != null) {
+                return ofEach(known, element);
+            }
+        }
+        operand = catalogs.before(operand, target.type());
         boolean decimal = element.type().kind() == DataType.Kind.DECIMAL;
         if (decimal && element.size() == null) {
             return numeric(operand, target.type());
@@ -100,11 +110,12 @@ final class ArrayBinder {
         return ofEach(known, element);
     }
 
-    private static Expr ofEach(List<Expr> values, TypeName element) {
+    private Expr ofEach(List<Expr> values, TypeName element) {
         return values.isEmpty()
                 ? ArrayExpressions.empty(element.type())
                 : ArrayExpressions.of(values.stream()
-                        .map(value -> ScalarCalls.cast(value, element))
+                        .map(value ->
+                                ScalarCalls.cast(expressions.binder().catalogs.before(value, element.type()), element))
                         .toList());
     }
 

@@ -34,6 +34,7 @@ final class Binder {
     final Quotients quotients = new Quotients();
     final Presence presence = new Presence();
     final Views views = new Views(this);
+    final CatalogBinder catalogs;
     boolean hasLateral;
     private int nextColumn;
     private int queryDepth;
@@ -45,6 +46,7 @@ final class Binder {
         this.text = text;
         this.catalog = catalog;
         this.context = context;
+        this.catalogs = new CatalogBinder(this, catalog);
     }
 
     SqlText text() {
@@ -105,13 +107,22 @@ final class Binder {
     }
 
     NamedSource source(SqlIdentifier name) {
-        return Errors.locating(name, () -> catalog.source(qualified(name)));
+        return Errors.locating(name, () -> {
+            TableName table = readable(name);
+            return SystemSchema.isPostgres(table.schema()) ? catalogs.catalogs().source(table) : catalog.source(table);
+        });
+    }
+
+    /** A name alone is one of PostgreSQL's catalogs if no table or view has it. */
+    private TableName readable(SqlIdentifier name) {
+        TableName table = qualified(name);
+        return name.isSimple() ? catalog.orPgCatalog(table) : table;
     }
 
     /** A failure to find the moment is reported at the {@code point}. */
     NamedSource source(SqlIdentifier name, Moment moment, SqlNode point) {
         source(name);
-        return Errors.locating(point, () -> catalog.source(qualified(name), moment));
+        return Errors.locating(point, () -> catalog.source(readable(name), moment));
     }
 
     /** The rows at a path that stands in for a table. */
@@ -140,19 +151,20 @@ final class Binder {
     /** The columns of a table, or those of a view as its tables are now. */
     List<Field> fields(SqlIdentifier name) {
         Optional<View> view = findView(name);
-        if (view.isEmpty()) {
-            return source(name).source().fields();
-        }
+        return view.isEmpty() ? source(name).source().fields() : fields(view.get(), name);
+    }
+
+    List<Field> fields(View view, SqlNode place) {
         List<Field> fields = new ArrayList<>();
-        for (Expr.Column column : views.bind(view.get(), name).relation().columns()) {
-            fields.add(new Field(fields.size() + 1, view.get().columns().get(fields.size()), column.type(), true));
+        for (Expr.Column column : views.bind(view, place).relation().columns()) {
+            fields.add(new Field(fields.size() + 1, view.columns().get(fields.size()), column.type(), true));
         }
         return fields;
     }
 
     /** None for a view or a system table. */
     Optional<Table> storedTable(SqlIdentifier name) {
-        return SystemSchema.isNamed(qualified(name).schema()) || findView(name).isPresent()
+        return SystemSchema.isNamed(readable(name).schema()) || findView(name).isPresent()
                 ? Optional.empty()
                 : Optional.of(table(name));
     }

@@ -87,7 +87,7 @@ final class ColumnList {
         List<Expr> changed = new ArrayList<>(row);
         for (int i = 0; i < values.size(); i++) {
             Field field = fields.get(targets.get(i));
-            Expr value = binder.quotients.before(values.get(i), field.type());
+            Expr value = binder.quotients.before(binder.catalogs.before(values.get(i), field.type()), field.type());
             changed.set(
                     targets.get(i),
                     Errors.locating(places.get(i), () -> Expressions.assign(value, field.type(), field.name())));

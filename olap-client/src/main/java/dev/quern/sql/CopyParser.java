@@ -38,7 +38,7 @@ final class CopyParser {
             olderOptions();
         }
         return binder -> {
-            NamedRelation result = rows.apply(binder);
+            NamedRelation result = binder.catalogs.named(rows.apply(binder));
             ResultFile file = new CopyOptions(path, options).file(result.names());
             return new Statement.Copy(
                     new Statement.Query(writable(result.relation(), file, binder), result.names()), file);

@@ -229,7 +229,8 @@ final class DefinitionParser {
         SqlNode query = StatementParser.query(parser);
         boolean empty = !cursor.accept("with", "data") && cursor.accept("with", "no", "data");
         return binder -> {
-            NamedRelation rows = new QueryBinder(binder).bind(query, List.of()).renamed(names);
+            NamedRelation rows = binder.catalogs.named(
+                    new QueryBinder(binder).bind(query, List.of()).renamed(names));
             TableColumns columns = new TableColumns();
             List<Expr.Column> values = rows.relation().columns();
             for (int i = 0; i < values.size(); i++) {

@@ -231,10 +231,14 @@ final class ExpressionBinder {
                 if (target.type().isArray()) {
                     yield new ArrayBinder(this).cast(operands.get(0), target);
                 }
-                yield ScalarCalls.cast(binder.quotients.before(bind(operands.get(0)), target.type()), target);
+                Expr operand = binder.catalogs.before(bind(operands.get(0)), target.type());
+                yield ScalarCalls.cast(binder.quotients.before(operand, target.type()), target);
             }
             case EQUALS -> comparisons().compare(call.getOperator().getName(), operands.get(0), operands.get(1));
-            case OTHER -> ScalarCalls.operator(call.getOperator().getName(), bindAll(operands));
+            case OTHER -> {
+                String symbol = call.getOperator().getName();
+                yield ScalarCalls.operator(symbol, binder.catalogs.operands(symbol, bindAll(operands)));
+            }
             case OTHER_FUNCTION, FILTER -> new FunctionBinder(binder, this, clause).bind(CallSyntax.of(call));
             case EXISTS -> subquery("exists", operands.get(0), Subquery::exists);
             case SELECT ->

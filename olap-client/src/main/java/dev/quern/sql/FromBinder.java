@@ -64,6 +64,8 @@ final class FromBinder {
             return files(path, node);
         } else if (node.getKind() == SqlKind.SNAPSHOT) {
             return scan(TimeTravel.source((SqlCall) node, queries));
+        } else if (node.getKind() == SqlKind.COLLECTION_TABLE && CatalogBinder.listsKeywords((SqlCall) node)) {
+            return scan(binder.catalogs.catalogs().keywords());
         } else if (node.getKind() == SqlKind.COLLECTION_TABLE) {
             return TableFunctions.source(queries, (SqlCall) node, before);
         } else if (node.getKind() == SqlKind.LATERAL) {

@@ -72,7 +72,7 @@ final class FunctionBinder {
                 binder.countTerms(binder.terms() - before, operand);
             }
         }
-        return ScalarCalls.function(name, arguments);
+        return binder.catalogs.call(name, arguments);
     }
 
     private Expr window(CallSyntax call) {

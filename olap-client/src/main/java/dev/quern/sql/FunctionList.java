@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.catalog.PgCatalog;
 import dev.quern.function.FunctionEntry;
 import dev.quern.function.Functions;
 import java.util.Comparator;
@@ -34,6 +35,7 @@ public final class FunctionList {
     public static List<FunctionEntry> all() {
         return Stream.of(
                         Functions.entries(),
+                        PgCatalog.functions(),
                         SPECIAL,
                         TableFunctions.ENTRIES,
                         AggregateBinder.entries(),

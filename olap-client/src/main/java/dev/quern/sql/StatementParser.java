@@ -104,7 +104,7 @@ final class StatementParser {
         }
         SqlNode query = query(parser);
         return binder -> {
-            NamedRelation result = new QueryBinder(binder).bind(query, List.of());
+            NamedRelation result = binder.catalogs.named(new QueryBinder(binder).bind(query, List.of()));
             return new Statement.Query(result.relation(), result.names());
         };
     }

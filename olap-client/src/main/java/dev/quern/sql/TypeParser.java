@@ -4,6 +4,7 @@ import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -19,8 +20,8 @@ final class TypeParser {
     private static final int REAL_BITS = 24;
     private static final Map<String, TypeName> TYPES = types();
     private static final Set<String> MISSING = Keywords.words("""
-            b x bit varbit box cidr circle inet json jsonb line lseg macaddr money path point polygon regclass
-            regproc regtype serial serial2 serial4 serial8 smallserial bigserial timetz tsquery tsvector uuid xml""");
+            b x bit varbit box cidr circle inet json jsonb line lseg macaddr money path point polygon
+            regprocedure serial serial2 serial4 serial8 smallserial bigserial timetz tsquery tsvector uuid xml""");
     private static final Set<String> UNITS = Keywords.words("year month day hour minute second");
     private static final Set<String> LOOSE_UNITS = Keywords.words("years months week weeks days hours minutes seconds");
     private static final Pattern WHOLE_NUMBER = Pattern.compile("\\s*[+-]?\\d+\\s*");
@@ -54,6 +55,14 @@ final class TypeParser {
         define(types, DataType.NAME, "name");
         define(types, DataType.INT2VECTOR, "int2vector");
         define(types, DataType.OIDVECTOR, "oidvector");
+        for (DataType.Alias alias : List.of(
+                DataType.Alias.REGCLASS,
+                DataType.Alias.REGTYPE,
+                DataType.Alias.REGPROC,
+                DataType.Alias.REGNAMESPACE,
+                DataType.Alias.REGROLE)) {
+            define(types, DataType.BIGINT.as(alias), Names.fold(alias.name()));
+        }
         return types;
     }
 

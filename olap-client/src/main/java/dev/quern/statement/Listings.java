@@ -31,7 +31,8 @@ final class Listings {
     static Listing tables(Warehouse warehouse, @Nullable String only) {
         Listing listing = Listing.ofText("schema", "table", "kind");
         for (String schema : only == null ? warehouse.schemas() : List.of(only)) {
-            List<TableName> tables = SystemSchema.isNamed(schema) ? SystemSchema.tables() : warehouse.tables(schema);
+            List<TableName> tables =
+                    SystemSchema.isNamed(schema) ? SystemSchema.tables(schema) : warehouse.tables(schema);
             Map<TableName, String> kinds = new TreeMap<>(Comparator.comparing(name -> Names.fold(name.table())));
             tables.forEach(name -> kinds.put(name, warehouse.isAttached(name) ? "attached" : "table"));
             viewsOf(warehouse, schema).forEach(name -> kinds.put(name, "view"));

@@ -1,0 +1,211 @@
+package dev.quern.catalog;
+
+import dev.quern.access.User;
+import dev.quern.function.Quoting;
+import dev.quern.table.TableName;
+import dev.quern.table.View;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.Field;
+import dev.quern.type.Names;
+import dev.quern.type.QuernException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * What one statement's user may see, as PostgreSQL's objects. Each part is read once, when first needed, so all the
+ * catalogs that the statement names agree. Thread-safe.
+ */
+final class Inventory {
+    static final String DATABASE = "quern";
+
+    private final Catalog catalog;
+    private final Dialect dialect;
+    private final Supplier<List<PgSchema>> schemas = new Lazy<>(this, this::listSchemas);
+    private final Supplier<List<PgRelation>> named = new Lazy<>(this, this::listRelations);
+    private final Supplier<List<PgRelation.Key>> keys = new Lazy<>(
+            this, () -> tables().flatMap(table -> table.key().stream()).toList());
+    private final Supplier<Map<String, PgRelation>> visible = new Lazy<>(this, () -> firstOfEachName(named.get()));
+    private final Supplier<List<User>> users = new Lazy<>(this, this::listUsers);
+    private final Supplier<List<PgFunction>> functions =
+            new Lazy<>(this, () -> PgFunction.of(catalog().functions()));
+
+    Inventory(Catalog catalog, Dialect dialect) {
+        this.catalog = catalog;
+        this.dialect = dialect;
+    }
+
+    /** One damaged table or broken view must not hide all the others. Reading it says what is wrong. */
+    static <T> Optional<T> unlessUnreadable(Supplier<Optional<T>> reader) {
+        try {
+            return reader.get();
+        } catch (QuernException failure) {
+            return switch (failure.code()) {
+                case CANCELLED, TIMEOUT, OUT_OF_MEMORY -> throw failure;
+                default -> Optional.empty();
+            };
+        }
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    List<PgSchema> schemas() {
+        return schemas.get();
+    }
+
+    /** Tables and views, the catalogs among them. None is opened. */
+    List<PgRelation> tablesAndViews() {
+        return named.get();
+    }
+
+    /** With the indexes, for which every table is opened. */
+    Stream<PgRelation> relations() {
+        return Stream.concat(named.get().stream(), keys.get().stream());
+    }
+
+    Stream<PgRelation> ofKind(char kind) {
+        return named.get().stream().filter(relation -> relation.kind() == kind);
+    }
+
+    Stream<PgRelation.Stored> tables() {
+        return named.get().stream().filter(PgRelation.Stored.class::isInstance).map(PgRelation.Stored.class::cast);
+    }
+
+    Stream<PgRelation.Query> views() {
+        return named.get().stream().filter(PgRelation.Query.class::isInstance).map(PgRelation.Query.class::cast);
+    }
+
+    Stream<PgRelation.Key> keys() {
+        return keys.get().stream();
+    }
+
+    List<PgFunction> functions() {
+        return functions.get();
+    }
+
+    /** The owner among them. */
+    List<User> users() {
+        return users.get();
+    }
+
+    /** Objects have no owners of their own, so all are shown as the warehouse's owner's. */
+    User owner() {
+        return users().stream().filter(Inventory::hasOwnersName).findFirst().orElseThrow();
+    }
+
+    /** Whether its name alone finds it. */
+    boolean isVisible(PgRelation relation) {
+        if (relation instanceof PgRelation.Key key) {
+            return rank(key.schema()) >= 0 && !visible.get().containsKey(Names.fold(key.name()));
+        }
+        PgRelation first = visible.get().get(Names.fold(relation.name()));
+        return first != null && first.oid() == relation.oid();
+    }
+
+    /** As SQL must write it, with its schema only if that is needed. */
+    String shortName(PgRelation relation) {
+        return isVisible(relation) ? Quoting.name(relation.name()) : relation.qualifiedName();
+    }
+
+    private Map<String, PgRelation> firstOfEachName(List<PgRelation> relations) {
+        Map<String, PgRelation> first = new HashMap<>();
+        relations.stream()
+                .filter(relation -> rank(relation.schema()) >= 0)
+                .sorted(Comparator.comparingInt(relation -> rank(relation.schema())))
+                .forEach(relation -> first.putIfAbsent(Names.fold(relation.name()), relation));
+        return first;
+    }
+
+    /** Its place in the search for a name, or -1. */
+    private int rank(PgSchema schema) {
+        List<String> path = catalog.searchPath();
+        for (int i = 0; i < path.size(); i++) {
+            if (Names.same(path.get(i), schema.name())) {
+                return i;
+            }
+        }
+        return schema.equals(PgSchema.CATALOG) ? path.size() : -1;
+    }
+
+    private List<PgSchema> listSchemas() {
+        List<PgSchema> all = new ArrayList<>(List.of(PgSchema.CATALOG, PgSchema.INFORMATION));
+        Oids oids = new Oids();
+        for (String name : catalog.warehouse().schemas()) {
+            if (!SystemSchema.isNamed(name)) {
+                all.add(new PgSchema(
+                        name.equals(TableName.DEFAULT_SCHEMA) ? Oids.PUBLIC : oids.next("schema", name), name));
+            }
+        }
+        return all;
+    }
+
+    private List<PgRelation> listRelations() {
+        Oids oids = new Oids();
+        List<PgRelation> all = new ArrayList<>();
+        for (PgTable<?> table : PgCatalog.tables()) {
+            all.add(table.asRelation());
+        }
+        for (PgSchema schema : schemas()) {
+            if (!schema.isSystem()) {
+                for (TableName name : list(schema, catalog.warehouse()::tables)) {
+                    all.add(new PgRelation.Stored(
+                            oids.next(name.schema(), name.table()),
+                            schema,
+                            name.table(),
+                            new Lazy<>(
+                                    this,
+                                    () -> unlessUnreadable(
+                                            () -> catalog.warehouse().peekTable(name)))));
+                }
+                for (TableName name : list(schema, catalog.warehouse()::views)) {
+                    all.add(view(oids.next(name.schema(), name.table()), schema, name));
+                }
+            }
+        }
+        return all;
+    }
+
+    private static List<TableName> list(PgSchema schema, Function<String, List<TableName>> lister) {
+        try {
+            return lister.apply(schema.name());
+        } catch (QuernException failure) {
+            if (failure.code() != ErrorCode.UNKNOWN_SCHEMA) {
+                throw failure;
+            }
+            // It has just been dropped.
+            return List.of();
+        }
+    }
+
+    private PgRelation view(long oid, PgSchema schema, TableName name) {
+        Supplier<Optional<View>> view = new Lazy<>(
+                this, () -> unlessUnreadable(() -> catalog.warehouse().findView(name)));
+        Supplier<List<Field>> columns = new Lazy<>(
+                this,
+                () -> unlessUnreadable(() -> view.get().map(dialect::columns)).orElse(List.of()));
+        return new PgRelation.Query(oid, schema, name.table(), view, columns);
+    }
+
+    private List<User> listUsers() {
+        List<User> known = catalog.users();
+        return known.stream().anyMatch(Inventory::hasOwnersName)
+                ? known
+                : Stream.concat(Stream.of(User.OWNER), known.stream()).toList();
+    }
+
+    private static boolean hasOwnersName(User user) {
+        return Names.same(user.name(), User.OWNER.name());
+    }
+}
