@@ -1,5 +1,10 @@
 package dev.quern.cli;
 
+import picocli.CommandLine.UnmatchedArgumentException;
+import picocli.CommandLine.ParameterException;
+import java.util.Set;
+import java.util.Objects;
+import dev.quern.type.Names;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import picocli.CommandLine;
@@ -20,9 +25,12 @@ final class Arguments {
         COMMANDS.put("serve", ServeCommand.class);
     }
 
+    private static final Set<String> NOT_YET_SUPPORTED = Set.of("report", "ask", "model");
+
     private Arguments() {}
 
-    static ParseResult parse(GlobalOptions options, String... arguments) {
+    /** A request for help or the version is a command too. */
+    static Subcommand parse(GlobalOptions options, String... arguments) {
         CommandLine parser = new CommandLine(options);
         // Reading a command's annotations is slow, so the others are left out where it is plain which one is meant.
         String first = arguments.length > 0 ? arguments[0] : "";
@@ -37,6 +45,61 @@ final class Arguments {
             // SQL may start with a comment. SqlCommand tells that from a mistyped option.
             sql.setUnmatchedOptionsArePositionalParams(true);
         }
-        return parser.parseArgs(arguments);
+        return chosen(parser.parseArgs(arguments));
+    }
+
+    private static Subcommand chosen(ParseResult root) {
+        ParseResult chosen = root.hasSubcommand() ? root.subcommand() : root;
+        CommandLine command = chosen.commandSpec().commandLine();
+        if (!root.unmatched().isEmpty()) {
+            // A request for help makes the parser lenient, but there is no help for an unknown command.
+            throw new UnmatchedArgumentException(root.commandSpec().commandLine(), root.unmatched());
+        } else if (root.isUsageHelpRequested() || chosen.isUsageHelpRequested()) {
+            return printing(command.getUsageMessage(CommandLine.Help.Ansi.OFF));
+        } else if (root.isVersionHelpRequested() || chosen.isVersionHelpRequested()) {
+            String version = Main.class.getPackage().getImplementationVersion();
+            return printing("quern " + Objects.requireNonNullElse(version, "(unpackaged)") + "\n");
+        } else if (command.getCommand() instanceof Subcommand subcommand) {
+            return subcommand;
+        }
+        return invocation -> {
+            invocation.console().err().print(command.getUsageMessage(CommandLine.Help.Ansi.OFF));
+            return Main.WRONG_USAGE;
+        };
+    }
+
+    private static Subcommand printing(String text) {
+        return invocation -> {
+            invocation.console().print(text);
+            return Main.OK;
+        };
+    }
+
+    /** A mistake in the global options. */
+    static ParameterException wrongUsage(String message) {
+        return new ParameterException(new CommandLine(new GlobalOptions()), message);
+    }
+
+    static void explain(ParameterException mistake, Console console) {
+        CommandLine command = mistake.getCommandLine();
+        String name = command.getCommandSpec().qualifiedName();
+        String message = String.valueOf(mistake.getMessage());
+        if (mistake instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
+            String word = unmatched.getUnmatched().get(0).split("=", 2)[0];
+            if (command.getParent() == null && NOT_YET_SUPPORTED.contains(word)) {
+                console.tell(name + " " + word + " is not supported yet.");
+                return;
+            } else if (word.startsWith("-")) {
+                message = "unknown option '" + word + "'."
+                        + Names.suggestion(
+                                word, command.getCommandSpec().optionsMap().keySet());
+            } else if (command.getParent() == null) {
+                message = "unknown command '" + word + "'."
+                        + Names.suggestion(word, command.getSubcommands().keySet());
+            }
+        }
+        console.tell(name + ": " + message);
+        console.tell("Try '" + name + " --help'.");
     }
 }

@@ -25,7 +25,6 @@ import picocli.CommandLine.Spec;
             "",
             "Exit status: 0, 1 for a failed statement or load, 2 for wrong usage."
         })
-@SuppressWarnings("NullAway.Init") // picocli sets the specification.
 final class GlobalOptions {
     final Map<String, String> settings = new LinkedHashMap<>();
 
@@ -33,9 +32,6 @@ final class GlobalOptions {
     String warehouse;
 
     boolean verbose;
-
-    @Spec
-    CommandSpec specification;
 
     @Option(
             names = {"-h", "--help"},
@@ -56,7 +52,7 @@ final class GlobalOptions {
     void warehouse(String location) {
         if (location.isBlank()) {
             // An unset shell variable must not turn the current folder into a warehouse.
-            throw wrongUsage("--warehouse is empty");
+            throw Arguments.wrongUsage("--warehouse is empty");
         }
         warehouse = location;
     }
@@ -69,7 +65,7 @@ final class GlobalOptions {
     void set(String assignment) {
         int equals = assignment.indexOf('=');
         if (equals < 1) {
-            throw wrongUsage("--set takes NAME=VALUE, not '" + assignment + "'");
+            throw Arguments.wrongUsage("--set takes NAME=VALUE, not '" + assignment + "'");
         }
         set(
                 assignment.substring(0, equals).strip(),
@@ -85,7 +81,4 @@ final class GlobalOptions {
         verbose = wanted;
     }
 
-    ParameterException wrongUsage(String message) {
-        return new ParameterException(specification.commandLine(), message);
-    }
 }

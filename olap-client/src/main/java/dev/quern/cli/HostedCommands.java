@@ -1,5 +1,9 @@
 package dev.quern.cli;
 
+import org.jspecify.annotations.Nullable;
+import java.io.IOException;
+import dev.quern.type.Reasons;
+import dev.quern.thin.Listener;
 import dev.quern.file.Folders;
 import dev.quern.file.WorkingFolder;
 import dev.quern.session.Engine;
@@ -21,6 +25,17 @@ final class HostedCommands implements Host {
         this.engine = engine;
     }
 
+    /** Null, after a notice, if there can be no socket. The server is of use without one. */
+    static @Nullable Listener listen(Engine engine, Console console) {
+        try {
+            return Listener.start(ServerRoute.folder(), new HostedCommands(engine));
+        } catch (IOException | UnsupportedOperationException failure) {
+            console.tell("Notice: quern sql will not use this server, which cannot make a socket in %s: %s"
+                    .formatted(ServerRoute.folder(), Reasons.of(failure)));
+            return null;
+        }
+    }
+
     @Override
     public Command accept(Offer offer, Caller caller) throws Declined {
         Properties properties = new Properties();
@@ -29,9 +44,9 @@ final class HostedCommands implements Host {
         GlobalOptions options = new GlobalOptions();
         Invocation invocation = new Invocation(console, options);
         WorkingFolder folder = new WorkingFolder(Path.of(offer.folder()), offer.pid());
-        ParseResult parsed;
+        Subcommand parsed;
         try {
-            parsed = Arguments.parse(options, offer.arguments().toArray(String[]::new));
+            parsed = Main.command(options, offer.arguments().toArray(String[]::new));
             Optional<String> obstacle = folder.during(() -> obstacle(parsed, options, invocation));
             if (obstacle.isPresent()) {
                 throw new Declined(obstacle.get());
@@ -43,7 +58,7 @@ final class HostedCommands implements Host {
         return new Command() {
             @Override
             public int run() {
-                return folder.during(() -> Main.run(invocation, () -> parsed));
+                return folder.during(() -> Main.run(invocation, parsed));
             }
 
             @Override
@@ -53,15 +68,13 @@ final class HostedCommands implements Host {
         };
     }
 
-    private Optional<String> obstacle(ParseResult parsed, GlobalOptions options, Invocation invocation) {
+    private Optional<String> obstacle(Subcommand command, GlobalOptions options, Invocation invocation) {
         String warehouse = engine.warehouse().location();
         if (!Folders.locate(invocation.warehouse()).equals(warehouse)) {
             return Optional.of("a server has another warehouse, " + warehouse);
         } else if (options.verbose) {
             return Optional.of("--verbose shows the logs of a process");
         }
-        return parsed.hasSubcommand() && parsed.subcommand().commandSpec().userObject() instanceof Subcommand command
-                ? command.needsOwnProcess(invocation.console())
-                : Optional.of("no command is named");
+        return command.needsOwnProcess(invocation.console());
     }
 }

@@ -84,7 +84,7 @@ final class Invocation implements AutoCloseable {
             } catch (QuernException failure) {
                 boolean badSetting =
                         failure.code() == ErrorCode.UNKNOWN_SETTING || failure.code() == ErrorCode.INVALID_PARAMETER;
-                throw badSetting ? options.wrongUsage(failure.describe()) : failure;
+                throw badSetting ? Arguments.wrongUsage(failure.describe()) : failure;
             }
         }
         return engine;

@@ -1,5 +1,8 @@
 package dev.quern.cli;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.IntSupplier;
+import dev.quern.thin.Listener;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.quern.server.Server;
 import dev.quern.server.ServerOptions;
@@ -55,10 +58,11 @@ final class ServeCommand implements Subcommand {
         // Not a shutdown hook, beside which Hadoop's own would close the file systems under draining statements.
         Object onTerm = Signals.register("TERM", signals::release);
         Object onInterrupt = Signals.register("INT", signals::release);
-        try (Server server = new Server(invocation.engine(), options, console::tell)) {
+        try (Listener commands = HostedCommands.listen(invocation.engine(), console);
+ Server server = new Server(invocation.engine(), options, console::tell)) {
             signals.acquireUninterruptibly();
             console.tell("Stopping. A second signal cancels what is still running.");
-            drain(server, drainTime, console);
+            drain(server, commands, drainTime, console);
         } finally {
             Signals.unregister("TERM", onTerm);
             Signals.unregister("INT", onInterrupt);
@@ -67,13 +71,17 @@ final class ServeCommand implements Subcommand {
         return Main.OK;
     }
 
-    private void drain(Server server, Duration time, Console console) {
+    private void drain(Server server, @Nullable Listener commands, Duration time, Console console) {
         long start = System.nanoTime();
+        if (commands != null) {
+            commands.drain();
+        }
         server.drain();
-        while (server.connections() > 0) {
+        IntSupplier busy = () -> server.connections() + (commands == null ? 0 : commands.running());
+        while (busy.getAsInt() > 0) {
             if (System.nanoTime() - start >= time.toNanos()
                     || Uninterruptibles.tryAcquireUninterruptibly(signals, POLL)) {
-                console.tell("Ending " + Plural.count(server.connections(), "busy connection") + ".");
+                console.tell("Ending " + Plural.count(busy.getAsInt(), "busy connection") + ".");
                 return;
             }
         }

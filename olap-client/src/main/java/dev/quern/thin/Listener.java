@@ -155,8 +155,9 @@ public final class Listener implements AutoCloseable {
         }
     }
 
-    public boolean isIdle() {
-        return links.isEmpty();
+    /** The commands that are on offer or running. */
+    public int running() {
+        return links.size();
     }
 
     /** Stops the commands that still run, and gives them a moment to remove their files. */
@@ -165,7 +166,7 @@ public final class Listener implements AutoCloseable {
         drain();
         links.forEach(Link::close);
         long deadline = System.nanoTime() + CLEANUP_LIMIT.toNanos();
-        while (!isIdle() && System.nanoTime() < deadline) {
+        while (running() > 0 && System.nanoTime() < deadline) {
             LockSupport.parkNanos(PAUSE.toNanos());
         }
     }

@@ -123,7 +123,7 @@ class ListenerTest {
     void nothingRunsForAClientThatGaveUp() throws IOException, InterruptedException {
         try (Listener listener = Listener.start(folder, host(caller -> 0))) {
             accepted().close();
-            while (!listener.isIdle()) {
+            while (listener.running() > 0) {
                 Thread.sleep(5);
             }
 
@@ -137,7 +137,7 @@ class ListenerTest {
                 Listener second = Listener.start(folder, host(caller -> stopped.join()))) {
             CompletableFuture<OptionalInt> status = CompletableFuture.supplyAsync(() -> client().run(OFFER));
             started.join();
-            (first.isIdle() ? second : first).close();
+            (first.running() == 0 ? second : first).close();
 
             assertThat(status.join()).hasValue(1);
             assertThat(runs).hasValue(1);
