@@ -143,7 +143,6 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <scope>runtime</scope>
       <exclusions>
         <exclusion>
           <groupId>org.checkerframework</groupId>

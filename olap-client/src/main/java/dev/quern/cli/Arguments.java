@@ -1,14 +1,14 @@
 package dev.quern.cli;
 
-import picocli.CommandLine.UnmatchedArgumentException;
-import picocli.CommandLine.ParameterException;
-import java.util.Set;
-import java.util.Objects;
 import dev.quern.type.Names;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Parses a command line into the global options and one command. */
 final class Arguments {

@@ -5,11 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.Spec;
 
 /** The options that may come before or after any command. */
 @Command(
@@ -80,5 +77,4 @@ final class GlobalOptions {
     void verbose(boolean wanted) {
         verbose = wanted;
     }
-
 }

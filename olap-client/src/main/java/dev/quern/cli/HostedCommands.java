@@ -1,21 +1,20 @@
 package dev.quern.cli;
 
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import dev.quern.type.Reasons;
-import dev.quern.thin.Listener;
 import dev.quern.file.Folders;
 import dev.quern.file.WorkingFolder;
 import dev.quern.session.Engine;
 import dev.quern.thin.Caller;
 import dev.quern.thin.Host;
+import dev.quern.thin.Listener;
 import dev.quern.thin.Offer;
 import dev.quern.type.QuernException;
+import dev.quern.type.Reasons;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
 
 /** Runs thin clients' commands on a server's engine, through the same code as a process of their own would. */
 final class HostedCommands implements Host {

@@ -79,15 +79,26 @@ final class Invocation implements AutoCloseable {
             if (options.verbose) {
                 System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "info");
             }
-            try {
-                engine = Engine.open(warehouse(), settingsOfFile(), options.settings);
-            } catch (QuernException failure) {
-                boolean badSetting =
-                        failure.code() == ErrorCode.UNKNOWN_SETTING || failure.code() == ErrorCode.INVALID_PARAMETER;
-                throw badSetting ? Arguments.wrongUsage(failure.describe()) : failure;
-            }
+            engine = opened(() -> Engine.open(warehouse(), settingsOfFile(), options.settings));
         }
         return engine;
+    }
+
+    /** Sends the statements to a remote server. The file of settings is about this machine, and stays here. */
+    void connect(RemoteAddress address) {
+        use(opened(() -> new RemoteSession(address, options.settings, console)));
+    }
+
+    /** A setting that is refused at the start is wrong usage. */
+    private static <T> T opened(Supplier<T> open) {
+        try {
+            return open.get();
+        } catch (QuernException failure) {
+            if (failure.code() == ErrorCode.UNKNOWN_SETTING || failure.code() == ErrorCode.INVALID_PARAMETER) {
+                throw Arguments.wrongUsage(failure.describe());
+            }
+            throw failure;
+        }
     }
 
     Session session() {
@@ -100,8 +111,7 @@ final class Invocation implements AutoCloseable {
         return open;
     }
 
-    /** Sends statements there, and closes it at the end. */
-    void use(Session opened) {
+    private void use(Session opened) {
         session = opened;
         // A thin client passes on its own signals.
         if (borrowed == null) {

@@ -1,16 +1,9 @@
 package dev.quern.cli;
 
-import java.util.Optional;
-import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.function.Supplier;
-import picocli.CommandLine;
+import java.util.Optional;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Parses the command line, runs the command, and turns how it ended into an exit status. */
 public final class Main {
@@ -30,7 +23,9 @@ public final class Main {
 
     /** The arguments add to the options, and override them. */
     static int run(Console console, GlobalOptions options, String... arguments) {
-        return run(new Invocation(console, options), invocation -> command(options, arguments).run(invocation));
+        return run(
+                new Invocation(console, options),
+                invocation -> command(options, arguments).run(invocation));
     }
 
     static Subcommand command(GlobalOptions options, String... arguments) {

@@ -1,8 +1,8 @@
 package dev.quern.cli;
 
-import java.util.HashSet;
 import dev.quern.output.Format;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,16 +1,16 @@
 package dev.quern.cli;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.IntSupplier;
-import dev.quern.thin.Listener;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.quern.server.Server;
 import dev.quern.server.ServerOptions;
+import dev.quern.thin.Listener;
 import dev.quern.type.Plural;
 import dev.quern.type.QuernException;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
+import java.util.function.IntSupplier;
 import org.jline.utils.Signals;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -59,7 +59,7 @@ final class ServeCommand implements Subcommand {
         Object onTerm = Signals.register("TERM", signals::release);
         Object onInterrupt = Signals.register("INT", signals::release);
         try (Listener commands = HostedCommands.listen(invocation.engine(), console);
- Server server = new Server(invocation.engine(), options, console::tell)) {
+                Server server = new Server(invocation.engine(), options, console::tell)) {
             signals.acquireUninterruptibly();
             console.tell("Stopping. A second signal cancels what is still running.");
             drain(server, commands, drainTime, console);

@@ -6,9 +6,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -24,7 +26,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = {
             "  quern sql \"SELECT count(*) FROM demo.lineorder\" --timing",
             "  quern sql -f report.sql --format csv > report.csv",
-            "  quern sql --set timezone=Europe/Oslo"
+            "  quern sql --set timezone=Europe/Oslo",
+            "  quern sql --connect postgresql://ada@bi.example.com"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the specification.
 final class SqlCommand implements Subcommand {
@@ -39,6 +42,8 @@ final class SqlCommand implements Subcommand {
     /** Whether an argument names a device or a descriptor, which another process may be unable to open. */
     private boolean namesOwnFile;
 
+    private @Nullable RemoteAddress remote;
+
     @Spec
     CommandSpec specification;
 
@@ -50,6 +55,23 @@ final class SqlCommand implements Subcommand {
 
     @Option(names = "--keep-going", description = "Go on after a statement fails. The exit status is still 1.")
     boolean keepGoing;
+
+    @Option(
+            names = "--connect",
+            paramLabel = "URL",
+            description =
+                    "Use a remote server: postgresql://[USER@]HOST[:PORT]. The password comes from QUERN_PASSWORD, ~/.pgpass or the terminal.")
+    void connect(String url) {
+        try {
+            remote = RemoteAddress.parse(url);
+        } catch (IllegalArgumentException mistake) {
+            throw wrongUsage(String.valueOf(mistake.getMessage()));
+        }
+    }
+
+    private ParameterException wrongUsage(String message) {
+        return new ParameterException(specification.commandLine(), message);
+    }
 
     @Parameters(arity = "0..1", paramLabel = "STATEMENTS", description = "One or more, separated by semicolons.")
     void statements(String text) {
@@ -71,7 +93,9 @@ final class SqlCommand implements Subcommand {
 
     @Override
     public Optional<String> needsOwnProcess(Console console) {
-        if (inputs.isEmpty() && console.inIsTerminal()) {
+        if (remote != null) {
+            return Optional.of("--connect names another server");
+        } else if (inputs.isEmpty() && console.inIsTerminal()) {
             return Optional.of("the shell needs the terminal");
         }
         return namesOwnFile ? Optional.of("the command names a file under /dev or /proc") : Optional.empty();
@@ -79,6 +103,12 @@ final class SqlCommand implements Subcommand {
 
     @Override
     public int run(Invocation invocation) {
+        if (remote != null) {
+            if (invocation.givenWarehouse().isPresent()) {
+                throw wrongUsage("choose only one of --connect and --warehouse");
+            }
+            invocation.connect(remote);
+        }
         ScriptRunner runner = new ScriptRunner(invocation);
         runner.format = format;
         runner.timing = timing;

@@ -34,6 +34,11 @@ public final class CommandTags {
         return tag.toUpperCase(Locale.ROOT);
     }
 
+    /** The first token of a statement after any comments, in lower case. */
+    public static String firstWord(SqlText text) {
+        return word(new Lexer(text));
+    }
+
     private static String object(Lexer lexer) {
         String word = word(lexer);
         while (MODIFIERS.contains(word)) {

@@ -10,10 +10,38 @@ import org.junit.jupiter.api.Test;
 
 class PlainSqlTest {
     private static final List<String> WORDS = List.of(
-            "--timing", "--keep-going", "--timing=false", "--format", "--format=json", "--format=", "csv", "CSV", "xml",
-            "--warehouse", "--warehouse=a=b", "--set", "--set=a=b", "--set==b", "x = 1", "-f", "-f=q.sql", "--file",
-            "-fq.sql", "-", "--", "", " ", "SELECT 1", "\"SELECT 2\"", "'${HOME}'", "@file", "sql", "load", "true",
-            "-- note\nSELECT 3", "--help");
+            "--timing",
+            "--keep-going",
+            "--timing=false",
+            "--format",
+            "--format=json",
+            "--format=",
+            "csv",
+            "CSV",
+            "xml",
+            "--warehouse",
+            "--warehouse=a=b",
+            "--set",
+            "--set=a=b",
+            "--set==b",
+            "x = 1",
+            "-f",
+            "-f=q.sql",
+            "--file",
+            "-fq.sql",
+            "-",
+            "--",
+            "",
+            " ",
+            "SELECT 1",
+            "\"SELECT 2\"",
+            "'${HOME}'",
+            "@file",
+            "sql",
+            "load",
+            "true",
+            "-- note\nSELECT 3",
+            "--help");
 
     @Test
     void readsWhatItTakesAsPicocliDoes() {
