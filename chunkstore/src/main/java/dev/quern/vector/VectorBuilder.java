@@ -2,6 +2,7 @@ package dev.quern.vector;
 
 import dev.quern.memory.MemoryAccount;
 import dev.quern.type.PhysicalType;
+import dev.quern.type.TextParser;
 import dev.quern.type.Value;
 import java.util.Arrays;
 import java.util.List;
@@ -63,6 +64,20 @@ public abstract sealed class VectorBuilder permits LongBuilder, DoubleBuilder, I
             appendNull();
         } else {
             appendPresent(value);
+        }
+    }
+
+    /** Appends what a parser of this builder's type has just read. */
+    public final void appendParsed(TextParser parser) {
+        if (this instanceof LongBuilder longs) {
+            longs.appendLong(parser.longValue());
+        } else if (this instanceof DoubleBuilder doubles) {
+            doubles.appendDouble(parser.doubleValue());
+        } else if (this instanceof Int128Builder wide) {
+            wide.appendInt128(parser.highValue(), parser.longValue());
+        } else if (this instanceof BytesBuilder bytes) {
+            bytes.appendBytes(
+                    parser.bytesValue().bytes(), 0, parser.bytesValue().length());
         }
     }
 

@@ -24,8 +24,8 @@ final class BinaryInput {
 
     private BinaryInput() {}
 
-    /** @param number the parameter's, for the error */
-    static Expr.Literal read(ParameterType wire, byte[] bytes, int number) {
+    /** @param name what errors call the value */
+    static Expr.Literal read(ParameterType wire, byte[] bytes, String name) {
         DataType type = wire.dataType();
         ByteBuffer in = ByteBuffer.wrap(bytes);
         try {
@@ -40,11 +40,9 @@ final class BinaryInput {
                             new TextFormatter(DataType.arrayOf(DataType.VARCHAR), ZoneOffset.UTC).format(array))
                     : new Expr.Literal(array, type);
         } catch (BufferUnderflowException | IllegalArgumentException malformed) {
-            throw new QuernException(
-                    ErrorCode.INVALID_BINARY, "parameter $%d is not a %s in binary form".formatted(number, wire));
+            throw new QuernException(ErrorCode.INVALID_BINARY, "%s is not a %s in binary form".formatted(name, wire));
         } catch (ArithmeticException overflow) {
-            throw new QuernException(
-                    ErrorCode.OUT_OF_RANGE, "parameter $%d is out of range for %s".formatted(number, type));
+            throw new QuernException(ErrorCode.OUT_OF_RANGE, "%s is out of range for %s".formatted(name, type));
         }
     }
 

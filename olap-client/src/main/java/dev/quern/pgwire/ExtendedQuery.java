@@ -127,7 +127,7 @@ final class ExtendedQuery {
             if (length == NULL_LENGTH) {
                 values.add(Expressions.NULL);
             } else if (formats.isBinary(i)) {
-                values.add(BinaryInput.read(types.get(i), message.bytes(length), i + 1));
+                values.add(BinaryInput.read(types.get(i), message.bytes(length), "parameter $" + (i + 1)));
             } else {
                 values.add(Expressions.quoted(new String(Message.checkText(message.bytes(length)), UTF_8)));
             }

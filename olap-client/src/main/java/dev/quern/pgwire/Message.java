@@ -69,9 +69,13 @@ final class Message {
 
     /** Java would quietly replace what is not UTF-8. */
     static byte[] checkText(byte[] text) {
-        int bad = Utf8Check.skipAscii(text, 0, text.length) == text.length
-                ? -1
-                : new Utf8Check().firstMalformed(text, 0, text.length);
+        return Utf8Check.skipAscii(text, 0, text.length) == text.length
+                ? text
+                : checkText(text, 0, text.length, new Utf8Check());
+    }
+
+    static byte[] checkText(byte[] text, int start, int length, Utf8Check check) {
+        int bad = check.firstMalformed(text, start, start + length);
         if (bad >= 0) {
             throw new QuernException(
                     ErrorCode.INVALID_ENCODING,

@@ -3,6 +3,7 @@ package dev.quern.pgwire;
 import dev.quern.catalog.PgType;
 import dev.quern.session.ResultHandler;
 import dev.quern.sql.Prepared;
+import dev.quern.statement.CopyChannel;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
@@ -55,6 +56,11 @@ final class Results implements ResultHandler {
             peer.activity().check();
             Objects.requireNonNull(rows).write(batch);
         });
+    }
+
+    @Override
+    public CopyChannel copyChannel() {
+        return new Copies(peer, this::notice);
     }
 
     @Override

@@ -20,7 +20,7 @@ final class RowWriter {
     private final ColumnWriter[] columns;
 
     RowWriter(MessageWriter out, List<DataType> types, Formats formats, ZoneId zone) {
-        checkWidth(types);
+        checkWidth(types.size());
         this.out = out;
         this.columns = new ColumnWriter[types.size()];
         WallClock clock = new WallClock(zone);
@@ -30,7 +30,7 @@ final class RowWriter {
     static void describe(MessageWriter out, Prepared.Result columns, Formats formats) {
         List<String> names = columns.names();
         List<DataType> types = columns.types();
-        checkWidth(types);
+        checkWidth(types.size());
         out.begin('T').int16(names.size());
         for (int i = 0; i < names.size(); i++) {
             DataType type = types.get(i);
@@ -48,12 +48,13 @@ final class RowWriter {
             columns[i].load(batch.column(i));
         }
         for (int row = 0; row < batch.rowCount(); row++) {
-            writeRow(row);
+            writeRow(out.begin('D'), columns, row);
         }
     }
 
-    private void writeRow(int row) {
-        TextBuffer body = out.begin('D').int16(columns.length).body();
+    /** Ends a message that has just begun. */
+    static void writeRow(MessageWriter out, ColumnWriter[] columns, int row) {
+        TextBuffer body = out.int16(columns.length).body();
         for (ColumnWriter column : columns) {
             int at = body.extend(Integer.BYTES);
             if (column.append(row, body)) {
@@ -65,8 +66,8 @@ final class RowWriter {
         out.end();
     }
 
-    private static void checkWidth(List<DataType> types) {
-        if (types.size() > Short.MAX_VALUE) {
+    static void checkWidth(int columns) {
+        if (columns > Short.MAX_VALUE) {
             throw new QuernException(
                     ErrorCode.LIMIT_EXCEEDED, "a result can have at most %d columns".formatted(Short.MAX_VALUE));
         }

@@ -31,9 +31,9 @@ import dev.quern.statement.LoadRequest;
 import dev.quern.statement.LoadResult;
 import dev.quern.statement.Loader;
 import dev.quern.statement.Outcome;
-import dev.quern.statement.QueriedFiles;
 import dev.quern.statement.Reruns;
 import dev.quern.statement.ResultSink;
+import dev.quern.statement.StatementInputs;
 import dev.quern.statement.StatementRunner;
 import dev.quern.statement.Upkeep;
 import dev.quern.statement.UserChanges;
@@ -182,21 +182,22 @@ public final class Connection implements AutoCloseable {
     }
 
     private Outcome untilCommitted(SqlText sql, Execution execution, RepeatableResults results) {
-        return transactions.guard(sql, execution, results, () -> withReruns(sql, execution, results));
+        try (StatementInputs inputs = new StatementInputs(engine.store(), execution, results)) {
+            return transactions.guard(sql, execution, results, () -> withReruns(sql, inputs, execution, results));
+        }
     }
 
     /**
      * After a conflict the statement is bound again, so that it reads what the other write has left. A transaction is for
      * the client to run again.
      */
-    private Outcome withReruns(SqlText sql, Execution execution, RepeatableResults results) {
+    private Outcome withReruns(SqlText sql, StatementInputs inputs, Execution execution, RepeatableResults results) {
         boolean inTransaction = transactions.current() != null;
-        QueriedFiles files = new QueriedFiles(engine.store(), execution, results::notice);
         Reruns reruns = new Reruns();
         while (true) {
             long start = System.nanoTime();
             try (HeldWarehouse warehouse = transactions.hold()) {
-                Outcome outcome = runOnce(sql, warehouse, files, execution.aside(), results, false);
+                Outcome outcome = runOnce(sql, warehouse, inputs, execution.aside(), results, false);
                 if (!inTransaction && !results.hasResult() && outcome.rowCount() > 0) {
                     courtesy.wrote(System.nanoTime() - start);
                 }
@@ -216,7 +217,7 @@ public final class Connection implements AutoCloseable {
     private Outcome runOnce(
             SqlText sql,
             Warehouse warehouse,
-            QueriedFiles files,
+            StatementInputs inputs,
             Execution execution,
             RepeatableResults sink,
             boolean settled) {
@@ -224,23 +225,24 @@ public final class Connection implements AutoCloseable {
         Catalog catalog = new Catalog(
                 warehouse,
                 FunctionList::all,
-                files::open,
+                inputs::file,
                 () -> user.read(engine.log()),
                 user,
                 () -> engine.users().all());
         Statement statement = Sql.bind(sql, catalog, execution.options().context());
         Outcome outcome = sql.parameters().arePlaceholders() ? Descriptions.describe(statement, sql, sink) : null;
         if (outcome == null) {
+            Statement supplied = inputs.supply(statement);
             outcome = transactions.run(
-                    statement,
+                    supplied,
                     settled,
                     execution,
                     sink,
-                    () -> runBound(statement, LimitedWarehouse.of(warehouse, user), execution, sink));
+                    () -> runBound(supplied, LimitedWarehouse.of(warehouse, user), execution, sink));
         }
         if (outcome == null) {
             sink.startAgain();
-            return runOnce(sql, warehouse, files, execution, sink, true);
+            return runOnce(sql, warehouse, inputs, execution, sink, true);
         }
         return outcome.tag().isEmpty() ? outcome.tagged(CommandTags.of(statement, sql, outcome.rowCount())) : outcome;
     }

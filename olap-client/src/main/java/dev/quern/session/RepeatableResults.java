@@ -1,5 +1,6 @@
 package dev.quern.session;
 
+import dev.quern.statement.CopyChannel;
 import dev.quern.statement.ResultSink;
 import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
@@ -41,6 +42,11 @@ final class RepeatableResults implements ResultSink {
     @Override
     public boolean wantsMore() {
         return sink.wantsMore();
+    }
+
+    @Override
+    public CopyChannel copyChannel() {
+        return sink.copyChannel();
     }
 
     @Override

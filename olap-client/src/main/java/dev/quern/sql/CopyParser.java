@@ -3,8 +3,10 @@ package dev.quern.sql;
 import dev.quern.expression.Expressions;
 import dev.quern.output.ResultFile;
 import dev.quern.plan.Expr;
+import dev.quern.table.Table;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Field;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.ArrayList;
@@ -18,7 +20,7 @@ import org.apache.calcite.sql.SqlNode;
 final class CopyParser {
     private final QueryParser parser;
     private final Cursor cursor;
-    private final List<CopyOptions.Option> options = new ArrayList<>();
+    private final List<GivenOptions.Option> options = new ArrayList<>();
 
     CopyParser(QueryParser parser) {
         this.parser = parser;
@@ -26,8 +28,64 @@ final class CopyParser {
     }
 
     Parsed copy() throws ParseException {
-        Function<Binder, NamedRelation> rows = cursor.accept("(") ? query() : table();
-        Lexeme path = path();
+        if (cursor.accept("(")) {
+            return to(query());
+        }
+        SqlIdentifier table = parser.CompoundIdentifier();
+        List<SqlNode> names = StatementParser.columnList(parser);
+        return cursor.accept("from") ? from(table, names) : to(table(table, names));
+    }
+
+    private Parsed to(Function<Binder, NamedRelation> rows) throws ParseException {
+        cursor.expect("to");
+        refuse("program", "COPY ... TO PROGRAM is not supported. Pipe the output of quern sql into the program.");
+        Lexeme path = cursor.accept("stdout") ? null : string("a path in single quotes, or STDOUT");
+        options();
+        return binder -> {
+            NamedRelation result = binder.catalogs.named(rows.apply(binder));
+            if (path == null) {
+                return new Statement.CopyOut(
+                        new Statement.Query(result.relation(), result.names()),
+                        ClientCopyOptions.ofOutput(options, result.names()));
+            }
+            ResultFile file = new CopyOptions(path, options).file(result.names());
+            return new Statement.Copy(
+                    new Statement.Query(writable(result.relation(), file, binder), result.names()), file);
+        };
+    }
+
+    private Parsed from(SqlIdentifier name, List<SqlNode> names) throws ParseException {
+        if (!cursor.accept("stdin")) {
+            throw new QuernException(
+                            ErrorCode.NOT_SUPPORTED,
+                            "COPY ... FROM takes only STDIN. Use psql's \\copy, quern load, or INSERT INTO t SELECT * FROM 'file'.")
+                    .at(cursor.peek(1).position());
+        }
+        options();
+        refuse("where", "COPY ... WHERE is not supported. Copy into another table, and insert from that.");
+        return binder -> {
+            Table table = binder.table(name);
+            ColumnList list = new ColumnList(binder, table, names);
+            List<Field> fields = list.positions().stream()
+                    .map(table.snapshot().fields()::get)
+                    .toList();
+            List<Expr.Column> columns =
+                    list.types().stream().map(binder::newColumn).toList();
+            List<Expr> row = list.newRow(columns, Collections.nCopies(columns.size(), name));
+            return new Statement.CopyIn(
+                    table,
+                    fields,
+                    ClientCopyOptions.ofInput(
+                            options, fields.stream().map(Field::name).toList()),
+                    sent -> new Statement.Insert(
+                            table, binder.project(new Relation.Scan("STDIN", 0, sent, columns), row)));
+        };
+    }
+
+    private void options() throws ParseException {
+        if (cursor.accept("using", "delimiters") || cursor.accept("delimiters")) {
+            add("delimiter", cursor.peek(0), List.of(string("a string")));
+        }
         cursor.accept("with");
         if (cursor.accept("(")) {
             do {
@@ -37,12 +95,6 @@ final class CopyParser {
         } else {
             olderOptions();
         }
-        return binder -> {
-            NamedRelation result = binder.catalogs.named(rows.apply(binder));
-            ResultFile file = new CopyOptions(path, options).file(result.names());
-            return new Statement.Copy(
-                    new Statement.Query(writable(result.relation(), file, binder), result.names()), file);
-        };
     }
 
     private Function<Binder, NamedRelation> query() throws ParseException {
@@ -51,9 +103,7 @@ final class CopyParser {
         return binder -> new QueryBinder(binder).bind(query, List.of());
     }
 
-    private Function<Binder, NamedRelation> table() throws ParseException {
-        SqlIdentifier table = parser.CompoundIdentifier();
-        List<SqlNode> names = StatementParser.columnList(parser);
+    private static Function<Binder, NamedRelation> table(SqlIdentifier table, List<SqlNode> names) {
         return binder -> {
             Source source = new FromBinder(new QueryBinder(binder)).item(table, Scope.EMPTY);
             List<Range.Column> columns = names.isEmpty() ? source.scope().columns() : new ArrayList<>();
@@ -85,14 +135,6 @@ final class CopyParser {
                         : column)
                 .toList();
         return values.equals(rows.columns()) ? rows : binder.project(rows, values);
-    }
-
-    private Lexeme path() throws ParseException {
-        refuse("from", "COPY ... FROM is not supported. Use quern load, or INSERT INTO t SELECT * FROM 'file'.");
-        cursor.expect("to");
-        refuse("stdout", "COPY ... TO STDOUT is not supported. Run the query with quern sql --format csv.");
-        refuse("program", "COPY ... TO PROGRAM is not supported. Pipe the output of quern sql into the program.");
-        return string("a path in single quotes");
     }
 
     private void refuse(String word, String message) {
@@ -133,6 +175,10 @@ final class CopyParser {
                 add(word.keyword, word, List.of(string("a string")));
             } else if (cursor.accept("force", "quote")) {
                 add("force_quote", word, cursor.sees("*") ? List.of(cursor.take()) : names());
+            } else if (cursor.accept("force", "not", "null")) {
+                add("force_not_null", word, names());
+            } else if (cursor.accept("force", "null")) {
+                add("force_null", word, names());
             } else {
                 return;
             }
@@ -140,7 +186,7 @@ final class CopyParser {
     }
 
     private void add(String name, Lexeme place, List<Lexeme> values) {
-        options.add(new CopyOptions.Option(name, place.position(), values));
+        options.add(new GivenOptions.Option(name, place.position(), values));
     }
 
     private List<Lexeme> names() throws ParseException {

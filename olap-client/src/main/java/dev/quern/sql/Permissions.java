@@ -21,6 +21,7 @@ final class Permissions {
     static {
         forEveryone(
                 Statement.Query.class,
+                Statement.CopyOut.class,
                 Statement.Describe.class,
                 Statement.ShowCreate.class,
                 Statement.ShowSchemas.class,
@@ -37,6 +38,7 @@ final class Permissions {
         rule(Statement.Explain.class, (explain, user) -> check(explain.statement(), user));
 
         rule(Statement.Insert.class, (insert, user) -> change(insert.table(), user));
+        rule(Statement.CopyIn.class, (copy, user) -> change(copy.table(), user));
         rule(Statement.Upsert.class, (upsert, user) -> change(upsert.table(), user));
         rule(Statement.Change.class, (change, user) -> change(change.table(), user));
         rule(Statement.Truncate.class, (truncate, user) -> truncate.tables().forEach(table -> change(table, user)));

@@ -6,11 +6,13 @@ import dev.quern.table.PrimaryKey;
 import dev.quern.table.Table;
 import dev.quern.table.TableLayout;
 import dev.quern.table.TableName;
+import dev.quern.table.TableSource;
 import dev.quern.table.View;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException.Position;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,6 +85,13 @@ public sealed interface Statement {
 
     /** COPY ... TO. No column of the query is an INTERVAL. */
     record Copy(Query query, ResultFile file) implements Statement {}
+
+    /** COPY ... TO STDOUT. */
+    record CopyOut(Query query, CopyFormat format) implements Statement {}
+
+    /** COPY ... FROM STDIN, which becomes an INSERT once there are rows of these columns. */
+    record CopyIn(Table table, List<Field> columns, CopyFormat format, Function<TableSource, Insert> insert)
+            implements Statement {}
 
     /** The key's fields are NOT NULL. */
     record CreateTable(

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** The files that one statement names in place of tables, read as a load would read them. Not thread-safe. */
-public final class QueriedFiles {
+final class QueriedFiles {
 
     private final ChunkStore store;
     private final Execution execution;
@@ -22,14 +22,14 @@ public final class QueriedFiles {
 
     private record Inferred(InputFiles files, List<Field> fields) {}
 
-    public QueriedFiles(ChunkStore store, Execution execution, Consumer<String> notices) {
+    QueriedFiles(ChunkStore store, Execution execution, Consumer<String> notices) {
         this.store = store;
         this.execution = execution;
         this.notices = notices;
     }
 
     /** The rows of a file, folder or glob. Finding their types takes a pass over text, once for each path. */
-    public TableSource open(String path) {
+    TableSource open(String path) {
         Inferred inferred = byPath.computeIfAbsent(path, this::infer);
         return inferred.files.source(inferred.fields, rows -> {});
     }

@@ -1,6 +1,8 @@
 package dev.quern.statement;
 
 import dev.quern.type.DataType;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
 import dev.quern.vector.Batch;
 import java.util.List;
 
@@ -15,6 +17,13 @@ public interface ResultSink {
     /** Once this is false, a query ends early, as it would at a LIMIT. */
     default boolean wantsMore() {
         return true;
+    }
+
+    /** The other end of COPY's STDIN and STDOUT. */
+    default CopyChannel copyChannel() {
+        throw new QuernException(
+                ErrorCode.NOT_SUPPORTED,
+                "COPY with STDIN or STDOUT is for the server's clients. Use quern load, or quern sql --format csv.");
     }
 
     /** Something that the user should know, but that is no failure. */

@@ -28,6 +28,11 @@ public final class StatementRunner {
             return query(query);
         } else if (statement instanceof Statement.Write write) {
             return new Changes(warehouse, execution, sink).run(write);
+        } else if (statement instanceof Statement.CopyOut copy) {
+            return sink.copyChannel()
+                    .send(
+                            copy.format(),
+                            rows -> new StatementRunner(warehouse, execution, fastScan, rows).query(copy.query()));
         } else if (statement instanceof Statement.Truncate truncate) {
             return new Changes(warehouse, execution, sink).truncate(truncate.tables());
         } else if (statement instanceof Statement.CreateTableAs create) {

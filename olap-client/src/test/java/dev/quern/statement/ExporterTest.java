@@ -423,8 +423,8 @@ class ExporterTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            t FROM 'x.csv'                            | NOT_SUPPORTED at 1:8: COPY ... FROM is not supported. Use quern load
-            t TO STDOUT                               | NOT_SUPPORTED at 1:11: COPY ... TO STDOUT
+            t FROM 'x.csv'                            | NOT_SUPPORTED at 1:13: COPY ... FROM takes only STDIN. Use psql's
+            t TO STDOUT                               | NOT_SUPPORTED: COPY with STDIN or STDOUT is for the server's clients
             t TO PROGRAM 'x'                          | NOT_SUPPORTED at 1:11: COPY ... TO PROGRAM
             t TO x                                    | a path in single quotes
             t (a, A) TO 'x.csv'                       | DUPLICATE_COLUMN at 1:12
@@ -432,7 +432,7 @@ class ExporterTest {
             t TO 'x.txt'                              | INVALID_PARAMETER at 1:11: 'x.txt' does not end in the name of a format
             t TO 'x.parquet.gz'                       | parquet is compressed inside the file
             t TO 'x' (FORMAT orc)                     | FORMAT must be csv, tsv
-            t TO 'x' BINARY                           | PostgreSQL's own binary format is not supported
+            t TO 'x' BINARY                           | PostgreSQL's own binary format is only for STDOUT
             t TO 'x.csv' (DELIMETER ';')              | Closest match: "delimiter"
             t TO 'x.csv' (HEADER, HEADER)             | at 1:28: HEADER is given twice
             t TO 'x.csv' (HEADER match)               | HEADER must be true or false
@@ -440,7 +440,7 @@ class ExporterTest {
             t TO 'x.csv' (DELIMITER '"')              | the delimiter and the quote the same
             t TO 'x.csv' (NULL 'a,b')                 | NULL cannot hold the delimiter
             t TO 'x.csv' (ESCAPE '\\')                | an ESCAPE other than the quote
-            t TO 'x.csv' (FORCE_QUOTE (b))            | the result has no column "b"
+            t TO 'x.csv' (FORCE_QUOTE (b))            | there is no column "b"
             t TO 'x.csv' (ENCODING 'klingon')         | ENCODING must be a name
             t TO 'x.csv' (COMPRESSION snappy)         | must be one of [none, gzip, zstd, bzip2]
             t TO 'x.csv.gz' (COMPRESSION zstd)        | is zstd, but the path ends in .gz

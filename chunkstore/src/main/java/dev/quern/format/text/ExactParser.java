@@ -5,9 +5,7 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;
 import dev.quern.type.TextParser;
-import dev.quern.vector.BytesBuilder;
 import dev.quern.vector.DoubleBuilder;
-import dev.quern.vector.Int128Builder;
 import dev.quern.vector.LongBuilder;
 import dev.quern.vector.VectorBuilder;
 import java.nio.charset.StandardCharsets;
@@ -40,20 +38,10 @@ public final class ExactParser {
             return false;
         } else if (!parser.fits(text, start, length)) {
             return field.type().isInteger() && appendWhole(text, start, length);
-        } else if (values instanceof LongBuilder longs) {
-            longs.appendLong(parser.longValue());
-        } else if (values instanceof DoubleBuilder doubles) {
-            if (!digits.keeps(parser.doubleValue(), text, start, length)) {
-                return false;
-            }
-            doubles.appendDouble(parser.doubleValue());
-        } else if (values instanceof Int128Builder wide) {
-            wide.appendInt128(parser.highValue(), parser.longValue());
-        } else {
-            ((BytesBuilder) values)
-                    .appendBytes(
-                            parser.bytesValue().bytes(), 0, parser.bytesValue().length());
+        } else if (values instanceof DoubleBuilder && !digits.keeps(parser.doubleValue(), text, start, length)) {
+            return false;
         }
+        values.appendParsed(parser);
         return true;
     }
 
