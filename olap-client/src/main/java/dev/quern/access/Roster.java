@@ -83,8 +83,12 @@ final class Roster {
         entries.put(Names.fold(entry.name()), entry);
     }
 
+    List<User> users() {
+        return entries.values().stream().map(Entry::user).toList();
+    }
+
     boolean hasAdmin() {
-        return entries.values().stream().map(Entry::user).anyMatch(user -> user.isAdmin() && user.canLogIn());
+        return users().stream().anyMatch(user -> user.isAdmin() && user.canLogIn());
     }
 
     String text() {

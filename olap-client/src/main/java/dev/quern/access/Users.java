@@ -26,7 +26,7 @@ public final class Users {
 
     /** In the order of their folded names. */
     public List<User> all() {
-        return roster().entries.values().stream().map(Roster.Entry::user).toList();
+        return roster().users();
     }
 
     public Optional<User> find(String name) {
@@ -53,17 +53,24 @@ public final class Users {
 
     /** Stores all of the edits or none. They are made again if another process has changed the users meanwhile. */
     public void change(Consumer<UserEdits> edits) {
-        stored.change(text -> {
-            Roster roster = Roster.parse(text, stored.folder());
-            boolean hadAdmin = roster.hasAdmin();
-            edits.accept(new UserEdits(roster));
-            if (hadAdmin && !roster.hasAdmin()) {
-                throw new QuernException(
-                        ErrorCode.HAS_DEPENDENTS,
-                        "that would leave no admin who can log in; give another user that role and a password first");
-            }
-            return roster.text();
-        });
+        stored.change(text -> edited(text, edits).text());
+    }
+
+    /** What {@link #all} would give after the edits. It fails as {@link #change} would, and stores nothing. */
+    public List<User> preview(Consumer<UserEdits> edits) {
+        return edited(stored.read(), edits).users();
+    }
+
+    private Roster edited(String text, Consumer<UserEdits> edits) {
+        Roster roster = Roster.parse(text, stored.folder());
+        boolean hadAdmin = roster.hasAdmin();
+        edits.accept(new UserEdits(roster));
+        if (hadAdmin && !roster.hasAdmin()) {
+            throw new QuernException(
+                    ErrorCode.HAS_DEPENDENTS,
+                    "that would leave no admin who can log in; give another user that role and a password first");
+        }
+        return roster;
     }
 
     String warehouse() {

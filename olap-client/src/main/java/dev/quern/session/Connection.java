@@ -223,12 +223,7 @@ public final class Connection implements AutoCloseable {
             boolean settled) {
         User user = acting;
         Catalog catalog = new Catalog(
-                warehouse,
-                FunctionList::all,
-                inputs::file,
-                () -> user.read(engine.log()),
-                user,
-                () -> engine.users().all());
+                warehouse, FunctionList::all, inputs::file, () -> user.read(engine.log()), user, this::allUsers);
         Statement statement = Sql.bind(sql, catalog, execution.options().context());
         Outcome outcome = sql.parameters().arePlaceholders() ? Descriptions.describe(statement, sql, sink) : null;
         if (outcome == null) {
@@ -249,7 +244,10 @@ public final class Connection implements AutoCloseable {
 
     private Outcome runBound(Statement statement, Warehouse warehouse, Execution execution, ResultSink sink) {
         if (statement instanceof Statement.ManageUsers manage) {
-            return new UserChanges(warehouse).run(manage.command(), engine.users(), sink);
+            TransactionBlock open = transactions.current();
+            return open == null
+                    ? new UserChanges(warehouse).run(manage.command(), engine.users(), sink)
+                    : open.work().users().add(manage.command(), engine.users(), sink);
         }
         Outcome outcome = statement instanceof Statement.Copy copy
                 ? new Exporter(engine.store(), execution, sink).run(copy)
@@ -311,6 +309,11 @@ public final class Connection implements AutoCloseable {
     /** With the role and grants of this moment. Fails with LOGIN_FAILED once the user has been dropped. */
     public User user() {
         return loggedIn.isOwner() ? loggedIn : engine.users().current(loggedIn);
+    }
+
+    private List<User> allUsers() {
+        TransactionBlock open = transactions.current();
+        return open == null ? engine.users().all() : open.work().users().all(engine.users());
     }
 
     /** For a server's background thread: {@link Upkeep#compactDue}, on that thread alone. */

@@ -142,7 +142,7 @@ final class TransactionBlock {
 
     private void publish(User user, Execution execution, Consumer<String> notices) {
         try (OpenTransaction ending = work) {
-            if (writer != null && ending.stored().changed().isPresent()) {
+            if (writer != null && ending.changed().isPresent()) {
                 user.checkKeeps(writer);
             }
             ending.commit(execution, notices);

@@ -84,7 +84,7 @@ record TransactionStatements(
             return outcome(0, "", tag);
         }
         boolean commits = command.verb() == TransactionCommand.Verb.COMMIT && !block.failed;
-        Optional<String> changed = block.work().stored().changed();
+        Optional<String> changed = block.work().changed();
         if (commits) {
             transactions.commit(execution, sink::notice);
         } else {

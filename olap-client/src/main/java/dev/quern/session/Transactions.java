@@ -85,7 +85,7 @@ final class Transactions {
         }
         try {
             if (!open.failed) {
-                committer.accept(open.work().stored().changed().isPresent());
+                committer.accept(open.work().changed().isPresent());
             }
         } finally {
             rollBack();
@@ -158,7 +158,7 @@ final class Transactions {
         }
         undo.run();
         results.startAgain();
-        Optional<String> earlier = open.work().stored().changed();
+        Optional<String> earlier = open.work().changed();
         open.commitSoFar(user.get(), execution, results::notice);
         if (earlier.isPresent()) {
             results.notice(
@@ -205,6 +205,9 @@ final class Transactions {
             open.writer = user.get();
         }
         OpenTransaction work = open.work();
+        if (writes) {
+            work.admit(statement);
+        }
         Outcome outcome = work.absorb(statement, execution);
         if (outcome != null || (!settled && work.settle(execution))) {
             return outcome;

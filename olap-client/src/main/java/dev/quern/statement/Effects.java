@@ -22,6 +22,7 @@ public final class Effects {
                 || statement instanceof Statement.DropView
                 || statement instanceof Statement.CreateSchema
                 || statement instanceof Statement.DropSchema
+                || statement instanceof Statement.ManageUsers
                 || (irreversible(statement).isPresent() && !isAboutSettings(statement));
     }
 
@@ -35,8 +36,6 @@ public final class Effects {
             return Optional.of("ALTER TABLE ... SET REPLICA");
         } else if (statement instanceof Statement.RollBack) {
             return Optional.of("ALTER TABLE ... ROLLBACK");
-        } else if (statement instanceof Statement.ManageUsers) {
-            return Optional.of("a change to users or grants");
         } else if (statement instanceof Statement.SetSetting set && set.global()) {
             return Optional.of("SET GLOBAL");
         }

@@ -9,8 +9,11 @@ import dev.quern.table.Table;
 import dev.quern.table.TableName;
 import dev.quern.table.Transaction;
 import dev.quern.table.Warehouse;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -23,11 +26,31 @@ public final class OpenTransaction implements AutoCloseable {
 
     private final Warehouse shared;
     private final Transaction transaction;
+    private final PendingUsers users;
     private @Nullable HeldRows held;
 
     public OpenTransaction(CommittedWarehouse shared) {
         this.shared = shared;
         this.transaction = shared.begin();
+        this.users = new PendingUsers(shared);
+    }
+
+    public PendingUsers users() {
+        return users;
+    }
+
+    /** What it has changed, in words. */
+    public Optional<String> changed() {
+        return users.isEmpty() ? transaction.changed() : Optional.of("users and grants");
+    }
+
+    /** Precedes each statement that writes. Users are stored apart from tables, so no commit can publish both. */
+    public void admit(Statement write) {
+        if (write instanceof Statement.ManageUsers ? transaction.changed().isPresent() : !users.isEmpty()) {
+            throw new QuernException(
+                    ErrorCode.NOT_ATOMIC,
+                    "a transaction that changes users or grants can change nothing else. COMMIT between the two.");
+        }
     }
 
     /** What it is in the warehouse. Its own methods know nothing of the rows that are held here. */
@@ -38,10 +61,12 @@ public final class OpenTransaction implements AutoCloseable {
     /** The result takes the work back to what it is now. */
     public Runnable mark() {
         Runnable changes = transaction.mark();
+        Runnable commands = users.mark();
         HeldRows rows = held;
         int size = rows == null ? 0 : rows.size();
         return () -> {
             changes.run();
+            commands.run();
             held = rows;
             if (rows != null) {
                 rows.truncate(size);
@@ -100,6 +125,7 @@ public final class OpenTransaction implements AutoCloseable {
     /** Any upkeep that the commit makes due follows it. The caller closes the transaction, whatever the outcome. */
     public void commit(Execution execution, Consumer<String> notices) {
         if (transaction.changed().isEmpty()) {
+            users.commit();
             return;
         }
         flush(execution);

@@ -33,11 +33,15 @@ public final class UserChanges {
 
     public Outcome run(UserCommand command, Users users, ResultSink sink) {
         users.change(edits -> apply(command, edits));
+        return report(sink);
+    }
+
+    Outcome report(ResultSink sink) {
         notices.forEach(sink::notice);
         return new Outcome(0, String.join("; ", done), new JobMetrics());
     }
 
-    private void apply(UserCommand command, UserEdits edits) {
+    void apply(UserCommand command, UserEdits edits) {
         done.clear();
         notices.clear();
         if (command instanceof UserCommand.Create create) {

@@ -103,7 +103,7 @@ class RightsTest extends SharedWarehouse {
         for (String sql : List.of("SHOW SCHEMAS", "SHOW TABLES", "SHOW VIEWS", "REFRESH", "VACUUM")) {
             seen.append(ann.run(sql));
         }
-        for (String schema : List.of("sys")) {
+        for (String schema : List.of("sys", "pg_catalog", "information_schema")) {
             for (List<String> table : ann.run("SHOW TABLES FROM " + schema).rows()) {
                 seen.append(ann.run("SELECT * FROM %s.%s".formatted(schema, table.get(1))));
             }
@@ -118,6 +118,28 @@ class RightsTest extends SharedWarehouse {
         for (String sql : List.of("TABLE payrolls.t", "CREATE TABLE payrolls.t (x int)", "DROP VIEW payrolls.v")) {
             assertThat(fails(ann, sql, ErrorCode.UNKNOWN_SCHEMA)).doesNotContain("Closest");
         }
+    }
+
+    @Test
+    void noCatalogFunctionDescribesWhatIsHidden() {
+        owner.run("CREATE VIEW payroll.top AS SELECT * FROM payroll.wages");
+        String table = owner.column("SELECT 'payroll.wages'::regclass::oid").get(0);
+        String view = owner.column("SELECT 'payroll.top'::regclass::oid").get(0);
+        TestConnection ann = user("ann", "reader", "USAGE ON SCHEMA sales");
+        user("bob", "reader");
+
+        for (String call : List.of(
+                "to_regclass('payroll.wages')",
+                "to_regnamespace('payroll')",
+                "to_regrole('bob')",
+                "pg_relation_size(" + table + ")",
+                "pg_get_viewdef(" + view + ")")) {
+            assertThat(owner.column("SELECT " + call)).doesNotContain("NULL");
+            assertThat(ann.column("SELECT " + call)).as(call).containsExactly("NULL");
+        }
+        assertThat(ann.column("SELECT " + table + "::regclass::text")).containsExactly(table);
+        assertThat(fails(ann, "SELECT 'payroll.wage'::regclass", ErrorCode.UNKNOWN_TABLE))
+                .doesNotContain("wages");
     }
 
     @Test

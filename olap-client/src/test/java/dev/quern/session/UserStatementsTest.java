@@ -146,6 +146,60 @@ class UserStatementsTest extends SharedWarehouse {
     }
 
     @Test
+    void aTransactionsChangesAppearTogetherOrNotAtAll() {
+        TestConnection root = user("root", "admin");
+        owner.runScript("BEGIN; CREATE USER gone; ROLLBACK");
+        owner.runScript("""
+                BEGIN;
+                CREATE USER ann PASSWORD 'a';
+                SAVEPOINT s;
+                ALTER USER ann ROLE admin;
+                ROLLBACK TO s;
+                GRANT USAGE ON SCHEMA sales TO ann;
+                """);
+        assertThat(listed(owner)).hasSize(2).contains("ann|reader|true|sales|");
+        assertThat(listed(root)).hasSize(1);
+        assertThat(logsIn("ann", "a")).isFalse();
+
+        root.run("CREATE USER meanwhile");
+        owner.run("COMMIT");
+        assertThat(listed(root)).hasSize(3).contains("ann|reader|true|sales|");
+
+        owner.runScript("BEGIN; DROP USER meanwhile; CREATE USER bob");
+        root.run("CREATE USER bob");
+        fails(owner, "COMMIT", ErrorCode.DUPLICATE_USER);
+        assertThat(owner.column("SHOW USERS")).containsExactly("ann", "bob", "meanwhile", "root");
+    }
+
+    @Test
+    void usersAndTablesShareNoTransaction() {
+        owner.runScript("BEGIN; CREATE USER ann");
+        fails(owner, "INSERT INTO sales.orders VALUES (2, 2)", ErrorCode.NOT_ATOMIC);
+        owner.runScript("ROLLBACK; BEGIN; INSERT INTO sales.orders VALUES (2, 2)");
+        fails(owner, "CREATE USER ann", ErrorCode.NOT_ATOMIC);
+        owner.runScript("ROLLBACK; BEGIN READ ONLY");
+        fails(owner, "CREATE USER ann", ErrorCode.READ_ONLY);
+        owner.run("ROLLBACK");
+
+        assertThat(listed(owner)).isEmpty();
+    }
+
+    @Test
+    void aTransactionDoesNotOutliveItsRights() {
+        TestConnection ann = user("ann", "writer");
+        TestConnection root = user("root", "admin");
+        ann.runScript("BEGIN; DELETE FROM payroll.wages");
+        root.runScript("BEGIN; CREATE USER spare ROLE admin");
+
+        owner.runScript("GRANT ALL ON SCHEMA sales TO ann; ALTER USER root ROLE writer");
+
+        denied(ann, "COMMIT");
+        denied(root, "COMMIT");
+        assertThat(owner.column("TABLE payroll.wages")).hasSize(1);
+        assertThat(owner.column("SHOW USERS")).containsExactly("ann", "root");
+    }
+
+    @Test
     void noPasswordIsLoggedOrRepeated() {
         owner.runScript("CREATE USER ann PASSWORD 'hunter2'; ALTER USER ann PASSWORD $$hunter2$$");
         for (String sql : List.of(
