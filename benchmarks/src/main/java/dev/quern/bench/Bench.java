@@ -37,6 +37,7 @@ import picocli.CommandLine.Parameters;
             "  scripts/bench load --cases csv,parquet",
             "  scripts/bench changes --cases upsert",
             "  scripts/bench offload --cases counts,late",
+            "  scripts/bench server --cases jdbc,soak --soak-seconds 60",
             "  eval \"$(scripts/cluster start)\" && scripts/bench cluster",
             "  scripts/bench cluster --cases answers --queries Q9,Q21"
         })
@@ -58,6 +59,8 @@ public final class Bench implements Callable<Integer> {
             new Suite(ChangesSuite.CASES, ChangesSuite::run),
             "offload",
             new Suite(OffloadSuite.CASES, OffloadSuite::run),
+            "server",
+            new Suite(ServerSuite.CASES, ServerSuite::run),
             "cluster",
             new Suite(ClusterSuite.CASES, ClusterSuite::run)));
 
@@ -69,14 +72,14 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "SUITE",
             description =
-                    "ssb, dashboard, tpch, groupby, flat, load, changes, offload or cluster. Default: all that can run.")
+                    "ssb, dashboard, tpch, groupby, flat, load, changes, offload, server or cluster. Default: all that can run.")
     List<String> suites = new ArrayList<>();
 
     @Option(
             names = "--scale",
             paramLabel = "N",
             description = {
-                "Default: the scale of the suite's targets: 10 for ssb, changes, offload and cluster, 5 for tpch,",
+                "Default: the scale of the suite's targets: 10 for ssb, changes, offload, server and cluster, 5 for tpch,",
                 "2 for load, or else 1. For offload, TPC-H has half of it, and small tables a hundredth."
             })
     @Nullable
@@ -93,6 +96,7 @@ public final class Bench implements Callable<Integer> {
                 "For load: csv, parquet, jsonl, avro, constrained, scaling.",
                 "For changes: ghosts, upsert, inserts.",
                 "For offload: counts, sorted, late, small, large, account.",
+                "For server: jdbc, stream, clients, fairness, oneshot, soak.",
                 "For cluster: overhead, mapreduce, shuffle, locality, memory, runner, index,",
                 "and on TPC-H at scale 0.01: answers, partitioned.",
                 "Default: all."
@@ -121,6 +125,9 @@ public final class Bench implements Callable<Integer> {
                     "Untimed runs before them. Default: 5, or 3 for changes, 1 for load, or for cluster 1 in all.")
     @Nullable
     Integer warmup;
+
+    @Option(names = "--soak-seconds", paramLabel = "N", description = "The length of the server's soak. Default: 600.")
+    int soakSeconds = Soak.SECONDS;
 
     @Option(names = "--rebuild", description = "Build the data again, as after a change to how it is stored.")
     boolean rebuild;
@@ -166,6 +173,9 @@ public final class Bench implements Callable<Integer> {
     public Integer call() throws IOException, SQLException {
         if ((runs != null && runs < 1) || (warmup != null && warmup < 0)) {
             throw wrongUsage("--runs must be at least 1, and --warmup at least 0");
+        }
+        if (soakSeconds < 1) {
+            throw wrongUsage("--soak-seconds must be at least 1");
         }
         for (String name : suites) {
             if (!SUITES.containsKey(name)) {

@@ -31,7 +31,13 @@ enum Case {
     SMALL,
     LARGE,
     ACCOUNT,
-    RUNNER;
+    RUNNER,
+    JDBC,
+    STREAM,
+    CLIENTS,
+    FAIRNESS,
+    ONESHOT,
+    SOAK;
 
     @Override
     public String toString() {

@@ -27,13 +27,18 @@ record ColdProcess(Path warehouse) {
                         sql)
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         command.environment().remove("HADOOP_CONF_DIR");
+        return csvOf(command);
+    }
+
+    /** Runs a program that prints a header and rows. */
+    static Answer csvOf(ProcessBuilder command) throws IOException {
         Process process = command.start();
         try (CsvReader<CsvRecord> csv = CsvReader.builder().ofCsvRecord(process.inputReader(StandardCharsets.UTF_8))) {
             List<List<String>> rows =
                     csv.stream().skip(1).map(CsvRecord::getFields).toList();
             int status = process.onExit().join().exitValue();
             if (status != 0) {
-                throw new IOException(launcher + " ended with status " + status);
+                throw new IOException(command.command().get(0) + " ended with status " + status);
             }
             return Answer.of(rows);
         }

@@ -90,7 +90,7 @@ final class Copies implements AutoCloseable {
     }
 
     /** Chunks never change, so copies share them. */
-    private static void copyWarehouse(Path from, Path to) throws IOException {
+    static void copyWarehouse(Path from, Path to) throws IOException {
         try (Stream<Path> paths = Files.walk(from)) {
             for (Path path : paths.toList()) {
                 Path target = to.resolve(from.relativize(path));

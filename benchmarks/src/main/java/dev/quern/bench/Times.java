@@ -26,6 +26,11 @@ record Times(String name, double[] values) {
         return median(values);
     }
 
+    /** The least value that such a share of them do not exceed. */
+    double percentile(double share) {
+        return Arrays.stream(values).sorted().toArray()[(int) Math.ceil(share * values.length) - 1];
+    }
+
     double geometricMean() {
         return Math.exp(Arrays.stream(values).map(Math::log).average().orElseThrow());
     }

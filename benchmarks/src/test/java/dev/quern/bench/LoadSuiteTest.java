@@ -32,15 +32,19 @@ class LoadSuiteTest {
         System.clearProperty("quern.launcher");
     }
 
-    @Test
-    void theReportHasOnlyTheChosenCasesAndBuildsOnlyTheirFiles() throws IOException {
-        // The real launcher would build the project, which is under way.
+    /** The real launcher would build the project, which is under way. */
+    static void useLauncherIn(Path folder) throws IOException {
         Path launcher = Files.writeString(
                 folder.resolve("quern"),
                 "#!/bin/sh\nexec '%s/bin/java' -XX:TieredStopAtLevel=1 -cp '%s' dev.quern.cli.Main \"$@\"\n"
                         .formatted(System.getProperty("java.home"), System.getProperty("java.class.path")));
         Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwx------"));
         System.setProperty("quern.launcher", launcher.toString());
+    }
+
+    @Test
+    void theReportHasOnlyTheChosenCasesAndBuildsOnlyTheirFiles() throws IOException {
+        useLauncherIn(folder);
 
         assertThat(bench().execute("load", "--scale=" + SCALE, "--cases=csv", "--runs=1", "--warmup=0"))
                 .isZero();

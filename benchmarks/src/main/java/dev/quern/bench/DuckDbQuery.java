@@ -1,0 +1,31 @@
+package dev.quern.bench;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Properties;
+import java.util.StringJoiner;
+
+/** The least Java program that runs a query on a DuckDB file and prints the result. It uses no other class of ours. */
+final class DuckDbQuery {
+    private DuckDbQuery() {}
+
+    public static void main(String[] arguments) throws SQLException {
+        Properties readOnly = new Properties();
+        readOnly.setProperty("duckdb.read_only", "true");
+        try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:".concat(arguments[0]), readOnly);
+                Statement statement = duckDb.createStatement();
+                ResultSet result = statement.executeQuery(arguments[1])) {
+            int columns = result.getMetaData().getColumnCount();
+            for (boolean header = true; header || result.next(); header = false) {
+                StringJoiner line = new StringJoiner(",");
+                for (int column = 1; column <= columns; column++) {
+                    line.add(header ? result.getMetaData().getColumnLabel(column) : result.getString(column));
+                }
+                System.out.println(line);
+            }
+        }
+    }
+}
