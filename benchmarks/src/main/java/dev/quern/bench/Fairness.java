@@ -18,9 +18,8 @@ record Fairness(ServerProcess server, Contender referee, Bench options) {
 
     static final Query TINY = new Query(
             "A query of one dimension",
-            (schema, variant) ->
-                    "SELECT s_region, count(*) FROM %s.supplier WHERE s_suppkey > %d GROUP BY 1 ORDER BY 1"
-                            .formatted(schema, variant),
+            (schema, variant) -> "SELECT s_region, count(*) FROM %s.supplier WHERE s_suppkey > %d GROUP BY 1 ORDER BY 1"
+                    .formatted(schema, variant),
             List.of(0));
 
     private static final Query STAR = new Query("Q1.2", SsbQuery.Q1_2::sql, List.of());
@@ -98,7 +97,8 @@ record Fairness(ServerProcess server, Contender referee, Bench options) {
             rows.add(row);
         }
         report.table(
-                Report.format("Small queries beside %d clients whose query takes %.0f ms alone", LONG_CLIENTS, longMillis),
+                Report.format(
+                        "Small queries beside %d clients whose query takes %.0f ms alone", LONG_CLIENTS, longMillis),
                 List.of("", "Idle median, ms", "Idle 95th", "Loaded median", "Loaded 95th", "Loaded slowest"),
                 rows);
     }

@@ -55,9 +55,29 @@ final class LocalPostgres implements AutoCloseable {
         try {
             share(folder);
             share(Files.writeString(file("password"), password));
-            run("initdb", "-D", "data", "-U", "bench", "-A", "scram-sha-256", "--pwfile=password", "-E", "UTF8", "--no-locale", "--no-sync");
+            run(
+                    "initdb",
+                    "-D",
+                    "data",
+                    "-U",
+                    "bench",
+                    "-A",
+                    "scram-sha-256",
+                    "--pwfile=password",
+                    "-E",
+                    "UTF8",
+                    "--no-locale",
+                    "--no-sync");
             // The table stays in its own buffers, as Quern's does in its cache.
-            run("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o",
+            run(
+                    "pg_ctl",
+                    "start",
+                    "-w",
+                    "-D",
+                    "data",
+                    "-l",
+                    "log",
+                    "-o",
                     "-h 127.0.0.1 -p " + port + " -c unix_socket_directories= -c shared_buffers=1GB -c fsync=off");
         } catch (IOException failure) {
             close();
@@ -73,7 +93,8 @@ final class LocalPostgres implements AutoCloseable {
     /** Lets the server's user read it. */
     void share(Path path) throws IOException {
         if (ROOT) {
-            Files.setOwner(path, path.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(UNPRIVILEGED));
+            Files.setOwner(
+                    path, path.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(UNPRIVILEGED));
         }
     }
 

@@ -58,7 +58,9 @@ record ManyClients(Mix mix, Bench options) {
     }
 
     private double perSecond(List<Run> runs) {
-        return CLIENTS * mix.size() / Times.median(runs.stream().mapToDouble(Run::seconds).toArray());
+        return CLIENTS
+                * mix.size()
+                / Times.median(runs.stream().mapToDouble(Run::seconds).toArray());
     }
 
     private Run run(List<Contender> clients, int round) {
@@ -71,6 +73,7 @@ record ManyClients(Mix mix, Bench options) {
                 }
             });
         }
-        return new Run((System.nanoTime() - start) / 1e9, new Times(clients.get(0).name(), millis));
+        return new Run(
+                (System.nanoTime() - start) / 1e9, new Times(clients.get(0).name(), millis));
     }
 }

@@ -30,10 +30,11 @@ final class Mix {
         long start = System.nanoTime();
         Answer answer = who.client().run(sql);
         double millis = (System.nanoTime() - start) / 1e6;
-        answer.differenceFrom(answers.get(number % answers.size()), query.orderedBy()).ifPresent(difference -> {
-            throw new IllegalStateException("WRONG ANSWER to %s from %s, against DuckDB: %s\n%s"
-                    .formatted(query.label(), who.name(), difference, sql));
-        });
+        answer.differenceFrom(answers.get(number % answers.size()), query.orderedBy())
+                .ifPresent(difference -> {
+                    throw new IllegalStateException("WRONG ANSWER to %s from %s, against DuckDB: %s\n%s"
+                            .formatted(query.label(), who.name(), difference, sql));
+                });
         return millis;
     }
 

@@ -21,20 +21,24 @@ final class OneShot {
     static void measure(ServerProcess server, Dataset data, Path scratch, Bench options, Report report)
             throws IOException, SQLException {
         String classPath = peerClassPath(scratch);
-        Contender duckDb = process("DuckDB", "main", sql -> new ProcessBuilder(
-                        Programs.ofJdk("java"),
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-cp",
-                        classPath,
-                        DuckDbQuery.class.getName(),
-                        data.ownFile().toString(),
-                        sql)
-                .redirectError(ProcessBuilder.Redirect.INHERIT));
+        Contender duckDb = process(
+                "DuckDB",
+                "main",
+                sql -> new ProcessBuilder(
+                                Programs.ofJdk("java"),
+                                "--enable-native-access=ALL-UNNAMED",
+                                "-cp",
+                                classPath,
+                                DuckDbQuery.class.getName(),
+                                data.ownFile().toString(),
+                                sql)
+                        .redirectError(ProcessBuilder.Redirect.INHERIT));
         List<Times> times = options.race(List.of(Fairness.TINY), 3, 11)
                 .run(duckDb, quern("With a server", server, "require"), quern("Without", server, "off"));
         String peer = "a Java program on DuckDB's driver";
         double theirs = times.get(0).total();
-        report.slowdown("One-shot `quern sql`, with a server", peer, times.get(1).total(), theirs, 0.5);
+        report.slowdown(
+                "One-shot `quern sql`, with a server", peer, times.get(1).total(), theirs, 0.5);
         report.slowdown("One-shot `quern sql`, without", peer, times.get(2).total(), theirs, 2.5);
     }
 
@@ -64,7 +68,11 @@ final class OneShot {
         try (InputStream code = requireNonNull(DuckDbQuery.class.getResourceAsStream("/" + name))) {
             Files.copy(code, folder.resolve(name));
         }
-        String driver = DuckDBDriver.class.getProtectionDomain().getCodeSource().getLocation().toString();
+        String driver = DuckDBDriver.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toString();
         return folder + File.pathSeparator + Path.of(URI.create(driver));
     }
 }

@@ -79,7 +79,9 @@ final class ServerProcess implements AutoCloseable {
     /** Not a number if this system does not show it. */
     double metric(String name) throws IOException {
         try (InputStream page = metrics.toURL().openStream()) {
-            return find("\\n" + Pattern.quote(name) + " (\\S+)", new String(page.readAllBytes(), StandardCharsets.UTF_8))
+            return find(
+                            "\\n" + Pattern.quote(name) + " (\\S+)",
+                            new String(page.readAllBytes(), StandardCharsets.UTF_8))
                     .map(Double::parseDouble)
                     .orElse(Double.NaN);
         }

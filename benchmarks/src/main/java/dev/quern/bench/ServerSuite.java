@@ -27,14 +27,16 @@ final class ServerSuite {
                 Connection duckDb = data.openDuckDb(quern)) {
             Path warehouse = scratch.resolve("warehouse");
             Copies.copyWarehouse(data.warehouse(), warehouse);
-            Contender referee = Contender.jdbc("DuckDB", Dataset.OWN_FORMAT, duckDb).remembering();
+            Contender referee =
+                    Contender.jdbc("DuckDB", Dataset.OWN_FORMAT, duckDb).remembering();
             try (ServerProcess server = new ServerProcess(warehouse)) {
                 for (Case next : CASES.stream().filter(options::wants).toList()) {
                     options.log("Case: " + next);
                     switch (next) {
                         case JDBC -> throughJdbc(options.race(queries, 10, 9), referee, quern, server, report);
                         case STREAM -> Streaming.measure(server, options, report);
-                        case CLIENTS -> new ManyClients(new Mix(queries, referee), options).measure(server, duckDb, report);
+                        case CLIENTS ->
+                            new ManyClients(new Mix(queries, referee), options).measure(server, duckDb, report);
                         case FAIRNESS -> new Fairness(server, referee, options).measure(report);
                         case ONESHOT -> OneShot.measure(server, data, scratch, options, report);
                         case SOAK -> new Soak(server, new Mix(queries, referee), options).measure(report);

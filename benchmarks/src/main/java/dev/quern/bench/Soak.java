@@ -74,9 +74,13 @@ final class Soak {
     }
 
     /** The first stretch fills the cache, and does not count. */
-    private static void flat(Report report, String what, List<Sample> samples, ToDoubleFunction<Sample> figure, int slack) {
-        double early = Times.median(samples.subList(1, 4).stream().mapToDouble(figure).toArray());
-        double late = Times.median(samples.subList(STRETCHES - 3, STRETCHES).stream().mapToDouble(figure).toArray());
+    private static void flat(
+            Report report, String what, List<Sample> samples, ToDoubleFunction<Sample> figure, int slack) {
+        double early =
+                Times.median(samples.subList(1, 4).stream().mapToDouble(figure).toArray());
+        double late = Times.median(samples.subList(STRETCHES - 3, STRETCHES).stream()
+                .mapToDouble(figure)
+                .toArray());
         report.limit(
                 "Soak, " + what,
                 "early in the soak",
@@ -128,8 +132,9 @@ final class Soak {
             while (crowd.stays()) {
                 int batch = commits.get();
                 try {
-                    statement.execute("INSERT INTO events SELECT %1$d, n, '%1$d.' || n FROM generate_series(1, %2$d) AS s(n)"
-                            .formatted(batch, ROWS_A_COMMIT));
+                    statement.execute(
+                            "INSERT INTO events SELECT %1$d, n, '%1$d.' || n FROM generate_series(1, %2$d) AS s(n)"
+                                    .formatted(batch, ROWS_A_COMMIT));
                     statement.execute("DELETE FROM events WHERE batch = " + (batch - COMMITS_KEPT));
                     connection.commit();
                     commits.incrementAndGet();
@@ -151,7 +156,10 @@ final class Soak {
             try {
                 connection.setAutoCommit(false);
                 connection.createStatement().execute("INSERT INTO events VALUES (-1, 1, 'never committed')");
-                connection.createStatement().executeQuery("SELECT lo_orderkey, lo_shipmode FROM lineorder").next();
+                connection
+                        .createStatement()
+                        .executeQuery("SELECT lo_orderkey, lo_shipmode FROM lineorder")
+                        .next();
                 LockSupport.parkNanos(Duration.ofMillis(250).toNanos());
             } finally {
                 connection.abort(Runnable::run);

@@ -46,7 +46,12 @@ final class Streaming {
                 try (Connection theirs = postgres.connect(way.properties);
                         Connection ours = server.connect(way.properties)) {
                     List<Times> times = options.race(ALL_ROWS, 3, 7).run(reader(peer, theirs), reader("Quern", ours));
-                    report.slowdown(TITLE + ", " + way.name, peer, times.get(1).total(), times.get(0).total(), 1.0);
+                    report.slowdown(
+                            TITLE + ", " + way.name,
+                            peer,
+                            times.get(1).total(),
+                            times.get(0).total(),
+                            1.0);
                 }
             }
         }

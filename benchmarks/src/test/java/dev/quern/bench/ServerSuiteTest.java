@@ -28,7 +28,13 @@ class ServerSuiteTest {
         PrintStream out = new PrintStream(said, true, StandardCharsets.UTF_8);
 
         int status = new Bench(folder, Map.of(), out, out)
-                .execute("server", "--scale=0.002", "--cases=jdbc,clients", "--queries=q1.1,q4.1", "--runs=1", "--warmup=0");
+                .execute(
+                        "server",
+                        "--scale=0.002",
+                        "--cases=jdbc,clients",
+                        "--queries=q1.1,q4.1",
+                        "--runs=1",
+                        "--warmup=0");
 
         assertThat(said.toString(StandardCharsets.UTF_8))
                 .contains("| SSB through pgJDBC | Quern in process |", "| 32 clients, throughput |", "only a guide")

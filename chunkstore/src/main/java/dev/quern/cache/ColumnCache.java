@@ -5,6 +5,8 @@ import dev.quern.parquet.Footer;
 import dev.quern.parquet.PageIndexes;
 import dev.quern.type.DataType;
 import dev.quern.vector.StoredColumn;
+import java.time.Duration;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +72,20 @@ public final class ColumnCache {
     /** Some form of a deletion vector, under a key of the caller's own type. */
     public <T> @Nullable T findGhosts(Object key, Class<T> form) {
         return form.cast(entries.find(key));
+    }
+
+    /** Gives up what it holds of such files, and under such keys of deletion vectors, unless that was used lately. */
+    public void evict(Predicate<String> files, Predicate<Object> ghostKeys, Duration unused) {
+        entries.evict(
+                key -> {
+                    if (key instanceof Key column) {
+                        return files.test(column.chunk);
+                    } else if (key instanceof IndexKey indexes) {
+                        return files.test(indexes.file);
+                    }
+                    return key instanceof String footer ? files.test(footer) : ghostKeys.test(key);
+                },
+                unused);
     }
 
     public void addGhosts(Object key, Object form, long bytes) {

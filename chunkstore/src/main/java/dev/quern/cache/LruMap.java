@@ -1,6 +1,7 @@
 package dev.quern.cache;
 
 import dev.quern.memory.MemoryBudget;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -8,6 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +71,18 @@ final class LruMap implements MemoryBudget.Reclaimer {
         } else {
             budget.release(bytes);
         }
+    }
+
+    /** Gives up the entries with such keys that have not been used for so long. */
+    synchronized void evict(Predicate<Object> keys, Duration unused) {
+        long usedSince = System.nanoTime() - unused.toNanos();
+        entries.forEach((key, entry) -> {
+            if (entry.lastUsed - usedSince <= 0 && keys.test(key) && entries.remove(key, entry)) {
+                heldBytes.addAndGet(-entry.bytes);
+                budget.release(entry.bytes);
+            }
+        });
+        victims.clear();
     }
 
     @Override

@@ -7,8 +7,12 @@ import dev.quern.memory.MemoryBudget;
 import dev.quern.parquet.Footer;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 
 /** A process's way to chunks: their files, their footers and the column cache. Thread-safe. */
@@ -80,6 +84,24 @@ public final class ChunkStore {
             // The scan reports it if it needs that chunk, and must still run if it does not.
             return false;
         }
+    }
+
+    /**
+     * Drops from the cache the chunks and deletion vectors under a folder that are not among those that are current, and
+     * have not been used lately. Otherwise they would pile up in a long-lived process until memory ran short.
+     */
+    public void forgetReplaced(String folder, List<ChunkHandle> current, Duration unused) {
+        Set<String> files = current.stream().map(ChunkHandle::location).collect(Collectors.toSet());
+        Set<Ghosts> vectors = current.stream()
+                .map(ChunkHandle::ghosts)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet());
+        String prefix = folder + "/";
+        cache.evict(
+                file -> file.startsWith(prefix) && !files.contains(file),
+                key -> !(GhostRows.vectorOf(key) instanceof Ghosts.Stored vector)
+                        || (vector.location().startsWith(prefix) && !vectors.contains(vector)),
+                unused);
     }
 
     Footer footer(ChunkHandle chunk) {

@@ -50,6 +50,11 @@ public final class GhostRows {
         return positions;
     }
 
+    /** The vector that an entry of the cache is a form of. */
+    static Ghosts vectorOf(Object key) {
+        return key instanceof ZoneKey zone ? zone.ghosts : (Ghosts) key;
+    }
+
     /** Saves reading a vector that this process has just written. The bitmap must not change afterwards. */
     public void remember(Ghosts ghosts, RoaringBitmap positions) {
         store.cache().addGhosts(ghosts, positions, positions.getLongSizeInBytes());

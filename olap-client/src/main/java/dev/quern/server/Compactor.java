@@ -1,8 +1,13 @@
 package dev.quern.server;
 
+import dev.quern.session.Engine;
 import dev.quern.statement.Upkeep;
+import dev.quern.table.ChunkHandle;
+import dev.quern.table.ChunkSplit;
+import dev.quern.table.ChunkStore;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
+import dev.quern.table.TableSnapshot;
 import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
@@ -18,13 +23,15 @@ import java.util.function.Consumer;
 
 /**
  * Compacts in the background: the tables that the server's clients write to, soon after, and in a sweep now and then all
- * tables, whoever wrote them. A table that has not changed between two sweeps is quiet, and is tidied further.
+ * tables, whoever wrote them. A table that has not changed between two sweeps is quiet, and is tidied further. A sweep
+ * also clears the cache of the chunks that tables no longer have.
  */
 final class Compactor {
     private static final Duration AFTER_WRITE = Duration.ofSeconds(1);
     private static final Duration BETWEEN_SWEEPS = Duration.ofSeconds(30);
 
     private final Warehouse warehouse;
+    private final ChunkStore store;
     private final Chores chores;
     private final Consumer<String> log;
     private final Set<TableName> written = ConcurrentHashMap.newKeySet();
@@ -32,20 +39,21 @@ final class Compactor {
     private final AtomicLong failed = new AtomicLong();
 
     /** The tables as the last sweep found them. */
-    private Map<TableName, Sighting> swept = Map.of();
+    private final Map<TableName, Sighting> swept = new HashMap<>();
 
     /** @param settled whether it needs no look until it changes: it is tidy, or its compaction has failed */
-    private record Sighting(long snapshotId, boolean settled) {}
+    private record Sighting(TableSnapshot snapshot, boolean settled) {}
 
-    Compactor(Warehouse warehouse, Chores chores, Consumer<String> log) {
-        this.warehouse = warehouse;
+    Compactor(Engine engine, Chores chores, Consumer<String> log) {
+        this.warehouse = engine.warehouse();
+        this.store = engine.store();
         this.chores = chores;
         this.log = log;
     }
 
     void start() {
         chores.every(AFTER_WRITE, this::compactWritten);
-        chores.every(BETWEEN_SWEEPS, this::sweep);
+        chores.every(BETWEEN_SWEEPS, () -> sweep(BETWEEN_SWEEPS));
     }
 
     /** Returns whether it will look at the table, which a client has just written to. */
@@ -65,47 +73,46 @@ final class Compactor {
     void compactWritten() {
         for (TableName name : written.toArray(TableName[]::new)) {
             written.remove(name);
-            find(name).ifPresent(table -> compact(table, false));
+            ifReadable(() -> stored(name).ifPresent(table -> compact(table, false)));
         }
     }
 
-    void sweep() {
-        Map<TableName, Sighting> found = new HashMap<>();
-        for (TableName name : allTables()) {
-            find(name).ifPresent(table -> found.put(name, visit(table)));
-        }
-        swept = found;
-    }
-
-    private Sighting visit(Table table) {
-        long snapshotId = table.snapshot().snapshotId();
-        Sighting before = swept.get(table.name());
-        if (before == null || before.snapshotId != snapshotId) {
-            compact(table, false);
-            return new Sighting(snapshotId, false);
-        } else if (!before.settled) {
-            compact(table, true);
-        }
-        return new Sighting(snapshotId, true);
-    }
-
-    private List<TableName> allTables() {
-        try {
-            return warehouse.schemas().stream()
+    /** Chunks that tables have lost stay cached only if they were used within the given time. */
+    void sweep(Duration unused) {
+        ifReadable(() -> {
+            List<TableName> names = warehouse.schemas().stream()
                     .flatMap(schema -> warehouse.tables(schema).stream())
                     .toList();
-        } catch (RuntimeException | OutOfMemoryError unlisted) {
-            // A schema was dropped just now, or the warehouse is out of reach, which the health page shows.
-            return List.of();
-        }
+            swept.keySet().retainAll(Set.copyOf(names));
+            names.forEach(name -> ifReadable(() -> stored(name).ifPresent(table -> visit(name, table))));
+            List<ChunkHandle> current = swept.values().stream()
+                    .flatMap(sighting -> sighting.snapshot.splits().stream())
+                    .map(ChunkSplit::handle)
+                    .toList();
+            store.forgetReplaced(warehouse.location(), current, unused);
+        });
     }
 
-    private Optional<Table> find(TableName name) {
+    private void visit(TableName name, Table table) {
+        Sighting before = swept.get(name);
+        boolean quiet = before != null
+                && before.snapshot.snapshotId() == table.snapshot().snapshotId();
+        // It fails here if the manifests are damaged, and is then left out of the sweep's list.
+        if (!table.snapshot().splits().isEmpty() && (before == null || !quiet || !before.settled)) {
+            compact(table, quiet);
+        }
+        swept.put(name, new Sighting(table.snapshot(), quiet));
+    }
+
+    private Optional<Table> stored(TableName name) {
+        return chores.isClosed() || warehouse.isAttached(name) ? Optional.empty() : warehouse.findTable(name);
+    }
+
+    private static void ifReadable(Runnable look) {
         try {
-            return chores.isClosed() || warehouse.isAttached(name) ? Optional.empty() : warehouse.findTable(name);
+            look.run();
         } catch (RuntimeException | OutOfMemoryError unreadable) {
-            // Whoever queries the table is told why.
-            return Optional.empty();
+            // Something was dropped just now, or is damaged or out of reach, as whoever queries it is told.
         }
     }
 

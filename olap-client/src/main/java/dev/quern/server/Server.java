@@ -97,7 +97,7 @@ public final class Server implements AutoCloseable {
 
     private void serve(ServerOptions options, Preload preload) {
         preloading = !preload.isEmpty();
-        Compactor compactor = new Compactor(engine.warehouse(), chores, log);
+        Compactor compactor = new Compactor(engine, chores, log);
         engine.machine().leaveCompactionTo(compactor::offer);
         compactor.start();
         int maxConnections = options.limits().maxConnections();

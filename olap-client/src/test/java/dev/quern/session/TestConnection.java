@@ -56,7 +56,7 @@ public final class TestConnection implements AutoCloseable {
         return run(sql).rows().stream().map(row -> row.get(0)).toList();
     }
 
-    Engine engine() {
+    public Engine engine() {
         return engine;
     }
 
