@@ -39,6 +39,11 @@ final class InternalFunctions {
             define("chunk_tag(VARCHAR): BIGINT", "The number by which a write knows the chunk at a location.")
                     .neverFails()
                     .kernel(in -> ChunkTags.of(in.bytes(0), in.rows())),
+            define("unknown_setting(VARCHAR): VARCHAR", "Fails, as there is no setting of this name.")
+                    .bytes((in, row, out) -> {
+                        throw new QuernException(
+                                ErrorCode.UNKNOWN_SETTING, "there is no setting \"%s\".".formatted(in.textAt(0, row)));
+                    }),
             secondsRounding("TIMESTAMP"),
             secondsRounding("TIMESTAMPTZ"),
             define("round_seconds(TIME, BIGINT): TIME", ROUNDED)

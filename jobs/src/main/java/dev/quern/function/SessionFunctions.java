@@ -9,9 +9,7 @@ import java.util.List;
 /** What tools ask about the server and about values of any type. */
 final class SessionFunctions {
     static final List<ScalarFunction> FUNCTIONS = List.of(
-            constant("current_schema", "The schema of a table whose name gives none: public.", "public"),
             constant("current_database current_catalog", "The name of the one database: quern.", "quern"),
-            constant("current_user current_role session_user user", "The name of the one role: quern.", "quern"),
             constant(
                     "version",
                     "The version of PostgreSQL whose dialect Quern speaks, and then Quern's name.",

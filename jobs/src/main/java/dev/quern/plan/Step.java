@@ -169,10 +169,16 @@ public sealed interface Step {
     enum Generator {
         /** A DOUBLE from 0 up to 1. */
         RANDOM,
+        /** Empty text, after a wait of as many seconds as its argument says. */
+        SLEEP,
         /** Repeats each row for each value from a start to a stop, by a step. A second new column numbers them. */
         SERIES,
         /** Repeats each row for each element of its arrays, side by side. A further new column numbers them. */
-        UNNEST
+        UNNEST;
+
+        public boolean repeatsRows() {
+            return this == SERIES || this == UNNEST;
+        }
     }
 
     /** Adds a column for each call, and keeps the order. The rows of a partition arrive together, sorted by {@code order}. */

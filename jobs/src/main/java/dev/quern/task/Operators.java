@@ -11,6 +11,7 @@ import dev.quern.operator.OperatorContext;
 import dev.quern.operator.ProjectOperator;
 import dev.quern.operator.RandomOperator;
 import dev.quern.operator.SeriesOperator;
+import dev.quern.operator.SleepOperator;
 import dev.quern.operator.StageMetrics;
 import dev.quern.operator.UnnestOperator;
 import dev.quern.operator.WidthLimiter;
@@ -80,6 +81,7 @@ final class Operators {
         } else if (step instanceof Step.Generate generate) {
             return switch (generate.kind()) {
                 case RANDOM -> new RandomOperator(next);
+                case SLEEP -> new SleepOperator(generate.arguments().get(0), context.cancellation(), next);
                 case SERIES -> new SeriesOperator(generate, inputTypes(index).size(), context, next);
                 case UNNEST -> new UnnestOperator(generate, inputTypes(index).size(), context, next);
             };

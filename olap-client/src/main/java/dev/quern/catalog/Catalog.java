@@ -1,5 +1,7 @@
 package dev.quern.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.access.LimitedWarehouse;
 import dev.quern.access.User;
 import dev.quern.account.LogView;
@@ -40,6 +42,8 @@ public final class Catalog {
     private final Map<TableName, View> pinnedViews = new HashMap<>();
     private final Map<TableName, NamedSource> pinnedSystem = new HashMap<>();
     private @Nullable LogView pinnedLog;
+    private @Nullable SessionView session;
+    private @Nullable SearchPath searchPath;
 
     /**
      * @param functions asked for only if the statement reads {@code sys.functions}
@@ -71,14 +75,6 @@ public final class Catalog {
         return user.knownAmong(users);
     }
 
-    List<String> searchPath() {
-        return List.of(defaultSchema());
-    }
-
-    List<SettingEntry> settings() {
-        return List.of();
-    }
-
     Warehouse warehouse() {
         return warehouse;
     }
@@ -95,23 +91,32 @@ public final class Catalog {
         return pinnedLog;
     }
 
-    /** The schema of a table whose name does not give one. */
-    public String defaultSchema() {
-        return TableName.DEFAULT_SCHEMA;
+    /** Returns this catalog. */
+    public Catalog within(SessionView view) {
+        session = view;
+        return this;
+    }
+
+    public SessionView session() {
+        return requireNonNull(session, "the catalog belongs to no connection");
+    }
+
+    public SearchPath searchPath() {
+        if (searchPath == null) {
+            searchPath = new SearchPath(
+                    session == null ? List.of(TableName.DEFAULT_SCHEMA) : session.searchPath(),
+                    user.name(),
+                    warehouse,
+                    name -> SystemSchema.isNamed(name.schema())
+                            ? SystemSchema.has(name)
+                            : find(name).isPresent() || findView(name).isPresent());
+        }
+        return searchPath;
     }
 
     /** The schema's name as it is spelled. Fails with UNKNOWN_SCHEMA. */
     public String schema(String name) {
         return SystemSchema.isNamed(name) ? Names.fold(name) : warehouse.schema(name);
-    }
-
-    /** The table of {@code pg_catalog} that is called like this one, if there is one and this one does not exist. */
-    public TableName orPgCatalog(TableName name) {
-        if (!Names.fold(name.table()).startsWith("pg_")) {
-            return name;
-        }
-        TableName builtIn = new TableName(PgSchema.CATALOG.name(), name.table());
-        return PgCatalog.has(builtIn) && find(name).isEmpty() && findView(name).isEmpty() ? builtIn : name;
     }
 
     /** What a query reads. Fails with UNKNOWN_SCHEMA or UNKNOWN_TABLE, which name the closest match. */
@@ -191,7 +196,7 @@ public final class Catalog {
     /** A forgotten schema is a likelier mistake than a misspelling, when another schema has that very table. */
     private Table missing(TableName name) {
         warehouse.refuseView(name);
-        if (Names.same(name.schema(), defaultSchema())) {
+        if (searchPath().schemas().stream().anyMatch(schema -> Names.same(name.schema(), schema))) {
             for (String schema : warehouse.schemas()) {
                 for (TableName other : Stream.concat(
                                 warehouse.tables(schema).stream(), warehouse.views(schema).stream())

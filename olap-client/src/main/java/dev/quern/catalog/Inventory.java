@@ -130,7 +130,7 @@ final class Inventory {
 
     /** Its place in the search for a name, or -1. */
     private int rank(PgSchema schema) {
-        List<String> path = catalog.searchPath();
+        List<String> path = catalog.searchPath().schemas();
         for (int i = 0; i < path.size(); i++) {
             if (Names.same(path.get(i), schema.name())) {
                 return i;

@@ -1,6 +1,7 @@
 package dev.quern.catalog;
 
 import dev.quern.access.User;
+import dev.quern.catalog.SessionView.SettingRow;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -136,15 +137,16 @@ final class ServerTables {
                 .with("usesuper", User::isAdmin);
     }
 
-    private static PgTable<SettingEntry> settings() {
-        return PgTable.<SettingEntry>of(
-                        "pg_settings", 12_104, inventory -> inventory.catalog().settings().stream(), """
+    private static PgTable<SettingRow> settings() {
+        return PgTable.<SettingRow>of(
+                        "pg_settings", 12_104, inventory -> inventory.catalog().session().settings().stream(), """
                         name text, setting text, unit text, category text, short_desc text, extra_desc text, context text,
                         vartype text=string, source text, min_val text, max_val text, enumvals text[], boot_val text,
                         reset_val text, sourcefile text, sourceline int4, pending_restart bool=f""")
-                .with("name", SettingEntry::name)
-                .with("setting", SettingEntry::value)
-                .with("short_desc", SettingEntry::description);
+                .with("name", SettingRow::name)
+                .with("setting", SettingRow::value)
+                .with("reset_val", SettingRow::resetValue)
+                .with("short_desc", SettingRow::description);
     }
 
     private static PgTable<Long> accessMethods() {

@@ -75,6 +75,12 @@ public final class SystemSchema {
                 .toList();
     }
 
+    static boolean has(TableName name) {
+        return isPostgres(name.schema())
+                ? PgCatalog.has(name)
+                : tables(NAME).stream().anyMatch(name::isSame);
+    }
+
     /** Call it before creating, changing or dropping a schema or anything in it. */
     public static void refuseChange(String schema) {
         if (isNamed(schema)) {

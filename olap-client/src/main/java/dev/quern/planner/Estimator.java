@@ -108,7 +108,7 @@ final class Estimator {
             return new Estimate(
                     inputs.stream().mapToDouble(Estimate::rows).sum(),
                     inputs.stream().mapToDouble(Estimate::unfilteredRows).sum());
-        } else if (node instanceof Node.Generate generate && generate.kind() != Step.Generator.RANDOM) {
+        } else if (node instanceof Node.Generate generate && generate.kind().repeatsRows()) {
             double rows = estimate(generate.input()).rows()
                     * (generate.kind() == Step.Generator.SERIES
                             ? seriesLength(generate.arguments())

@@ -27,7 +27,7 @@ final class RowLimits {
         } else if (node instanceof Node.Union union) {
             return union.inputs().stream().mapToDouble(this::maxRows).sum();
         } else if (node instanceof Node.Recursion
-                || (node instanceof Node.Generate generate && generate.kind() != Step.Generator.RANDOM)) {
+                || (node instanceof Node.Generate generate && generate.kind().repeatsRows())) {
             return Long.MAX_VALUE;
         } else if (node instanceof Node.Join join) {
             double left = maxRows(join.left());

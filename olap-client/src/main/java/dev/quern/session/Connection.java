@@ -69,8 +69,7 @@ public final class Connection implements AutoCloseable {
     private final SessionSettings settings;
     private final Transactions transactions;
     private final Courtesy courtesy = new Courtesy();
-    private final PreparedStatements statements = new PreparedStatements();
-    private final Portals portals = new Portals(this);
+    private final SessionState state;
     private final int processId = OPENED.updateAndGet(last -> last % Integer.MAX_VALUE + 1);
 
     /** About the initial settings. The first statement delivers them. */
@@ -89,6 +88,8 @@ public final class Connection implements AutoCloseable {
         this.notices = new ArrayList<>();
         this.settings = new SessionSettings(global, this.notices::add, () -> acting);
         this.transactions = new Transactions(engine.warehouse(), settings, () -> acting);
+        this.state = new SessionState(this, engine, settings, transactions);
+        transactions.listen(state);
     }
 
     /** Runs one statement, whose text begins at {@code start} of its script, as errors will say. */
@@ -106,7 +107,9 @@ public final class Connection implements AutoCloseable {
             notices.forEach(handler::notice);
             notices.clear();
             Outcome outcome = untilCommitted(
-                    text, execution.hinted(ParallelHint.in(text, handler::notice)), new RepeatableResults(handler));
+                    text,
+                    execution.hinted(ParallelHint.in(text, handler::notice)),
+                    new RepeatableResults(handler, settings::wantsNotices));
             handler.completed(outcome);
             return outcome;
         });
@@ -128,7 +131,7 @@ public final class Connection implements AutoCloseable {
                         cancellation,
                         execution -> Prepared.of(sql, declared, text -> {
                             Descriptions description = new Descriptions();
-                            untilCommitted(text, execution, new RepeatableResults(description));
+                            untilCommitted(text, execution, new RepeatableResults(description, () -> false));
                             return description.result();
                         }));
             } catch (QuernException failure) {
@@ -140,11 +143,21 @@ public final class Connection implements AutoCloseable {
     }
 
     public PreparedStatements statements() {
-        return statements;
+        return state.statements();
     }
 
     public Portals portals() {
-        return portals;
+        return state.portals();
+    }
+
+    /** Takes the settings that a client sends as it connects, as SET would. RESET goes back to them. */
+    public void startWith(Map<String, String> values) {
+        state.startWith(values);
+    }
+
+    /** By name, the settings of which PostgreSQL keeps its client informed. */
+    public Map<String, String> reportedSettings() {
+        return state.reportedSettings();
     }
 
     /** What {@code pg_backend_pid()} gives. No other open connection of this process has it. */
@@ -222,10 +235,19 @@ public final class Connection implements AutoCloseable {
             RepeatableResults sink,
             boolean settled) {
         User user = acting;
+        StatementView view = new StatementView(state, settings, processId);
         Catalog catalog = new Catalog(
-                warehouse, FunctionList::all, inputs::file, () -> user.read(engine.log()), user, this::allUsers);
-        Statement statement = Sql.bind(sql, catalog, execution.options().context());
-        Outcome outcome = sql.parameters().arePlaceholders() ? Descriptions.describe(statement, sql, sink) : null;
+                        warehouse,
+                        FunctionList::all,
+                        inputs::file,
+                        () -> user.read(engine.log()),
+                        user,
+                        this::allUsers)
+                .within(view);
+        Statement statement = Sql.bind(sql, catalog, execution.options().context(), statements()::get);
+        view.check(statement);
+        Outcome outcome =
+                sql.parameters().arePlaceholders() ? Descriptions.describe(statement, sql, state, sink) : null;
         if (outcome == null) {
             Statement supplied = inputs.supply(statement);
             outcome = transactions.run(
@@ -239,11 +261,14 @@ public final class Connection implements AutoCloseable {
             sink.startAgain();
             return runOnce(sql, warehouse, inputs, execution, sink, true);
         }
+        view.finish(outcome.rowCount());
         return outcome.tag().isEmpty() ? outcome.tagged(CommandTags.of(statement, sql, outcome.rowCount())) : outcome;
     }
 
     private Outcome runBound(Statement statement, Warehouse warehouse, Execution execution, ResultSink sink) {
-        if (statement instanceof Statement.ManageUsers manage) {
+        if (statement instanceof Statement.Session session) {
+            return state.run(session.command(), execution, sink);
+        } else if (statement instanceof Statement.ManageUsers manage) {
             TransactionBlock open = transactions.current();
             return open == null
                     ? new UserChanges(warehouse).run(manage.command(), engine.users(), sink)
@@ -368,7 +393,7 @@ public final class Connection implements AutoCloseable {
     @Override
     public void close() {
         cancel();
-        portals.closeAll();
+        portals().closeAll();
         transactions.close();
     }
 

@@ -5,6 +5,7 @@ import dev.quern.operator.JobMetrics;
 import dev.quern.plan.Expr;
 import dev.quern.sql.CommandTags;
 import dev.quern.sql.Prepared;
+import dev.quern.sql.SessionCommand;
 import dev.quern.sql.SqlText;
 import dev.quern.sql.Statement;
 import dev.quern.statement.Outcome;
@@ -19,13 +20,16 @@ final class Descriptions implements ResultHandler {
     private Prepared.@Nullable Result result;
 
     /** Gives the sink the columns, if there are any. Returns null for a listing, which has to run to show them. */
-    static @Nullable Outcome describe(Statement statement, SqlText text, ResultSink sink) {
+    static @Nullable Outcome describe(Statement statement, SqlText text, SessionState state, ResultSink sink) {
         if (statement instanceof Statement.Query query) {
             sink.columns(
                     query.columnNames(),
                     query.relation().columns().stream().map(Expr::type).toList());
         } else if (statement instanceof Statement.Explain) {
             sink.columns(List.of(Explainer.COLUMN), List.of(DataType.VARCHAR));
+        } else if (statement instanceof Statement.Session session
+                && session.command() instanceof SessionCommand.Fetch fetch) {
+            Fetches.describe(state.portal(fetch.name()), fetch, sink);
         } else if (CommandTags.of(statement, text, 0).equals("SHOW")) {
             return null;
         }

@@ -4,7 +4,9 @@ import dev.quern.file.WorkingFolder;
 import dev.quern.hadoop.JobListener;
 import dev.quern.operator.Cancellation;
 import dev.quern.statement.Outcome;
+import dev.quern.statement.ResultSink;
 import dev.quern.type.DataType;
+import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
@@ -40,8 +42,12 @@ final class PausedQuery {
     private @Nullable QuernException failure;
 
     /** Returns once the statement has been bound and planned, and before it reads any row. */
-    void start(BiFunction<ResultHandler, Cancellation, Outcome> statement, ResultHandler caller, Cancellation turn) {
-        Runnable work = WorkingFolder.carry(() -> run(statement, caller.jobs()));
+    void start(
+            BiFunction<ResultHandler, Cancellation, Outcome> statement,
+            ResultSink caller,
+            JobListener jobs,
+            Cancellation turn) {
+        Runnable work = WorkingFolder.carry(() -> run(statement, jobs));
         Thread thread = new Thread(null, work, "quern-cursor", STACK_BYTES);
         thread.setDaemon(true);
         thread.start();
@@ -73,13 +79,17 @@ final class PausedQuery {
         return types;
     }
 
+    synchronized boolean isPaused() {
+        return !ended;
+    }
+
     /** Null until the last row has been fetched, and one more asked for. */
     synchronized @Nullable Outcome outcome() {
         return outcome;
     }
 
     /** Lends the taker up to so many rows, and returns how many. The caller hears the notices. */
-    long fetch(long rows, Consumer<Batch> rowTaker, ResultHandler caller, Cancellation turn) {
+    long fetch(long rows, Consumer<Batch> rowTaker, ResultSink caller, Cancellation turn) {
         synchronized (this) {
             taker = rowTaker;
             wanted = rows;
@@ -88,11 +98,15 @@ final class PausedQuery {
         }
         awaitPause(caller, turn);
         synchronized (this) {
+            if (closing) {
+                // Another thread has closed the connection, and fewer rows must not pass for the end of the result.
+                throw new QuernException(ErrorCode.CANCELLED, "the cursor was closed");
+            }
             return rows - wanted;
         }
     }
 
-    private void awaitPause(ResultHandler caller, Cancellation turn) {
+    private void awaitPause(ResultSink caller, Cancellation turn) {
         List<String> heard;
         QuernException thrown;
         synchronized (this) {

@@ -1,15 +1,15 @@
 package dev.quern.session;
 
-import dev.quern.access.User;
+import dev.quern.hadoop.JobListener;
+import dev.quern.operator.Cancellation;
 import dev.quern.operator.JobMetrics;
 import dev.quern.sql.Prepared;
 import dev.quern.sql.SqlText;
 import dev.quern.statement.Outcome;
+import dev.quern.statement.ResultSink;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
-import dev.quern.vector.Batch;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A statement with its values, and how far it has run. The protocol binds portals, and DECLARE makes them too. */
@@ -17,12 +17,14 @@ public final class Portal {
     private final Connection connection;
     private final SqlText text;
     private final Prepared.@Nullable Result result;
+    private final Scroller scroller = new Scroller();
     private @Nullable PausedQuery query;
-    private @Nullable Outcome outcome;
-    private boolean begun;
 
-    /** The rights under which a paused query was bound. */
-    private @Nullable User starter;
+    /** Set if it ran to its end in one go. */
+    private @Nullable Outcome outcome;
+
+    private boolean begun;
+    private boolean closed;
 
     Portal(Connection connection, SqlText text, Prepared.@Nullable Result result) {
         this.connection = connection;
@@ -47,54 +49,64 @@ public final class Portal {
             outcome = connection.execute(text, handler);
             return Optional.of(outcome);
         }
-        long rows = 0;
-        if (!begun) {
-            start(handler);
-        }
-        if (query != null) {
-            handler.columns(query.names(), query.types());
-            rows = next(maxRows <= 0 ? Long.MAX_VALUE : maxRows, handler::batch, handler);
-            outcome = query.outcome();
-            if (outcome == null) {
-                return Optional.empty();
+        long wanted = maxRows <= 0 ? Long.MAX_VALUE : maxRows;
+        long rows = connection.cancellable(turn -> {
+            if (!begun) {
+                start(handler, handler.jobs(), turn);
             }
-        } else if (outcome == null || result == null) {
-            throw new QuernException(ErrorCode.WRONG_STATE, "the portal has run, and cannot run again.");
+            Scroller.Source source = source(handler, turn);
+            if (query != null) {
+                handler.columns(query.names(), query.types());
+            }
+            return scroller.forward(wanted, handler::batch, source);
+        });
+        Outcome whole = query == null ? outcome : query.outcome();
+        if (rows == wanted || whole == null) {
+            return Optional.empty();
         }
-        Outcome last = new Outcome(rows, "", new JobMetrics(), outcome.tag().replaceFirst("\\d+$", "" + rows));
+        Outcome last = new Outcome(rows, "", new JobMetrics(), whole.tag().replaceFirst("\\d+$", "" + rows));
         handler.completed(last);
         return Optional.of(last);
     }
 
-    /** Takes the snapshot. */
-    void start(ResultHandler caller) {
-        begun = true;
-        starter = connection.user();
+    /** Binds and plans the statement, which takes its snapshot. */
+    void start(ResultSink caller, JobListener jobs, Cancellation turn) {
         connection.portals().checkRoomToPause();
+        begun = true;
         PausedQuery started = new PausedQuery();
-        query = connection.cancellable(turn -> {
-            started.start((sink, cancellation) -> connection.execute(text, sink, cancellation), caller, turn);
-            return started;
-        });
+        started.start((sink, cancellation) -> connection.execute(text, sink, cancellation), caller, jobs, turn);
+        query = started;
     }
 
-    long next(long rows, Consumer<Batch> taker, ResultHandler caller) {
-        if (!begun) {
-            start(caller);
-        } else if (starter != null) {
-            connection.user().checkKeeps(starter);
+    /** The rows that the query has yet to give, for as long as the turn lasts. */
+    Scroller.Source source(ResultSink caller, Cancellation turn) {
+        connection.portals().checkMayGoOn();
+        if (!begun && result != null) {
+            start(caller, JobListener.NONE, turn);
         }
         PausedQuery paused = query;
-        return paused == null ? 0 : connection.cancellable(turn -> paused.fetch(rows, taker, caller, turn));
+        if (paused == null && (outcome == null || result == null)) {
+            throw new QuernException(ErrorCode.WRONG_STATE, "the portal has no rows to fetch, and cannot run again.");
+        }
+        return (rows, taker) -> paused == null ? 0 : paused.fetch(rows, taker, caller, turn);
+    }
+
+    Scroller scroller() {
+        if (closed) {
+            throw new QuernException(ErrorCode.UNKNOWN_CURSOR, "the cursor has been closed.");
+        }
+        return scroller;
     }
 
     boolean isPaused() {
-        return query != null && query.outcome() == null;
+        return query != null && query.isPaused();
     }
 
     void close() {
+        closed = true;
         if (query != null) {
             query.close();
         }
+        scroller.close();
     }
 }

@@ -1,12 +1,20 @@
 package dev.quern.session;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.hadoop.JobListener;
 import dev.quern.plan.Expr;
 import dev.quern.sql.Prepared;
+import dev.quern.sql.SessionCommand;
+import dev.quern.statement.ResultSink;
+import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** One connection's portals and cursors, which share their names. Names are compared exactly. */
 public final class Portals {
@@ -16,14 +24,58 @@ public final class Portals {
     private static final int MOST_PAUSED = 64;
 
     private final Connection connection;
-    private final Map<String, Portal> byName = new HashMap<>();
+    private final Transactions transactions;
+    private final Function<List<DataType>, KeptRows> room;
 
-    Portals(Connection connection) {
+    /** Another thread may close the connection. */
+    private final Map<String, Entry> byName = new ConcurrentHashMap<>();
+
+    private long opened;
+
+    /**
+     * An open portal.
+     *
+     * @param number in the order of opening
+     * @param held whether it outlives its transaction
+     * @param readsChanges whether it may read files that its transaction wrote, which the commit need not keep
+     */
+    private record Entry(String name, Portal portal, long number, boolean held, boolean readsChanges) {}
+
+    Portals(Transactions transactions, Connection connection, Function<List<DataType>, KeptRows> room) {
         this.connection = connection;
+        this.transactions = transactions;
+        this.room = room;
     }
 
     /** Nothing runs before the first fetch. The portal with the empty name is replaced. */
     public Portal bind(String name, Prepared statement, List<Expr.Literal> values) {
+        makeRoom(name);
+        Portal portal = new Portal(connection, statement.with(values), statement.result());
+        byName.put(name, new Entry(name, portal, ++opened, false, false));
+        return portal;
+    }
+
+    void declare(SessionCommand.Declare declare, ResultSink caller) {
+        String name = declare.name().name();
+        makeRoom(name);
+        Portal portal = new Portal(connection, declare.query(), null);
+        connection.cancellable(turn -> {
+            portal.start(caller, JobListener.NONE, turn);
+            return portal;
+        });
+        TransactionBlock block = transactions.current();
+        boolean readsChanges = block != null && block.work().stored().changed().isPresent();
+        byName.put(name, new Entry(name, portal, ++opened, declare.hold(), readsChanges));
+        if (declare.scroll()) {
+            portal.scroller().scrollOver(roomFor(portal));
+        }
+    }
+
+    private KeptRows roomFor(Portal portal) {
+        return room.apply(requireNonNull(portal.result()).types());
+    }
+
+    private void makeRoom(String name) {
         if (name.isEmpty()) {
             close(name);
         } else if (byName.containsKey(name)) {
@@ -31,38 +83,67 @@ public final class Portals {
         } else if (byName.size() >= MOST) {
             throw new QuernException(ErrorCode.LIMIT_EXCEEDED, "a connection keeps at most 1,000 portals. Close some.");
         }
-        Portal portal = new Portal(connection, statement.with(values), statement.result());
-        byName.put(name, portal);
-        return portal;
     }
 
     public Portal get(String name) {
-        Portal portal = byName.get(name);
-        if (portal == null) {
+        Entry entry = byName.get(name);
+        if (entry == null) {
             throw new QuernException(ErrorCode.UNKNOWN_CURSOR, "cursor \"%s\" does not exist.".formatted(name));
         }
-        return portal;
+        return entry.portal();
     }
 
     /** Does nothing if there is none. */
     public void close(String name) {
-        Portal portal = byName.remove(name);
-        if (portal != null) {
-            portal.close();
+        Entry entry = byName.remove(name);
+        if (entry != null) {
+            entry.portal().close();
         }
     }
 
     /** Closes those that end with their transaction. */
     public void closeUnheld() {
-        closeAll();
+        closeIf(entry -> !entry.held());
     }
 
     void closeAll() {
-        List.copyOf(byName.keySet()).forEach(this::close);
+        closeIf(entry -> true);
+    }
+
+    /** The result closes those that are opened from now on. */
+    Runnable mark() {
+        long last = opened;
+        return () -> closeIf(entry -> entry.number() > last);
+    }
+
+    /** Makes the held cursors independent of their transaction's files, by keeping the rest of their rows. */
+    void readHeldAhead() {
+        ResultSink nobody = new Descriptions();
+        for (Entry entry : List.copyOf(byName.values())) {
+            Portal portal = entry.portal();
+            if (entry.held() && entry.readsChanges() && portal.isPaused()) {
+                connection.cancellable(turn -> {
+                    portal.scroller().readAhead(portal.source(nobody, turn), () -> roomFor(portal));
+                    return portal;
+                });
+            }
+        }
+    }
+
+    private void closeIf(Predicate<Entry> test) {
+        if (!byName.isEmpty()) {
+            List.copyOf(byName.values()).stream().filter(test).forEach(entry -> close(entry.name()));
+        }
+    }
+
+    /** A user who has been dropped gets no more rows, and nor does a transaction that has failed. */
+    void checkMayGoOn() {
+        connection.user();
+        transactions.refuseIfFailed();
     }
 
     void checkRoomToPause() {
-        if (byName.values().stream().filter(Portal::isPaused).count() >= MOST_PAUSED) {
+        if (byName.values().stream().filter(entry -> entry.portal().isPaused()).count() >= MOST_PAUSED) {
             throw new QuernException(
                     ErrorCode.LIMIT_EXCEEDED,
                     "a connection has at most %d cursors with rows left to fetch. Close some.".formatted(MOST_PAUSED));

@@ -7,15 +7,18 @@ import dev.quern.vector.Batch;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /** Passes on what the runs of one statement produce, so that a later run repeats no notice of an earlier one. */
 final class RepeatableResults implements ResultSink {
     private final ResultSink sink;
+    private final BooleanSupplier wantsNotices;
     private final Set<String> sent = new HashSet<>();
     private Set<String> ofEarlierRuns = Set.of();
     private boolean hasResult;
 
-    RepeatableResults(ResultSink sink) {
+    RepeatableResults(ResultSink sink, BooleanSupplier wantsNotices) {
+        this.wantsNotices = wantsNotices;
         this.sink = sink;
     }
 
@@ -51,7 +54,7 @@ final class RepeatableResults implements ResultSink {
 
     @Override
     public void notice(String message) {
-        if (!ofEarlierRuns.contains(message)) {
+        if (wantsNotices.getAsBoolean() && !ofEarlierRuns.contains(message)) {
             sent.add(message);
             sink.notice(message);
         }

@@ -91,7 +91,9 @@ final class SettingRights {
     }
 
     private boolean allows(Setting<?> setting, Object value) {
-        if (FREE.contains(Names.fold(setting.name())) || value.equals(initial.get(setting))) {
+        if (FREE.contains(Names.fold(setting.name()))
+                || ClientSettings.has(setting)
+                || value.equals(initial.get(setting))) {
             return true;
         }
         return LIMITS.contains(setting)

@@ -146,6 +146,10 @@ final class Settings {
     static final Setting<Boolean> DEFAULT_DEFERRABLE = define(
             "default_transaction_deferrable", false, Syntax.onOrOff(), "Has no effect, since no transaction waits.");
 
+    static {
+        ClientSettings.all().forEach(setting -> BY_NAME.put(Names.fold(setting.name()), setting));
+    }
+
     static final Settings DEFAULTS = new Settings(Map.of());
 
     /** By name, the values that have been set. */

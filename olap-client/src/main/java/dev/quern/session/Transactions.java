@@ -138,6 +138,13 @@ final class Transactions {
         return open == null || open.explicit ? statement.get() : inParts(open, execution, results, statement);
     }
 
+    /** For a portal that goes on, which is no new statement. */
+    void refuseIfFailed() {
+        if (status() == TransactionStatus.FAILED) {
+            throw failed();
+        }
+    }
+
     private static QuernException failed() {
         return new QuernException(
                 ErrorCode.TRANSACTION_FAILED,

@@ -3,6 +3,8 @@ package dev.quern.sql;
 import dev.quern.access.User;
 import dev.quern.catalog.Catalog;
 import dev.quern.catalog.NamedSource;
+import dev.quern.catalog.SearchPath;
+import dev.quern.catalog.SessionView;
 import dev.quern.catalog.SystemSchema;
 import dev.quern.expression.Evaluator;
 import dev.quern.expression.Expressions;
@@ -23,14 +25,17 @@ import dev.quern.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
 /** What the binding of one statement shares: its catalog, its column ids, and its counts against each {@link Limit}. */
 final class Binder {
-    private final SqlText text;
+    private SqlText text;
     private final Catalog catalog;
     private final QueryContext context;
+    private final Function<String, Prepared> prepared;
     final Quotients quotients = new Quotients();
     final Presence presence = new Presence();
     final Views views = new Views(this);
@@ -42,7 +47,8 @@ final class Binder {
     private int tables;
     private long terms;
 
-    Binder(SqlText text, Catalog catalog, QueryContext context) {
+    Binder(SqlText text, Catalog catalog, QueryContext context, Function<String, Prepared> prepared) {
+        this.prepared = prepared;
         this.text = text;
         this.catalog = catalog;
         this.context = context;
@@ -53,8 +59,37 @@ final class Binder {
         return text;
     }
 
-    String defaultSchema() {
-        return views.defaultSchema().orElse(catalog.defaultSchema());
+    /** Does some binding with another text in place of the statement's own. */
+    <T> T reading(SqlText other, Supplier<T> work) {
+        SqlText own = text;
+        text = other;
+        try {
+            return work.get();
+        } finally {
+            text = own;
+        }
+    }
+
+    /** For binding the text apart from this one. */
+    Binder another(SqlText other) {
+        return new Binder(other, catalog, context, prepared);
+    }
+
+    Prepared prepared(String name) {
+        return prepared.apply(name);
+    }
+
+    SessionView session() {
+        return catalog.session();
+    }
+
+    SearchPath searchPath() {
+        return catalog.searchPath();
+    }
+
+    /** Whether the query being bound is no part of another, nor a view's. */
+    boolean isOutermost() {
+        return queryDepth == 1 && !views.isActive();
     }
 
     /** The value of {@code $number}. */
@@ -75,9 +110,19 @@ final class Binder {
         return context;
     }
 
-    /** The name of a table that is to be created, changed or dropped. */
+    /** The name of a table that is to be changed or dropped. */
     Located<TableName> tableName(SqlIdentifier name) {
-        TableName table = qualified(name);
+        return changeable(Errors.locating(name, () -> qualified(name)), name);
+    }
+
+    /** The name of a table or view that is to be created. */
+    Located<TableName> newName(SqlIdentifier name) {
+        return name.isSimple()
+                ? changeable(Errors.locating(name, () -> searchPath().forNew(name.getSimple())), name)
+                : tableName(name);
+    }
+
+    private static Located<TableName> changeable(TableName table, SqlIdentifier name) {
         refuseChange(table.schema(), name);
         return new Located<>(table, Errors.position(name));
     }
@@ -99,30 +144,28 @@ final class Binder {
     private TableName qualified(SqlIdentifier name) {
         if (name.isStar()) {
             throw Errors.at(name, ErrorCode.SYNTAX_ERROR, "\"*\" is not the name of a table.");
-        } else if (name.names.size() > 2) {
-            throw Errors.at(name, ErrorCode.INVALID_NAME, "a table's name has at most two parts: schema.table.");
         }
-        String schema = name.isSimple() ? defaultSchema() : name.names.get(0);
-        return new TableName(schema, Calls.lastName(name));
+        List<String> parts = Calls.withoutDatabase(name, 2);
+        if (parts.size() > 2) {
+            throw Errors.at(
+                    name,
+                    ErrorCode.INVALID_NAME,
+                    "a table's name has at most two parts after that of the one database, quern: schema.table.");
+        }
+        return parts.size() == 2 ? new TableName(parts.get(0), parts.get(1)) : views.resolve(name);
     }
 
     NamedSource source(SqlIdentifier name) {
         return Errors.locating(name, () -> {
-            TableName table = readable(name);
+            TableName table = qualified(name);
             return SystemSchema.isPostgres(table.schema()) ? catalogs.catalogs().source(table) : catalog.source(table);
         });
-    }
-
-    /** A name alone is one of PostgreSQL's catalogs if no table or view has it. */
-    private TableName readable(SqlIdentifier name) {
-        TableName table = qualified(name);
-        return name.isSimple() ? catalog.orPgCatalog(table) : table;
     }
 
     /** A failure to find the moment is reported at the {@code point}. */
     NamedSource source(SqlIdentifier name, Moment moment, SqlNode point) {
         source(name);
-        return Errors.locating(point, () -> catalog.source(readable(name), moment));
+        return Errors.locating(point, () -> catalog.source(qualified(name), moment));
     }
 
     /** The rows at a path that stands in for a table. */
@@ -164,7 +207,7 @@ final class Binder {
 
     /** None for a view or a system table. */
     Optional<Table> storedTable(SqlIdentifier name) {
-        return SystemSchema.isNamed(readable(name).schema()) || findView(name).isPresent()
+        return SystemSchema.isNamed(qualified(name).schema()) || findView(name).isPresent()
                 ? Optional.empty()
                 : Optional.of(table(name));
     }

@@ -1,6 +1,7 @@
 package dev.quern.sql;
 
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Names;
 import java.util.List;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
@@ -116,6 +117,12 @@ final class Calls {
     /** The text of a literal with the given tag, or null for any other node. */
     static @Nullable String literal(SqlNode node, String tag) {
         return node instanceof SqlUnknownLiteral literal && literal.tag.equals(tag) ? literal.getValue() : null;
+    }
+
+    /** The parts of a name that may have so many, and before them the name of the database. */
+    static List<String> withoutDatabase(SqlIdentifier identifier, int most) {
+        List<String> parts = identifier.names;
+        return parts.size() == most + 1 && Names.same(parts.get(0), "quern") ? parts.subList(1, parts.size()) : parts;
     }
 
     static String lastName(SqlIdentifier identifier) {

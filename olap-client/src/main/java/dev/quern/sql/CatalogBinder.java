@@ -45,7 +45,7 @@ final class CatalogBinder implements Dialect {
 
     @Override
     public List<Field> columns(View view) {
-        Binder own = new Binder(SqlText.of(view.sql()), catalog, binder.context());
+        Binder own = binder.another(SqlText.of(view.sql()));
         return own.fields(view, Calls.string(view.sql(), SqlParserPos.ZERO));
     }
 

@@ -173,8 +173,7 @@ final class DefinitionParser {
         return binder -> {
             PrimaryKey key = keys.isEmpty() ? PrimaryKey.NONE : keys.get(0).fittedTo(columns.fields());
             List<Field> fields = key.require(columns.fields());
-            return new Statement.CreateTable(
-                    binder.tableName(table), fields, key, layout.fittedTo(fields), ifNotExists);
+            return new Statement.CreateTable(binder.newName(table), fields, key, layout.fittedTo(fields), ifNotExists);
         };
     }
 
@@ -240,9 +239,9 @@ final class DefinitionParser {
             TableLayout layout = written.fittedTo(columns.fields());
             return empty
                     ? new Statement.CreateTable(
-                            binder.tableName(table), columns.fields(), PrimaryKey.NONE, layout, ifNotExists)
+                            binder.newName(table), columns.fields(), PrimaryKey.NONE, layout, ifNotExists)
                     : new Statement.CreateTableAs(
-                            binder.tableName(table), columns.fields(), layout, ifNotExists, rows.relation());
+                            binder.newName(table), columns.fields(), layout, ifNotExists, rows.relation());
         };
     }
 }

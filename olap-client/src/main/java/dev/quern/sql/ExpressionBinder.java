@@ -85,6 +85,10 @@ final class ExpressionBinder {
         return queries.outer();
     }
 
+    boolean isOutermostOutput() {
+        return clause.name().equals("SELECT") && binder.isOutermost();
+    }
+
     boolean isJoinCondition() {
         return clause.name().equals("ON");
     }
@@ -194,7 +198,10 @@ final class ExpressionBinder {
         } else if (!reserved && outer().knows(name)) {
             return outer().value(name);
         } else if (function) {
-            return ScalarCalls.function(Names.fold(name.getSimple()), List.of());
+            String called = Names.fold(name.getSimple());
+            return SessionCalls.has(called)
+                    ? new SessionCalls(this).bind(called, List.of())
+                    : ScalarCalls.function(called, List.of());
         } else if (outputs != null && outputs.hasName(name)) {
             throw new QuernException(
                     ErrorCode.UNKNOWN_COLUMN,

@@ -60,6 +60,9 @@ final class FunctionBinder {
             return ScalarCalls.function(
                     name,
                     expressions.guards().inTurn(call.call().getOperandList(), expressions::bind, Expressions::isNull));
+        } else if (SessionCalls.has(name)) {
+            return new SessionCalls(expressions)
+                    .bind(name, expressions.bindAll(call.call().getOperandList()));
         } else if (name.equals("random") && call.call().operandCount() == 0) {
             return expressions.attachments().random();
         }

@@ -37,6 +37,7 @@ public final class FunctionList {
                         Functions.entries(),
                         PgCatalog.functions(),
                         SPECIAL,
+                        SessionCalls.entries(),
                         TableFunctions.ENTRIES,
                         AggregateBinder.entries(),
                         WindowBinder.entries())

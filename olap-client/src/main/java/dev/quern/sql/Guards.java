@@ -51,6 +51,11 @@ final class Guards {
         columns.subList(Math.min(count, columns.size()), columns.size()).clear();
     }
 
+    /** Whether every row reaches the operand. */
+    boolean isOpen() {
+        return conditions.isEmpty();
+    }
+
     /** A column, or TRUE if every row does. */
     Expr reached() {
         Expr reached = columns.isEmpty() ? Expr.Literal.TRUE : columns.get(columns.size() - 1);

@@ -46,9 +46,12 @@ public interface Parameters {
             if (type.isArray() && type.elementType().kind() == DataType.Kind.DECIMAL) {
                 return ArrayExpressions.require(value, type.elementType(), "$" + number);
             }
-            return type.kind() == DataType.Kind.DECIMAL && !value.value().isNull()
-                    ? withOwnDigits(value, type)
-                    : Expressions.cast(value, type);
+            if (value.value().isNull() || type.elementType().kind() != DataType.Kind.DECIMAL) {
+                return Expressions.cast(value, type);
+            }
+            return type.isArray()
+                    ? ArrayExpressions.require(value, type.elementType(), "$" + number)
+                    : withOwnDigits(value, type);
         }
 
         /** A numeric parameter has no precision or scale, so nothing is rounded. */

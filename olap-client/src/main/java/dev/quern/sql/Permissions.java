@@ -31,6 +31,7 @@ final class Permissions {
                 Statement.Skipped.class);
         // The session knows which settings are whose.
         forEveryone(
+                Statement.Session.class,
                 Statement.SetSetting.class,
                 Statement.ResetSettings.class,
                 Statement.ShowSetting.class,

@@ -52,7 +52,7 @@ public record Prepared(
     }
 
     private static boolean hasDecimal(List<DataType> types) {
-        return types.stream().anyMatch(type -> type.kind() == DataType.Kind.DECIMAL);
+        return types.stream().anyMatch(type -> type.elementType().kind() == DataType.Kind.DECIMAL);
     }
 
     private static Result withOpenScales(Result result, @Nullable Result other) {

@@ -6,14 +6,13 @@ import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Keeps a prepared query to the columns that its client was told of, and by which it will decode the rows. */
 final class PromisedTypes {
     private PromisedTypes() {}
 
-    static Statement keep(Statement statement, Binder binder, Function<SqlText, Statement> bindAgain) {
+    static Statement keep(Statement statement, Binder binder) {
         Prepared prepared = binder.text().prepared();
         Prepared.Result promised = prepared == null ? null : prepared.result();
         if (prepared == null
@@ -21,7 +20,7 @@ final class PromisedTypes {
                 || !(statement instanceof Statement.Query query)
                 || fits(query, promised)) {
             return statement;
-        } else if (!(bindAgain.apply(prepared.withPlaceholders()) instanceof Statement.Query now
+        } else if (!(Sql.bind(binder.another(prepared.withPlaceholders())) instanceof Statement.Query now
                 && fits(now, promised)
                 && now.columnNames().equals(query.columnNames()))) {
             // Drivers know these words of PostgreSQL's, and prepare the statement again.
@@ -47,6 +46,9 @@ final class PromisedTypes {
 
     /** A decimal carries its own scale to the client. */
     private static boolean isAlike(DataType left, DataType right) {
-        return left.equals(right) || (left.kind() == DataType.Kind.DECIMAL && right.kind() == DataType.Kind.DECIMAL);
+        return left.equals(right)
+                || (left.kind() == right.kind()
+                        && left.elementType().kind() == DataType.Kind.DECIMAL
+                        && right.elementType().kind() == DataType.Kind.DECIMAL);
     }
 }

@@ -30,7 +30,7 @@ final class ScalarCalls {
 
     /** PostgreSQL's functions that analysts use. One that the engine does not have is missing, and not misspelt. */
     private static final Set<String> KNOWN = Keywords.words("""
-            array_fill clock_timestamp convert_from convert_to current_setting gen_random_uuid
+            array_fill clock_timestamp convert_from convert_to gen_random_uuid
             json_extract_path_text min_scale normalize regexp_matches scale setseed timeofday to_json trim_scale""");
 
     /** What other dialects call the work of PostgreSQL's operators. */

@@ -70,7 +70,7 @@ record Scope(List<Range> tables, List<Range> visible) {
 
     /** Whether the name is settled here, rather than by a query further out. */
     boolean knows(SqlIdentifier identifier) {
-        List<String> parts = identifier.names;
+        List<String> parts = Calls.withoutDatabase(identifier, 3);
         if (parts.size() == 1) {
             return find(identifier) != null;
         }
@@ -106,7 +106,7 @@ record Scope(List<Range> tables, List<Range> visible) {
     }
 
     private Range qualifier(SqlIdentifier identifier) {
-        List<String> parts = identifier.names;
+        List<String> parts = Calls.withoutDatabase(identifier, 3);
         if (parts.size() > 3) {
             throw Errors.at(
                     identifier,

@@ -5,12 +5,16 @@ import dev.quern.type.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /** Parses what follows SET, RESET and SHOW. Whether a setting exists is for the session to say. */
 final class SettingParser {
-    private static final Set<String> OTHER_FORMS =
-            Keywords.words("local transaction role authorization characteristics constraints schema names");
+    private static final Set<String> OTHER_FORMS = Keywords.words("transaction characteristics constraints");
+
+    /** The standard's words for some settings, which need no TO. */
+    private static final Map<String, String> PHRASES =
+            Map.of("names", "client_encoding", "role", "role", "schema", "search_path");
 
     private final Cursor cursor;
 
@@ -19,14 +23,26 @@ final class SettingParser {
     }
 
     Parsed set() throws ParseException {
-        boolean global = global();
+        boolean local = cursor.accept("local");
+        boolean global = !local && global();
         boolean zone = cursor.sees("time", "zone");
+        boolean phrase = zone
+                || cursor.sees("session", "authorization")
+                || (PHRASES.containsKey(cursor.peek(1).keyword)
+                        && !cursor.peek(2).keyword.equals("."));
         Located<String> name = name("SET");
-        if (!zone) {
+        if (phrase) {
+            cursor.acceptAny("=", "to");
+        } else {
             cursor.expectAny("=", "to");
         }
-        String value = cursor.accept("default") || (zone && cursor.accept("local")) ? null : zone ? zone() : values();
-        return binder -> new Statement.SetSetting(name, value, global);
+        String value = cursor.accept("default") || (zone && cursor.accept("local"))
+                ? null
+                : zone ? zone() : values(name.name());
+        // The modes of a transaction end with it anyway.
+        return binder -> local && !name.name().startsWith("transaction_")
+                ? new Statement.Session(new SessionCommand.SetLocal(name, value))
+                : new Statement.SetSetting(name, value, global);
     }
 
     Parsed reset() throws ParseException {
@@ -48,7 +64,7 @@ final class SettingParser {
     }
 
     private boolean global() {
-        return !cursor.accept("session") && cursor.accept("global");
+        return !cursor.sees("session", "authorization") && !cursor.accept("session") && cursor.accept("global");
     }
 
     private Located<String> name(String verb) throws ParseException {
@@ -57,6 +73,8 @@ final class SettingParser {
             return new Located<>("timezone", first.position());
         } else if (cursor.accept("transaction", "isolation", "level")) {
             return new Located<>(TransactionCommand.ISOLATION, first.position());
+        } else if (cursor.accept("session", "authorization")) {
+            return new Located<>("session_authorization", first.position());
         } else if (OTHER_FORMS.contains(first.keyword)) {
             throw Errors.unsupported(first.position(), verb + " " + first.keyword.toUpperCase(Locale.ROOT));
         }
@@ -64,7 +82,8 @@ final class SettingParser {
         while (cursor.acceptAny(".", "-")) {
             name.append(cursor.peek(0).keyword).append(cursor.label().getSimple());
         }
-        return new Located<>(Names.ofSetting(name.toString()), first.position());
+        String written = Names.ofSetting(name.toString());
+        return new Located<>(PHRASES.getOrDefault(written, written), first.position());
     }
 
     /** A number counts hours east of Greenwich, which the name of a zone writes with a sign. */
@@ -73,19 +92,22 @@ final class SettingParser {
         return cursor.peek(1).kind == QueryParserConstants.NUMBER ? "+" + value() : value();
     }
 
-    private String values() throws ParseException {
+    /** Each value of search_path is one name, even if it has a comma. */
+    private String values(String setting) throws ParseException {
         List<String> values = new ArrayList<>();
         do {
             values.add(value());
         } while (cursor.accept(","));
-        return String.join(", ", values);
+        return setting.equals("search_path") ? NameLists.print(values) : String.join(", ", values);
     }
 
     private String value() throws ParseException {
         String sign = cursor.acceptAny("+", "-") ? cursor.peek(0).keyword : "";
         Lexeme value = cursor.peek(1);
         boolean text = value.isName() || value.isWord() || value.kind == QueryParserConstants.STRING;
-        if (value.kind != QueryParserConstants.NUMBER && !(text && sign.isEmpty())) {
+        if (value.source.matches("\\$\\d+")) {
+            throw new Cursor.Mismatch("a value. SET takes no parameters, but set_config does");
+        } else if (value.kind != QueryParserConstants.NUMBER && !(text && sign.isEmpty())) {
             throw new Cursor.Mismatch("a value");
         }
         return sign + cursor.take().image;

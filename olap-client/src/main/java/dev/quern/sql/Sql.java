@@ -7,6 +7,7 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.QuernException.Position;
 import java.util.List;
+import java.util.function.Function;
 
 /** Parses and binds statements. Thread-safe. */
 public final class Sql {
@@ -14,14 +15,20 @@ public final class Sql {
 
     /** Every mistake is a {@link QuernException} with its position in the user's whole text. */
     public static Statement bind(SqlText text, Catalog catalog, QueryContext context) {
+        return bind(text, catalog, context, name -> {
+            throw Errors.unsupported("EXECUTE outside a connection");
+        });
+    }
+
+    /** As the other, with the prepared statements that EXECUTE may name. */
+    public static Statement bind(
+            SqlText text, Catalog catalog, QueryContext context, Function<String, Prepared> prepared) {
         try {
-            Parsed parsed = parse(Tokens.read(text));
-            Binder binder = new Binder(text, catalog, context);
-            Statement statement = parsed.bind(binder);
+            Statement statement = bind(new Binder(text, catalog, context, prepared));
             if (!catalog.user().isAdmin()) {
                 Permissions.check(statement, catalog.user());
             }
-            return PromisedTypes.keep(statement, binder, again -> bind(again, catalog, context));
+            return statement;
         } catch (StackOverflowError overflow) {
             // The limits fit a thread's usual stack, but the caller's may be small or mostly used.
             throw new QuernException(ErrorCode.LIMIT_EXCEEDED, "the statement is nested too deeply.", overflow)
@@ -32,6 +39,10 @@ public final class Sql {
     /** Whether a transaction that has failed still takes the statement. */
     public static boolean recovers(SqlText text) {
         return TransactionParser.recovers(Tokens.read(text).get(0).keyword);
+    }
+
+    static Statement bind(Binder binder) {
+        return PromisedTypes.keep(parse(Tokens.read(binder.text())).bind(binder), binder);
     }
 
     /** A type that can be stored, as CREATE TABLE would name it. */

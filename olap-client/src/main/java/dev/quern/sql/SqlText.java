@@ -21,6 +21,15 @@ public record SqlText(
         return new SqlText(text, new Position(1, 1));
     }
 
+    /** The rest, from the token at a place on, with the same parameters. */
+    SqlText from(Position place) {
+        Lexer lexer = new Lexer(this);
+        do {
+            lexer.advance();
+        } while (!lexer.position().equals(place));
+        return new SqlText(text.substring(lexer.start()), place, parameters, null);
+    }
+
     SqlText with(Parameters other) {
         return new SqlText(text, start, other, null);
     }

@@ -178,6 +178,8 @@ public sealed interface Statement {
     /** BEGIN, COMMIT and their kin. */
     record Control(TransactionCommand command, Position position) implements Statement {}
 
+    record Session(SessionCommand command) implements Statement {}
+
     /** RESET ALL. */
     record ResetSettings() implements Statement {}
 

@@ -45,6 +45,8 @@ final class StatementParser {
             return new UserParser(cursor).statement();
         } else if (cursor.sees("grant") || cursor.sees("revoke")) {
             return new GrantParser(cursor).statement();
+        } else if (SessionParser.STATEMENTS.contains(cursor.peek(1).keyword)) {
+            return new SessionParser(parser).statement(this::queryOrWrite);
         } else if (cursor.accept("drop")) {
             return new DefinitionParser(parser).drop();
         } else if (cursor.accept("alter", "table")) {
@@ -97,10 +99,17 @@ final class StatementParser {
         Lexeme first = cursor.peek(1);
         if (cursor.accept("create")) {
             return new DefinitionParser(parser).create();
-        } else if (WriteParser.STATEMENTS.contains(cursor.sees("with") ? tokens.afterWith() : first.keyword)) {
-            return new WriteParser(parser).write();
+        } else if (cursor.accept("execute")) {
+            return new SessionParser(parser).execute();
         } else if (UnsupportedSyntax.STATEMENTS.contains(first.keyword)) {
             throw Errors.unsupported(first.position(), first.keyword.toUpperCase(Locale.ROOT));
+        }
+        return queryOrWrite();
+    }
+
+    private Parsed queryOrWrite() throws ParseException {
+        if (WriteParser.STATEMENTS.contains(cursor.sees("with") ? tokens.afterWith() : cursor.peek(1).keyword)) {
+            return new WriteParser(parser).write();
         }
         SqlNode query = query(parser);
         return binder -> {

@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Recognises PostgreSQL's syntax that Quern lacks, so that it is not reported as a mistake. */
 final class UnsupportedSyntax {
     static final Set<String> STATEMENTS = Keywords.words("""
-            alter analyse analyze call checkpoint close cluster comment deallocate declare
-            discard do execute fetch grant import listen load lock move notify prepare reassign
+            alter analyse analyze call checkpoint cluster comment do grant import listen load lock notify reassign
             reindex revoke security unlisten""");
 
     /** What CREATE and DROP take, besides schemas, tables and views. */

@@ -5,17 +5,20 @@ import dev.quern.table.View;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
+import dev.quern.type.QuernException.Position;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,7 @@ final class Views {
     private @Nullable TableName defined;
 
     private final Map<TableName, List<String>> reads = new LinkedHashMap<>();
+    private final Map<Position, String> schemasToWrite = new HashMap<>();
     private boolean renamesColumns;
 
     Views(Binder binder) {
@@ -45,14 +49,24 @@ final class Views {
         return defined != null || !open.isEmpty();
     }
 
-    /** The default schema of the view being bound, if one is. */
-    Optional<String> defaultSchema() {
-        return Optional.ofNullable(open.peek()).map(View::defaultSchema);
+    /** The table or view that a name without a schema means. In a stored view, search_path plays no part. */
+    TableName resolve(SqlIdentifier name) {
+        View reader = open.peek();
+        if (reader != null) {
+            return new TableName(reader.defaultSchema(), name.getSimple());
+        }
+        TableName table = binder.searchPath().resolve(name.getSimple());
+        if (defined != null && !Names.same(table.schema(), TableName.DEFAULT_SCHEMA)) {
+            schemasToWrite.put(Errors.position(name), spell(table.schema()) + ".");
+        }
+        return table;
     }
 
-    View define(TableName name, List<SqlNode> aliases, SqlNode query, String sql) {
+    /** The text is asked for with what must be written before the tokens at some places. */
+    View define(TableName name, List<SqlNode> aliases, SqlNode query, Function<Map<Position, String>, String> text) {
         defined = name;
         NamedRelation rows = new QueryBinder(binder).bind(query, List.of()).renamed(aliases);
+        String sql = text.apply(schemasToWrite);
         Set<String> seen = new HashSet<>();
         for (int i = 0; i < rows.names().size(); i++) {
             if (!seen.add(Names.fold(rows.names().get(i)))) {
@@ -67,7 +81,7 @@ final class Views {
         List<View.Read> kept = new ArrayList<>();
         reads.forEach((source, columns) ->
                 kept.add(new View.Read(source, columns.stream().filter(needed).toList())));
-        return new View(name, rows.names(), sql, binder.defaultSchema(), kept);
+        return new View(name, rows.names(), sql, TableName.DEFAULT_SCHEMA, kept);
     }
 
     /** Those that the query spells, or all if it has any way to reach a column without its name. */

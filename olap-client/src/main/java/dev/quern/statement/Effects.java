@@ -44,7 +44,9 @@ public final class Effects {
 
     /** Whether it may look at tables. */
     public static boolean reads(Statement statement) {
-        return !(statement instanceof Statement.Control) && !isAboutSettings(statement);
+        return !(statement instanceof Statement.Control)
+                && !(statement instanceof Statement.Session)
+                && !isAboutSettings(statement);
     }
 
     private static boolean isAboutSettings(Statement statement) {

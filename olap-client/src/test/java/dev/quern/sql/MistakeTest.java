@@ -159,7 +159,6 @@ class MistakeTest {
             CREATE TABLE w (a INT, §CHECK (a > 0))                  ==> CHECK
             CREATE TABLE w (a INT) §PARTITION BY RANGE (a)          ==> PARTITION
             CREATE TABLE w (§a INTERVAL)                            ==> storing an INTERVAL
-            SET §LOCAL runner = local                               ==> SET LOCAL
             EXPLAIN (FORMAT §YAML) SELECT 1                         ==> a FORMAT other than TEXT or JSON
             """)
     void validSyntaxThatIsMissingSaysSo(String sql, String feature) {
