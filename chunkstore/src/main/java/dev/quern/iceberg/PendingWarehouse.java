@@ -155,6 +155,11 @@ record PendingWarehouse(IcebergTransaction transaction, Storage storage, Iceberg
     }
 
     @Override
+    public Optional<Table> peekTable(TableName name) {
+        return covers(name) || transaction.pins() != null ? findTable(name) : committed.peekTable(name);
+    }
+
+    @Override
     public boolean isAttached(TableName name) {
         return !covers(name) && committed.isAttached(name);
     }
