@@ -79,7 +79,7 @@ sealed interface PgRelation {
 
         @Nullable
         String definition() {
-            return view.get().map(found -> found.sql().strip()).orElse(null);
+            return view.get().map(found -> found.sql().strip() + ";").orElse(null);
         }
     }
 
