@@ -58,7 +58,7 @@ final class Conversation {
 
     private void logIn(Startup startup, MessageReader in) {
         User user = new ScramLogin(in, out, startup.certificate())
-                .run(protocol.engine().users().login(startup.user()))
+                .run(protocol.login(startup.user()))
                 .orElseThrow(() -> protocol.wrongPassword(startup.user()));
         if (!startup.database().isEmpty() && !Names.fold(startup.database()).equals(DATABASE)) {
             throw new Hangup(

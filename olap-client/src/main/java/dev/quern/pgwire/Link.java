@@ -5,10 +5,12 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
+import jdk.net.ExtendedSocketOptions;
 
 /**
  * The bytes to and from one client, over TLS once that has begun. One thread reads and one writes at a time, and any
@@ -17,6 +19,11 @@ import javax.net.ssl.SSLSocket;
 final class Link {
     /** How often a waiting read asks whether to go on. Closing the socket would wake it too, but not let it say why. */
     private static final int POLL_MILLIS = 250;
+
+    private static final int READ_BYTES = 1 << 14;
+
+    /** How far past the messages that wait their turn a probe looks for the end. */
+    private static final int PROBE_BYTES = 1 << 20;
 
     private static final int WRITE_BYTES = 1 << 17;
     private static final Duration LINGER = Duration.ofSeconds(2);
@@ -27,7 +34,7 @@ final class Link {
     private volatile Socket socket;
 
     private final ReentrantLock reading = new ReentrantLock();
-    private final byte[] buffer = new byte[1 << 14];
+    private byte[] buffer = new byte[READ_BYTES];
     private int start;
     private int end;
 
@@ -46,6 +53,12 @@ final class Link {
         try {
             socket.setTcpNoDelay(true);
             socket.setKeepAlive(true);
+            if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) {
+                // A machine that drops off the network is noticed in two minutes, where the default is two hours.
+                socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, 60);
+                socket.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, 10);
+                socket.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, 6);
+            }
             socket.setSoTimeout(POLL_MILLIS);
         } catch (IOException failure) {
             abort();
@@ -125,7 +138,13 @@ final class Link {
         }
         try {
             socket.setSoTimeout(1);
-            boolean open = fill();
+            boolean open = true;
+            for (int held = -1; open && end - start > held; open = fill()) {
+                held = end - start;
+                if (held == buffer.length && held < PROBE_BYTES) {
+                    buffer = Arrays.copyOf(buffer, 2 * held);
+                }
+            }
             socket.setSoTimeout(POLL_MILLIS);
             return !open;
         } catch (IOException closed) {

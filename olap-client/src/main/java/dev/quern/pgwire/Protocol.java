@@ -1,7 +1,9 @@
 package dev.quern.pgwire;
 
+import dev.quern.access.Login;
 import dev.quern.session.Engine;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.Set;
@@ -15,6 +17,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The conversations of all of a server's clients. Thread-safe. */
 public final class Protocol implements AutoCloseable {
@@ -158,6 +161,16 @@ public final class Protocol implements AutoCloseable {
 
     void leave() {
         loggedIn.decrementAndGet();
+    }
+
+    /** A stranger is not told what is wrong with the server's files. */
+    Login login(String user) {
+        try {
+            return engine.users().login(user);
+        } catch (QuernException failure) {
+            LoggerFactory.getLogger(Protocol.class).error("nobody can log in: {}", failure.getMessage());
+            throw new Hangup(failure.code(), "the server cannot read its users; its log says why");
+        }
     }
 
     Hangup wrongPassword(String user) {

@@ -68,7 +68,7 @@ final class Requests {
             }
             ready();
         } else if (awaitsSync) {
-            out.flush();
+            rest();
         }
     }
 
@@ -84,7 +84,7 @@ final class Requests {
             case 'D' -> extended.describe(message);
             case 'E' -> extended.execute(message);
             case 'C' -> extended.close(message);
-            case 'H' -> out.flush();
+            case 'H' -> rest();
             case 'S' -> message.end();
             default -> throw new QuernException(ErrorCode.NOT_SUPPORTED, "the function call message is not supported");
         }
@@ -118,6 +118,11 @@ final class Requests {
             case FAILED -> 'E';
         };
         out.begin('Z').int8(status).end();
+        rest();
+    }
+
+    /** The client has all its answers, and may take its time. */
+    private void rest() {
         peer.activity().rest();
         out.flush();
     }

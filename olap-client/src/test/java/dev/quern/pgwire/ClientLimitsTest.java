@@ -70,12 +70,13 @@ final class ClientLimitsTest {
         try (RawClient working = RawClient.loggedIn(server);
                 RawClient streaming = RawClient.loggedIn(server);
                 RawClient paused = RawClient.loggedIn(server)) {
-            working.run(ENDLESS_WORK).send('S').flush();
+            working.run(ENDLESS_WORK).send('S').send('Q', " ".repeat(50_000)).flush();
             streaming.send('Q', ENDLESS_ROWS).read();
             paused.parse("", "SELECT * FROM generate_series(1, 100000) t(i) ORDER BY -i")
                     .bind("", "");
             paused.execute("", 1).send('H').read();
-            await(() -> server.protocol().counts().busy() == 3);
+            await(() -> server.protocol().counts().busy() == 2);
+            assertThat(server.engine().store().budget().reserved()).isPositive();
         }
         awaitAllFreed();
     }

@@ -133,6 +133,47 @@ final class QueryFlowTest {
     }
 
     @Test
+    void makesOneTransactionOfAQueryOrABatch() throws IOException {
+        String insert = "INSERT INTO t VALUES (1)";
+        client.query("CREATE TABLE t (a int)");
+        assertThat(client.query(insert + "; SELECT nope")).containsExactly("INSERT 0 1", "ERROR 42703", "ready I");
+        assertThat(client.run(insert).bind("", "none").sync()).endsWith("INSERT 0 1", "ERROR 26000", "ready I");
+        assertThat(client.query(insert + "; BEGIN; " + insert)).endsWith("ready T");
+        assertThat(client.query("ROLLBACK; SELECT count(*) FROM t")).contains("0");
+
+        client.query(insert + "; COMMIT; " + insert + "; SELECT nope");
+        client.run(insert).send('H').run(insert).sync();
+        assertThat(client.query("SELECT count(*) FROM t")).contains("3");
+    }
+
+    @Test
+    void rollsBackABatchWhoseSyncNeverComes() throws IOException {
+        client.query("CREATE TABLE unsynced (a int)");
+        try (RawClient other = RawClient.loggedIn(server)) {
+            assertThat(other.run("INSERT INTO unsynced VALUES (1)")
+                            .send('H')
+                            .send('X')
+                            .untilReady())
+                    .endsWith("INSERT 0 1");
+        }
+        assertThat(client.query("SELECT count(*) FROM unsynced")).contains("0");
+    }
+
+    @Test
+    void keepsPortalsForTheirTransactionAndNotOnceItHasFailed() throws IOException {
+        client.query("BEGIN");
+        client.parse("s", "SELECT * FROM generate_series(1, 9)")
+                .bind("p", "s")
+                .execute("p", 1)
+                .sync();
+        assertThat(client.execute("p", 1).sync()).containsExactly("2", "suspended", "ready T");
+        assertThat(client.bind("", "none").sync()).containsExactly("ERROR 26000", "ready E");
+        assertThat(client.execute("p", 1).sync()).containsExactly("ERROR 25P02", "ready E");
+        assertThat(client.run("COMMIT").execute("p", 1).sync())
+                .containsExactly("parsed", "bound", "ROLLBACK", "ERROR 34000", "ready I");
+    }
+
+    @Test
     void givesEachColumnItsOwnFormat() throws IOException {
         client.parse("", "SELECT 1094861636, 1094861636");
         client.send('B', "", "", (short) 0, (short) 0, (short) 2, (short) 1, (short) 0)
