@@ -214,7 +214,6 @@ final class Binder {
 
     /** A table that is to be changed. */
     Table table(SqlIdentifier name) {
-        refuseChange(Errors.locating(name, () -> readable(name)).schema(), name);
         return Errors.locating(name, () -> catalog.table(tableName(name).name()));
     }
 
