@@ -84,7 +84,7 @@ final class BinaryInput {
     }
 
     private static Value time(long micros) {
-        if (micros < 0 || micros > Dates.MICROS_PER_DAY) {
+        if (micros < 0 || micros >= Dates.MICROS_PER_DAY) {
             throw new ArithmeticException();
         }
         return Value.of(micros);
