@@ -67,6 +67,7 @@ final class Conversation {
         }
         protocol.admit();
         try (Connection connection = protocol.engine().connect(user)) {
+            connection.startWith(startup.settings());
             processId = connection.processId();
             Activity started = new Activity(connection);
             activity = started;

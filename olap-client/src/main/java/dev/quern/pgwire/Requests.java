@@ -128,28 +128,10 @@ final class Requests {
     }
 
     private void reportSettings() {
-        settings().forEach((name, value) -> {
+        connection.reportedSettings().forEach((name, value) -> {
             if (!value.equals(reported.put(name, value))) {
                 out.begin('S').string(name).string(value).end();
             }
         });
-    }
-
-    private Map<String, String> settings() {
-        return Map.of(
-                "server_version",
-                "15.0",
-                "client_encoding",
-                "UTF8",
-                "server_encoding",
-                "UTF8",
-                "DateStyle",
-                "ISO, MDY",
-                "integer_datetimes",
-                "on",
-                "standard_conforming_strings",
-                "on",
-                "TimeZone",
-                "UTC");
     }
 }

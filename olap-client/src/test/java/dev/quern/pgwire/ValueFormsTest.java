@@ -76,7 +76,7 @@ final class ValueFormsTest {
         "1114, 7fffffffffffffff, ERROR 22003",
         "1184, 8000000000000000, ERROR 22003",
         "1083, ffffffffffffffff, ERROR 22003",
-"1083, 000000141dd76000, ERROR 22003",
+        "1083, 000000141dd76000, ERROR 22003",
         "1186, 7fffffffffffffff7fffffff7fffffff, ERROR 22003",
         "1700, 00000000c0000000, ERROR 22P02",
         "1700, 00010000000000002710, ERROR 22P03",
