@@ -76,6 +76,11 @@ public final class ArrayReader {
 
     /** The subscript of the first element. */
     public long lowerBound() {
+        // Most arrays end in a way that no bound does, which saves walking to their end.
+        int tag = limit - 1 - Long.BYTES;
+        if (tag < first || data[tag] != ArrayWriter.LOWER_BOUND) {
+            return 1;
+        }
         int position = first;
         while (isElement(position)) {
             position = after(position);
@@ -100,6 +105,11 @@ public final class ArrayReader {
             case ArrayWriter.BYTES -> bytes();
             default -> Value.NULL;
         };
+    }
+
+    /** What the current element of an array of this type compares by: itself or, for an interval, its span. */
+    public Value comparedValue(DataType type) {
+        return type.hasIntervals() && !isNull() ? Value.of(longValue()) : value();
     }
 
     private Value bytes() {

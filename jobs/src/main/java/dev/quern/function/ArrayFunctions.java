@@ -6,7 +6,10 @@ import dev.quern.type.ArrayReader;
 import dev.quern.type.ArrayWriter;
 import dev.quern.type.DataType;
 import dev.quern.type.TextBuffer;
+import dev.quern.type.Value;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Measures, joins and searches arrays. */
 final class ArrayFunctions {
@@ -117,13 +120,12 @@ final class ArrayFunctions {
 
     /** Whether some element of one argument is, or is not, in the other. */
     private static boolean isAny(Invocation in, int row, int argument, boolean found) {
-        ArrayReader others = in.arrayAt(1 - argument, row);
+        Set<Value> others = new HashSet<>();
+        for (ArrayReader array = in.arrayAt(1 - argument, row); array.next(); ) {
+            others.add(array.comparedValue(in.type(0)));
+        }
         for (ArrayReader array = in.arrayAt(argument, row); array.next(); ) {
-            boolean equal = false;
-            for (others.rewind(); !equal && !array.isNull() && others.next(); ) {
-                equal = array.compareWith(others, in.type(0)) == 0;
-            }
-            if (equal == found) {
+            if ((!array.isNull() && others.contains(array.comparedValue(in.type(0)))) == found) {
                 return true;
             }
         }

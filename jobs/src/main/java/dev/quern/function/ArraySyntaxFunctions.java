@@ -2,6 +2,7 @@ package dev.quern.function;
 
 import static dev.quern.function.Definition.define;
 
+import dev.quern.memory.MemoryAccount;
 import dev.quern.plan.Expr;
 import dev.quern.type.ArrayReader;
 import dev.quern.type.ArrayWriter;
@@ -11,6 +12,7 @@ import dev.quern.type.QuernException;
 import dev.quern.type.TextBuffer;
 import dev.quern.type.TextFormatter;
 import dev.quern.type.Value;
+import dev.quern.vector.VectorBuilder;
 import java.util.List;
 import java.util.Objects;
 
@@ -31,7 +33,7 @@ final class ArraySyntaxFunctions {
             define("array_element(ARRAY, BIGINT): ELEMENT", "The element at a subscript, or NULL.")
                     .typed(arguments -> arguments.get(0).type().elementType())
                     .neverFails()
-                    .values(ArraySyntaxFunctions::element),
+                    .prepared(ArraySyntaxFunctions::elements),
             define("array_slice(ARRAY, BIGINT, BIGINT): ARRAY", "The elements from one subscript to another.")
                     .typed(arguments -> DataType.arrayOf(arguments.get(0).type().elementType()))
                     .neverFails()
@@ -60,14 +62,24 @@ final class ArraySyntaxFunctions {
                     .bytes(ArraySyntaxFunctions::numbered),
             define("numbered_element(VARCHAR): VARCHAR", "The text of the field x of such a row.")
                     .neverFails()
-                    .values(ArraySyntaxFunctions::unnumbered));
+                    .bytes(ArraySyntaxFunctions::unnumbered));
 
     private ArraySyntaxFunctions() {}
 
-    private static Value element(Invocation in, int row) {
-        ArrayReader array = in.arrayAt(0, row);
-        for (long subscript = array.lowerBound(); array.next(); subscript++) {
-            if (subscript == in.longAt(1, row)) {
+    private static Kernel elements(Invocation call) {
+        VectorBuilder out = VectorBuilder.of(call.type().physical(), MemoryAccount.UNTRACKED);
+        return in -> {
+            out.clear();
+            for (int row = 0; row < in.rows(); row++) {
+                out.appendValue(in.isValid(row) ? element(in.arrayAt(0, row), in.longAt(1, row)) : Value.NULL);
+            }
+            return out.build();
+        };
+    }
+
+    private static Value element(ArrayReader array, long wanted) {
+        for (long subscript = array.lowerBound(); subscript <= wanted && array.next(); subscript++) {
+            if (subscript == wanted) {
                 return array.value();
             }
         }
@@ -87,8 +99,7 @@ final class ArraySyntaxFunctions {
         int start = out.length();
         ArrayReader array = in.arrayAt(0, row);
         while (array.next()) {
-            ArrayWriter.append(
-                    array.value() instanceof Value.OfInt128 interval ? Value.of(interval.high()) : Value.NULL, out);
+            ArrayWriter.append(array.comparedValue(in.type(0)), out);
         }
         ArrayWriter.finish(start, array.lowerBound(), out);
     }
@@ -142,13 +153,17 @@ final class ArraySyntaxFunctions {
         }
     }
 
-    private static Value unnumbered(Invocation in, int row) {
+    private static void unnumbered(Invocation in, int row, TextBuffer out) {
         String text = in.textAt(0, row);
         String field = text.substring(1, text.lastIndexOf(','));
-        if (field.startsWith("\"")) {
-            return Value.of(
-                    field.substring(1, field.length() - 1).replace("\"\"", "\"").replace("\\\\", "\\"));
+        if (field.isEmpty()) {
+            in.setNull(row);
         }
-        return field.isEmpty() ? Value.NULL : Value.of(field);
+        out.append(
+                field.startsWith("\"")
+                        ? field.substring(1, field.length() - 1)
+                                .replace("\"\"", "\"")
+                                .replace("\\\\", "\\")
+                        : field);
     }
 }

@@ -1,11 +1,8 @@
 package dev.quern.function;
 
-import dev.quern.memory.MemoryAccount;
 import dev.quern.plan.Expr;
 import dev.quern.type.DataType;
 import dev.quern.type.Interval;
-import dev.quern.type.Value;
-import dev.quern.vector.VectorBuilder;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -97,19 +94,6 @@ final class Definition {
         return exact((in, row, out) -> {
             Interval interval = function.apply(in, row);
             out.set(interval.high(), interval.low());
-        });
-    }
-
-    ScalarFunction values(Kernel.ToValue function) {
-        return prepared(call -> {
-            VectorBuilder out = VectorBuilder.of(call.type().physical(), MemoryAccount.UNTRACKED);
-            return in -> {
-                out.clear();
-                for (int row = 0; row < in.rows(); row++) {
-                    out.appendValue(in.isValid(row) ? function.apply(in, row) : Value.NULL);
-                }
-                return out.build();
-            };
         });
     }
 

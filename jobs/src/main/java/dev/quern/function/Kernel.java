@@ -3,7 +3,6 @@ package dev.quern.function;
 import dev.quern.type.Int128;
 import dev.quern.type.Interval;
 import dev.quern.type.TextBuffer;
-import dev.quern.type.Value;
 import dev.quern.vector.FlatVector;
 
 /** Computes a function for a whole batch. It may keep state, as it belongs to one {@link Invocation}. */
@@ -32,11 +31,6 @@ interface Kernel {
 
     interface ToInterval {
         Interval apply(Invocation in, int row);
-    }
-
-    /** For a result whose physical type depends on the call. */
-    interface ToValue {
-        Value apply(Invocation in, int row);
     }
 
     interface ToBytes {

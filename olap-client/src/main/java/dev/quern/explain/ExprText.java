@@ -36,7 +36,7 @@ final class ExprText {
         } else if (expression instanceof Expr.Call call) {
             return isInfix(call)
                     ? operands(children, " " + call.function() + " ")
-                    : call.function() + "(" + list(children) + ")";
+                    : function(call.function(), children);
         } else if (expression instanceof Expr.Cast cast) {
             return operand(cast.operand()) + "::" + cast.type();
         } else if (expression instanceof Expr.Case) {
@@ -61,6 +61,18 @@ final class ExprText {
                         ? operand(child)
                         : of(child))
                 .collect(Collectors.joining(expression instanceof Expr.And ? " AND " : " OR "));
+    }
+
+    private String function(String name, List<Expr> arguments) {
+        return switch (name) {
+            case "array" -> "ARRAY[" + list(arguments) + "]";
+            case "array_element" -> operand(arguments.get(0)) + "[" + of(arguments.get(1)) + "]";
+            case "any_element", "any_pattern" ->
+                "(%s %s ANY (%s))"
+                        .formatted(
+                                operand(arguments.get(0)), of(arguments.get(1)).replace("'", ""), of(arguments.get(2)));
+            default -> name + "(" + list(arguments) + ")";
+        };
     }
 
     private String compare(Expr.Compare compare) {

@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.expression.ArrayExpressions;
 import dev.quern.expression.Expressions;
 import dev.quern.function.FunctionEntry;
 import dev.quern.plan.Expr;
@@ -14,10 +15,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
 
 /** Binds the call of an aggregate: it finds the {@link AggregateDefinition}, and checks the arguments against it. */
 public final class AggregateBinder {
@@ -69,8 +72,27 @@ public final class AggregateBinder {
         Expr condition = filter == null
                 ? null
                 : expressions.in(FunctionBinder.Clause.plain("FILTER")).condition(filter, "FILTER");
-        return define.apply(
-                new MeasureBuilder(syntax, condition, expressions.binder()).of(definition, arguments, order));
+        MeasureBuilder measures = new MeasureBuilder(syntax, condition, expressions.binder());
+        if (syntax.withinGroup()
+                && arguments.size() == 1
+                && arguments.get(0).type().isArray()) {
+            return percentiles(
+                    new ArrayBinder(expressions).constantElements(arguments.get(0)),
+                    fraction -> define.apply(measures.of(definition, List.of(fraction), order)));
+        }
+        return define.apply(measures.of(definition, arguments, order));
+    }
+
+    /** An array of them, or NULL for no values. */
+    private static Expr percentiles(@Nullable List<Expr> fractions, UnaryOperator<Expr> percentile) {
+        if (fractions == null || fractions.isEmpty()) {
+            throw Errors.unsupported("an array of fractions that is empty, NULL or not constant");
+        }
+        List<Expr> values = fractions.stream().map(percentile).toList();
+        return Expressions.caseWhen(
+                List.of(Expressions.isNull(Expressions.coalesce(values))),
+                List.of(Expressions.NULL),
+                ArrayExpressions.of(values));
     }
 
     private static AggregateDefinition definition(CallSyntax syntax) {
@@ -143,6 +165,11 @@ public final class AggregateBinder {
             AggregateDefinition definition, int position, SqlNode node, ExpressionBinder expressions) {
         Parameter parameter = definition.parameters().get(position);
         Expr written = expressions.bind(node);
+        if (definition.form() == Form.WITHIN_GROUP
+                && position < definition.operandCount()
+                && written.type().isArray()) {
+            return Expressions.cast(written, DataType.arrayOf(DataType.DOUBLE));
+        }
         // A quoted separator takes the type of the value.
         if (parameter == Parameter.TEXT_OR_BYTEA
                 && position > 0

@@ -170,7 +170,8 @@ final class ArrayBinder {
     }
 
     /** Null if the array is NULL or is not known yet. One that fails is left for a row to reach. */
-    private @Nullable List<Expr> constantElements(Expr array) {
+    @Nullable
+    List<Expr> constantElements(Expr array) {
         if (!array.columns().isEmpty()) {
             return null;
         }

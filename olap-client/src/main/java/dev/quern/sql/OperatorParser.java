@@ -5,6 +5,7 @@ import dev.quern.type.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -182,12 +183,15 @@ final class OperatorParser {
                     ErrorCode.SYNTAX_ERROR,
                     "ANY and ALL take one array or subquery. For a list, write ARRAY[...].");
         }
-        SqlNode candidates = written.get(0);
-        if (candidates.isA(SqlKind.QUERY)) {
-            candidates = pattern ? Calls.of(SqlKind.ARRAY_QUERY_CONSTRUCTOR, place, candidates) : written;
-        }
+        SqlNode given = written.get(0);
+        // The rows of a subquery are joined, which is quicker than searching their array.
+        SqlNode query = given.getKind() == SqlKind.ARRAY_QUERY_CONSTRUCTOR ? ((SqlCall) given).operand(0) : given;
+        boolean joined = query.isA(SqlKind.QUERY) && !pattern;
+        SqlNode candidates = joined
+                ? SqlNodeList.of(query)
+                : given.isA(SqlKind.QUERY) ? Calls.of(SqlKind.ARRAY_QUERY_CONSTRUCTOR, place, given) : given;
         SqlNode any = Calls.named(
-                written.get(0).isA(SqlKind.QUERY) && !pattern ? SqlKind.SOME : SqlKind.ARRAY_CONTAINS,
+                joined ? SqlKind.SOME : SqlKind.ARRAY_CONTAINS,
                 all ? opposite : symbol,
                 place,
                 List.of(left, candidates));

@@ -8,6 +8,7 @@ import dev.quern.plan.Expr.Column;
 import dev.quern.plan.Step;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,7 +86,7 @@ final class TableFunctions {
             return Series.source(expressions, item, call.call(), numbered);
         }
         Binder binder = queries.binder();
-        String label = call.call().getOperator().getName();
+        String label = Names.fold(call.call().getOperator().getName());
         List<Expr> arguments = returnsRows(name)
                 ? expressions.bindAll(call.call().getOperandList())
                 : List.of(Expressions.typed(expressions.bind(call.call())));

@@ -182,6 +182,10 @@ final class TypeParser {
     }
 
     private static TypeName named(String name) {
+        TypeName element = name.startsWith("_") ? TYPES.get(name.substring(1)) : null;
+        if (element != null) {
+            return new TypeName(name, DataType.arrayOf(element.type()), null);
+        }
         TypeName type = TYPES.get(name);
         if (type != null) {
             return type;
