@@ -196,7 +196,9 @@ public final class Catalog {
     /** A forgotten schema is a likelier mistake than a misspelling, when another schema has that very table. */
     private Table missing(TableName name) {
         warehouse.refuseView(name);
-        if (searchPath().schemas().stream().anyMatch(schema -> Names.same(name.schema(), schema))) {
+        // The default schema is no part of the search path of a user who has not been granted it.
+        if (Names.same(name.schema(), TableName.DEFAULT_SCHEMA)
+                || searchPath().schemas().stream().anyMatch(schema -> Names.same(name.schema(), schema))) {
             for (String schema : warehouse.schemas()) {
                 for (TableName other : Stream.concat(
                                 warehouse.tables(schema).stream(), warehouse.views(schema).stream())

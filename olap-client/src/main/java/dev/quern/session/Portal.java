@@ -1,5 +1,6 @@
 package dev.quern.session;
 
+import dev.quern.access.User;
 import dev.quern.hadoop.JobListener;
 import dev.quern.operator.Cancellation;
 import dev.quern.operator.JobMetrics;
@@ -22,6 +23,9 @@ public final class Portal {
 
     /** Set if it ran to its end in one go. */
     private @Nullable Outcome outcome;
+
+    /** The rights under which a paused query was bound. */
+    private @Nullable User starter;
 
     private boolean begun;
     private boolean closed;
@@ -72,6 +76,7 @@ public final class Portal {
     /** Binds and plans the statement, which takes its snapshot. */
     void start(ResultSink caller, JobListener jobs, Cancellation turn) {
         connection.portals().checkRoomToPause();
+        starter = connection.user();
         begun = true;
         PausedQuery started = new PausedQuery();
         started.start((sink, cancellation) -> connection.execute(text, sink, cancellation), caller, jobs, turn);
@@ -80,7 +85,7 @@ public final class Portal {
 
     /** The rows that the query has yet to give, for as long as the turn lasts. */
     Scroller.Source source(ResultSink caller, Cancellation turn) {
-        connection.portals().checkMayGoOn();
+        connection.portals().checkMayGoOn(starter);
         if (!begun && result != null) {
             start(caller, JobListener.NONE, turn);
         }

@@ -2,6 +2,7 @@ package dev.quern.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.access.User;
 import dev.quern.hadoop.JobListener;
 import dev.quern.plan.Expr;
 import dev.quern.sql.Prepared;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One connection's portals and cursors, which share their names. Names are compared exactly. */
 public final class Portals {
@@ -137,8 +139,9 @@ public final class Portals {
     }
 
     /** A user who has been dropped gets no more rows, and nor does a transaction that has failed. */
-    void checkMayGoOn() {
-        connection.user();
+    void checkMayGoOn(@Nullable User starter) {
+        User user = connection.user();
+        user.checkKeeps(starter == null ? user : starter);
         transactions.refuseIfFailed();
     }
 

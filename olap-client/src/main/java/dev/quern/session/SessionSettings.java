@@ -108,7 +108,7 @@ final class SessionSettings {
             resetAll();
         } else if (statement instanceof Statement.ShowSetting show) {
             Setting<?> setting = find(show.setting());
-            rights.checkShow(setting, show.global());
+            rights.checkShow(setting);
             Listing listing = Listing.ofText(setting.name());
             listing.addText(text(show.global() ? global.current(sink::notice) : current(), setting));
             rows = listing.sendTo(sink);
@@ -133,7 +133,7 @@ final class SessionSettings {
 
     String show(String name) {
         Setting<?> setting = Settings.named(name);
-        rights.checkShow(setting, false);
+        rights.checkShow(setting);
         return text(current(), setting);
     }
 

@@ -66,7 +66,10 @@ final class SettingRights {
 
     /** A null value is a RESET. */
     void checkSet(Setting<?> setting, @Nullable String value, boolean global) {
-        checkShow(setting, global);
+        checkShow(setting);
+        if (global) {
+            user.get().checkAdmin("change global settings");
+        }
         if (value == null || user.get().isAdmin() || allows(setting, setting.parse(value))) {
             return;
         }
@@ -79,9 +82,10 @@ final class SettingRights {
         user.get().checkAdmin(action);
     }
 
-    void checkShow(Setting<?> setting, boolean global) {
-        if (global || !shows(setting)) {
-            user.get().checkAdmin("see or change " + (global ? "global settings" : setting.name()));
+    /** A global value is no more secret than a connection's own, which starts as that. */
+    void checkShow(Setting<?> setting) {
+        if (!shows(setting)) {
+            user.get().checkAdmin("see or change " + setting.name());
         }
     }
 

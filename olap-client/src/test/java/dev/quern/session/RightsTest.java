@@ -143,6 +143,33 @@ class RightsTest extends SharedWarehouse {
     }
 
     @Test
+    void preparedStatementsAndCursorsKeepNoRights() {
+        TestConnection ann = user("ann", "writer");
+        ann.runScript("""
+                SET search_path = payroll, sales;
+                PREPARE reading AS TABLE wages;
+                PREPARE writing AS DELETE FROM orders;
+                DECLARE kept SCROLL CURSOR WITH HOLD FOR TABLE wages;
+                FETCH ALL FROM kept;
+                """);
+
+        owner.run("GRANT USAGE ON SCHEMA sales TO ann");
+
+        fails(ann, "EXECUTE reading", ErrorCode.UNKNOWN_TABLE);
+        denied(ann, """
+                EXECUTE writing
+                EXPLAIN ANALYZE EXECUTE writing
+                FETCH BACKWARD 1 FROM kept
+                DECLARE fresh CURSOR WITH HOLD FOR TABLE payroll.wages
+                COPY payroll.wages TO STDOUT
+                COPY orders FROM STDIN
+                """);
+        assertThat(ann.column("SELECT current_schemas(false)")).containsExactly("{sales}");
+        ann.run("RESET search_path");
+        assertThat(fails(ann, "TABLE orders", ErrorCode.UNKNOWN_TABLE)).contains("sales.orders");
+    }
+
+    @Test
     void aViewIsReadWithTheRightsOfItsReader() {
         owner.runScript("""
                 CREATE VIEW sales.pay AS SELECT sum(salary) AS total FROM payroll.wages;

@@ -1,7 +1,11 @@
 package dev.quern.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SettingRightsTest extends SharedWarehouse {
@@ -12,7 +16,7 @@ class SettingRightsTest extends SharedWarehouse {
         denied(ann, """
                 SET GLOBAL timezone = 'UTC'
                 RESET GLOBAL timezone
-                SHOW GLOBAL timezone
+                SHOW GLOBAL spill_folder
                 SET fs.defaultFS = 'file:///'
                 SHOW fs.defaultFS
                 SET spill_folder = 'elsewhere'
@@ -31,6 +35,38 @@ class SettingRightsTest extends SharedWarehouse {
 
         ann.runScript("SET timezone = 'Europe/Oslo'; SET runner = local; SET column_cache = off; RESET gc_retention");
         assertThat(ann.column("SHOW timezone")).containsExactly("Europe/Oslo");
+    }
+
+    @Test
+    void everyRouteToASettingHasTheSameRules() {
+        TestConnection ann = user("ann", "writer");
+
+        denied(ann, """
+                SET LOCAL gc_retention = 0
+                SELECT set_config('gc_retention', '0', false)
+                SELECT set_config('fs.defaultFS', 'file:///', true)
+                SELECT current_setting('spill_folder')
+                SELECT current_setting('fs.defaultFS', true)
+                """);
+        assertThat(ann.column("SELECT current_setting(n, true) FROM (VALUES ('spill_folder'), ('fs.defaultFS')) v(n)"))
+                .containsExactly("NULL", "NULL");
+        assertThat(ann.column("SELECT name FROM pg_settings"))
+                .contains("timezone")
+                .doesNotContain("spill_folder");
+        assertThatThrownBy(() -> connect("ann").connection().startWith(Map.of("spill_folder", "elsewhere")))
+                .hasMessageContaining("only an admin");
+        assertThatThrownBy(() -> ann.run("SET SESSION AUTHORIZATION quern")).isInstanceOf(QuernException.class);
+        assertThatThrownBy(() -> ann.run("SET ROLE quern")).isInstanceOf(QuernException.class);
+        assertThat(ann.column("SELECT current_user")).containsExactly("ann");
+    }
+
+    /** An admin who read it would run the call. */
+    @Test
+    void aViewCannotChangeItsReadersSettings() {
+        fails(
+                user("ann", "writer"),
+                "CREATE VIEW v AS SELECT set_config('timezone', 'Europe/Oslo', false)",
+                ErrorCode.NOT_SUPPORTED);
     }
 
     @Test
