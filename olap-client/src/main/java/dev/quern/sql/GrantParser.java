@@ -31,6 +31,9 @@ final class GrantParser {
         List<Located<String>> users = UserParser.names(cursor);
         if (cursor.sees("with")) {
             throw refusal("only admins can grant, so there is no WITH GRANT OPTION.");
+        } else if (!grant) {
+            // No grant depends on another, so both mean the same.
+            cursor.acceptAny("cascade", "restrict");
         }
         UserCommand command =
                 grant ? new UserCommand.Grant(schemas, level, users) : new UserCommand.Revoke(schemas, users);

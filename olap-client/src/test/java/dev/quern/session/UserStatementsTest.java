@@ -121,7 +121,7 @@ class UserStatementsTest extends SharedWarehouse {
 
         owner.runScript("REVOKE USAGE ON SCHEMA payroll FROM ann; CREATE SCHEMA later");
         assertThat(ann.column("SHOW SCHEMAS")).containsExactly("public", "sales");
-        owner.run("REVOKE ALL ON SCHEMA public, sales FROM ann");
+        owner.run("REVOKE ALL ON SCHEMA public, sales FROM ann CASCADE");
         assertThat(ann.column("SHOW SCHEMAS")).isEmpty();
         owner.run("GRANT ALL SCHEMAS TO ann");
         assertThat(ann.column("SHOW SCHEMAS")).hasSize(4);
