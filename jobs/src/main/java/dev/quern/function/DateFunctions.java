@@ -42,19 +42,22 @@ final class DateFunctions {
                     .compiles(0, Truncation::intervalUnit)
                     .prepared(DateFunctions::truncateIntervals),
             define(
-                            "now current_timestamp transaction_timestamp statement_timestamp(): TIMESTAMPTZ",
-                            "When the statement started.")
+                            "now current_timestamp transaction_timestamp(): TIMESTAMPTZ",
+                            "When the transaction started.")
                     .neverFails()
                     .longs((in, row) -> in.context().nowMicros()),
-            define("localtimestamp(): TIMESTAMP", "When the statement started, on the session's clock.")
+            define("statement_timestamp(): TIMESTAMPTZ", "When the statement started.")
+                    .neverFails()
+                    .longs((in, row) -> in.context().statementMicros()),
+            define("localtimestamp(): TIMESTAMP", "When the transaction started, on the session's clock.")
                     .neverFails()
                     .longs((in, row) -> localNow(in)),
             define(
                             "localtime current_time(): TIME",
-                            "The time of day when the statement started, on the session's clock.")
+                            "The time of day when the transaction started, on the session's clock.")
                     .neverFails()
                     .longs((in, row) -> Dates.timeOf(localNow(in))),
-            define("current_date(): DATE", "The day when the statement started, in the session's time zone.")
+            define("current_date(): DATE", "The day when the transaction started, in the session's time zone.")
                     .neverFails()
                     .longs((in, row) -> Dates.dayOf(localNow(in))));
 

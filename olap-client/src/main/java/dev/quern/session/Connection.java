@@ -87,7 +87,7 @@ public final class Connection implements AutoCloseable {
         this.acting = user;
         this.notices = new ArrayList<>();
         this.settings = new SessionSettings(global, this.notices::add, () -> acting);
-        this.transactions = new Transactions(engine.warehouse(), settings, () -> acting);
+        this.transactions = new Transactions(engine, settings, () -> acting);
         this.state = new SessionState(this, engine, settings, transactions);
         transactions.listen(state);
     }
@@ -466,7 +466,7 @@ public final class Connection implements AutoCloseable {
         try (MemoryAccount memory = engine.store().budget().openAccount(current.get(Settings.MEMORY_LIMIT));
                 Dispatcher dispatcher = engine.dispatcher(current, jobs, observer)) {
             engine.started(cancellation);
-            QueryContext context = new QueryContext(timeZone().getId(), nowMicros, lastQueryId);
+            QueryContext context = new QueryContext(timeZone().getId(), transactions.startMicros(nowMicros), nowMicros, lastQueryId);
             return work.apply(new Execution(
                     dispatcher,
                     current.plannerOptions(context),

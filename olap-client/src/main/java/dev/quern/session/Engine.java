@@ -38,6 +38,7 @@ public final class Engine implements AutoCloseable {
     private @Nullable Users users;
 
     private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
+    private final Set<Transactions> transactions = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
     private Engine(String location, Settings defaults, Settings overrides) {
@@ -104,11 +105,12 @@ public final class Engine implements AutoCloseable {
         return users;
     }
 
-    /** Cancels what is running, stores the query log, and refuses to run more. */
+    /** Cancels what is running, rolls back what is open, stores the query log, and refuses to run more. */
     @Override
     public void close() {
         closed = true;
         running.forEach(Cancellation::cancel);
+        transactions.forEach(Transactions::close);
         machine.rates().save();
         log.close();
     }
@@ -128,6 +130,11 @@ public final class Engine implements AutoCloseable {
 
     public QueryLog log() {
         return log;
+    }
+
+    /** Those of the connections that are in one. */
+    Set<Transactions> transactions() {
+        return transactions;
     }
 
     AttachedTables attached() {

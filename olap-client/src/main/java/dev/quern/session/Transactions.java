@@ -1,5 +1,7 @@
 package dev.quern.session;
 
+import java.util.Set;
+
 import dev.quern.access.User;
 import dev.quern.sql.Sql;
 import dev.quern.sql.SqlText;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transactions {
     private final CommittedWarehouse warehouse;
+    private final Set<Transactions> unended;
     private final SessionSettings settings;
     private final Supplier<User> user;
     private final List<TransactionListener> listeners = new ArrayList<>();
@@ -39,8 +42,9 @@ final class Transactions {
 
     private boolean closed;
 
-    Transactions(CommittedWarehouse warehouse, SessionSettings settings, Supplier<User> user) {
-        this.warehouse = warehouse;
+    Transactions(Engine engine, SessionSettings settings, Supplier<User> user) {
+        this.warehouse = engine.warehouse();
+        this.unended = engine.transactions();
         this.settings = settings;
         this.user = user;
     }
@@ -73,6 +77,7 @@ final class Transactions {
         if (open == null) {
             open = new TransactionBlock(warehouse, modes(), listeners);
             block = open;
+            unended.add(this);
         }
         return open;
     }
@@ -101,19 +106,30 @@ final class Transactions {
     }
 
     void commit(Execution execution, Consumer<String> notices) {
-        TransactionBlock open = block;
-        block = null;
+        TransactionBlock open = take();
         if (open != null) {
             open.commit(user.get(), execution, notices);
         }
     }
 
     void rollBack() {
-        TransactionBlock open = block;
-        block = null;
+        TransactionBlock open = take();
         if (open != null) {
             open.rollBack();
         }
+    }
+
+    private @Nullable TransactionBlock take() {
+        TransactionBlock open = block;
+        block = null;
+        unended.remove(this);
+        return open;
+    }
+
+    /** When the transaction of a statement that starts now began. */
+    long startMicros(long nowMicros) {
+        TransactionBlock open = block;
+        return open == null ? nowMicros : Math.min(nowMicros, open.startMicros);
     }
 
     /** For one run of a statement, which closes it. */

@@ -12,6 +12,7 @@ import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
+import java.util.List;
 
 class TransactionIsolationTest extends TwoClients {
     @ParameterizedTest
