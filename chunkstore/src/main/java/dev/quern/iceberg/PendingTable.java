@@ -35,6 +35,7 @@ record PendingTable(
         DeletedRows deleted,
         Set<String> removed,
         Set<Trait> traits,
+        PendingSketches sketches,
         Log log) {
 
     /** What some write has done, which decides what the commit conflicts with. */
@@ -67,7 +68,7 @@ record PendingTable(
     /** The table before any write. */
     static PendingTable of(@Nullable IcebergTable origin, TableMetadata metadata) {
         Log log = new Log("", List.of(), Zone.DEFAULT_ROWS);
-        return new PendingTable(origin, metadata, List.of(), new DeletedRows(), Set.of(), Set.of(), log);
+        return new PendingTable(origin, metadata, List.of(), new DeletedRows(), Set.of(), Set.of(), PendingSketches.NONE, log);
     }
 
     boolean has(Trait trait) {
@@ -104,11 +105,11 @@ record PendingTable(
             kept.add(new Chunk(chunk, file, fields, layout));
         }
         return new PendingTable(
-                origin, described, kept, dead, gone, union(traits, done), write.isUpkeep() ? log : log.and(write));
+                origin, described, kept, dead, gone, union(traits, done), (afresh ? PendingSketches.NONE : sketches).plus(added, fields), write.isUpkeep() ? log : log.and(write));
     }
 
     PendingTable with(Trait trait) {
-        return new PendingTable(origin, metadata, chunks, deleted, removed, union(traits, Set.of(trait)), log);
+        return new PendingTable(origin, metadata, chunks, deleted, removed, union(traits, Set.of(trait)), sketches, log);
     }
 
     private static Set<Trait> union(Set<Trait> one, Set<Trait> other) {
@@ -117,11 +118,11 @@ record PendingTable(
 
     /** The same difference from a later version, whose columns, key and layout are the same. */
     PendingTable onto(IcebergTable later) {
-        return new PendingTable(later, later.version().metadata(), chunks, deleted, removed, traits, log);
+        return new PendingTable(later, later.version().metadata(), chunks, deleted, removed, traits, sketches, log);
     }
 
     List<WrittenChunk> written() {
-        return chunks.stream().map(Chunk::written).toList();
+        return sketches.carriedBy(chunks.stream().map(Chunk::written).toList(), Schemas.fromIceberg(metadata.schema()));
     }
 
     /** The locations of its chunks that a commit cannot name: those with ghost rows, or of other columns or layout. */

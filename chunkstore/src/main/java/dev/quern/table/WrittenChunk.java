@@ -34,7 +34,7 @@ public record WrittenChunk(
     /** A {@link DistinctSketch} of each column. A writer's last chunk carries those of all its rows, and the rest none. */
     public record Sketches(long rowCount, List<byte[]> columns) {}
 
-    WrittenChunk carrying(Sketches all) {
+    public WrittenChunk carrying(Sketches all) {
         return new WrittenChunk(location, bytes, rowCount, zoneOffsets, columns, partition, all);
     }
 

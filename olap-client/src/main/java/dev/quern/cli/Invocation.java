@@ -1,5 +1,7 @@
 package dev.quern.cli;
 
+import dev.quern.session.TransactionStatus;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.session.Connection;
@@ -190,6 +192,7 @@ final class Invocation implements AutoCloseable {
     void stop() {
         stopping = true;
         if (!working) {
+            abandonTransaction();
             return;
         }
         long deadline = System.nanoTime() + CLEANUP_LIMIT.toNanos();
@@ -203,8 +206,18 @@ final class Invocation implements AutoCloseable {
         }
     }
 
+    /** Closing the session is what rolls it back. */
+    private synchronized void abandonTransaction() {
+        Session open = session;
+        if (open != null && open.transactionStatus() != TransactionStatus.IDLE) {
+            open.close();
+            console.tell("Notice: the transaction was not committed, so it has been rolled back.");
+        }
+    }
+
     @Override
     public void close() {
+        abandonTransaction();
         Session open = session;
         if (open != null) {
             open.close();

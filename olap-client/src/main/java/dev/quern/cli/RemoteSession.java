@@ -1,5 +1,7 @@
 package dev.quern.cli;
 
+import dev.quern.session.TransactionStatus;
+
 import dev.quern.operator.JobMetrics;
 import dev.quern.session.ResultHandler;
 import dev.quern.sql.CommandTags;
@@ -76,6 +78,15 @@ final class RemoteSession implements Session {
         } catch (SQLException failure) {
             throw RemoteErrors.of(failure, sql);
         }
+    }
+
+    @Override
+    public TransactionStatus transactionStatus() {
+        return switch (connection.getTransactionState()) {
+            case IDLE -> TransactionStatus.IDLE;
+            case OPEN -> TransactionStatus.OPEN;
+            case FAILED -> TransactionStatus.FAILED;
+        };
     }
 
     private Outcome run(SqlText sql, ResultHandler handler) throws SQLException {

@@ -1,5 +1,7 @@
 package dev.quern.cli;
 
+import dev.quern.session.TransactionStatus;
+
 import dev.quern.session.Connection;
 import dev.quern.session.ResultHandler;
 import dev.quern.sql.SqlText;
@@ -13,6 +15,8 @@ interface Session extends AutoCloseable {
     void cancel();
 
     ZoneId timeZone();
+
+    TransactionStatus transactionStatus();
 
     /** The names of schemas, tables, views and columns, for completion. */
     List<String> names();
@@ -37,6 +41,11 @@ interface Session extends AutoCloseable {
         @Override
         public ZoneId timeZone() {
             return connection.timeZone();
+        }
+
+        @Override
+        public TransactionStatus transactionStatus() {
+            return connection.transactionStatus();
         }
 
         @Override

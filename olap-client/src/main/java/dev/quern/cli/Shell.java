@@ -59,7 +59,7 @@ final class Shell {
         while (!invocation.stopping()) {
             String line;
             try {
-                line = reader.readLine("quern> ");
+                line = reader.readLine(prompt(session));
             } catch (UserInterruptException cleared) {
                 continue;
             } catch (EndOfFileException ended) {
@@ -75,6 +75,14 @@ final class Shell {
             }
         }
         return Main.OK;
+    }
+
+    private static String prompt(Session session) {
+        return switch (session.transactionStatus()) {
+            case IDLE -> "quern> ";
+            case OPEN -> "quern*> ";
+            case FAILED -> "quern!> ";
+        };
     }
 
     private LineReader reader(Terminal terminal, Session session) {

@@ -1,5 +1,9 @@
 package dev.quern.session;
 
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+
 import dev.quern.access.User;
 import dev.quern.statement.Execution;
 import dev.quern.statement.OpenTransaction;
@@ -37,6 +41,9 @@ final class TransactionBlock {
     /** The rights under which it first wrote, which its commit needs too. */
     @Nullable
     User writer;
+
+    /** In words, what an implicit one has had to commit already. */
+    final Set<String> committed = new LinkedHashSet<>();
 
     private OpenTransaction work;
     private TransactionModes modes;
@@ -123,10 +130,15 @@ final class TransactionBlock {
         throw new QuernException(ErrorCode.UNKNOWN_SAVEPOINT, "savepoint \"%s\" does not exist.".formatted(name));
     }
 
-    /** Commits the work so far, and goes on with none. */
+    /** Commits the work so far, says so, and goes on with none. */
     void commitSoFar(User user, Execution execution, Consumer<String> notices) {
+        Optional<String> changed = work.changed();
         publish(user, execution, notices);
         work = newWork();
+        changed.ifPresent(what -> {
+            committed.add("the changes to " + what);
+            notices.accept("the changes to %s were committed before this statement, and a later error will not undo them".formatted(what));
+        });
     }
 
     /** Ends it. A commit that fails has rolled it back, unless the failure is COMMIT_UNKNOWN. */

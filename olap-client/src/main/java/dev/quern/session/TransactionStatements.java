@@ -67,6 +67,12 @@ record TransactionStatements(
 
     private void begin(Map<String, String> modes) {
         TransactionBlock block = transactions.begin();
+        if (!block.committed.isEmpty()) {
+            // It cannot take in all the statements of the message before it, so it takes in none.
+            transactions.commit(execution, sink::notice);
+            sink.notice("the statements before this one were committed, and ROLLBACK will not undo them");
+            block = transactions.begin();
+        }
         if (block.explicit) {
             sink.notice("there is already a transaction in progress");
         }
@@ -90,7 +96,12 @@ record TransactionStatements(
         } else {
             transactions.rollBack();
         }
-        if (command.chains()) {
+        if (!commits && !block.committed.isEmpty()) {
+            throw new QuernException(
+                    ErrorCode.NOT_ATOMIC,
+                    "only the latest changes were rolled back, because these had to be committed first: %s. Start with BEGIN for all or nothing."
+                            .formatted(String.join("; ", block.committed)));
+        } else if (command.chains()) {
             begin(block.modes().texts());
         }
         String message = changed.map(what -> "changes to %s %s".formatted(what, commits ? "committed" : "rolled back"))

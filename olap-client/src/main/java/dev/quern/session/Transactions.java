@@ -181,17 +181,15 @@ final class Transactions {
         }
         undo.run();
         results.startAgain();
-        Optional<String> earlier = open.work().changed();
+        boolean hadChanges = open.work().changed().isPresent();
         open.commitSoFar(user.get(), execution, results::notice);
-        if (earlier.isPresent()) {
-            results.notice(
-                    "the changes to %s were committed before this statement, and a later error will not undo them"
-                            .formatted(earlier.get()));
+        if (hadChanges) {
             return inParts(open, execution, results, statement);
         }
         open.suspended = true;
         try {
             Outcome outcome = statement.get();
+            open.committed.add("a statement that ran by itself");
             results.notice("this statement was committed by itself, and a later error will not undo it");
             return outcome;
         } finally {

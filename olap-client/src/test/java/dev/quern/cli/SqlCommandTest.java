@@ -82,6 +82,14 @@ class SqlCommandTest {
     }
 
     @Test
+    void aTransactionThatIsLeftOpenIsRolledBackWithANotice() {
+        Result result = quern.run("sql", "CREATE TABLE t (a INT); BEGIN; INSERT INTO t VALUES (1)");
+
+        assertThat(result.err()).endsWith("the transaction was not committed, so it has been rolled back.\n");
+        assertThat(quern.csv("SELECT count(*) AS n FROM t")).isEqualTo("n\n0\n");
+    }
+
+    @Test
     void verboseAddsTheStackTrace() {
         assertThat(quern.run("sql", "SELEC 1", "--verbose").err()).contains("at dev.quern.");
     }

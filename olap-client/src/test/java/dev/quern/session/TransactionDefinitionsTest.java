@@ -93,7 +93,7 @@ class TransactionDefinitionsTest extends TwoClients {
             SELECT 1                 | ALTER TABLE t ROLLBACK TO VERSION 1 | IRREVERSIBLE
             SELECT 1                 | ALTER TABLE t SET REPLICA 2         | IRREVERSIBLE
             SELECT 1                 | SET GLOBAL fastscan = on            | IRREVERSIBLE
-            SELECT 1                 | CREATE USER ann                     | IRREVERSIBLE
+            DELETE FROM t            | CREATE USER ann                     | NOT_ATOMIC
             """)
     void whatCannotBeAtomicIsRefused(String first, String second, ErrorCode code) throws IOException {
         me.runScript("CREATE TABLE u (a INT); CREATE VIEW w AS TABLE u");
@@ -102,6 +102,16 @@ class TransactionDefinitionsTest extends TwoClients {
         fails(me, second, code);
         me.run("COMMIT");
         assertThat(files()).isEqualTo(before);
+    }
+
+    @Test
+    void theCatalogsShowUncommittedColumnsOnlyToTheirMaker() {
+        String columns = "SELECT column_name FROM information_schema.columns WHERE table_name = 't'";
+        TestConnection neighbour = new TestConnection(me.engine());
+        assertThat(me.column(columns)).containsExactly("id", "v");
+        me.runScript("BEGIN; ALTER TABLE t ADD COLUMN w INT");
+        assertThat(me.column(columns)).containsExactly("id", "v", "w");
+        assertThat(neighbour.column(columns)).containsExactly("id", "v");
     }
 
     @Test

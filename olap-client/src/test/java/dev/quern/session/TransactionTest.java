@@ -1,5 +1,8 @@
 package dev.quern.session;
 
+import dev.quern.table.TableSnapshot;
+import dev.quern.table.TableName;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import org.junit.jupiter.api.Test;
@@ -213,6 +216,25 @@ class TransactionTest extends TwoClients {
         implicitly("DELETE FROM t", "BEGIN");
         me.run("ROLLBACK");
         assertThat(rows(me)).isEqualTo("2b 3c");
+    }
+
+    @Test
+    void aRollbackThatCannotUndoItsWholeMessageIsNotAcknowledged() {
+        assertThat(implicitly("DELETE FROM t WHERE id = 1", "CREATE TABLE u (a INT)", "ROLLBACK")).endsWith("NOT_ATOMIC");
+        assertThat(me.column("SELECT table_name FROM sys.tables")).containsExactly("t");
+
+        implicitly("CREATE TABLE u (a INT)", "DELETE FROM t", "BEGIN", "INSERT INTO u VALUES (1)", "ROLLBACK");
+        assertThat(other.column("SELECT live_rows FROM sys.tables")).containsExactly("0", "0");
+    }
+
+    @Test
+    void distinctCountsSurviveTheMergingOfSomeChunks() {
+        me.runScript("""
+                SET zone_rows = 100; SET chunk_bytes = 1; BEGIN;
+                INSERT INTO t SELECT n, 'v' || n % 5 FROM generate_series(3, 252) g (n);
+                DELETE FROM t WHERE id = 252; COMMIT""");
+        TableSnapshot table = other.engine().warehouse().table(TableName.of("t")).snapshot();
+        assertThat(table.distinctValues(table.fields().get(1))).hasValue(7);
     }
 
     @Test
