@@ -1,12 +1,12 @@
 package dev.quern.iceberg;
 
-import java.util.ArrayList;
 import dev.quern.table.WrittenChunk;
-import dev.quern.vector.DistinctSketch;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
 import dev.quern.type.Field;
+import dev.quern.vector.DistinctSketch;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -37,7 +37,10 @@ record PendingSketches(Map<Integer, byte[]> byField) {
     List<WrittenChunk> carriedBy(List<WrittenChunk> chunks, List<Field> fields) {
         List<WrittenChunk> carrying = new ArrayList<>();
         chunks.forEach(chunk -> carrying.add(chunk.carrying(new WrittenChunk.Sketches(0, List.of()))));
-        List<byte[]> columns = fields.stream().map(field -> byField.get(field.id())).filter(Objects::nonNull).toList();
+        List<byte[]> columns = fields.stream()
+                .map(field -> byField.get(field.id()))
+                .filter(Objects::nonNull)
+                .toList();
         if (!chunks.isEmpty() && columns.size() == fields.size()) {
             long rows = chunks.stream().mapToLong(WrittenChunk::rowCount).sum();
             carrying.set(0, chunks.get(0).carrying(new WrittenChunk.Sketches(rows, columns)));

@@ -68,7 +68,8 @@ record PendingTable(
     /** The table before any write. */
     static PendingTable of(@Nullable IcebergTable origin, TableMetadata metadata) {
         Log log = new Log("", List.of(), Zone.DEFAULT_ROWS);
-        return new PendingTable(origin, metadata, List.of(), new DeletedRows(), Set.of(), Set.of(), PendingSketches.NONE, log);
+        return new PendingTable(
+                origin, metadata, List.of(), new DeletedRows(), Set.of(), Set.of(), PendingSketches.NONE, log);
     }
 
     boolean has(Trait trait) {
@@ -105,11 +106,19 @@ record PendingTable(
             kept.add(new Chunk(chunk, file, fields, layout));
         }
         return new PendingTable(
-                origin, described, kept, dead, gone, union(traits, done), (afresh ? PendingSketches.NONE : sketches).plus(added, fields), write.isUpkeep() ? log : log.and(write));
+                origin,
+                described,
+                kept,
+                dead,
+                gone,
+                union(traits, done),
+                (afresh ? PendingSketches.NONE : sketches).plus(added, fields),
+                write.isUpkeep() ? log : log.and(write));
     }
 
     PendingTable with(Trait trait) {
-        return new PendingTable(origin, metadata, chunks, deleted, removed, union(traits, Set.of(trait)), sketches, log);
+        return new PendingTable(
+                origin, metadata, chunks, deleted, removed, union(traits, Set.of(trait)), sketches, log);
     }
 
     private static Set<Trait> union(Set<Trait> one, Set<Trait> other) {

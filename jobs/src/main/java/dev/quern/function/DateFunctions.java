@@ -41,9 +41,7 @@ final class DateFunctions {
             define("date_trunc(VARCHAR, INTERVAL): INTERVAL", "Without the parts that are smaller than the unit.")
                     .compiles(0, Truncation::intervalUnit)
                     .prepared(DateFunctions::truncateIntervals),
-            define(
-                            "now current_timestamp transaction_timestamp(): TIMESTAMPTZ",
-                            "When the transaction started.")
+            define("now current_timestamp transaction_timestamp(): TIMESTAMPTZ", "When the transaction started.")
                     .neverFails()
                     .longs((in, row) -> in.context().nowMicros()),
             define("statement_timestamp(): TIMESTAMPTZ", "When the statement started.")

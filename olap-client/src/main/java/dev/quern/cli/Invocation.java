@@ -1,12 +1,11 @@
 package dev.quern.cli;
 
-import dev.quern.session.TransactionStatus;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.session.Connection;
 import dev.quern.session.Engine;
 import dev.quern.session.ResultHandler;
+import dev.quern.session.TransactionStatus;
 import dev.quern.sql.SqlText;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;

@@ -1,9 +1,8 @@
 package dev.quern.cli;
 
-import dev.quern.session.TransactionStatus;
-
 import dev.quern.operator.JobMetrics;
 import dev.quern.session.ResultHandler;
+import dev.quern.session.TransactionStatus;
 import dev.quern.sql.CommandTags;
 import dev.quern.sql.SqlText;
 import dev.quern.statement.Outcome;

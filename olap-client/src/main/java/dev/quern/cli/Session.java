@@ -1,9 +1,8 @@
 package dev.quern.cli;
 
-import dev.quern.session.TransactionStatus;
-
 import dev.quern.session.Connection;
 import dev.quern.session.ResultHandler;
+import dev.quern.session.TransactionStatus;
 import dev.quern.sql.SqlText;
 import java.time.ZoneId;
 import java.util.List;

@@ -237,12 +237,7 @@ public final class Connection implements AutoCloseable {
         User user = acting;
         StatementView view = new StatementView(state, settings, processId);
         Catalog catalog = new Catalog(
-                        warehouse,
-                        FunctionList::all,
-                        inputs::file,
-                        () -> user.read(engine.log()),
-                        user,
-                        this::allUsers)
+                        warehouse, FunctionList::all, inputs::file, () -> user.read(engine.log()), user, this::allUsers)
                 .within(view);
         Statement statement = Sql.bind(sql, catalog, execution.options().context(), statements()::get);
         view.check(statement);
@@ -466,7 +461,8 @@ public final class Connection implements AutoCloseable {
         try (MemoryAccount memory = engine.store().budget().openAccount(current.get(Settings.MEMORY_LIMIT));
                 Dispatcher dispatcher = engine.dispatcher(current, jobs, observer)) {
             engine.started(cancellation);
-            QueryContext context = new QueryContext(timeZone().getId(), transactions.startMicros(nowMicros), nowMicros, lastQueryId);
+            QueryContext context =
+                    new QueryContext(timeZone().getId(), transactions.startMicros(nowMicros), nowMicros, lastQueryId);
             return work.apply(new Execution(
                     dispatcher,
                     current.plannerOptions(context),

@@ -118,12 +118,12 @@ public final class Portals {
         return () -> closeIf(entry -> entry.number() > last);
     }
 
-    /** Makes the held cursors independent of their transaction's files, by keeping the rest of their rows. */
-    void readHeldAhead() {
+    /** Makes the cursors independent of their transaction's files, by keeping the rest of their rows. */
+    void readAhead() {
         ResultSink nobody = new Descriptions();
         for (Entry entry : List.copyOf(byName.values())) {
             Portal portal = entry.portal();
-            if (entry.held() && entry.readsChanges() && portal.isPaused()) {
+            if (entry.readsChanges() && portal.isPaused()) {
                 connection.cancellable(turn -> {
                     portal.scroller().readAhead(portal.source(nobody, turn), () -> roomFor(portal));
                     return portal;

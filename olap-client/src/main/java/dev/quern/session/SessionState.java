@@ -56,7 +56,12 @@ final class SessionState implements TransactionListener {
     public void ending() {
         settings.dropLocal();
         portals.closeUnheld();
-        portals.readHeldAhead();
+        portals.readAhead();
+    }
+
+    @Override
+    public void committingPart() {
+        portals.readAhead();
     }
 
     private boolean inTransaction() {
@@ -92,6 +97,11 @@ final class SessionState implements TransactionListener {
 
     /** Outside a transaction, a local change is checked and ends at once. */
     void change(String name, @Nullable String value, boolean local) {
+        TransactionBlock block = transactions.current();
+        if (block != null && value != null && TransactionModes.isMode(name)) {
+            block.set(Map.of(name, value));
+            return;
+        }
         settings.change(name, value, local);
         if (!inTransaction()) {
             settings.dropLocal();

@@ -1,9 +1,5 @@
 package dev.quern.session;
 
-import java.util.LinkedHashSet;
-import java.util.Optional;
-import java.util.Set;
-
 import dev.quern.access.User;
 import dev.quern.statement.Execution;
 import dev.quern.statement.OpenTransaction;
@@ -13,8 +9,11 @@ import dev.quern.type.QuernException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -133,11 +132,14 @@ final class TransactionBlock {
     /** Commits the work so far, says so, and goes on with none. */
     void commitSoFar(User user, Execution execution, Consumer<String> notices) {
         Optional<String> changed = work.changed();
+        listeners.forEach(TransactionListener::committingPart);
         publish(user, execution, notices);
         work = newWork();
         changed.ifPresent(what -> {
             committed.add("the changes to " + what);
-            notices.accept("the changes to %s were committed before this statement, and a later error will not undo them".formatted(what));
+            notices.accept(
+                    "the changes to %s were committed before this statement, and a later error will not undo them"
+                            .formatted(what));
         });
     }
 

@@ -7,4 +7,7 @@ interface TransactionListener {
 
     /** Called as a transaction ends: after a rollback's undoing, or before a commit. */
     void ending();
+
+    /** Called before an implicit transaction commits a part of its work, which moves its files, and goes on. */
+    void committingPart();
 }

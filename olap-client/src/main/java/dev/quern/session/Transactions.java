@@ -1,7 +1,5 @@
 package dev.quern.session;
 
-import java.util.Set;
-
 import dev.quern.access.User;
 import dev.quern.sql.Sql;
 import dev.quern.sql.SqlText;
@@ -18,7 +16,7 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

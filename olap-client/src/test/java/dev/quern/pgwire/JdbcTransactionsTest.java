@@ -1,27 +1,26 @@
 package dev.quern.pgwire;
 
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.util.concurrent.Future;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.ExecutorService;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.Executors;
-import java.nio.file.Path;
-import java.util.concurrent.Callable;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class JdbcTransactionsTest {
     @TempDir
@@ -62,7 +61,9 @@ class JdbcTransactionsTest {
 
     private static void failsWith(String state, ThrowingCallable work) {
         assertThatThrownBy(work)
-                .isInstanceOfSatisfying(SQLException.class, failure -> assertThat(failure.getSQLState()).isEqualTo(state));
+                .isInstanceOfSatisfying(
+                        SQLException.class,
+                        failure -> assertThat(failure.getSQLState()).isEqualTo(state));
     }
 
     private void insertAll(IntStream ids) throws SQLException {

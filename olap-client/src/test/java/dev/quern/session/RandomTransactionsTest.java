@@ -1,20 +1,20 @@
 package dev.quern.session;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.ArrayList;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.quern.type.QuernException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.Map;
-import dev.quern.type.ErrorCode;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import java.util.Random;
 import java.util.stream.LongStream;
-
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random statements must do in a transaction just what they do when each commits by itself. */
 class RandomTransactionsTest {
@@ -101,7 +101,8 @@ class RandomTransactionsTest {
         try {
             TestConnection.Result result = client.run(sql);
             // How many rows an ALTER stores again depends on how they lie.
-            return result.rows() + (sql.startsWith("ALTER") ? "" : result.messages().toString());
+            return result.rows()
+                    + (sql.startsWith("ALTER") ? "" : result.messages().toString());
         } catch (QuernException failure) {
             if (failure.code() == ErrorCode.INTERNAL_ERROR) {
                 throw failure;
@@ -118,6 +119,9 @@ class RandomTransactionsTest {
                 ? definition
                 : definition
                         + read.apply("SELECT count(*), min(id), max(id) FROM t")
-                        + client.run("TABLE t").rows().stream().map(List::toString).sorted().toList();
+                        + client.run("TABLE t").rows().stream()
+                                .map(List::toString)
+                                .sorted()
+                                .toList();
     }
 }

@@ -1,15 +1,15 @@
 package dev.quern.session;
 
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import dev.quern.type.ErrorCode;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.quern.type.ErrorCode;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TransactionDefinitionsTest extends TwoClients {
     private static List<String> objects(TestConnection client) {

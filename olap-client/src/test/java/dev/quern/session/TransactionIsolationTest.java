@@ -1,18 +1,17 @@
 package dev.quern.session;
 
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import dev.quern.type.ErrorCode;
-import java.nio.file.attribute.FileTime;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Instant;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.type.ErrorCode;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TransactionIsolationTest extends TwoClients {
     @ParameterizedTest
@@ -38,7 +37,8 @@ class TransactionIsolationTest extends TwoClients {
         me.runScript("CREATE SCHEMA s; BEGIN;" + mine);
         other.runScript(theirs);
         String left = rows(other);
-        List<String> files = files().stream().filter(file -> !file.startsWith(".write-")).toList();
+        List<String> files =
+                files().stream().filter(file -> !file.startsWith(".write-")).toList();
         me.run("SELECT 1");
 
         fails(me, "COMMIT", ErrorCode.WRITE_CONFLICT);

@@ -1,17 +1,16 @@
 package dev.quern.session;
 
-import dev.quern.table.TableSnapshot;
-import dev.quern.table.TableName;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.table.TableName;
+import dev.quern.table.TableSnapshot;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
 import java.io.IOException;
 import java.util.ArrayList;
-import org.junit.jupiter.api.Test;
-import dev.quern.type.QuernException;
 import java.util.List;
-import dev.quern.type.ErrorCode;
 import java.util.Map;
-
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
 
 class TransactionTest extends TwoClients {
     private static final String WRITES = """
@@ -151,6 +150,9 @@ class TransactionTest extends TwoClients {
             fails(me, write, ErrorCode.READ_ONLY);
             me.run("ABORT");
         }
+        me.runScript("BEGIN; SET LOCAL transaction_read_only = on");
+        fails(me, "TRUNCATE t", ErrorCode.READ_ONLY);
+        me.run("ROLLBACK");
         me.run("SET SESSION CHARACTERISTICS AS TRANSACTION READ ONLY");
         fails(me, "DROP TABLE t", ErrorCode.READ_ONLY);
         me.runScript("BEGIN READ WRITE; DELETE FROM t WHERE id = 1; COMMIT");
@@ -183,7 +185,8 @@ class TransactionTest extends TwoClients {
     @Test
     void aWriterWhoLosesTheRightCannotCommit() {
         me.run("CREATE USER ann ROLE writer");
-        TestConnection ann = new TestConnection(me.engine(), me.engine().users().find("ann").orElseThrow());
+        TestConnection ann =
+                new TestConnection(me.engine(), me.engine().users().find("ann").orElseThrow());
         ann.runScript("SET default_transaction_isolation = serializable; BEGIN; DELETE FROM t");
         me.run("ALTER USER ann ROLE reader");
         fails(ann, "COMMIT", ErrorCode.PERMISSION_DENIED);
@@ -220,11 +223,19 @@ class TransactionTest extends TwoClients {
 
     @Test
     void aRollbackThatCannotUndoItsWholeMessageIsNotAcknowledged() {
-        assertThat(implicitly("DELETE FROM t WHERE id = 1", "CREATE TABLE u (a INT)", "ROLLBACK")).endsWith("NOT_ATOMIC");
+        assertThat(implicitly("DELETE FROM t WHERE id = 1", "CREATE TABLE u (a INT)", "ROLLBACK"))
+                .endsWith("NOT_ATOMIC");
         assertThat(me.column("SELECT table_name FROM sys.tables")).containsExactly("t");
 
         implicitly("CREATE TABLE u (a INT)", "DELETE FROM t", "BEGIN", "INSERT INTO u VALUES (1)", "ROLLBACK");
         assertThat(other.column("SELECT live_rows FROM sys.tables")).containsExactly("0", "0");
+    }
+
+    @Test
+    void aCursorOutlivesTheCommitOfAPart() {
+        me.connection().beginImplicit();
+        me.runScript("INSERT INTO t VALUES (3, 'c'); DECLARE c CURSOR FOR TABLE t; CREATE TABLE u (a INT)");
+        assertThat(me.column("FETCH ALL FROM c")).containsExactly("1", "2", "3");
     }
 
     @Test
@@ -233,7 +244,8 @@ class TransactionTest extends TwoClients {
                 SET zone_rows = 100; SET chunk_bytes = 1; BEGIN;
                 INSERT INTO t SELECT n, 'v' || n % 5 FROM generate_series(3, 252) g (n);
                 DELETE FROM t WHERE id = 252; COMMIT""");
-        TableSnapshot table = other.engine().warehouse().table(TableName.of("t")).snapshot();
+        TableSnapshot table =
+                other.engine().warehouse().table(TableName.of("t")).snapshot();
         assertThat(table.distinctValues(table.fields().get(1))).hasValue(7);
     }
 

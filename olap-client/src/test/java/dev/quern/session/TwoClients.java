@@ -1,18 +1,17 @@
 package dev.quern.session;
 
-import java.io.IOException;
-import java.util.List;
-import dev.quern.type.ErrorCode;
-import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.AfterEach;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.type.ErrorCode;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Two engines on one warehouse, as two processes would be, with a table {@code t} of two rows. */
 abstract class TwoClients {
