@@ -96,9 +96,12 @@ public final class WorkerQueue {
             return mayJump && length() < other.length() / FAR_LONGER;
         }
 
-        /** Its estimate, or the work that it has done if that is more. */
+        /**
+         * Its estimate, or the work that it has done if that is more. That does not count for one that jumped, or
+         * statements with low estimates would all jump each other in turn.
+         */
         private long length() {
-            return Math.max(estimatedNanos, held * (System.nanoTime() - heldSince));
+            return jumped ? estimatedNanos : Math.max(estimatedNanos, held * (System.nanoTime() - heldSince));
         }
 
         /**

@@ -93,6 +93,16 @@ class WorkerQueueTest {
     }
 
     @Test
+    void statementsThatProveLongArePassedOnceAndNotWithoutEnd() {
+        Cancellation patient = new Cancellation(Duration.ofMinutes(1));
+        assertThat(ticket(2, 8).await(2, 1, true, patient, () -> {})).isEqualTo(2);
+        assertThat(ticket(2, 8).await(2, 1, true, patient, () -> {})).isEqualTo(2);
+
+        assertThatThrownBy(() -> ticket(2, 8).await(2, 1, true, new Cancellation(Duration.ofMillis(50)), () -> {}))
+                .hasMessageContaining("statement_timeout");
+    }
+
+    @Test
     void theWorkersOfAStalledStatementAreNotBusy() {
         AtomicBoolean stalled = new AtomicBoolean();
         atOnce(queue.ticket(2, 2, stalled::get), 2);
