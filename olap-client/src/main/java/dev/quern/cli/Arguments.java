@@ -1,5 +1,7 @@
 package dev.quern.cli;
 
+import picocli.CommandLine.Model.CommandSpec;
+import java.util.List;
 import dev.quern.type.Names;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -75,9 +77,19 @@ final class Arguments {
         };
     }
 
+    // These return a plain type, since verifying a class that throws picocli's own would load picocli.
+
     /** A mistake in the global options. */
-    static ParameterException wrongUsage(String message) {
+    static RuntimeException wrongUsage(String message) {
         return new ParameterException(new CommandLine(new GlobalOptions()), message);
+    }
+
+    static RuntimeException wrongUsage(CommandSpec command, String message) {
+        return new ParameterException(command.commandLine(), message);
+    }
+
+    static RuntimeException unknownOption(CommandSpec command, String option) {
+        return new UnmatchedArgumentException(command.commandLine(), List.of(option));
     }
 
     static void explain(ParameterException mistake, Console console) {

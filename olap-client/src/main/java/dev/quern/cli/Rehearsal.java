@@ -44,7 +44,8 @@ public final class Rehearsal {
     }
 
     /** Takes the scratch folder. */
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, ClassNotFoundException {
+        Class.forName(Start.class.getName());
         perform(Path.of(arguments[0]));
         System.exit(Main.OK);
     }
@@ -62,6 +63,7 @@ public final class Rehearsal {
         properties.setProperty(Console.SETTINGS_FILE, settings.toString());
         run(Main.OK, "", "demo", "--scale", "0.001");
         run(Main.OK, "", "load", "sales", sales.toString());
+        run(Main.OK, "", "--version");
         run(Main.OK, QUERIES + WRITES, "sql", "--timing");
         for (Format format : Format.values()) {
             run(Main.OK, "", "sql", "--format", format.toString(), "SELECT * FROM sales JOIN t USING (id)");

@@ -37,17 +37,18 @@ record RemoteAddress(
             "(?:(?:jdbc:)?postgres(?:ql)?://)?(?:(?<user>[^@/?]+)@)?"
                     + "(?<host>[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(?<port>\\d{1,5}))?(?:/(?<database>\\w*))?(?:\\?(?<query>.*))?");
 
-    private static final Pattern PASSWORD = Pattern.compile("(?i)^(.*://)?[^:/]*:(?!//).*@|[?&]password=");
+    private static final Pattern PASSWORD = Pattern.compile("(?i)[?&]password=");
     private static final List<String> PARAMETERS = List.of("user", "sslmode", "sslrootcert");
     private static final List<String> SSL_MODES = List.of("verify-full", "verify-ca", "require", "prefer", "disable");
 
     /** The message of its {@link IllegalArgumentException} never quotes the URL, which may hold a password. */
     static RemoteAddress parse(String url) {
         Matcher parts = URL.matcher(url);
-        if (PASSWORD.matcher(url).find()) {
+        boolean matches = parts.matches();
+        if (PASSWORD.matcher(url).find() || (matches && parts.group("user") != null && parts.group("user").contains(":"))) {
             throw new IllegalArgumentException(
                     "--connect takes no password, which other users could see; put it in QUERN_PASSWORD or ~/.pgpass");
-        } else if (!parts.matches()) {
+        } else if (!matches) {
             throw new IllegalArgumentException("--connect takes " + FORM);
         }
         int port = parts.group("port") == null ? DEFAULT_PORT : Integer.parseInt(parts.group("port"));

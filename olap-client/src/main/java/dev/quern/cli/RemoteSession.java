@@ -58,6 +58,10 @@ final class RemoteSession implements Session {
     @Override
     public void execute(SqlText sql, ResultHandler handler) {
         cancelled = false;
+        if (CommandTags.copiesWithClient(sql)) {
+            throw new QuernException(
+                    ErrorCode.NOT_SUPPORTED, "COPY with STDIN or STDOUT needs psql. To export, use --format csv.");
+        }
         try {
             // The driver fetches rows in parts only inside a transaction, so a query outside of any gets its own.
             boolean outside = connection.getTransactionState() == TransactionState.IDLE;

@@ -65,18 +65,14 @@ final class SqlCommand implements Subcommand {
         try {
             remote = RemoteAddress.parse(url);
         } catch (IllegalArgumentException mistake) {
-            throw wrongUsage(String.valueOf(mistake.getMessage()));
+            throw Arguments.wrongUsage(specification, String.valueOf(mistake.getMessage()));
         }
-    }
-
-    private ParameterException wrongUsage(String message) {
-        return new ParameterException(specification.commandLine(), message);
     }
 
     @Parameters(arity = "0..1", paramLabel = "STATEMENTS", description = "One or more, separated by semicolons.")
     void statements(String text) {
         if (OPTION.matcher(text).matches()) {
-            throw new UnmatchedArgumentException(specification.commandLine(), List.of(text));
+            throw Arguments.unknownOption(specification, text);
         }
         namesOwnFile |= OWN_FILE.matcher(text).find();
         inputs.add(() -> Optional.of(Source.of(text)));
@@ -105,7 +101,7 @@ final class SqlCommand implements Subcommand {
     public int run(Invocation invocation) {
         if (remote != null) {
             if (invocation.givenWarehouse().isPresent()) {
-                throw wrongUsage("choose only one of --connect and --warehouse");
+                throw Arguments.wrongUsage(specification, "choose only one of --connect and --warehouse");
             }
             invocation.connect(remote);
         }

@@ -67,7 +67,8 @@ final class HadoopSettings implements Supplier<Configuration> {
     }
 
     private Configuration load() {
-        Configuration configuration = new HdfsConfiguration();
+        // With a plain assignment, verifying this class would load both of these in every command.
+        Configuration configuration = Configuration.class.cast(new HdfsConfiguration());
         SITE_FILES.forEach(configuration::addResource);
         if (folder != null && !folder.isEmpty()) {
             addSiteFiles(configuration, folder);

@@ -39,6 +39,21 @@ public final class CommandTags {
         return word(new Lexer(text));
     }
 
+    /** Whether it is a COPY from STDIN or to STDOUT. */
+    public static boolean copiesWithClient(SqlText text) {
+        Lexer lexer = new Lexer(text);
+        String before = word(lexer);
+        if (!before.equals("copy")) {
+            return false;
+        }
+        for (String word = word(lexer); !word.isEmpty(); before = word, word = word(lexer)) {
+            if ((before.equals("from") && word.equals("stdin")) || (before.equals("to") && word.equals("stdout"))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private static String object(Lexer lexer) {
         String word = word(lexer);
         while (MODIFIERS.contains(word)) {

@@ -1,5 +1,6 @@
 package dev.quern.thin;
 
+import java.nio.channels.spi.SelectorProvider;
 import dev.quern.thin.Link.Kind;
 import dev.quern.thin.Link.Message;
 import java.io.File;
@@ -47,6 +48,7 @@ public final class ThinClient {
 
     /** The command's exit status. If there is none, no part of it has run or ever will, and no stream was touched. */
     public OptionalInt run(Offer offer) {
+        nameSelectorProvider();
         for (File socket : sockets()) {
             Link link = offer(socket.toPath(), offer);
             if (link != null) {
@@ -56,6 +58,16 @@ public final class ThinClient {
             }
         }
         return OptionalInt.empty();
+    }
+
+    /** The JDK would open every jar in search of another than its own, which takes longer than all else here. */
+    private static void nameSelectorProvider() {
+        String property = SelectorProvider.class.getName();
+        for (String own : List.of("sun.nio.ch.EPollSelectorProvider", "sun.nio.ch.KQueueSelectorProvider")) {
+            if (System.getProperty(property) == null && Class.forName(Object.class.getModule(), own) != null) {
+                System.setProperty(property, own);
+            }
+        }
     }
 
     /** Why no server ran the command. */
