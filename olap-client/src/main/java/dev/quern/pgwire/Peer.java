@@ -16,6 +16,9 @@ record Peer(Connection connection, MessageReader in, MessageWriter out, Activity
     }
 
     void complete(Outcome outcome) {
+        if (!outcome.message().isEmpty() && connection.wantsOutcomes()) {
+            Reports.outcome(out, outcome.message());
+        }
         out.begin('C').string(outcome.tag()).end();
     }
 

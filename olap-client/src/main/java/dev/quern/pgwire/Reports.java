@@ -40,6 +40,12 @@ final class Reports {
         out.flush();
     }
 
+    /** What a statement did, in words. */
+    static void outcome(MessageWriter out, String message) {
+        begin(out, 'N', "LOG", "00000", message);
+        out.int8(0).end();
+    }
+
     /** Without its message, which may quote a statement or a password. */
     static void logBug(Throwable failure) {
         Throwable cause = failure;

@@ -35,7 +35,7 @@ final class ClientSettings {
             "notice",
             Syntax.oneOf(
                     "debug5", "debug4", "debug3", "debug2", "debug1", "debug", "log", "notice", "warning", "error"),
-            "At warning or error, the client is sent no notices.");
+            "At warning or error, the client is sent no notices; at log or debug, also what each statement did.");
     static final Setting<String> CLIENT_ENCODING = define(
             "client_encoding",
             "UTF8",

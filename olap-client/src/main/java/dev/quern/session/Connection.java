@@ -155,6 +155,11 @@ public final class Connection implements AutoCloseable {
         state.startWith(values);
     }
 
+    /** Whether the client has asked to hear each {@link Outcome#message}. */
+    public boolean wantsOutcomes() {
+        return settings.wantsOutcomes();
+    }
+
     /** By name, the settings of which PostgreSQL keeps its client informed. */
     public Map<String, String> reportedSettings() {
         return state.reportedSettings();

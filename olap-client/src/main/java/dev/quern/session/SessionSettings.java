@@ -78,6 +78,10 @@ final class SessionSettings {
         return !List.of("warning", "error").contains(current.get(ClientSettings.CLIENT_MIN_MESSAGES));
     }
 
+    boolean wantsOutcomes() {
+        return wantsNotices() && !current.get(ClientSettings.CLIENT_MIN_MESSAGES).equals("notice");
+    }
+
     /** The result goes back to the values of now. */
     Runnable mark() {
         Settings lastingThen = lasting;
