@@ -74,7 +74,7 @@ public final class InputPaths {
         }
         String location = Folders.locate(path);
         try {
-            Folders folders = Folders.at(location, store::hadoopConfiguration);
+            Folders folders = Folders.at(location, store.hadoop());
             Folders.Status status = folders.status(location);
             if (root != null) {
                 new Walk(folders, root, root).add(location, true);

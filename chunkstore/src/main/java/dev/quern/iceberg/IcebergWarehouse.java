@@ -73,7 +73,7 @@ public final class IcebergWarehouse implements HeldWarehouse, CommittedWarehouse
             throw new QuernException(ErrorCode.INVALID_PARAMETER, "the warehouse's location is empty; name a folder");
         }
         String root = Folders.locate(uri);
-        Folders folders = Folders.at(root, store::hadoopConfiguration);
+        Folders folders = Folders.at(root, store.hadoop());
         Optional<Folders.Status> status =
                 Storage.attempt("open the warehouse " + root, () -> Optional.ofNullable(folders.status(root)));
         if (status.isPresent() && !status.get().folder()) {

@@ -29,7 +29,7 @@ public final class PrivateText {
 
     /** The subject is a plural noun, which names the folder and the text in messages */
     public PrivateText(String warehouse, String subject, ChunkStore store) {
-        this.folders = Folders.at(warehouse, store::hadoopConfiguration);
+        this.folders = Folders.at(warehouse, store.hadoop());
         this.storage = new Storage(warehouse, folders, store);
         this.folder = warehouse + "/quern." + subject;
         this.subject = subject;

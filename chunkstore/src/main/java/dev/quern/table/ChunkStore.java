@@ -40,6 +40,11 @@ public final class ChunkStore {
         return hadoop.get();
     }
 
+    /** As {@link #hadoopConfiguration}, without loading even its class before it is asked for. */
+    public Supplier<Configuration> hadoop() {
+        return hadoop;
+    }
+
     public DurableFileIO io() {
         return io;
     }

@@ -35,7 +35,7 @@ public final class ForeignFiles {
     public Folders folders(String location) {
         int path = location.indexOf('/', location.indexOf("//") + 2);
         String system = Locations.isLocal(location) ? "" : location.substring(0, path < 0 ? location.length() : path);
-        return fileSystems.computeIfAbsent(system, unused -> Folders.at(location, store::hadoopConfiguration));
+        return fileSystems.computeIfAbsent(system, unused -> Folders.at(location, store.hadoop()));
     }
 
     /** How often a file was not as it had been listed. A listing from before the last time may be out of date. */

@@ -1,13 +1,13 @@
 package dev.quern.cli;
 
-import picocli.CommandLine.Model.CommandSpec;
-import java.util.List;
 import dev.quern.type.Names;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;

@@ -4,8 +4,10 @@ import dev.quern.output.Format;
 import dev.quern.session.Engine;
 import dev.quern.thin.Listener;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,6 +39,7 @@ public final class Rehearsal {
             """;
 
     private final Path folder;
+    private final ByteArrayOutputStream said = new ByteArrayOutputStream();
     private final Properties properties = new Properties();
 
     private Rehearsal(Path folder) {
@@ -46,6 +49,7 @@ public final class Rehearsal {
     /** Takes the scratch folder. */
     public static void main(String[] arguments) throws IOException, ClassNotFoundException {
         Class.forName(Start.class.getName());
+        Console.ofProcess().print("");
         perform(Path.of(arguments[0]));
         System.exit(Main.OK);
     }
@@ -85,7 +89,7 @@ public final class Rehearsal {
 
     private void run(int expected, String input, String... arguments) {
         if (Main.run(console(input), arguments) != expected) {
-            throw new IllegalStateException("unexpected end of quern " + String.join(" ", arguments));
+            throw new IllegalStateException("a command ended unexpectedly:\n" + said.toString(StandardCharsets.UTF_8));
         }
     }
 
@@ -93,7 +97,7 @@ public final class Rehearsal {
         return new Console(
                 new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),
                 OutputStream.nullOutputStream(),
-                Console.ofProcess().err(),
+                new PrintStream(said, true, StandardCharsets.UTF_8),
                 Map.of("QUERN_WAREHOUSE", folder.resolve("warehouse").toString(), "TERM", "xterm"),
                 properties);
     }

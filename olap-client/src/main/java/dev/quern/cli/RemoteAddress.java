@@ -45,7 +45,10 @@ record RemoteAddress(
     static RemoteAddress parse(String url) {
         Matcher parts = URL.matcher(url);
         boolean matches = parts.matches();
-        if (PASSWORD.matcher(url).find() || (matches && parts.group("user") != null && parts.group("user").contains(":"))) {
+        if (PASSWORD.matcher(url).find()
+                || (matches
+                        && parts.group("user") != null
+                        && parts.group("user").contains(":"))) {
             throw new IllegalArgumentException(
                     "--connect takes no password, which other users could see; put it in QUERN_PASSWORD or ~/.pgpass");
         } else if (!matches) {

@@ -79,7 +79,8 @@ final class SessionSettings {
     }
 
     boolean wantsOutcomes() {
-        return wantsNotices() && !current.get(ClientSettings.CLIENT_MIN_MESSAGES).equals("notice");
+        return wantsNotices()
+                && !current.get(ClientSettings.CLIENT_MIN_MESSAGES).equals("notice");
     }
 
     /** The result goes back to the values of now. */

@@ -47,7 +47,7 @@ public final class Exporter {
                 copy.query().columnNames(),
                 types,
                 WallClock.of(execution.options().context().timeZone()).zone());
-        try (PendingFile pending = PendingFile.at(file.path(), store::hadoopConfiguration)) {
+        try (PendingFile pending = PendingFile.at(file.path(), store.hadoop())) {
             if (WarehouseFolders.includes(pending.folders(), pending.folder())) {
                 throw new QuernException(
                         ErrorCode.PERMISSION_DENIED,

@@ -1,6 +1,5 @@
 package dev.quern.thin;
 
-import java.nio.channels.spi.SelectorProvider;
 import dev.quern.thin.Link.Kind;
 import dev.quern.thin.Link.Message;
 import java.io.File;
@@ -10,6 +9,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.SocketChannel;
+import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

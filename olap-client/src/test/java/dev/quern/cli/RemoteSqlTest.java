@@ -2,10 +2,9 @@ package dev.quern.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.ZoneOffset;
-import dev.quern.output.Screen;
-import dev.quern.output.Format;
 import dev.quern.cli.Commands.Result;
+import dev.quern.output.Format;
+import dev.quern.output.Screen;
 import dev.quern.pgwire.Limits;
 import dev.quern.pgwire.TestServer;
 import dev.quern.server.TestTls;
@@ -17,6 +16,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -53,8 +53,8 @@ class RemoteSqlTest {
     }
 
     private Result remote(String... arguments) {
-        return quern.run(Stream.concat(Stream.of(arguments), Stream.of("--connect", url))
-                .toArray(String[]::new));
+        return quern.run(
+                Stream.concat(Stream.of(arguments), Stream.of("--connect", url)).toArray(String[]::new));
     }
 
     @ParameterizedTest
@@ -137,7 +137,8 @@ class RemoteSqlTest {
     @ParameterizedTest
     @ValueSource(strings = {"COPY t FROM STDIN", "COPY t TO STDOUT"})
     void copyWithTheClientIsRefusedClearly(String copy) {
-        Result result = remote("sql", "--keep-going", "--format=csv", "CREATE TABLE t (a INT);" + copy + "; SELECT 1 AS a");
+        Result result =
+                remote("sql", "--keep-going", "--format=csv", "CREATE TABLE t (a INT);" + copy + "; SELECT 1 AS a");
 
         assertThat(result.err()).contains("NOT_SUPPORTED", "psql");
         assertThat(result.out()).isEqualTo("a\n1\n");

@@ -9,6 +9,7 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -40,8 +41,12 @@ class StartTest {
         return command.start();
     }
 
-    private String loadedClasses() throws IOException {
-        return Files.readString(home.resolve("classes")).replaceAll(" source: .*", "");
+    /** The loaded classes whose names start with a match. */
+    private List<String> loaded(String pattern) throws IOException {
+        return Files.readAllLines(home.resolve("classes")).stream()
+                .map(line -> line.split(" ", -1)[1])
+                .filter(name -> name.matches("(" + pattern + ").*"))
+                .toList();
     }
 
     @Test
@@ -57,7 +62,8 @@ class StartTest {
             assertThat(client.waitFor()).isEqualTo(143);
             assertThat(home.resolve("err")).content().startsWith("CANCELLED");
             assertThat(engine.warehouse().schemas()).containsExactly("public");
-            assertThat(loadedClasses().lines()).noneMatch(line -> line.matches(".* (picocli|org|com|dev.quern.session)\\..*"));
+            assertThat(loaded("dev.quern.thin")).isNotEmpty();
+            assertThat(loaded("picocli|org|com|dev.quern.session")).isEmpty();
         }
     }
 
@@ -68,8 +74,9 @@ class StartTest {
         assertThat(new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
                 .isEqualTo("a\n1\n");
         assertThat(process.waitFor()).isZero();
-        assertThat(loadedClasses().lines())
-                .noneMatch(line -> line.matches(".* (picocli|org.jline|org.postgresql|org.apache.parquet"
-                        + "|org.apache.hadoop.conf|com.fasterxml.jackson.databind|dev.quern.(pgwire|server))\\..*"));
+        assertThat(loaded(
+                        "picocli|org.jline|org.postgresql|org.apache.parquet|org.apache.hadoop.conf|com.fasterxml.jackson.databind"
+                                + "|dev.quern.pgwire|dev.quern.server"))
+                .isEmpty();
     }
 }
