@@ -208,10 +208,6 @@ final class Link {
         }
     }
 
-    boolean isAborted() {
-        return plain.isClosed();
-    }
-
     /** Wakes whoever reads or writes. It goes beneath TLS, whose own closing would wait for a blocked write. */
     void abort() {
         try {

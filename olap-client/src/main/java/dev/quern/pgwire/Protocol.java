@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -22,6 +23,7 @@ import org.slf4j.LoggerFactory;
 /** The conversations of all of a server's clients. Thread-safe. */
 public final class Protocol implements AutoCloseable {
     private static final long WATCH_MILLIS = 250;
+    private static final Duration CLOSING_TIME = Duration.ofSeconds(2);
 
     private final Engine engine;
     private final Limits limits;
@@ -116,14 +118,19 @@ public final class Protocol implements AutoCloseable {
     public void close() {
         drain();
         watch.shutdownNow();
-        conversations.forEach(Conversation::terminate);
-        long since = System.nanoTime();
-        while (!idle() && !Limits.isPast(Duration.ofSeconds(2), since)) {
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
-            conversations.forEach(Conversation::terminate);
-        }
-        conversations.forEach(Conversation::abort);
+
+        endAll(Conversation::terminate);
+        // Those that were blocked on their sockets have yet to roll back.
+        endAll(Conversation::abort);
         probes.shutdown();
+    }
+
+    private void endAll(Consumer<Conversation> ending) {
+        long since = System.nanoTime();
+        do {
+            conversations.forEach(ending);
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+        } while (!idle() && !Limits.isPast(CLOSING_TIME, since));
     }
 
     Engine engine() {

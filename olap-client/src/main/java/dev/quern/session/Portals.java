@@ -11,6 +11,7 @@ import dev.quern.statement.ResultSink;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
+import dev.quern.type.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** One connection's portals and cursors, which share their names. Names are compared exactly. */
 public final class Portals {
     private static final int MOST = 1_000;
+    private static final long MOST_SIZE = 64L << 20;
 
     /** Each has a thread. */
     private static final int MOST_PAUSED = 64;
@@ -40,8 +42,9 @@ public final class Portals {
      * @param number in the order of opening
      * @param held whether it outlives its transaction
      * @param readsChanges whether it may read files that its transaction wrote, which the commit need not keep
+     * @param size of its text and values, which no statement's memory account covers
      */
-    private record Entry(String name, Portal portal, long number, boolean held, boolean readsChanges) {}
+    private record Entry(String name, Portal portal, long number, boolean held, boolean readsChanges, long size) {}
 
     Portals(Transactions transactions, Connection connection, Function<List<DataType>, KeptRows> room) {
         this.connection = connection;
@@ -51,15 +54,20 @@ public final class Portals {
 
     /** Nothing runs before the first fetch. The portal with the empty name is replaced. */
     public Portal bind(String name, Prepared statement, List<Expr.Literal> values) {
-        makeRoom(name);
+        long size = statement.text().text().length();
+        for (Expr.Literal value : values) {
+            size += Long.BYTES + (value.value() instanceof Value.OfBytes bytes ? bytes.value().length : 0);
+        }
+        makeRoom(name, size);
         Portal portal = new Portal(connection, statement.with(values), statement.result());
-        byName.put(name, new Entry(name, portal, ++opened, false, false));
+        byName.put(name, new Entry(name, portal, ++opened, false, false, size));
         return portal;
     }
 
     void declare(SessionCommand.Declare declare, ResultSink caller) {
         String name = declare.name().name();
-        makeRoom(name);
+        long size = declare.query().text().length();
+        makeRoom(name, size);
         Portal portal = new Portal(connection, declare.query(), null);
         connection.cancellable(turn -> {
             portal.start(caller, JobListener.NONE, turn);
@@ -67,7 +75,7 @@ public final class Portals {
         });
         TransactionBlock block = transactions.current();
         boolean readsChanges = block != null && block.work().stored().changed().isPresent();
-        byName.put(name, new Entry(name, portal, ++opened, declare.hold(), readsChanges));
+        byName.put(name, new Entry(name, portal, ++opened, declare.hold(), readsChanges, size));
         if (declare.scroll()) {
             portal.scroller().scrollOver(roomFor(portal));
         }
@@ -77,13 +85,16 @@ public final class Portals {
         return room.apply(requireNonNull(portal.result()).types());
     }
 
-    private void makeRoom(String name) {
+    private void makeRoom(String name, long size) {
         if (name.isEmpty()) {
             close(name);
         } else if (byName.containsKey(name)) {
             throw new QuernException(ErrorCode.DUPLICATE_CURSOR, "cursor \"%s\" already exists.".formatted(name));
-        } else if (byName.size() >= MOST) {
-            throw new QuernException(ErrorCode.LIMIT_EXCEEDED, "a connection keeps at most 1,000 portals. Close some.");
+        } else if (byName.size() >= MOST
+                || size + byName.values().stream().mapToLong(Entry::size).sum() > MOST_SIZE) {
+            throw new QuernException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "a connection keeps at most 1,000 portals, of 64 MB together. Close some.");
         }
     }
 

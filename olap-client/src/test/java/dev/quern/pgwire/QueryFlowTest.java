@@ -215,6 +215,14 @@ final class QueryFlowTest {
     }
 
     @Test
+    void limitsWhatOpenPortalsHoldTogether() throws IOException {
+        String large = "x".repeat(33 << 20);
+        client.parse("s", "SELECT $1::text").bind("a", "s", large).send('C', 'P', "a");
+        assertThat(client.bind("b", "s", large).bind("c", "s", large).sync())
+                .containsExactly("parsed", "bound", "closed", "bound", "ERROR 54000", "ready I");
+    }
+
+    @Test
     void carriesValuesLargerThanItsBuffers() throws IOException {
         String large = "é".repeat(700_000);
         assertThat(client.run("SELECT $1::text, 1", large).run("SELECT 2").sync())
