@@ -11,21 +11,20 @@ import java.util.List;
 
 /** The casts that are built on another: those of arrays, and those to an alias that holds fewer values than its kind. */
 final class LayeredCasts {
-    private static final long LARGEST_OID = 0xffff_ffffL;
+    
 
     private LayeredCasts() {}
 
     static boolean isNarrowed(DataType type) {
-        return type.isOid() || type.equals(DataType.CHAR);
+        return type.isOid() || type.equals(DataType.SMALLINT) || type.equals(DataType.CHAR);
     }
 
     static Kernel narrowing(Invocation call) {
         Invocation plain = inner(call, call.type(0), call.type().plain());
-        boolean oid = call.type().isOid();
+        boolean integer = call.type().isInteger();
         return batch -> {
             FlatVector values = plain.apply(new FlatVector[] {batch.argument(0)}, batch.rows());
-            return oid
-                    ? batch.eachRow().longs((in, row) -> oid(in, row, ((Value.OfLong) values.value(row)).value()))
+            return integer ? batch.eachRow().longs((in, row) -> admitted(in, row, ((Value.OfLong) values.value(row)).value()))
                     : batch.eachRow().bytes((in, row, out) -> {
                         String text = ((Value.OfBytes) values.value(row)).text();
                         out.append(text.isEmpty() ? text : text.substring(0, text.offsetByCodePoints(0, 1)));
@@ -33,8 +32,8 @@ final class LayeredCasts {
         };
     }
 
-    private static long oid(Invocation in, int row, long value) {
-        if (value < 0 || value > LARGEST_OID) {
+    private static long admitted(Invocation in, int row, long value) {
+        if (!in.type().admits(value)) {
             throw in.outOfRange(row);
         }
         return value;
