@@ -133,11 +133,11 @@ public record DataType(
     }
 
     /** Whether an integer of this type's kind is in the narrower range of its alias, if it has one. */
-public boolean admits(long value) {
-return isOid() ? value >>> Integer.SIZE == 0 : alias != Alias.SMALLINT || value == (short) value;
-}
+    public boolean admits(long value) {
+        return isOid() ? value >>> Integer.SIZE == 0 : alias != Alias.SMALLINT || value == (short) value;
+    }
 
-public boolean isVector() {
+    public boolean isVector() {
         return alias == Alias.INT2VECTOR || alias == Alias.OIDVECTOR;
     }
 

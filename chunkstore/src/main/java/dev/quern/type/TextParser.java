@@ -127,9 +127,9 @@ public final class TextParser {
         }
         return switch (type.kind()) {
             case INTEGER, BIGINT -> {
-Reading reading = numbers.readInteger(text, start, end, type);
-yield reading.hasValue() && !type.admits(longValue()) ? Reading.OUT_OF_RANGE : reading;
-}
+                Reading reading = numbers.readInteger(text, start, end, type);
+                yield reading.hasValue() && !type.admits(longValue()) ? Reading.OUT_OF_RANGE : reading;
+            }
             case DECIMAL -> numbers.readDecimal(text, start, end, type);
             case REAL, DOUBLE -> numbers.readFloating(text, start, end, type);
             case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> readDateTime(text, start, end);

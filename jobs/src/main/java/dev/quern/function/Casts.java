@@ -49,7 +49,8 @@ public final class Casts {
             return false;
         } else if (convertsElements(from, to)) {
             return canFail(from.elementType(), to.elementType());
-        } else if (to.isInteger() && LayeredCasts.isNarrowed(to)) { return !(from.isOid() && to.isOid());
+        } else if (to.isInteger() && LayeredCasts.isNarrowed(to)) {
+            return !(from.isOid() && to.isOid());
         } else if (Decimals.isExact(from) && Decimals.isExact(to)) {
             return !NumberCasts.alwaysFits(from, to);
         }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -34,6 +35,9 @@ public final class CatalogKernels {
             define("catalog_value(VARCHAR, BYTEA): VARCHAR", "The key's value in the directory, or NULL.")
                     .neverFails()
                     .prepared(CatalogKernels::value),
+            define("catalog_names(ARRAY, BYTEA): ARRAY", "Each element's value in the directory, or else itself.")
+                    .neverFails()
+                    .prepared(CatalogKernels::names),
             define(
                             "catalog_oid(VARCHAR, BYTEA, VARCHAR, BOOLEAN): BIGINT",
                             "The oid of the named object of a kind. If there is none, an error if it is required, or else NULL.")
@@ -59,7 +63,7 @@ public final class CatalogKernels {
 
     /** Whether the call's second argument is a directory, which is no use to a reader of plans. */
     public static boolean readsDirectory(Expr.Call call) {
-        return call.function().equals("catalog_value") || call.function().equals("catalog_oid");
+        return Set.of("catalog_value", "catalog_names", "catalog_oid").contains(call.function());
     }
 
     /** The key under which {@code catalog_oid} looks for a name of these parts. */
@@ -86,6 +90,22 @@ public final class CatalogKernels {
             } else {
                 out.append(value);
             }
+        });
+    }
+
+    private static Kernel names(Invocation call) {
+        Map<String, String> entries = entries(call);
+        return batch -> batch.eachRow().bytes((in, row, out) -> {
+            int start = out.length();
+            ArrayReader keys = in.arrayAt(0, row);
+            while (keys.next()) {
+                ArrayWriter.append(
+                        keys.value() instanceof Value.OfBytes key
+                                ? Value.of(entries.getOrDefault(key.text(), key.text()))
+                                : Value.NULL,
+                        out);
+            }
+            ArrayWriter.finish(start, keys.lowerBound(), out);
         });
     }
 

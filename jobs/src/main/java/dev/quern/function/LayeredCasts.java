@@ -11,7 +11,6 @@ import java.util.List;
 
 /** The casts that are built on another: those of arrays, and those to an alias that holds fewer values than its kind. */
 final class LayeredCasts {
-    
 
     private LayeredCasts() {}
 
@@ -24,7 +23,8 @@ final class LayeredCasts {
         boolean integer = call.type().isInteger();
         return batch -> {
             FlatVector values = plain.apply(new FlatVector[] {batch.argument(0)}, batch.rows());
-            return integer ? batch.eachRow().longs((in, row) -> admitted(in, row, ((Value.OfLong) values.value(row)).value()))
+            return integer
+                    ? batch.eachRow().longs((in, row) -> admitted(in, row, ((Value.OfLong) values.value(row)).value()))
                     : batch.eachRow().bytes((in, row, out) -> {
                         String text = ((Value.OfBytes) values.value(row)).text();
                         out.append(text.isEmpty() ? text : text.substring(0, text.offsetByCodePoints(0, 1)));

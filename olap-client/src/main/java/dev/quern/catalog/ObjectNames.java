@@ -87,6 +87,14 @@ enum ObjectNames {
     /** As in PostgreSQL, 0 is a dash, and an oid that nothing has is its digits. */
     Expr text(Inventory inventory, Expr oid) {
         Stream<Named> objects = Stream.concat(Stream.of(new Named(0, "-", List.of())), objects(inventory));
+        if (oid.type().isArray()) {
+            Map<String, String> names = new LinkedHashMap<>();
+            objects.forEach(object -> names.put(String.valueOf(object.oid()), object.text()));
+            return Expressions.internalCall(
+                    "catalog_names",
+                    Expressions.cast(oid, DataType.arrayOf(DataType.VARCHAR)),
+                    CatalogKernels.directory(names));
+        }
         return Expressions.coalesce(
                 List.of(Directories.text(oid, objects, Named::oid, Named::text), Directories.asText(oid)));
     }

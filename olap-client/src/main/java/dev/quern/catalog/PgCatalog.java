@@ -71,8 +71,8 @@ public final class PgCatalog {
         return ObjectNames.of(type).orElseThrow().oid(inventory, object);
     }
 
-    /** The name that a value of such a type stands for. */
+    /** The name that a value of such a type stands for, or the names of an array of them. */
     public Expr name(Expr oid) {
-        return ObjectNames.of(oid.type()).orElseThrow().text(inventory, oid);
+        return ObjectNames.of(oid.type().elementType()).orElseThrow().text(inventory, oid);
     }
 }

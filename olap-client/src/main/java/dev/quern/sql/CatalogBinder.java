@@ -7,9 +7,7 @@ import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.table.View;
 import dev.quern.type.DataType;
-import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
-import dev.quern.type.QuernException;
 import dev.quern.type.Value;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class CatalogBinder implements Dialect {
     /** The functions that take a value of any type for its text. */
     private static final Set<String> PRINTING =
-            Keywords.words("|| concat concat_ws format json_build_object quote_literal quote_nullable");
+            Keywords.words("|| array_to_string concat concat_ws format json_build_object quote_literal quote_nullable");
 
     private final Binder binder;
     private final Catalog catalog;
@@ -110,12 +108,7 @@ final class CatalogBinder implements Dialect {
     }
 
     private Expr named(Expr value) {
-        if (value.type().isArray() && isName(value.type().elementType())) {
-            throw new QuernException(
-                    ErrorCode.NOT_SUPPORTED,
-                    "the names in a %s cannot be written. Cast each element to text first.".formatted(value.type()));
-        }
-        return isName(value.type()) ? catalogs().name(value) : value;
+        return isName(value.type().elementType()) ? catalogs().name(value) : value;
     }
 
     static boolean isName(DataType type) {
