@@ -174,6 +174,12 @@ final class DescribingFunctions {
                                 "OID",
                                 "0, as there are no temporary schemas.",
                                 (inventory, in) -> new Expr.Literal(Value.of(0L), DataType.OID)),
+                        forms(
+                                "pg_is_in_recovery",
+                                "",
+                                "BOOLEAN",
+                                "False, as a server is never a standby.",
+                                (inventory, in) -> Expr.Literal.FALSE),
                         absent("col_description", "OID, BIGINT", "columns have no comments"),
                         absent("shobj_description", "OID, VARCHAR", "users and the database have no comments"),
                         absent("pg_get_serial_sequence", "VARCHAR, VARCHAR", "there are no sequences"),

@@ -3,12 +3,65 @@ package dev.quern.catalog;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The tables of {@code pg_catalog} for kinds of object that Quern has none of. Clients join them all the same. */
+/** The catalogs for kinds of object that Quern has none of. Clients join them all the same. */
 final class EmptyCatalogs {
     private EmptyCatalogs() {}
 
     static List<PgTable<?>> all() {
         return List.of(
+                standard("domains", 13_320, """
+                        domain_catalog name, domain_schema name, domain_name name, data_type varchar,
+                        character_maximum_length int4, character_octet_length int4, character_set_catalog name,
+                        character_set_schema name, character_set_name name, collation_catalog name,
+                        collation_schema name, collation_name name, numeric_precision int4,
+                        numeric_precision_radix int4, numeric_scale int4, datetime_precision int4,
+                        interval_type varchar, interval_precision int4, domain_default varchar, udt_catalog name,
+                        udt_schema name, udt_name name, scope_catalog name, scope_schema name, scope_name name,
+                        maximum_cardinality int4, dtd_identifier name"""),
+                standard("routines", 13_377, """
+                        specific_catalog name, specific_schema name, specific_name name, routine_catalog name,
+                        routine_schema name, routine_name name, routine_type varchar, module_catalog name,
+                        module_schema name, module_name name, udt_catalog name, udt_schema name, udt_name name,
+                        data_type varchar, character_maximum_length int4, character_octet_length int4,
+                        character_set_catalog name, character_set_schema name, character_set_name name,
+                        collation_catalog name, collation_schema name, collation_name name, numeric_precision int4,
+                        numeric_precision_radix int4, numeric_scale int4, datetime_precision int4,
+                        interval_type varchar, interval_precision int4, type_udt_catalog name, type_udt_schema name,
+                        type_udt_name name, scope_catalog name, scope_schema name, scope_name name,
+                        maximum_cardinality int4, dtd_identifier name, routine_body varchar,
+                        routine_definition varchar, external_name varchar, external_language varchar,
+                        parameter_style varchar, is_deterministic varchar, sql_data_access varchar,
+                        is_null_call varchar, sql_path varchar, schema_level_routine varchar,
+                        max_dynamic_result_sets int4, is_user_defined_cast varchar, is_implicitly_invocable varchar,
+                        security_type varchar, to_sql_specific_catalog name, to_sql_specific_schema name,
+                        to_sql_specific_name name, as_locator varchar, created timestamptz, last_altered timestamptz,
+                        new_savepoint_level varchar, is_udt_dependent varchar, result_cast_from_data_type varchar,
+                        result_cast_as_locator varchar, result_cast_char_max_length int4,
+                        result_cast_char_octet_length int4, result_cast_char_set_catalog name,
+                        result_cast_char_set_schema name, result_cast_char_set_name name,
+                        result_cast_collation_catalog name, result_cast_collation_schema name,
+                        result_cast_collation_name name, result_cast_numeric_precision int4,
+                        result_cast_numeric_precision_radix int4, result_cast_numeric_scale int4,
+                        result_cast_datetime_precision int4, result_cast_interval_type varchar,
+                        result_cast_interval_precision int4, result_cast_type_udt_catalog name,
+                        result_cast_type_udt_schema name, result_cast_type_udt_name name,
+                        result_cast_scope_catalog name, result_cast_scope_schema name, result_cast_scope_name name,
+                        result_cast_maximum_cardinality int4, result_cast_dtd_identifier name"""),
+                standard("triggers", 13_440, """
+                        trigger_catalog name, trigger_schema name, trigger_name name, event_manipulation varchar,
+                        event_object_catalog name, event_object_schema name, event_object_table name,
+                        action_order int4, action_condition varchar, action_statement varchar,
+                        action_orientation varchar, action_timing varchar, action_reference_old_table name,
+                        action_reference_new_table name, action_reference_old_row name, action_reference_new_row name,
+                        created timestamptz"""),
+                standard("check_constraints", 13_260, InformationSchema.CONSTRAINT + ", check_clause varchar"),
+                standard("referential_constraints", 13_339, InformationSchema.CONSTRAINT + """
+                        , unique_constraint_catalog name, unique_constraint_schema name, unique_constraint_name name,
+                        match_option varchar, update_rule varchar, delete_rule varchar"""),
+                standard("sequences", 13_386, """
+                        sequence_catalog name, sequence_schema name, sequence_name name, data_type varchar,
+                        numeric_precision int4, numeric_precision_radix int4, numeric_scale int4, start_value varchar,
+                        minimum_value varchar, maximum_value varchar, increment varchar, cycle_option varchar"""),
                 empty("pg_attrdef", 2604, "oid oid, adrelid oid, adnum int2, adbin text"),
                 empty("pg_auth_members", 1261, "roleid oid, member oid, grantor oid, admin_option bool"),
                 empty("pg_db_role_setting", 2964, "setdatabase oid, setrole oid, setconfig text[]"),
@@ -38,6 +91,9 @@ final class EmptyCatalogs {
                 empty("pg_partitioned_table", 3350, """
                         partrelid oid, partstrat char, partnatts int2, partdefid oid, partattrs int2vector,
                         partclass oidvector, partcollation oidvector, partexprs text"""),
+                empty("pg_policies", 12_018, """
+                        schemaname name, tablename name, policyname name, permissive text, roles name[], cmd text,
+                        qual text, with_check text"""),
                 empty("pg_policy", 3256, """
                         oid oid, polname name, polrelid oid, polcmd char, polpermissive bool, polroles oid[],
                         polqual text, polwithcheck text"""),
@@ -64,6 +120,11 @@ final class EmptyCatalogs {
                 empty("pg_statistic_ext", 3381, """
                         oid oid, stxrelid oid, stxname name, stxnamespace oid, stxowner oid, stxstattarget int4,
                         stxkeys int2vector, stxkind char[], stxexprs text"""),
+                empty("pg_stats", 12_053, """
+                        schemaname name, tablename name, attname name, inherited bool, null_frac float4,
+                        avg_width int4, n_distinct float4, most_common_vals text[], most_common_freqs float4[],
+                        histogram_bounds text[], correlation float4, most_common_elems text[],
+                        most_common_elem_freqs float4[], elem_count_histogram float4[]"""),
                 empty("pg_trigger", 2620, """
                         oid oid, tgrelid oid, tgparentid oid, tgname name, tgfoid oid, tgtype int2, tgenabled char,
                         tgisinternal bool, tgconstrrelid oid, tgconstrindid oid, tgconstraint oid, tgdeferrable bool,
@@ -73,5 +134,9 @@ final class EmptyCatalogs {
 
     private static PgTable<?> empty(String name, long oid, String columns) {
         return PgTable.of(name, oid, inventory -> Stream.empty(), columns);
+    }
+
+    private static PgTable<?> standard(String name, long oid, String columns) {
+        return new PgTable<>(PgSchema.INFORMATION, name, oid, inventory -> Stream.empty(), columns);
     }
 }

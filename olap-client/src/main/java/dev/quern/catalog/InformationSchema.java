@@ -2,6 +2,7 @@ package dev.quern.catalog;
 
 import dev.quern.access.User;
 import dev.quern.table.TableName;
+import dev.quern.type.Field;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -9,14 +10,15 @@ import java.util.stream.Stream;
 
 /** The SQL standard's description of the database. */
 final class InformationSchema {
-    private static final String CONSTRAINT =
-            "constraint_catalog name=quern, constraint_schema name, constraint_name name";
+    static final String CONSTRAINT = "constraint_catalog name=quern, constraint_schema name, constraint_name name";
     private static final String TABLE = "table_catalog name=quern, table_schema name, table_name name";
 
     /** The longest text, as PostgreSQL states it for a column without a limit. */
     private static final int MAX_TEXT_BYTES = 1 << 30;
 
     private record Grant(PgRelation relation, User user, String privilege) {}
+
+    private record ColumnGrant(Grant grant, Field field) {}
 
     private record Use(PgRelation view, TableName source) {}
 
@@ -36,20 +38,19 @@ final class InformationSchema {
                                         + ", column_name name, ordinal_position int4, position_in_unique_constraint int4")
                         .with("ordinal_position", PgColumn::position),
                 keyColumns("constraint_column_usage", 13_300, TABLE + ", column_name name," + CONSTRAINT),
-                privileges(),
+                privileges("table_privileges", 13_416),
+                privileges("role_table_grants", 13_421),
+                columnPrivileges(),
                 viewTables(),
                 table("character_sets", 13_250, inventory -> Stream.of("UTF8"), """
                         character_set_catalog name, character_set_schema name, character_set_name name=UTF8,
                         character_repertoire name=UCS, form_of_use name=UTF8, default_collate_catalog name=quern,
                         default_collate_schema name=pg_catalog, default_collate_name name=C"""),
-                table("check_constraints", 13_260, inventory -> Stream.empty(), CONSTRAINT + ", check_clause varchar"),
-                table("referential_constraints", 13_339, inventory -> Stream.empty(), CONSTRAINT + """
-                        , unique_constraint_catalog name, unique_constraint_schema name, unique_constraint_name name,
-                        match_option varchar, update_rule varchar, delete_rule varchar"""),
-                table("sequences", 13_386, inventory -> Stream.empty(), """
-                        sequence_catalog name, sequence_schema name, sequence_name name, data_type varchar,
-                        numeric_precision int4, numeric_precision_radix int4, numeric_scale int4, start_value varchar,
-                        minimum_value varchar, maximum_value varchar, increment varchar, cycle_option varchar"""));
+                table(
+                        "information_schema_catalog_name",
+                        13_227,
+                        inventory -> Stream.of(""),
+                        "catalog_name name=quern"));
     }
 
     private static <T> PgTable<T> table(
@@ -184,10 +185,10 @@ final class InformationSchema {
                 .with("column_name", column -> column.field().name());
     }
 
-    private static PgTable<Grant> privileges() {
+    private static PgTable<Grant> privileges(String name, long oid) {
         return InformationSchema.<Grant>about(
-                        "table_privileges",
-                        13_416,
+                        name,
+                        oid,
                         InformationSchema::grants,
                         Grant::relation,
                         "grantor name, grantee name," + TABLE
@@ -196,6 +197,24 @@ final class InformationSchema {
                 .with("grantee", grant -> grant.user().name())
                 .with("privilege_type", grant -> grant.privilege().toUpperCase(Locale.ROOT))
                 .with("is_grantable", grant -> grant.user().isAdmin());
+    }
+
+    private static PgTable<ColumnGrant> columnPrivileges() {
+        return InformationSchema.<ColumnGrant>about(
+                        "column_privileges",
+                        13_285,
+                        inventory -> grants(inventory)
+                                .filter(grant -> Privileges.ON_COLUMNS.contains(grant.privilege()))
+                                .flatMap(grant ->
+                                        grant.relation().fields().stream().map(field -> new ColumnGrant(grant, field))),
+                        column -> column.grant().relation(),
+                        "grantor name, grantee name," + TABLE
+                                + ", column_name name, privilege_type varchar, is_grantable varchar")
+                .owned("grantor")
+                .with("grantee", column -> column.grant().user().name())
+                .with("column_name", column -> column.field().name())
+                .with("privilege_type", column -> column.grant().privilege().toUpperCase(Locale.ROOT))
+                .with("is_grantable", column -> column.grant().user().isAdmin());
     }
 
     private static Stream<Grant> grants(Inventory inventory) {

@@ -70,9 +70,13 @@ final class PgTable<T> {
             return DataType.arrayOf(type(name.substring(0, name.length() - 2)));
         }
         String upper = name.toUpperCase(Locale.ROOT);
-        return PgType.valueOf(upper)
-                .dataType()
-                .orElseGet(() -> ObjectNames.valueOf(upper).type());
+        return switch (name) {
+            case "name" -> DataType.NAME;
+            case "char" -> DataType.CHAR;
+            case "int2" -> DataType.SMALLINT;
+            case "regproc", "regtype" -> ObjectNames.valueOf(upper).type();
+            default -> PgType.valueOf(upper).dataType().orElseThrow();
+        };
     }
 
     PgTable<T> with(String column, Property<T> property) {

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 final class Privileges {
     private static final List<String> ON_TABLES =
             List.of("select", "insert", "update", "delete", "truncate", "references", "trigger");
-    private static final List<String> ON_COLUMNS = List.of("select", "insert", "update", "references");
+    static final List<String> ON_COLUMNS = List.of("select", "insert", "update", "references");
 
     private final Inventory inventory;
     private final Expr user;

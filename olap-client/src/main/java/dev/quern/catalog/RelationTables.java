@@ -21,7 +21,8 @@ final class RelationTables {
                 tables(),
                 views(),
                 indexList(),
-                statistics());
+                statistics("pg_stat_all_tables", 12_142),
+                statistics("pg_stat_user_tables", 12_161));
     }
 
     private static PgTable<PgSchema> namespaces() {
@@ -177,8 +178,8 @@ final class RelationTables {
     }
 
     /** What Quern does not count is NULL. */
-    private static PgTable<PgRelation.Stored> statistics() {
-        return PgTable.<PgRelation.Stored>of("pg_stat_user_tables", 12_161, Inventory::tables, """
+    private static PgTable<PgRelation.Stored> statistics(String name, long oid) {
+        return PgTable.<PgRelation.Stored>of(name, oid, Inventory::tables, """
                         relid oid, schemaname name, relname name, seq_scan int8, seq_tup_read int8, idx_scan int8,
                         idx_tup_fetch int8, n_tup_ins int8, n_tup_upd int8, n_tup_del int8, n_tup_hot_upd int8,
                         n_live_tup int8, n_dead_tup int8, n_mod_since_analyze int8, n_ins_since_vacuum int8,

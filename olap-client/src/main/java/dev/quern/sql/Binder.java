@@ -292,6 +292,12 @@ final class Binder {
         return terms;
     }
 
+    /** For a caller whose failures are given their place by the expression around it. */
+    void countTerms(long count) {
+        terms += count;
+        Limit.TERMS.check(terms);
+    }
+
     void countTerms(long count, SqlNode place) {
         terms += count;
         Limit.TERMS.check(terms, place);

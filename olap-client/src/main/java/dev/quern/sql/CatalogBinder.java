@@ -25,6 +25,9 @@ final class CatalogBinder implements Dialect {
     private static final Set<String> PRINTING =
             Keywords.words("|| array_to_string concat concat_ws format json_build_object quote_literal quote_nullable");
 
+    /** Even a call that leaves only a constant has gone through the catalog to find it. */
+    private static final int TERMS_PER_SEARCH = 1_000;
+
     private final Binder binder;
     private final Catalog catalog;
     private @Nullable PgCatalog catalogs;
@@ -69,7 +72,7 @@ final class CatalogBinder implements Dialect {
                 || name.endsWith("_description")
                 || name.equals("format_type");
         Optional<Expr> call = mayReadCatalog ? catalogs().call(name, arguments) : Optional.empty();
-        return call.orElseGet(() -> ScalarCalls.function(name, operands(name, arguments)));
+        return call.map(this::counted).orElseGet(() -> ScalarCalls.function(name, operands(name, arguments)));
     }
 
     /** As the function or operator of this name must get them. */
@@ -92,7 +95,7 @@ final class CatalogBinder implements Dialect {
             }
             throw Errors.unsupported("a cast to " + target + " of names that are not constant");
         } else if (isName(target)) {
-            return catalogs().oid(operand, target);
+            return counted(catalogs().oid(operand, target));
         }
         return target.elementType().kind() == DataType.Kind.VARCHAR ? named(operand) : operand;
     }
@@ -108,7 +111,28 @@ final class CatalogBinder implements Dialect {
     }
 
     private Expr named(Expr value) {
-        return isName(value.type().elementType()) ? catalogs().name(value) : value;
+        return isName(value.type().elementType()) ? counted(catalogs().name(value)) : value;
+    }
+
+    /** A quoted literal that is listed against such a type is a name too. */
+    Expr beside(Expr other, Expr value) {
+        return isName(other.type()) && value.type().equals(DataType.UNKNOWN) ? before(value, other.type()) : value;
+    }
+
+    /** These expressions repeat their arguments and carry parts of the catalog, all of which the plan must hold. */
+    private Expr counted(Expr expression) {
+        binder.countTerms(TERMS_PER_SEARCH + terms(expression));
+        return expression;
+    }
+
+    private static long terms(Expr expression) {
+        long terms = expression instanceof Expr.Literal literal && literal.value() instanceof Value.OfBytes bytes
+                ? 1 + bytes.value().length / Long.BYTES
+                : 1;
+        for (Expr child : expression.children()) {
+            terms += terms(child);
+        }
+        return terms;
     }
 
     static boolean isName(DataType type) {

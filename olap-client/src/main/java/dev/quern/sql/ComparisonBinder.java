@@ -72,12 +72,9 @@ final class ComparisonBinder {
         }
         List<Expr> tests = new ArrayList<>(candidates.size());
         for (SqlNode candidate : candidates) {
+            Expr value = queries.binder().catalogs.beside(values.get(0), expressions.bind(candidate));
             tests.add(Expressions.compare(
-                    operator,
-                    values.get(0),
-                    candidates.size() > 1
-                            ? Expressions.listed(values.get(0), expressions.bind(candidate))
-                            : expressions.bind(candidate)));
+                    operator, values.get(0), candidates.size() > 1 ? Expressions.listed(values.get(0), value) : value));
         }
         return Expressions.or(tests);
     }

@@ -2,7 +2,6 @@ package dev.quern.sql;
 
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
-import dev.quern.type.QuernException.Position;
 import java.util.Locale;
 import org.apache.calcite.sql.SqlNode;
 
@@ -22,22 +21,27 @@ enum Limit {
         this.what = what;
     }
 
+    void check(long count) {
+        if (count > maximum) {
+            throw exceeded();
+        }
+    }
+
     void check(long count, SqlNode place) {
         if (count > maximum) {
-            throw exceeded(Errors.position(place));
+            throw exceeded().at(Errors.position(place));
         }
     }
 
     void check(long count, Lexeme place) {
         if (count > maximum) {
-            throw exceeded(place.position());
+            throw exceeded().at(place.position());
         }
     }
 
-    private QuernException exceeded(Position position) {
+    private QuernException exceeded() {
         return new QuernException(
-                        ErrorCode.LIMIT_EXCEEDED,
-                        String.format(Locale.ROOT, "the statement has more than %,d %s.", maximum, what))
-                .at(position);
+                ErrorCode.LIMIT_EXCEEDED,
+                String.format(Locale.ROOT, "the statement has more than %,d %s.", maximum, what));
     }
 }

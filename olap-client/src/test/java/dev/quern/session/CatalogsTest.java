@@ -64,6 +64,15 @@ class CatalogsTest {
     }
 
     @Test
+    void twoNamesWithOneHashGetNeighbouringOids() {
+        quern.runScript("CREATE TABLE t160022 (x INTEGER PRIMARY KEY); CREATE TABLE t91442 (y INTEGER PRIMARY KEY)");
+        assertThat(quern.column("SELECT 't91442'::regclass::bigint - 't160022'::regclass::bigint"))
+                .containsExactly("4");
+        assertThat(quern.column("SELECT attname FROM pg_attribute WHERE attrelid = 't91442'::regclass"))
+                .containsExactly("y");
+    }
+
+    @Test
     void countsRowsAndBytes() {
         quern.runScript("INSERT INTO t SELECT i, 'x' FROM generate_series(1, 100) i; DELETE FROM t WHERE id <= 3");
         assertThat(quern.run("""
@@ -153,6 +162,16 @@ class CatalogsTest {
                 WHERE table_name = 'own' AND has_column_privilege('t', 'id', 'select')""");
         assertThat(quern.run("SELECT * FROM own ORDER BY 1").rows())
                 .containsExactly(List.of("column_name", "own"), List.of("owner", "own"));
+    }
+
+    @Test
+    void refusesCallsNestedUntilThePlanWouldNotFit() {
+        String nested = "oid";
+        for (int i = 0; i < 40; i++) {
+            nested = "length(format_type(" + nested + ", -1))";
+        }
+        String query = "SELECT " + nested + " FROM pg_type";
+        assertThatThrownBy(() -> quern.run(query)).hasMessageContaining("more than 10,000,000 terms");
     }
 
     @Test
