@@ -42,9 +42,17 @@ public sealed interface Statement {
         Table table();
 
         Relation rows();
+
+        /** The rows that it comes down to adding, if their primary keys are distinct and new. Null if it may do more. */
+        @Nullable
+        Relation proposed();
     }
 
-    record Insert(Table table, Relation rows) implements Write {
+    record Insert(Table table, Relation rows, Relation proposed) implements Write {
+        public Insert(Table table, Relation rows) {
+            this(table, rows, rows);
+        }
+
         @Override
         public Operation operation() {
             return Operation.INSERT;
@@ -52,7 +60,12 @@ public sealed interface Statement {
     }
 
     /** Each row takes the place of any that has its primary key. */
-    record Upsert(Operation operation, Table table, Relation rows) implements Write {}
+    record Upsert(Operation operation, Table table, Relation rows) implements Write {
+        @Override
+        public Relation proposed() {
+            return rows;
+        }
+    }
 
     /** What is known of the primary keys that a change writes, other than those of the rows that they replace. */
     enum NewKeys {
@@ -78,8 +91,19 @@ public sealed interface Statement {
             Relation rows,
             NewKeys newKeys,
             List<Field> identifying,
-            @Nullable Change withoutCopies)
-            implements Write {}
+            @Nullable Change withoutCopies,
+            @Nullable Relation proposed)
+            implements Write {
+        public Change(
+                Operation operation,
+                Table table,
+                Relation rows,
+                NewKeys newKeys,
+                List<Field> identifying,
+                @Nullable Change withoutCopies) {
+            this(operation, table, rows, newKeys, identifying, withoutCopies, null);
+        }
+    }
 
     record Truncate(List<Table> tables) implements Statement {}
 

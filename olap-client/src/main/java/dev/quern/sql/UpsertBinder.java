@@ -38,7 +38,7 @@ final class UpsertBinder {
             return new Statement.Insert(target.table, proposed);
         }
         checkKey(clause);
-        return update == null ? new Statement.Insert(target.table, withNewKeys()) : upsert(clause, update);
+        return update == null ? new Statement.Insert(target.table, withNewKeys(), proposed) : upsert(clause, update);
     }
 
     private void checkKey(OnConflict clause) {
@@ -118,6 +118,7 @@ final class UpsertBinder {
                 branches.changes(),
                 target.keysOfUpdate(updated).and(Statement.NewKeys.ABSENT),
                 target.identifying(Expr.Literal.TRUE),
-                null);
+                null,
+                proposed);
     }
 }

@@ -51,13 +51,7 @@ final class Changes {
         return outcome(statement, done.inserted(), done.updated(), done.deleted(), done.metrics());
     }
 
-    /** Of a statement that only added rows. */
-    static Outcome inserted(Statement.Write statement, long rows, JobMetrics metrics) {
-        return outcome(statement, rows, 0, 0, metrics);
-    }
-
-    private static Outcome outcome(
-            Statement.Write statement, long inserted, long updated, long deleted, JobMetrics metrics) {
+    static Outcome outcome(Statement.Write statement, long inserted, long updated, long deleted, JobMetrics metrics) {
         long count = inserted + updated + deleted;
         String rows = Plural.count(count, "row");
         String message = switch (statement.operation()) {

@@ -1,13 +1,19 @@
 package dev.quern.statement;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.expression.Simplifier;
 import dev.quern.plan.Expr;
 import dev.quern.plan.QueryContext;
 import dev.quern.sql.Relation;
 import dev.quern.sql.Statement;
 import dev.quern.table.PrimaryKey;
+import dev.quern.table.StagedWrite;
+import dev.quern.table.Table;
 import dev.quern.table.TableName;
+import dev.quern.table.Warehouse;
 import dev.quern.type.Field;
+import dev.quern.type.Names;
 import dev.quern.type.Value;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -16,7 +22,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The constant rows of a transaction's latest inserts into one table, which are kept in memory so that they share a
+ * The constant rows of a transaction's latest inserts and upserts into one table, which are kept in memory so that they share a
  * chunk. It takes only rows that it knows to be sound. The others go the ordinary way, which words their errors.
  */
 final class HeldRows {
@@ -31,60 +37,68 @@ final class HeldRows {
     private final List<List<Expr>> rows = new ArrayList<>();
     private final Set<List<Value>> keys = new HashSet<>();
     private final StoredKeys stored;
+    private final String operation;
     private long bytes;
+
+    /** Whether some are to take the place of stored rows. */
+    private boolean replaces;
 
     /** For rows like those of this statement, for as long as nothing else changes its table. */
     HeldRows(Statement.Write first) {
         List<Field> fields = first.table().snapshot().fields();
         List<Field> keyFields = PrimaryKey.of(first.table()).fieldsIn(fields);
         this.table = first.table().name();
-        this.columns = first.rows().columns();
+        this.operation = Names.fold(first.operation().name());
+        this.columns = proposed(first).columns();
         this.key = keyFields.stream().map(fields::indexOf).toList();
         this.stored = new StoredKeys(first.table().snapshot(), keyFields);
     }
 
     /** Whether the statement adds rows of VALUES, and would change no others if their keys are new. */
     static boolean suits(Statement statement) {
-        return (statement instanceof Statement.Insert || statement instanceof Statement.Upsert)
-                && ((Statement.Write) statement).rows() instanceof Relation.Rows
-                && ((Statement.Write) statement).table().isInTransaction();
+        return statement instanceof Statement.Write write
+                && write.proposed() instanceof Relation.Rows
+                && write.table().isInTransaction();
     }
 
-    TableName table() {
-        return table;
+    private static Relation.Rows proposed(Statement.Write statement) {
+        return (Relation.Rows) requireNonNull(statement.proposed());
     }
 
     int size() {
         return rows.size();
     }
 
-    /** Takes all the rows of a statement that {@link #suits}, or returns false and takes none. */
-    boolean add(Statement.Write statement, Execution execution) {
+    /** Takes all the rows of a statement that {@link #suits}, or returns null and takes none. */
+    @Nullable
+    Outcome add(Statement.Write statement, Execution execution) {
         if (!statement.table().name().equals(table)) {
-            return false;
+            return null;
         }
         List<Field> fields = statement.table().snapshot().fields();
         List<List<Expr>> added = new ArrayList<>();
         Set<List<Value>> addedKeys = new HashSet<>();
         long total = bytes;
-        for (List<Expr> written : ((Relation.Rows) statement.rows()).rows()) {
+        for (List<Expr> written : proposed(statement).rows()) {
             List<Expr> row = constants(written, fields, execution.options().context());
             if (row == null || (!key.isEmpty() && (keys.contains(keyOf(row)) || !addedKeys.add(keyOf(row))))) {
-                return false;
+                return null;
             }
             total += bytes(row);
             if (total > MAX_BYTES) {
-                return false;
+                return null;
             }
             added.add(row);
         }
-        if (stored.holdsAny(addedKeys, execution)) {
-            return false;
+        long replaced = stored.count(addedKeys, execution);
+        if (replaced > 0 && !(statement instanceof Statement.Upsert)) {
+            return null;
         }
         rows.addAll(added);
         keys.addAll(addedKeys);
         bytes = total;
-        return true;
+        replaces |= replaced > 0;
+        return Changes.outcome(statement, added.size() - replaced, replaced, 0, execution.metrics());
     }
 
     /** Null unless every value is a constant that its column takes. */
@@ -123,7 +137,20 @@ final class HeldRows {
         }
     }
 
-    Relation relation() {
-        return new Relation.Rows(List.copyOf(rows), columns);
+    /** An empty write makes the table the transaction's own, or is refused. */
+    void claim(Table target) {
+        try (StagedWrite write = target.append()) {
+            write.operation(operation);
+            write.commit(List.of());
+        }
+    }
+
+    void write(Warehouse warehouse, Execution execution) {
+        Table target = warehouse.table(table);
+        try (StagedWrite write = replaces ? target.change() : target.append()) {
+            write.operation(operation);
+            OnDuplicate onDuplicate = replaces ? OnDuplicate.REPLACE : OnDuplicate.FAIL;
+            execution.write(new Relation.Rows(List.copyOf(rows), columns), write, onDuplicate, unused -> {});
+        }
     }
 }

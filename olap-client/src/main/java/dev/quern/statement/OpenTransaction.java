@@ -4,7 +4,6 @@ import dev.quern.sql.Statement;
 import dev.quern.table.ChunkSplit;
 import dev.quern.table.CommittedWarehouse;
 import dev.quern.table.HeldWarehouse;
-import dev.quern.table.StagedWrite;
 import dev.quern.table.Table;
 import dev.quern.table.TableName;
 import dev.quern.table.Transaction;
@@ -81,18 +80,12 @@ public final class OpenTransaction implements AutoCloseable {
         }
         Statement.Write write = (Statement.Write) statement;
         HeldRows rows = held == null ? new HeldRows(write) : held;
-        int before = rows.size();
-        if (!rows.add(write, execution)) {
-            return null;
-        } else if (held == null) {
-            // An empty write makes the table the transaction's own, or is refused.
-            try (StagedWrite claim = write.table().append()) {
-                claim.operation("insert");
-                claim.commit(List.of());
-            }
+        Outcome outcome = rows.add(write, execution);
+        if (outcome != null && held == null) {
+            rows.claim(write.table());
             held = rows;
         }
-        return Changes.inserted(write, rows.size() - before, execution.metrics());
+        return outcome;
     }
 
     /** Brings the tables up to date for a statement. Returns whether it must be bound again to see that. */
@@ -106,10 +99,8 @@ public final class OpenTransaction implements AutoCloseable {
         if (rows == null) {
             return false;
         }
-        try (HeldWarehouse warehouse = transaction.hold();
-                StagedWrite write = warehouse.table(rows.table()).append()) {
-            write.operation("insert");
-            execution.aside().write(rows.relation(), write);
+        try (HeldWarehouse warehouse = transaction.hold()) {
+            rows.write(warehouse, execution.aside());
         }
         held = null;
         merge(MAX_SPARE_CHUNKS, table -> List.of(), execution);

@@ -31,16 +31,17 @@ final class StoredKeys {
         this.rows = new KeyRows("stored rows", snapshot, key, key);
     }
 
-    boolean holdsAny(Collection<List<Value>> keys, Execution execution) {
+    /** How many of these distinct keys it has. */
+    long count(Collection<List<Value>> keys, Execution execution) {
         List<List<Value>> suspects = keys.stream().filter(this::mayHold).toList();
         if (suspects.isEmpty()) {
-            return false;
+            return 0;
         }
         long count = rows.rows().rowCount();
         if (filter == null && ++queries * KEYS_PER_QUERY > count && count < MAX_BITS / 4) {
             filter = read((int) Math.min(MAX_BITS, (count + 1) * BITS_PER_KEY), execution);
         }
-        return new Keys(execution).first(rows.keysAmong(suspects), rows.key()).isPresent();
+        return execution.aside().query(execution.planQuery(rows.keysAmong(suspects)), batch -> {});
     }
 
     private boolean mayHold(List<Value> key) {

@@ -23,6 +23,8 @@ class RandomTransactionsTest {
             "INSERT INTO t (id, g) VALUES (?, NULL), (?, 1)",
             "INSERT INTO t (id, g) VALUES (?, 2) ON CONFLICT (id) DO UPDATE SET g = excluded.g",
             "INSERT INTO t (id, g) SELECT n, n % 3 FROM generate_series(?, ?) s (n) ON CONFLICT DO NOTHING",
+            "INSERT INTO t (id, g) VALUES (?, 0), (?, 1) ON CONFLICT DO NOTHING",
+            "INSERT INTO t (id, g) VALUES (?, 0) ON CONFLICT (id) DO UPDATE SET g = t.g + 1",
             "UPDATE t SET g = (g + 1) % 3 WHERE id < ?",
             "UPDATE t SET id = id + ? WHERE id > ?",
             "UPDATE t SET x = id WHERE id < ?",
@@ -83,9 +85,9 @@ class RandomTransactionsTest {
         }
     }
 
-    /** Half are changes of rows, which are the first nine. */
+    /** Half are changes of rows, which are the first eleven. */
     private static String next(Random random, boolean dropped) {
-        int choice = dropped ? STATEMENTS.size() - 1 : random.nextInt(random.nextBoolean() ? 9 : STATEMENTS.size());
+        int choice = dropped ? STATEMENTS.size() - 1 : random.nextInt(random.nextBoolean() ? 11 : STATEMENTS.size());
         return Pattern.compile("\\?").matcher(STATEMENTS.get(choice)).replaceAll(mark -> "" + random.nextInt(40));
     }
 

@@ -132,6 +132,21 @@ class TransactionTest extends TwoClients {
     }
 
     @Test
+    void smallUpsertsWaitInMemoryToo() throws IOException {
+        me.run("BEGIN");
+        String upsert = "INSERT INTO t VALUES (2, 'B'), (3, 'c') ON CONFLICT (id) DO UPDATE SET v = excluded.v";
+        assertThat(me.run(upsert).messages()).containsExactly("2 rows upserted (1 inserted, 1 updated)");
+        me.run("INSERT INTO t VALUES (4, 'd') ON CONFLICT DO NOTHING");
+        me.run("INSERT INTO t VALUES (5, 'e') ON CONFLICT (id) DO UPDATE SET v = 'never'");
+        assertThat(files()).noneMatch(file -> file.startsWith(".write-") && file.endsWith(".parquet"));
+
+        me.run("INSERT INTO t VALUES (4, 'never') ON CONFLICT DO NOTHING");
+        me.run("INSERT INTO t VALUES (1, 'x') ON CONFLICT (id) DO UPDATE SET v = t.v || excluded.v");
+        me.run("COMMIT");
+        assertThat(rows(other)).isEqualTo("1ax 2B 3c 4d 5e");
+    }
+
+    @Test
     void manyUpdatesLeaveOneChunk() {
         me.run("BEGIN");
         for (int i = 0; i < 40; i++) {
