@@ -32,7 +32,7 @@ class FunctionsTest {
     private static final QueryContext CONTEXT = new QueryContext(ZONE.getId(), 1_704_078_000_000_000L, 0);
 
     private static final Set<String> NEVER_NULL =
-            Set.of("concat", "num_nulls", "num_nonnulls", "pg_typeof", "quote_nullable");
+            Set.of("concat", "json_build_object", "num_nulls", "num_nonnulls", "pg_typeof", "quote_nullable");
 
     @ParameterizedTest
     @CsvFileSource(resources = "/functions.txt", delimiterString = "=>", quoteCharacter = '`')
@@ -56,6 +56,9 @@ class FunctionsTest {
                 DataType type = parameter == Parameter.ARRAY ? DataType.arrayOf(single) : single;
                 arguments.add(constantOr(function, new Expr.Column(columns.size(), type)));
                 columns.add(leftovers(type.physical()));
+            }
+            if (function.names().contains("json_build_object")) {
+                arguments.add(0, Expressions.typed(Expressions.quoted("key")));
             }
             Expr.Call call = function.call(arguments);
 

@@ -49,11 +49,14 @@ class OffloadableTest {
         String form = function.get(1)
                 .substring(0, function.get(1).lastIndexOf(": "))
                 .replace(", ...", "")
-                .replaceAll("PRINTABLE|VALUE|ANY", "BIGINT")
+                .replaceAll("PRINTABLE|VALUE|ANY|ELEMENT", "BIGINT")
                 .replaceAll("\\b[A-Z]+\\b", "a_$0")
+                .replace("a_ARRAY", "(a_varchar::bigint[])")
                 .replace("a_INTERVAL", "(a_time - a_time)");
         if (name.equals("extract")) {
             return form.replace("a_VARCHAR,", "epoch FROM");
+        } else if (name.equals("json_build_object")) {
+            return form.replace("(", "('key', ");
         }
         return Character.isLetter(name.charAt(0)) ? '"' + name + '"' + form.substring(name.length()) : form;
     }
