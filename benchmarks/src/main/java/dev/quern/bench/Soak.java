@@ -131,20 +131,12 @@ final class Soak {
             connection.setAutoCommit(false);
             while (crowd.stays()) {
                 int batch = commits.get();
-                try {
-                    statement.execute(
-                            "INSERT INTO events SELECT %1$d, n, '%1$d.' || n FROM generate_series(1, %2$d) AS s(n)"
-                                    .formatted(batch, ROWS_A_COMMIT));
-                    statement.execute("DELETE FROM events WHERE batch = " + (batch - COMMITS_KEPT));
-                    connection.commit();
-                    commits.incrementAndGet();
-                } catch (SQLException failure) {
-                    // A compaction may have moved the rows first.
-                    if (!"40001".equals(failure.getSQLState())) {
-                        throw failure;
-                    }
-                    connection.rollback();
-                }
+                statement.execute(
+                        "INSERT INTO events SELECT %1$d, n, '%1$d.' || n FROM generate_series(1, %2$d) AS s(n)"
+                                .formatted(batch, ROWS_A_COMMIT));
+                statement.execute("DELETE FROM events WHERE batch = " + (batch - COMMITS_KEPT));
+                connection.commit();
+                commits.incrementAndGet();
             }
         }
     }

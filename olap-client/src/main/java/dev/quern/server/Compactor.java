@@ -1,6 +1,10 @@
 package dev.quern.server;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.quern.session.Connection;
 import dev.quern.session.Engine;
+import dev.quern.statement.BackgroundCompaction;
 import dev.quern.statement.Upkeep;
 import dev.quern.table.ChunkHandle;
 import dev.quern.table.ChunkSplit;
@@ -20,21 +24,31 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compacts in the background: the tables that the server's clients write to, soon after, and in a sweep now and then all
  * tables, whoever wrote them. A table that has not changed between two sweeps is quiet, and is tidied further. A sweep
  * also clears the cache of the chunks that tables no longer have.
  */
-final class Compactor {
+final class Compactor implements BackgroundCompaction {
     private static final Duration AFTER_WRITE = Duration.ofSeconds(1);
     private static final Duration BETWEEN_SWEEPS = Duration.ofSeconds(30);
+
+    /** How long a table is left to its writers after a transaction has changed rows of it. */
+    private static final Duration LEFT_ALONE = Duration.ofMinutes(10);
 
     private final Warehouse warehouse;
     private final ChunkStore store;
     private final Chores chores;
     private final Consumer<String> log;
     private final Set<TableName> written = ConcurrentHashMap.newKeySet();
+
+    /** By folded name. */
+    private final Cache<TableName, Boolean> leftAlone =
+            CacheBuilder.newBuilder().expireAfterWrite(LEFT_ALONE).build();
+
+    private volatile @Nullable Running running;
     private final AtomicLong done = new AtomicLong();
     private final AtomicLong failed = new AtomicLong();
 
@@ -43,6 +57,8 @@ final class Compactor {
 
     /** @param settled whether it needs no look until it changes: it is tidy, or its compaction has failed */
     private record Sighting(TableSnapshot snapshot, boolean settled) {}
+
+    private record Running(TableName table, Connection connection) {}
 
     Compactor(Engine engine, Chores chores, Consumer<String> log) {
         this.warehouse = engine.warehouse();
@@ -56,10 +72,26 @@ final class Compactor {
         chores.every(BETWEEN_SWEEPS, () -> sweep(BETWEEN_SWEEPS));
     }
 
-    /** Returns whether it will look at the table, which a client has just written to. */
-    boolean offer(TableName table) {
+    @Override
+    public boolean offer(TableName table) {
+        if (chores.isClosed() || isLeftAlone(table)) {
+            return false;
+        }
         written.add(table);
-        return !chores.isClosed();
+        return true;
+    }
+
+    @Override
+    public void leaveAlone(TableName table) {
+        leftAlone.put(table.folded(), true);
+        Running now = running;
+        if (now != null && now.table.isSame(table)) {
+            now.connection.cancel();
+        }
+    }
+
+    private boolean isLeftAlone(TableName table) {
+        return leftAlone.getIfPresent(table.folded()) != null;
     }
 
     long done() {
@@ -101,7 +133,7 @@ final class Compactor {
         if (!table.snapshot().splits().isEmpty() && (before == null || !quiet || !before.settled)) {
             compact(table, quiet);
         }
-        swept.put(name, new Sighting(table.snapshot(), quiet));
+        swept.put(name, new Sighting(table.snapshot(), quiet && !isLeftAlone(name)));
     }
 
     private Optional<Table> stored(TableName name) {
@@ -116,9 +148,19 @@ final class Compactor {
         }
     }
 
+    private long rewrite(Running work, boolean quiet) {
+        running = work;
+        try {
+            return isLeftAlone(work.table) ? 0 : work.connection.compactDue(work.table, quiet);
+        } finally {
+            running = null;
+        }
+    }
+
     private void compact(Table table, boolean quiet) {
         try {
-            if (Upkeep.isDue(table, quiet) && chores.connected(owner -> owner.compactDue(table.name(), quiet)) > 0) {
+            if (Upkeep.isDue(table, quiet)
+                    && chores.connected(owner -> rewrite(new Running(table.name(), owner), quiet)) > 0) {
                 done.incrementAndGet();
             }
         } catch (RuntimeException | Error thrown) {

@@ -98,7 +98,7 @@ public final class Server implements AutoCloseable {
     private void serve(ServerOptions options, Preload preload) {
         preloading = !preload.isEmpty();
         Compactor compactor = new Compactor(engine, chores, log);
-        engine.machine().leaveCompactionTo(compactor::offer);
+        engine.machine().leaveCompactionTo(compactor);
         compactor.start();
         int maxConnections = options.limits().maxConnections();
         if (http != null) {

@@ -112,6 +112,9 @@ final class Changes {
     }
 
     private Done carryOut(Statement.Write statement) {
+        if (statement.table().isInTransaction() && statement.operation() != Statement.Operation.INSERT) {
+            execution.dispatcher().compactor().leaveAlone(statement.table().name());
+        }
         Done done = commit(statement, execution);
         if (done.rows() > 0) {
             upkeep.after(statement.table().name());

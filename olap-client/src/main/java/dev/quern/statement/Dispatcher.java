@@ -12,7 +12,6 @@ import dev.quern.operator.JobMetrics;
 import dev.quern.operator.Operator;
 import dev.quern.plan.JobPlan;
 import dev.quern.planner.PlannedJob;
-import dev.quern.table.TableName;
 import dev.quern.task.Job;
 import dev.quern.task.LateHelpers;
 import dev.quern.task.Runner;
@@ -62,9 +61,8 @@ public final class Dispatcher implements AutoCloseable {
         return new Surroundings(machine.store(), machine.rates(), cluster, memory, cancellation);
     }
 
-    /** Whether something else will compact the table, which the statement has written to. */
-    boolean leavesCompaction(TableName table) {
-        return machine.compactor.test(table);
+    BackgroundCompaction compactor() {
+        return machine.compactor;
     }
 
     /** The consumer says whether it wants more. */

@@ -4,10 +4,8 @@ import dev.quern.cost.Rates;
 import dev.quern.cost.RightOfWay;
 import dev.quern.cost.WorkerQueue;
 import dev.quern.table.ChunkStore;
-import dev.quern.table.TableName;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Predicate;
 
 /** What the statements of one engine share in deciding how to run. Thread-safe. */
 public final class Machine {
@@ -21,7 +19,7 @@ public final class Machine {
     final AtomicLong begun = new AtomicLong();
 
     final RightOfWay cores = new RightOfWay();
-    volatile Predicate<TableName> compactor = table -> false;
+    volatile BackgroundCompaction compactor = BackgroundCompaction.NONE;
 
     public Machine(ChunkStore store, Rates rates) {
         this.store = store;
@@ -40,8 +38,7 @@ public final class Machine {
         return workers;
     }
 
-    /** Writes offer it their tables, and do not compact those that it accepts. It must not block. */
-    public void leaveCompactionTo(Predicate<TableName> other) {
+    public void leaveCompactionTo(BackgroundCompaction other) {
         compactor = other;
     }
 }

@@ -58,7 +58,7 @@ public final class Upkeep {
 
     private void compact(Table table) {
         CompactionPolicy policy = new CompactionPolicy(table.snapshot().splits(), execution.chunkBytes());
-        if (execution.dispatcher().leavesCompaction(table.name()) && !policy.isFarBehind()) {
+        if (execution.dispatcher().compactor().offer(table.name()) && !policy.isFarBehind()) {
             return;
         }
         new Compaction(warehouse, execution.aside()).rewrite(table, policy.overdue(mostBytes(execution)));

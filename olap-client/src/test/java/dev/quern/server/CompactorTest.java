@@ -30,7 +30,7 @@ class CompactorTest {
         writer = new TestConnection(folder, Map.of());
         chores = new Chores(writer.engine());
         compactor = new Compactor(writer.engine(), chores, log::add);
-        writer.engine().machine().leaveCompactionTo(compactor::offer);
+        writer.engine().machine().leaveCompactionTo(compactor);
         writer.run("CREATE TABLE t (i INT)");
     }
 
@@ -73,6 +73,20 @@ class CompactorTest {
         compactor.sweep(Duration.ZERO);
         assertThat(deltas()).isZero();
         assertThat(compactor.done()).isEqualTo(1);
+    }
+
+    @Test
+    void aTableWhoseRowsTransactionsChangeIsLeftToThem() {
+        addDeltas("t", 10);
+        writer.runScript("BEGIN; UPDATE t SET i = 2");
+        compactor.sweep(Duration.ZERO);
+        compactor.sweep(Duration.ZERO);
+        writer.run("COMMIT");
+
+        assertThat(writer.column("SELECT sum(i) FROM t")).containsExactly("20");
+        assertThat(compactor.offer(TableName.of("T")))
+                .as("its writers compact it")
+                .isFalse();
     }
 
     @Test
