@@ -5,6 +5,7 @@ import dev.quern.type.TextBuffer;
 import dev.quern.type.TextFormatter;
 import dev.quern.type.WallClock;
 import dev.quern.vector.Bits;
+import dev.quern.vector.BytesVector;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.LongVector;
 import dev.quern.vector.Vector;
@@ -17,6 +18,7 @@ final class ColumnWriter {
     private final TextFormatter text;
     private final @Nullable BinaryOutput binary;
     private final boolean isBoolean;
+    private final int expansion;
     private final VectorScratch scratch = new VectorScratch();
 
     private FlatVector values = LongVector.of();
@@ -25,12 +27,18 @@ final class ColumnWriter {
     ColumnWriter(DataType type, boolean binary, WallClock clock) {
         this.text = new TextFormatter(type, clock);
         this.binary = binary ? new BinaryOutput(type) : null;
+        this.expansion = binary || type.kind() == DataType.Kind.VARCHAR ? 1 : 2;
         this.isBoolean = type.kind() == DataType.Kind.BOOLEAN;
     }
 
     void load(Vector vector) {
         values = scratch.flatten(vector);
         validity = values.validity();
+    }
+
+    /** Roughly what a row's value takes, if that can be much. */
+    long largeSize(int row) {
+        return values instanceof BytesVector bytes && !bytes.isNull(row) ? (long) bytes.lengths()[row] * expansion : 0;
     }
 
     /** False for NULL, of which nothing is appended. */

@@ -1,6 +1,8 @@
 package dev.quern.pgwire;
 
 import dev.quern.access.User;
+import dev.quern.memory.MemoryAccount;
+import dev.quern.memory.MemoryBudget;
 import dev.quern.session.Connection;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
@@ -26,6 +28,7 @@ final class Conversation {
     private final Protocol protocol;
     private final Limits limits;
     private final Link link;
+    private final MemoryAccount sending;
     private final MessageWriter out;
     private final long arrivedNanos = System.nanoTime();
     private final int secret = RANDOM.nextInt();
@@ -40,7 +43,9 @@ final class Conversation {
         this.protocol = protocol;
         this.limits = protocol.limits();
         this.link = link;
-        this.out = new MessageWriter(link);
+        MemoryBudget budget = protocol.engine().store().budget();
+        this.sending = budget.openAccount(budget.limit());
+        this.out = new MessageWriter(link, sending);
     }
 
     void run() {
@@ -53,6 +58,8 @@ final class Conversation {
         } catch (QuernException | OutOfMemoryError failure) {
             QuernException known = QuernException.from(failure);
             sayWhy(new Hangup(known.code(), String.valueOf(known.getMessage())));
+        } finally {
+            sending.close();
         }
     }
 

@@ -6,7 +6,7 @@ import dev.quern.type.ErrorCode;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** Cuts the client's bytes into messages. A large one counts against the memory budget until the next is read. */
+/** Cuts the client's bytes into messages. A large one counts against the memory budget until it has been dealt with. */
 final class MessageReader implements AutoCloseable {
     /** Enough for start-up parameters and a login, and all that a stranger can make the server hold. */
     private static final int LOGIN_BYTES = 10_000;

@@ -1,5 +1,6 @@
 package dev.quern.pgwire;
 
+import dev.quern.memory.MemoryAccount;
 import dev.quern.type.TextBuffer;
 
 /** Builds the server's messages in one reused buffer, which is sent when it fills or is flushed. One thread at a time. */
@@ -9,14 +10,19 @@ final class MessageWriter {
     /** A buffer that a huge row has grown past this is not kept. */
     private static final int KEPT_BYTES = 1 << 18;
 
+    /** The buffer doubles, and the old one lives until it has been copied. */
+    private static final int GROWTH = 3;
+
     private final Link link;
+    private final MemoryAccount memory;
     private TextBuffer buffer = new TextBuffer();
 
     /** Where the last whole message ends. What follows it is being built, or was left by a failure. */
     private int whole;
 
-    MessageWriter(Link link) {
+    MessageWriter(Link link, MemoryAccount memory) {
         this.link = link;
+        this.memory = memory;
     }
 
     MessageWriter begin(char type) {
@@ -28,6 +34,14 @@ final class MessageWriter {
     /** To append to, until the message ends. */
     TextBuffer body() {
         return buffer;
+    }
+
+    /** Call before appending a value that may be large. Fails the statement if the budget has no room for the row. */
+    void expect(long bytes) {
+        long needed = buffer.length() + bytes;
+        if (needed > KEPT_BYTES && GROWTH * needed > memory.held()) {
+            memory.reserve(GROWTH * needed - memory.held());
+        }
     }
 
     MessageWriter int8(int value) {
@@ -72,6 +86,12 @@ final class MessageWriter {
         if (bytes.length > KEPT_BYTES) {
             buffer = new TextBuffer();
         }
-        link.write(bytes, length);
+        try {
+            link.write(bytes, length);
+        } finally {
+            if (memory.held() > 0) {
+                memory.release(memory.held());
+            }
+        }
     }
 }

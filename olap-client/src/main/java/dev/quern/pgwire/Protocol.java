@@ -1,6 +1,7 @@
 package dev.quern.pgwire;
 
 import dev.quern.access.Login;
+import dev.quern.memory.MemoryAccount;
 import dev.quern.session.Engine;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
@@ -90,7 +91,7 @@ public final class Protocol implements AutoCloseable {
     public void refuse(Socket socket) {
         Link link = new Link(socket, sentBytes);
         try {
-            Reports.fatal(new MessageWriter(link), full());
+            Reports.fatal(new MessageWriter(link, MemoryAccount.UNTRACKED), full());
         } catch (Hangup gone) {
             // It did not wait to hear.
         } finally {

@@ -111,6 +111,7 @@ final class Requests {
     }
 
     private void ready() {
+        peer.in().release();
         reportSettings();
         char status = switch (connection.transactionStatus()) {
             case IDLE -> 'I';

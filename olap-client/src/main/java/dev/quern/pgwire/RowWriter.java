@@ -56,6 +56,7 @@ final class RowWriter {
     static void writeRow(MessageWriter out, ColumnWriter[] columns, int row) {
         TextBuffer body = out.int16(columns.length).body();
         for (ColumnWriter column : columns) {
+            out.expect(column.largeSize(row));
             int at = body.extend(Integer.BYTES);
             if (column.append(row, body)) {
                 BigEndian.putLength(body, at);

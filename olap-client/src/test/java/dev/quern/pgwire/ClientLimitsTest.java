@@ -96,7 +96,11 @@ final class ClientLimitsTest {
         try (RawClient client = RawClient.loggedIn(server)) {
             assertThat(client.query("SELECT string_agg(repeat('x', 1000), '') FROM generate_series(1, 1000000)"))
                     .endsWith("ERROR 53200", "ready I");
-            assertThat(client.query("SELECT 1")).contains("SELECT 1");
+            String wideRow = "SELECT s" + ", s".repeat(40)
+                    + " FROM (SELECT repeat(i::text, 1000000) AS s FROM generate_series(1, 2) t(i)) q";
+            assertThat(client.query(wideRow)).containsExactly("columns", "ERROR 53200", "ready I");
+            assertThat(client.query("SELECT 1" + " ".repeat(1 << 20))).contains("SELECT 1");
+            assertThat(server.engine().store().budget().reserved()).isZero();
             assertThat(client.query("-".repeat(40 << 20))).containsExactly("FATAL 53200");
         }
         awaitAllFreed();
@@ -130,7 +134,7 @@ final class ClientLimitsTest {
 
     @Test
     void endsAConnectionThatIsIdleTooLong() throws Exception {
-        start(new Limits(9, 1 << 20, NEVER, SOON, NEVER));
+        start(new Limits(9, 1 << 20, NEVER, Duration.ofSeconds(1), NEVER));
         try (RawClient idle = RawClient.loggedIn(server);
                 RawClient inTransaction = new RawClient(server)) {
             assertThat(idle.untilReady()).containsExactly("FATAL 57P05");
