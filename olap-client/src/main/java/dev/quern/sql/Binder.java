@@ -257,6 +257,17 @@ final class Binder {
         return Evaluator.of(constant, context).evaluate(Batch.of(1)).value(0);
     }
 
+    /** As {@link #evaluate}, where NULL is an error. A parameter that has no value yet counts as zero. */
+    Value evaluateNeeded(Expr constant) {
+        Value value = evaluate(constant);
+        return value.isNull() && isDescribing() ? evaluate(Expressions.cast(Expressions.quoted("0"), constant.type())) : value;
+    }
+
+    /** Whether the statement is bound only to learn its types, so that its parameters are NULL. */
+    boolean isDescribing() {
+        return text.parameters().arePlaceholders();
+    }
+
     Relation project(Relation input, List<Expr> values) {
         return new Relation.Project(input, values, newColumns(values));
     }

@@ -30,7 +30,7 @@ final class ExecuteBinder {
             for (SqlNode argument : arguments) {
                 values.add(Errors.locating(argument, () -> value(binder, argument, types.get(values.size()))));
             }
-            boolean describing = binder.text().parameters().arePlaceholders();
+            boolean describing = binder.isDescribing();
             return statement(binder, describing ? prepared.withPlaceholders() : prepared.with(values));
         } catch (QuernException failure) {
             throw failure.at(name.position());

@@ -61,7 +61,7 @@ final class FrameBinder {
                 ? Expressions.call("+", written, Expressions.number("0.0"))
                 : written;
         DataType type = unit == Unit.RANGE ? distanceType(key, offset.type()) : countType(unit, offset.type());
-        Value value = binder.evaluate(Expressions.cast(offset, type));
+        Value value = binder.evaluateNeeded(Expressions.cast(offset, type));
         if (value.isNull()) {
             throw new QuernException(ErrorCode.INVALID_PARAMETER, "a frame's offset must not be NULL.");
         } else if (!isDistance(value, key)) {

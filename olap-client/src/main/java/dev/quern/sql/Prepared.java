@@ -1,5 +1,9 @@
 package dev.quern.sql;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.quern.type.QuernException;
+import dev.quern.type.ErrorCode;
 import dev.quern.plan.Expr;
 import dev.quern.type.DataType;
 import java.util.List;
@@ -18,7 +22,9 @@ public record Prepared(
         SqlText text,
         List<DataType> parameterTypes,
         @Nullable Result result) {
-    private static final DataType NUMERIC = DataType.decimal(18, 6);
+    /** Without a fraction, so that a product of many still has a type. */
+    private static final DataType NUMERIC = DataType.decimal(18, 0);
+
     private static final DataType OTHER_NUMERIC = DataType.decimal(30, 25);
 
     /**
@@ -46,7 +52,7 @@ public record Prepared(
             result = describe.apply(text.with(new Placeholders(types, NUMERIC)));
         }
         if (result != null && hasDecimal(types) && hasDecimal(result.types())) {
-            result = withOpenScales(result, describe.apply(text.with(new Placeholders(types, OTHER_NUMERIC))));
+            result = withOpenScales(result, typesOf(text.with(new Placeholders(types, OTHER_NUMERIC)), describe));
         }
         return new Prepared(text, types, result);
     }
@@ -55,16 +61,25 @@ public record Prepared(
         return types.stream().anyMatch(type -> type.elementType().kind() == DataType.Kind.DECIMAL);
     }
 
-    private static Result withOpenScales(Result result, @Nullable Result other) {
-        List<DataType> types = result.types();
-        if (other == null || other.types().size() != types.size()) {
-            return result;
+    /** Empty if the parameters' digits are too many for it. */
+    private static List<DataType> typesOf(SqlText text, Function<SqlText, @Nullable Result> describe) {
+        try {
+            return requireNonNull(describe.apply(text)).types();
+        } catch (QuernException failure) {
+            if (failure.code() != ErrorCode.OUT_OF_RANGE) {
+                throw failure;
+            }
+            return List.of();
         }
+    }
+
+    private static Result withOpenScales(Result result, List<DataType> others) {
+        List<DataType> types = result.types();
         return new Result(
                 result.names(),
                 types,
                 IntStream.range(0, types.size())
-                        .filter(i -> !types.get(i).equals(other.types().get(i)))
+                        .filter(i -> hasDecimal(List.of(types.get(i))) && (i >= others.size() || !types.get(i).equals(others.get(i))))
                         .boxed()
                         .toList());
     }

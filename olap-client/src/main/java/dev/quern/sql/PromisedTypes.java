@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.type.PhysicalType;
 import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.type.DataType;
@@ -29,11 +30,25 @@ final class PromisedTypes {
         // The tables are as they were, so a value has made the difference, as a literal's digits can.
         List<Expr.Column> columns = query.relation().columns();
         List<Expr> values = IntStream.range(0, columns.size())
-                .mapToObj(i -> isAlike(columns.get(i).type(), promised.types().get(i))
-                        ? columns.get(i)
-                        : Expressions.cast(columns.get(i), promised.types().get(i)))
-                .toList();
+                .mapToObj(i -> as(columns.get(i), promised.types().get(i), query.columnNames().get(i)))
+.toList();
         return new Statement.Query(binder.project(query.relation(), values), query.columnNames());
+    }
+
+    /** Only a DOUBLE may round, as it would have without the value's help. */
+    private static Expr as(Expr column, DataType promised, String name) {
+        DataType actual = column.type();
+        if (isAlike(actual, promised)) {
+            return column;
+        } else if (actual.elementType().isNumeric()
+                && !actual.elementType().isInteger()
+                && promised.elementType().physical() != PhysicalType.DOUBLE) {
+            throw new QuernException(
+                    ErrorCode.OUT_OF_RANGE,
+                    "with these values \"%s\" is %s, not %s as described. A numeric parameter must be finite and within 38 digits, or be cast to DOUBLE."
+                            .formatted(name, actual, promised.kind()));
+        }
+        return Expressions.cast(column, promised);
     }
 
     private static boolean fits(Statement.Query query, Prepared.Result promised) {

@@ -180,7 +180,7 @@ final class SessionCalls {
         List<Value> values = arguments.stream()
                 .map(argument -> constant(argument, "an argument of set_config"))
                 .toList();
-        if (binder.text().parameters().arePlaceholders()) {
+        if (binder.isDescribing()) {
             return NO_TEXT;
         } else if (!(values.get(0) instanceof Value.OfBytes name)) {
             throw new QuernException(ErrorCode.INVALID_PARAMETER, "set_config needs the name of a setting.");

@@ -96,7 +96,7 @@ final class SessionParser {
         SqlNode query = StatementParser.query(parser);
         return binder -> {
             // The cursor binds its query when it opens. Until then only the parameters' types are wanted.
-            if (binder.text().parameters().arePlaceholders()) {
+            if (binder.isDescribing()) {
                 new QueryBinder(binder).bind(query, List.of());
             }
             return new Statement.Session(

@@ -88,8 +88,21 @@ final class SettingParser {
 
     /** A number counts hours east of Greenwich, which the name of a zone writes with a sign. */
     private String zone() throws ParseException {
-        cursor.refuse("interval", "SET TIME ZONE INTERVAL");
+        if (cursor.accept("interval")) {
+            return offset();
+        }
         return cursor.peek(1).kind == QueryParserConstants.NUMBER ? "+" + value() : value();
+    }
+
+    /** An interval counts east too, but hours with minutes are read as POSIX reads them, west. */
+    private String offset() throws ParseException {
+        String east = cursor.peek(1).image;
+        if (cursor.peek(1).kind != QueryParserConstants.STRING || !east.matches("[+-]?\\d{1,2}:\\d\\d")) {
+            throw new Cursor.Mismatch("hours and minutes, such as '+05:30'");
+        }
+        cursor.take();
+        cursor.accept("hour", "to", "minute");
+        return (east.startsWith("-") ? "+" : "-") + east.replaceFirst("[+-]", "");
     }
 
     /** Each value of search_path is one name, even if it has a comma. */

@@ -25,6 +25,9 @@ final class TimeTravel {
     /** Of a ROLLBACK TO that leaves it to the value's type. */
     private static final String EITHER = "ROLLBACK TO";
 
+    /** Stands for a parameter that has no value yet. The table is described as it is now. */
+    private static final Moment AWAITED = new Moment.OfVersion(-1);
+
     private TimeTravel() {}
 
     /** The item of FROM that has just been parsed, with any FOR ... AS OF that follows it, inside its alias. */
@@ -86,7 +89,8 @@ final class TimeTravel {
                 || binder.findView(name).isPresent()) {
             throw Errors.at(call, ErrorCode.WRONG_OBJECT_TYPE, "only a stored table has versions to read.");
         }
-        return binder.source(name, moment(call.operand(1), queries), call.operand(1));
+        Moment moment = moment(call.operand(1), queries);
+        return binder.isDescribing() && moment.equals(AWAITED) ? binder.source(name) : binder.source(name, moment, call.operand(1));
     }
 
     static Moment moment(SqlNode point, QueryBinder queries) {
@@ -109,6 +113,9 @@ final class TimeTravel {
         }
         if (!(Errors.locating(point, () -> queries.binder().evaluate(Expressions.cast(value, type)))
                 instanceof Value.OfLong number)) {
+            if (queries.binder().isDescribing()) {
+                return AWAITED;
+            }
             throw Errors.at(point, ErrorCode.INVALID_PARAMETER, what + " cannot be NULL.");
         }
         return version
