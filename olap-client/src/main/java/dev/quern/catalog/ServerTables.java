@@ -1,8 +1,10 @@
 package dev.quern.catalog;
 
 import dev.quern.access.User;
+import dev.quern.catalog.SessionView.CursorRow;
 import dev.quern.catalog.SessionView.SettingRow;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The tables of {@code pg_catalog} that describe types, functions, users, settings and the database. */
@@ -27,6 +29,8 @@ final class ServerTables {
                 roles(),
                 users(),
                 settings(),
+                cursors(),
+                preparedStatements(),
                 accessMethods(),
                 collations(),
                 PgTable.single("pg_database", 1262, """
@@ -147,6 +151,28 @@ final class ServerTables {
                 .with("setting", SettingRow::value)
                 .with("reset_val", SettingRow::resetValue)
                 .with("short_desc", SettingRow::description);
+    }
+
+    private static PgTable<CursorRow> cursors() {
+        return PgTable.<CursorRow>of(
+                        "pg_cursors",
+                        12_077,
+                        inventory -> inventory.catalog().session().cursors().stream(),
+                        "name text, statement text, is_holdable bool, is_binary bool=f, is_scrollable bool")
+                .with("name", CursorRow::name)
+                .with("statement", CursorRow::statement)
+                .with("is_holdable", CursorRow::held)
+                .with("is_scrollable", CursorRow::scrolls);
+    }
+
+    private static PgTable<Map.Entry<String, String>> preparedStatements() {
+        return PgTable.<Map.Entry<String, String>>of(
+                        "pg_prepared_statements",
+                        12_095,
+                        inventory -> inventory.catalog().session().preparedStatements().entrySet().stream(),
+                        "name text, statement text")
+                .with("name", Map.Entry::getKey)
+                .with("statement", Map.Entry::getValue);
     }
 
     private static PgTable<Long> accessMethods() {

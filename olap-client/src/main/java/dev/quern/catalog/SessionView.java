@@ -1,6 +1,7 @@
 package dev.quern.catalog;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What one statement sees of its connection. */
@@ -11,6 +12,14 @@ public interface SessionView {
      * @param resetValue what RESET would bring back
      */
     record SettingRow(String name, String value, String resetValue, String description) {}
+
+    /** A row of {@code pg_cursors}. */
+    record CursorRow(String name, String statement, boolean held, boolean scrolls) {}
+
+    List<CursorRow> cursors();
+
+    /** The text of each prepared statement, by its name. */
+    Map<String, String> preparedStatements();
 
     /** As it was set: it may name {@code $user}, and schemas that do not exist. */
     List<String> searchPath();

@@ -103,6 +103,10 @@ public final class Portal {
         return scroller;
     }
 
+    String text() {
+        return text.text();
+    }
+
     boolean isPaused() {
         return query != null && query.isPaused();
     }

@@ -3,6 +3,7 @@ package dev.quern.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.access.User;
+import dev.quern.catalog.SessionView.CursorRow;
 import dev.quern.hadoop.JobListener;
 import dev.quern.plan.Expr;
 import dev.quern.sql.Prepared;
@@ -12,6 +13,7 @@ import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.Value;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -112,6 +114,19 @@ public final class Portals {
         if (entry != null) {
             entry.portal().close();
         }
+    }
+
+    /** Those that have names, in the order of opening. */
+    List<CursorRow> rows() {
+        return byName.values().stream()
+                .filter(entry -> !entry.name().isEmpty())
+                .sorted(Comparator.comparingLong(Entry::number))
+                .map(entry -> new CursorRow(
+                        entry.name(),
+                        entry.portal().text(),
+                        entry.held(),
+                        entry.portal().scroller().scrolls()))
+                .toList();
     }
 
     /** Closes those that end with their transaction. */

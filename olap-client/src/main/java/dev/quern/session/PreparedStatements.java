@@ -6,6 +6,7 @@ import dev.quern.type.QuernException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** One connection's prepared statements, whether PREPARE or the protocol made them. Names are compared exactly. */
@@ -54,6 +55,14 @@ public final class PreparedStatements {
         Prepared removed = byName.remove(name);
         removal.accept(name);
         characters -= removed == null ? 0 : size(name, removed);
+    }
+
+    /** Of those that have names, in their order. */
+    Map<String, String> texts() {
+        Map<String, String> texts = new TreeMap<>();
+        byName.forEach((name, statement) -> texts.put(name, statement.text().text()));
+        texts.remove("");
+        return texts;
     }
 
     /** The unnamed one is the protocol's own, and stays. */

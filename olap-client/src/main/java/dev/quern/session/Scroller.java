@@ -89,6 +89,10 @@ final class Scroller {
         return rows == 0 && !isOnRow() ? 0 : moveTo(position + rows, taker, source);
     }
 
+    boolean scrolls() {
+        return scrolls;
+    }
+
     boolean isOnRow() {
         return position > 0 && position <= read;
     }

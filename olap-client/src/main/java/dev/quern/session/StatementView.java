@@ -7,6 +7,7 @@ import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,16 @@ final class StatementView implements SessionView {
     @Override
     public List<String> searchPath() {
         return searchPath;
+    }
+
+    @Override
+    public List<CursorRow> cursors() {
+        return state.portals().rows();
+    }
+
+    @Override
+    public Map<String, String> preparedStatements() {
+        return state.statements().texts();
     }
 
     @Override

@@ -260,7 +260,9 @@ final class Binder {
     /** As {@link #evaluate}, where NULL is an error. A parameter that has no value yet counts as zero. */
     Value evaluateNeeded(Expr constant) {
         Value value = evaluate(constant);
-        return value.isNull() && isDescribing() ? evaluate(Expressions.cast(Expressions.quoted("0"), constant.type())) : value;
+        return value.isNull() && isDescribing()
+                ? evaluate(Expressions.cast(Expressions.quoted("0"), constant.type()))
+                : value;
     }
 
     /** Whether the statement is bound only to learn its types, so that its parameters are NULL. */

@@ -2,10 +2,10 @@ package dev.quern.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.quern.type.QuernException;
-import dev.quern.type.ErrorCode;
 import dev.quern.plan.Expr;
 import dev.quern.type.DataType;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -79,7 +79,8 @@ public record Prepared(
                 result.names(),
                 types,
                 IntStream.range(0, types.size())
-                        .filter(i -> hasDecimal(List.of(types.get(i))) && (i >= others.size() || !types.get(i).equals(others.get(i))))
+                        .filter(i -> hasDecimal(List.of(types.get(i)))
+                                && (i >= others.size() || !types.get(i).equals(others.get(i))))
                         .boxed()
                         .toList());
     }

@@ -1,10 +1,10 @@
 package dev.quern.sql;
 
-import dev.quern.type.PhysicalType;
 import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.PhysicalType;
 import dev.quern.type.QuernException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -30,8 +30,11 @@ final class PromisedTypes {
         // The tables are as they were, so a value has made the difference, as a literal's digits can.
         List<Expr.Column> columns = query.relation().columns();
         List<Expr> values = IntStream.range(0, columns.size())
-                .mapToObj(i -> as(columns.get(i), promised.types().get(i), query.columnNames().get(i)))
-.toList();
+                .mapToObj(i -> as(
+                        columns.get(i),
+                        promised.types().get(i),
+                        query.columnNames().get(i)))
+                .toList();
         return new Statement.Query(binder.project(query.relation(), values), query.columnNames());
     }
 

@@ -3,6 +3,8 @@ package dev.quern.sql;
 import dev.quern.account.Secrets;
 import dev.quern.type.Names;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Takes the secrets out of a statement. A secret may be any of its values, so one sign of it hides them all: strings,
@@ -10,6 +12,8 @@ import java.util.Optional;
  */
 final class Redaction {
     private static final String MASKED_VALUE = "'" + Secrets.MASK + "'";
+
+    private static final Pattern SET_CONFIG = Pattern.compile("(?i)set_config(?!\\s*+\\(\\s*+'\\w++'\\s*+,)");
 
     private Redaction() {}
 
@@ -20,13 +24,24 @@ final class Redaction {
         if (UserParser.VERBS.contains(Names.fold(lexer.image()))) {
             return ofDefinition(statement, lexer, understood);
         } else if (!Names.same(lexer.image(), "set")) {
-            return hide(statement, understood);
+            return configuresProperty(statement, understood).or(() -> hide(statement, understood));
         }
         // Any Hadoop property may be a credential, whatever it is called, and a setting's value needs no quotes.
         int nameEnd = endOfProperty(lexer);
         return nameEnd < 0
                 ? hide(statement, false)
                 : Optional.of(withoutValues(statement.substring(0, nameEnd)) + " = " + MASKED_VALUE);
+    }
+
+    /** Hides the values of a statement that calls set_config with anything but the plain name of a setting. */
+    private static Optional<String> configuresProperty(String statement, boolean understood) {
+        Matcher call = SET_CONFIG.matcher(statement);
+        if (!call.find()) {
+            return Optional.empty();
+        }
+        int sign = Secrets.firstSign(statement);
+        int end = sign < 0 ? call.end() : Math.min(sign, call.end());
+        return Optional.of(understood ? withoutValues(statement) : withoutValues(statement.substring(0, end)) + " ...");
     }
 
     /** A mistaken CREATE or ALTER USER may have its password anywhere after the name, with no word to announce it. */

@@ -87,7 +87,8 @@ final class TableSample {
         } else if (!value.columns().isEmpty()) {
             throw Errors.unsupported(node, "anything but a constant as " + what);
         }
-        Value number = Errors.locating(node, () -> queries.binder().evaluateNeeded(Expressions.cast(value, DataType.DOUBLE)));
+        Value number =
+                Errors.locating(node, () -> queries.binder().evaluateNeeded(Expressions.cast(value, DataType.DOUBLE)));
         if (!(number instanceof Value.OfDouble present)) {
             throw Errors.at(node, ErrorCode.INVALID_PARAMETER, what + " cannot be NULL.");
         }

@@ -90,7 +90,9 @@ final class TimeTravel {
             throw Errors.at(call, ErrorCode.WRONG_OBJECT_TYPE, "only a stored table has versions to read.");
         }
         Moment moment = moment(call.operand(1), queries);
-        return binder.isDescribing() && moment.equals(AWAITED) ? binder.source(name) : binder.source(name, moment, call.operand(1));
+        return binder.isDescribing() && moment.equals(AWAITED)
+                ? binder.source(name)
+                : binder.source(name, moment, call.operand(1));
     }
 
     static Moment moment(SqlNode point, QueryBinder queries) {

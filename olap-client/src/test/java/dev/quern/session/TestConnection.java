@@ -2,6 +2,7 @@ package dev.quern.session;
 
 import dev.quern.access.User;
 import dev.quern.operator.JobMetrics;
+import dev.quern.sql.SqlText;
 import dev.quern.statement.Outcome;
 import dev.quern.type.DataType;
 import dev.quern.type.TextFormatter;
@@ -39,6 +40,10 @@ public final class TestConnection implements AutoCloseable {
     }
 
     public Result run(String sql) {
+        return run(SqlText.of(sql));
+    }
+
+    public Result run(SqlText sql) {
         Collector collector = new Collector();
         Outcome outcome = connection.execute(sql, collector);
         if (!outcome.message().isEmpty()) {
