@@ -11,6 +11,7 @@ import java.net.StandardProtocolFamily;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,9 +49,18 @@ public final class ThinClient {
 
     /** The command's exit status. If there is none, no part of it has run or ever will, and no stream was touched. */
     public OptionalInt run(Offer offer) {
+        try {
+            return run(offer, Link.thisUser());
+        } catch (IOException unknown) {
+            refusals.add("this process's user is unknown");
+            return OptionalInt.empty();
+        }
+    }
+
+    OptionalInt run(Offer offer, UserPrincipal user) {
         nameSelectorProvider();
         for (File socket : sockets()) {
-            Link link = offer(socket.toPath(), offer);
+            Link link = offer(socket.toPath(), offer, user);
             if (link != null) {
                 try (link) {
                     return OptionalInt.of(new Relay(link, in, out, err).run());
@@ -76,7 +86,7 @@ public final class ThinClient {
     }
 
     /** Null unless the server accepts. */
-    private @Nullable Link offer(Path socket, Offer offer) {
+    private @Nullable Link offer(Path socket, Offer offer, UserPrincipal user) {
         SocketChannel channel;
         try {
             channel = SocketChannel.open(StandardProtocolFamily.UNIX);
@@ -89,7 +99,7 @@ public final class ThinClient {
         String refusal = "a server does not answer";
         try {
             channel.connect(SocketFile.address(socket));
-            if (link.peerIs(Link.thisUser())) {
+            if (link.peerIs(user)) {
                 byte[] body = offer.encode();
                 link.send(Kind.OFFER, body, 0, body.length);
                 Message answer = link.receive();

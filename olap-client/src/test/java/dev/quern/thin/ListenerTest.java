@@ -99,6 +99,16 @@ class ListenerTest {
     }
 
     @Test
+    void anotherUsersServerIsNotOfferedTheCommand() throws IOException {
+        try (Listener listener = Listener.start(folder, host(caller -> 0))) {
+            ThinClient client = client();
+
+            assertThat(client.run(OFFER, () -> "somebody else")).isEmpty();
+            assertThat(client.reason()).isEqualTo("a server is another user's");
+        }
+    }
+
+    @Test
     void aDeadOrSilentServerIsPassedOver() throws IOException {
         Path dead;
         try (ServerSocketChannel killed = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
