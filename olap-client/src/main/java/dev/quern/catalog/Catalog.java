@@ -107,21 +107,30 @@ public final class Catalog {
                     session == null ? List.of(TableName.DEFAULT_SCHEMA) : session.searchPath(),
                     user.name(),
                     warehouse,
-                    name -> SystemSchema.isNamed(name.schema())
+                    name -> isSystem(name.schema())
                             ? SystemSchema.has(name)
                             : find(name).isPresent() || findView(name).isPresent());
         }
         return searchPath;
     }
 
+    public boolean isSystem(String schema) {
+        return SystemSchema.isNamed(schema, warehouse);
+    }
+
+    /** As {@link SystemSchema#refuseChange}. */
+    public void refuseChange(String schema) {
+        SystemSchema.refuseChange(schema, warehouse);
+    }
+
     /** The schema's name as it is spelled. Fails with UNKNOWN_SCHEMA. */
     public String schema(String name) {
-        return SystemSchema.isNamed(name) ? Names.fold(name) : warehouse.schema(name);
+        return isSystem(name) ? Names.fold(name) : warehouse.schema(name);
     }
 
     /** What a query reads. Fails with UNKNOWN_SCHEMA or UNKNOWN_TABLE, which name the closest match. */
     public NamedSource source(TableName name) {
-        if (SystemSchema.isNamed(name.schema())) {
+        if (isSystem(name.schema())) {
             return pinnedSystem.computeIfAbsent(name.folded(), unused -> SystemSchema.open(name, this));
         }
         Table table = table(name);
@@ -130,7 +139,7 @@ public final class Catalog {
 
     /** A table as it was. Fails as {@link #source} does, or with WRONG_OBJECT_TYPE or UNKNOWN_SNAPSHOT. */
     public NamedSource source(TableName name, Moment moment) {
-        if (SystemSchema.isNamed(name.schema())) {
+        if (isSystem(name.schema())) {
             throw new QuernException(ErrorCode.WRONG_OBJECT_TYPE, "only a stored table has versions to read.");
         }
         Table table = table(name);
@@ -150,7 +159,7 @@ public final class Catalog {
 
     /** Empty if the name is that of a table, or of nothing. */
     public Optional<View> findView(TableName name) {
-        if (SystemSchema.isNamed(name.schema())) {
+        if (isSystem(name.schema())) {
             return Optional.empty();
         }
         return Optional.ofNullable(pinnedViews.computeIfAbsent(

@@ -143,7 +143,7 @@ final class Inventory {
         List<PgSchema> all = new ArrayList<>(List.of(PgSchema.CATALOG, PgSchema.INFORMATION));
         Oids oids = new Oids();
         for (String name : catalog.warehouse().schemas()) {
-            if (!SystemSchema.isNamed(name)) {
+            if (!Names.same(name, SystemSchema.NAME) && !SystemSchema.isPostgres(name)) {
                 all.add(new PgSchema(
                         name.equals(TableName.DEFAULT_SCHEMA) ? Oids.PUBLIC : oids.next("schema", name), name));
             }

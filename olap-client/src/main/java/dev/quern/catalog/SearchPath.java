@@ -39,7 +39,7 @@ public final class SearchPath {
     }
 
     private Optional<String> find(String schema) {
-        return SystemSchema.isNamed(schema) ? Optional.of(Names.fold(schema)) : warehouse.findSchema(schema);
+        return SystemSchema.isNamed(schema, warehouse) ? Optional.of(Names.fold(schema)) : warehouse.findSchema(schema);
     }
 
     /**

@@ -4,6 +4,7 @@ import dev.quern.attach.AttachedTable;
 import dev.quern.catalog.SystemTable.Column;
 import dev.quern.function.FunctionEntry;
 import dev.quern.table.TableName;
+import dev.quern.table.Warehouse;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
@@ -54,8 +55,10 @@ public final class SystemSchema {
 
     private SystemSchema() {}
 
-    public static boolean isNamed(String schema) {
-        return Names.same(schema, NAME) || isPostgres(schema);
+    /** A stored schema that has a catalog's name takes its place, since its tables could otherwise not be read. */
+    public static boolean isNamed(String schema, Warehouse warehouse) {
+        return Names.same(schema, NAME)
+                || (isPostgres(schema) && warehouse.findSchema(schema).isEmpty());
     }
 
     /** Whether it is {@code pg_catalog} or {@code information_schema}. */
@@ -82,8 +85,8 @@ public final class SystemSchema {
     }
 
     /** Call it before creating, changing or dropping a schema or anything in it. */
-    public static void refuseChange(String schema) {
-        if (isNamed(schema)) {
+    public static void refuseChange(String schema, Warehouse warehouse) {
+        if (isNamed(schema, warehouse)) {
             throw new QuernException(
                     ErrorCode.PERMISSION_DENIED,
                     "the schema \"%s\" is Quern's own, and can only be read; use another schema"

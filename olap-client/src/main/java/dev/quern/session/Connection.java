@@ -316,7 +316,7 @@ public final class Connection implements AutoCloseable {
         return recorded(CommandText.attach(name, path), table -> 0, JobListener.NONE, execution -> {
             acting.checkAdmin("attach files");
             transactions.refuseInside("attach");
-            SystemSchema.refuseChange(name.schema());
+            SystemSchema.refuseChange(name.schema(), engine.warehouse());
             return engine.attached().attach(engine.warehouse(), name, path);
         });
     }

@@ -122,7 +122,7 @@ final class Binder {
                 : tableName(name);
     }
 
-    private static Located<TableName> changeable(TableName table, SqlIdentifier name) {
+    private Located<TableName> changeable(TableName table, SqlIdentifier name) {
         refuseChange(table.schema(), name);
         return new Located<>(table, Errors.position(name));
     }
@@ -133,9 +133,9 @@ final class Binder {
         return new Located<>(name.getSimple(), Errors.position(name));
     }
 
-    private static void refuseChange(String schema, SqlNode place) {
+    private void refuseChange(String schema, SqlNode place) {
         try {
-            SystemSchema.refuseChange(schema);
+            catalog.refuseChange(schema);
         } catch (QuernException refusal) {
             throw refusal.at(Errors.position(place));
         }
@@ -158,7 +158,9 @@ final class Binder {
     NamedSource source(SqlIdentifier name) {
         return Errors.locating(name, () -> {
             TableName table = qualified(name);
-            return SystemSchema.isPostgres(table.schema()) ? catalogs.catalogs().source(table) : catalog.source(table);
+            return SystemSchema.isPostgres(table.schema()) && catalog.isSystem(table.schema())
+                    ? catalogs.catalogs().source(table)
+                    : catalog.source(table);
         });
     }
 
@@ -207,7 +209,7 @@ final class Binder {
 
     /** None for a view or a system table. */
     Optional<Table> storedTable(SqlIdentifier name) {
-        return SystemSchema.isNamed(qualified(name).schema()) || findView(name).isPresent()
+        return catalog.isSystem(qualified(name).schema()) || findView(name).isPresent()
                 ? Optional.empty()
                 : Optional.of(table(name));
     }

@@ -32,7 +32,7 @@ final class Listings {
         Listing listing = Listing.ofText("schema", "table", "kind");
         for (String schema : only == null ? warehouse.schemas() : List.of(only)) {
             List<TableName> tables =
-                    SystemSchema.isNamed(schema) ? SystemSchema.tables(schema) : warehouse.tables(schema);
+                    SystemSchema.isNamed(schema, warehouse) ? SystemSchema.tables(schema) : warehouse.tables(schema);
             Map<TableName, String> kinds = new TreeMap<>(Comparator.comparing(name -> Names.fold(name.table())));
             tables.forEach(name -> kinds.put(name, warehouse.isAttached(name) ? "attached" : "table"));
             viewsOf(warehouse, schema).forEach(name -> kinds.put(name, "view"));
@@ -50,7 +50,7 @@ final class Listings {
     }
 
     private static List<TableName> viewsOf(Warehouse warehouse, String schema) {
-        return SystemSchema.isNamed(schema) ? List.of() : warehouse.views(schema);
+        return SystemSchema.isNamed(schema, warehouse) ? List.of() : warehouse.views(schema);
     }
 
     static Listing definition(String sql) {

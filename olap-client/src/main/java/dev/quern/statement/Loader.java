@@ -31,7 +31,7 @@ public final class Loader {
     }
 
     public LoadResult load(LoadRequest request, LoadProgress progress) {
-        SystemSchema.refuseChange(request.table().schema());
+        SystemSchema.refuseChange(request.table().schema(), warehouse);
         TableName name = new TableName(schema(request.table()), request.table().table());
         warehouse.refuseView(name);
         if (warehouse.isAttached(name) && warehouse.table(name) instanceof AttachedTable attached) {

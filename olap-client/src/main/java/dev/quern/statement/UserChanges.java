@@ -144,7 +144,7 @@ public final class UserChanges {
     }
 
     private void checkGrantable(String schema) {
-        if (SystemSchema.isNamed(schema)) {
+        if (SystemSchema.isNamed(schema, warehouse)) {
             throw new QuernException(
                     ErrorCode.NOT_SUPPORTED,
                     "every user can read the schema \"%s\", and sees in it only what is granted".formatted(schema));

@@ -54,6 +54,18 @@ class CatalogsTest {
     }
 
     @Test
+    void aStoredSchemaOfACatalogsNameStaysWholeUntilItIsDropped() {
+        quern.engine().warehouse().createSchema("information_schema");
+        quern.run("CREATE TABLE information_schema.tables AS SELECT 'mine' AS table_name");
+        String query = "SELECT table_name FROM information_schema.tables WHERE table_name IN ('mine', 't')";
+        assertThat(quern.column(query)).containsExactly("mine");
+
+        quern.run("DROP SCHEMA information_schema CASCADE");
+
+        assertThat(quern.column(query)).containsExactly("t");
+    }
+
+    @Test
     void anOidOutlastsOtherTablesAndTheProcess() {
         String oids = "SELECT oid FROM pg_class WHERE relname IN ('t', 't_pkey', 'v') ORDER BY relname";
         List<String> before = quern.column(oids);

@@ -170,7 +170,7 @@ class DialectTest {
                         "region",
                         "a \"B\"",
                         "order",
-                        "Lower",
+                        "lower",
                         "current_date");
         assertThat(query("SELECT sum(a), count(*) FILTER (WHERE p) FROM t").columnNames())
                 .containsExactly("sum", "count");
