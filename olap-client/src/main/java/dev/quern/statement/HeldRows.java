@@ -97,7 +97,10 @@ final class HeldRows {
         rows.addAll(added);
         keys.addAll(addedKeys);
         bytes = total;
-        replaces |= replaced > 0;
+        if (replaced > 0) {
+            replaces = true;
+            execution.dispatcher().compactor().leaveAlone(table);
+        }
         return Changes.outcome(statement, added.size() - replaced, replaced, 0, execution.metrics());
     }
 

@@ -76,6 +76,14 @@ class CompactorTest {
     }
 
     @Test
+    void anUpsertThatWaitsInMemoryChangesRowsToo() {
+        writer.runScript("CREATE TABLE k (id INT PRIMARY KEY, n INT); INSERT INTO k VALUES (1, 1); BEGIN");
+        writer.run("INSERT INTO k VALUES (1, 2) ON CONFLICT (id) DO UPDATE SET n = excluded.n");
+
+        assertThat(compactor.offer(TableName.of("k"))).isFalse();
+    }
+
+    @Test
     void aTableWhoseRowsTransactionsChangeIsLeftToThem() {
         addDeltas("t", 10);
         writer.runScript("BEGIN; UPDATE t SET i = 2");

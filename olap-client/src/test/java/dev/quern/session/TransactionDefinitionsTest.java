@@ -2,6 +2,10 @@ package dev.quern.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.table.SourceRecord;
+import dev.quern.table.StagedWrite;
+import dev.quern.table.TableName;
+import dev.quern.table.Warehouse;
 import dev.quern.type.ErrorCode;
 import java.io.IOException;
 import java.util.List;
@@ -67,6 +71,19 @@ class TransactionDefinitionsTest extends TwoClients {
         me.run("COMMIT");
         assertThat(other.column("SELECT id || coalesce(v, '-') FROM t")).containsExactly("xy", "x-");
         assertThat(other.column("SHOW CREATE TABLE t").get(0)).doesNotContain("PRIMARY", "PARTITION", "NOT NULL");
+    }
+
+    @Test
+    void aTableThatIsDroppedAndCreatedForgetsWhatWasIngested() {
+        Warehouse warehouse = me.engine().warehouse();
+        try (StagedWrite write = warehouse.table(TableName.of("t")).append()) {
+            write.record(List.of(new SourceRecord("day1.csv", 1, 10, 0, 0, "")));
+            write.commit(List.of());
+        }
+        me.runScript("BEGIN; TRUNCATE t; COMMIT");
+        assertThat(warehouse.table(TableName.of("t")).sources()).containsOnlyKeys("day1.csv");
+        me.runScript("BEGIN; DROP TABLE t; CREATE TABLE t (id INT); COMMIT");
+        assertThat(warehouse.table(TableName.of("t")).sources()).isEmpty();
     }
 
     @Test
