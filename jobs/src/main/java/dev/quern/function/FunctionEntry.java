@@ -1,5 +1,7 @@
 package dev.quern.function;
 
+import java.util.Set;
+
 /**
  * One form of a function, as {@code sys.functions} and the manual list it.
  *
@@ -7,8 +9,10 @@ package dev.quern.function;
  * @param kind {@code scalar}, {@code aggregate}, {@code window} or {@code table}
  */
 public record FunctionEntry(String name, String signature, String kind, String description) {
+    private static final Set<String> VOLATILE = Set.of("random", "pg_sleep", "set_config");
+
     /** Whether a scan can test a condition that calls it: so it can if the result depends on one row alone. */
     public boolean isOffloadable() {
-        return kind.equals("scalar") && !name.equals("random");
+        return kind.equals("scalar") && !VOLATILE.contains(name);
     }
 }

@@ -28,7 +28,10 @@ class OffloadableTest {
 
             assertThat(functions).hasSizeGreaterThan(300);
             for (List<String> function : functions) {
-                boolean tested = function.get(2).equals("scalar") && isTestedInScan(session, call(function));
+                // No condition may call set_config.
+                boolean tested = function.get(2).equals("scalar")
+                        && !function.get(0).equals("set_config")
+                        && isTestedInScan(session, call(function));
                 assertThat(function.get(3)).as(function.get(1)).isEqualTo(String.valueOf(tested));
             }
         }
@@ -48,10 +51,11 @@ class OffloadableTest {
         String name = function.get(0);
         String form = function.get(1)
                 .substring(0, function.get(1).lastIndexOf(": "))
-                .replace(", ...", "")
+                .replaceAll(", \\.\\.\\.| \\[.*]", "")
                 .replaceAll("PRINTABLE|VALUE|ANY|ELEMENT", "BIGINT")
                 .replaceAll("\\b[A-Z]+\\b", "a_$0")
                 .replace("a_ARRAY", "(a_varchar::bigint[])")
+                .replaceAll("a_(OID|REGCLASS)", "a_bigint::$1")
                 .replace("a_INTERVAL", "(a_time - a_time)");
         if (name.equals("extract")) {
             return form.replace("a_VARCHAR,", "epoch FROM");
