@@ -42,9 +42,9 @@ class SqlAlchemy(unittest.TestCase):
     def test_pandas_writes_and_replaces_a_table(self):
         frame = pandas.DataFrame({"n": [1, 2], "x": [0.5, None], "s": ["a", "b"], "t": pandas.to_datetime(["2024-01-02"] * 2)})
         for mode in ["fail", "replace", "append"]:
-            frame.to_sql("frame", self.engine, index=False, if_exists=mode)
-        stored = pandas.read_sql("SELECT * FROM frame ORDER BY n", self.engine)
-        self.assertEqual(stored.to_csv(index=False), frame.loc[[0, 0, 1, 1]].to_csv(index=False))
+            frame.to_sql("frame", self.engine, if_exists=mode)
+        stored = pandas.read_sql("SELECT * FROM frame ORDER BY n", self.engine, index_col="index")
+        self.assertEqual(stored.to_csv(), frame.loc[[0, 0, 1, 1]].to_csv(index_label="index"))
 
 
 unittest.main()

@@ -41,6 +41,8 @@ final class DefinitionParser {
             return ViewParser.create(parser, replace);
         } else if (replace) {
             throw Errors.unsupported(verb.position(), "CREATE OR REPLACE of anything but a plain VIEW");
+        } else if (cursor.accept("index")) {
+            return createIndex();
         }
         boolean schema = namesSchema(verb);
         boolean ifNotExists = cursor.accept("if", "not");
@@ -54,6 +56,34 @@ final class DefinitionParser {
         SqlIdentifier name = parser.SimpleIdentifier();
         cursor.refuse("authorization", "AUTHORIZATION");
         return binder -> new Statement.CreateSchema(binder.schemaName(name), ifNotExists);
+    }
+
+    /** Clients such as pandas make one with each table. It enforces nothing, so no answer depends on it. */
+    private Parsed createIndex() throws ParseException {
+        cursor.accept("concurrently");
+        if (cursor.accept("if", "not")) {
+            cursor.expect("exists");
+        }
+        if (!cursor.sees("on")) {
+            parser.SimpleIdentifier();
+        }
+        cursor.expect("on");
+        SqlIdentifier table = parser.CompoundIdentifier();
+        if (cursor.accept("using")) {
+            cursor.label();
+        }
+        List<SqlNode> columns = new ArrayList<>();
+        cursor.expect("(");
+        do {
+            columns.add(parser.SimpleIdentifier());
+            cursor.acceptAny("asc", "desc");
+        } while (cursor.accept(","));
+        cursor.expect(")");
+        return binder -> {
+            List<Integer> unused = new ColumnList(binder, binder.table(table), columns).positions();
+            return new Statement.Skipped(
+                    "Quern stores no indexes. To skip more chunks, use ALTER TABLE ... SET SORT BY or SET BLOOM FILTER.");
+        };
     }
 
     Parsed drop() throws ParseException {

@@ -167,7 +167,7 @@ public sealed interface Statement {
     /** VACUUM, of the tables that it names or else of all. */
     record Vacuum(List<Table> tables) implements Statement {}
 
-    /** ALTER TABLE IF EXISTS, of a table that does not. */
+    /** CREATE INDEX, or ALTER TABLE IF EXISTS of a table that does not. */
     record Skipped(String reason) implements Statement {}
 
     /** REFRESH, of the table that it names or else of all that are attached. */
