@@ -1,5 +1,6 @@
 package dev.quern.cost;
 
+import java.util.function.Predicate;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,13 +25,18 @@ public final class RightOfWay {
 
     private static final long NAP_NANOS = 500_000;
 
-    /** A core whose thread has not been seen for so long is free: the thread has ended, or is blocked. */
-    private static final long ABSENCE_NANOS = 1_000_000;
+    /** For so long after a small statement, more are likely to come. */
+    private static final long ALERT_NANOS = 1_000_000_000;
+
+    private static final long BETWEEN_OFFERS_NANOS = 300_000;
+
+    private static final ThreadLocal<long[]> LAST_OFFER = ThreadLocal.withInitial(() -> new long[1]);
 
     private final Core[] cores;
     private final LongSupplier clock;
     private final Runnable nap;
-    private final AtomicInteger youngThreads = new AtomicInteger();
+    private final Predicate<Thread> isRunning;
+        private final AtomicInteger youngThreads = new AtomicInteger();
 
     /** In order of birth. One that is blocked takes no step, so the next to begin retires it. */
     private final Queue<Pass> recent = new ConcurrentLinkedQueue<>();
@@ -40,21 +46,25 @@ public final class RightOfWay {
 
     private volatile long youngSeen;
 
+    /** When a statement last ended young. */
+    private volatile long smallEnded;
+
     /** Two threads may take one at once. One of them finds out at its next step. */
     private static final class Core {
         volatile @Nullable Thread user;
         volatile long taken;
-        volatile long seen;
     }
 
     public RightOfWay() {
-        this(Runtime.getRuntime().availableProcessors(), System::nanoTime, () -> LockSupport.parkNanos(NAP_NANOS));
+        this(Runtime.getRuntime().availableProcessors(), System::nanoTime, () -> LockSupport.parkNanos(NAP_NANOS), thread -> thread.getState() == Thread.State.RUNNABLE);
     }
 
-    RightOfWay(int cores, LongSupplier clock, Runnable nap) {
+    RightOfWay(int cores, LongSupplier clock, Runnable nap, Predicate<Thread> isRunning) {
         this.cores = Stream.generate(Core::new).limit(cores).toArray(Core[]::new);
         this.clock = clock;
         this.nap = nap;
+        this.isRunning = isRunning;
+        this.smallEnded = clock.getAsLong() - ALERT_NANOS;
     }
 
     /** For a statement that begins now, on one thread. */
@@ -80,6 +90,13 @@ public final class RightOfWay {
             for (Pass first = recent.peek(); first != null && born - first.born > YOUTH_NANOS; first = recent.peek()) {
                 recent.remove(first);
                 first.retire();
+            }
+        }
+
+        /** One that is expected to outlast its youth is old at once. */
+        public void expect(long nanos) {
+            if (nanos > YOUTH_NANOS) {
+                retire();
             }
         }
 
@@ -116,13 +133,34 @@ public final class RightOfWay {
         @Override
         public void close() {
             if (counted.get() > 0) {
-                seenAt(clock.getAsLong());
+                long now = clock.getAsLong();
+                seenAt(now);
+                smallEnded = now;
                 retire();
+            }
+            // A thread that reads from its client counts as running.
+            for (Core core : cores) {
+                if (Thread.currentThread().equals(core.user)) {
+                    core.user = null;
+                }
             }
         }
     }
 
+    /** The thread of a statement that has just arrived would otherwise wait for a slice to end before it is even seen. */
+    @SuppressWarnings("ThreadPriorityCheck") // Only latency depends on it.
+    private void offerCore(long now) {
+        long[] last = LAST_OFFER.get();
+        if (now - last[0] > BETWEEN_OFFERS_NANOS) {
+            Thread.yield();
+            last[0] = clock.getAsLong();
+        }
+    }
+
     private void giveWay(long since) {
+        if (since - youngSeen >= LINGER_NANOS && since - smallEnded < ALERT_NANOS) {
+            offerCore(since);
+        }
         for (long now = since; now - youngSeen < LINGER_NANOS; now = clock.getAsLong()) {
             if (takeCore(now, now - since >= TURN_NANOS)) {
                 return;
@@ -138,10 +176,10 @@ public final class RightOfWay {
         Core free = null;
         for (int i = 0; i < usable; i++) {
             Core core = cores[i];
-            if (self.equals(core.user)) {
-                core.seen = now;
+            Thread user = core.user;
+            if (self.equals(user)) {
                 return true;
-            } else if (core.user == null || now - core.seen > ABSENCE_NANOS) {
+            } else if (user == null || !isRunning.test(user)) {
                 free = core;
             } else if (core.taken - longestHeld.taken < 0) {
                 longestHeld = core;
@@ -149,7 +187,6 @@ public final class RightOfWay {
         }
         Core chosen = free == null && overdue ? longestHeld : free;
         if (chosen != null) {
-            chosen.seen = now;
             chosen.taken = now;
             chosen.user = self;
         }

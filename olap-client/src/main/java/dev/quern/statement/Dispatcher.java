@@ -100,6 +100,7 @@ public final class Dispatcher implements AutoCloseable {
     private <T> T run(PlannedJob planned, Execution execution, BiFunction<Runner, Job, T> call) {
         Decision decision = planned.decision();
         int degree = admit(decision, execution.cancellation());
+        pass.expect(decision.serialNanos() / degree);
         execution.cancellation().pace(pass::step);
         // Stages are numbered within their job, so two jobs cannot share their counts.
         JobMetrics metrics = execution.metrics().stages().isEmpty() ? execution.metrics() : new JobMetrics();

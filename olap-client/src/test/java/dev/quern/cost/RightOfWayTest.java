@@ -13,6 +13,7 @@ class RightOfWayTest {
 
     private final AtomicLong clock = new AtomicLong();
     private final AtomicInteger naps = new AtomicInteger();
+    private boolean blocked;
     private Runnable meanwhile = () -> {};
 
     private RightOfWay onCores(int cores) {
@@ -20,7 +21,7 @@ class RightOfWayTest {
             naps.incrementAndGet();
             clock.addAndGet(NAP);
             meanwhile.run();
-        });
+        }, thread -> !blocked);
     }
 
     private RightOfWay.Pass old(RightOfWay way) {
@@ -68,9 +69,9 @@ class RightOfWayTest {
         meanwhile.run();
         old.step();
 
-        assertThat(pauseOfNewThread(old))
-                .as("the thread that had the core is not seen again")
-                .isBetween(NAP, RightOfWay.TURN_NANOS);
+        assertThat(pauseOfNewThread(old)).isEqualTo(RightOfWay.TURN_NANOS);
+        blocked = true;
+        assertThat(pauseOfNewThread(old)).as("the core's thread is not using it").isZero();
     }
 
     @Test
