@@ -1,11 +1,11 @@
 package dev.quern.cost;
 
-import java.util.function.Predicate;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,7 @@ public final class RightOfWay {
     private final LongSupplier clock;
     private final Runnable nap;
     private final Predicate<Thread> isRunning;
-        private final AtomicInteger youngThreads = new AtomicInteger();
+    private final AtomicInteger youngThreads = new AtomicInteger();
 
     /** In order of birth. One that is blocked takes no step, so the next to begin retires it. */
     private final Queue<Pass> recent = new ConcurrentLinkedQueue<>();
@@ -56,7 +56,11 @@ public final class RightOfWay {
     }
 
     public RightOfWay() {
-        this(Runtime.getRuntime().availableProcessors(), System::nanoTime, () -> LockSupport.parkNanos(NAP_NANOS), thread -> thread.getState() == Thread.State.RUNNABLE);
+        this(
+                Runtime.getRuntime().availableProcessors(),
+                System::nanoTime,
+                () -> LockSupport.parkNanos(NAP_NANOS),
+                thread -> thread.getState() == Thread.State.RUNNABLE);
     }
 
     RightOfWay(int cores, LongSupplier clock, Runnable nap, Predicate<Thread> isRunning) {

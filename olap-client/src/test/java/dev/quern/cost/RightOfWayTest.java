@@ -17,11 +17,15 @@ class RightOfWayTest {
     private Runnable meanwhile = () -> {};
 
     private RightOfWay onCores(int cores) {
-        return new RightOfWay(cores, clock::get, () -> {
-            naps.incrementAndGet();
-            clock.addAndGet(NAP);
-            meanwhile.run();
-        }, thread -> !blocked);
+        return new RightOfWay(
+                cores,
+                clock::get,
+                () -> {
+                    naps.incrementAndGet();
+                    clock.addAndGet(NAP);
+                    meanwhile.run();
+                },
+                thread -> !blocked);
     }
 
     private RightOfWay.Pass old(RightOfWay way) {
@@ -71,7 +75,9 @@ class RightOfWayTest {
 
         assertThat(pauseOfNewThread(old)).isEqualTo(RightOfWay.TURN_NANOS);
         blocked = true;
-        assertThat(pauseOfNewThread(old)).as("the core's thread is not using it").isZero();
+        assertThat(pauseOfNewThread(old))
+                .as("the core's thread is not using it")
+                .isZero();
     }
 
     @Test
