@@ -76,13 +76,14 @@ final class ServerProcess implements AutoCloseable {
         return DriverManager.getConnection(url + "?" + String.join("&", properties), "quern", password);
     }
 
-    /** Not a number if this system does not show it. */
+    /** The sum over its labels. Not a number if this system does not show it. */
     double metric(String name) throws IOException {
         try (InputStream page = metrics.toURL().openStream()) {
-            return find(
-                            "\\n" + Pattern.quote(name) + " (\\S+)",
-                            new String(page.readAllBytes(), StandardCharsets.UTF_8))
-                    .map(Double::parseDouble)
+            return Pattern.compile("(?m)^" + name + "(?:\\{.*})? (\\S+)$")
+                    .matcher(new String(page.readAllBytes(), StandardCharsets.UTF_8))
+                    .results()
+                    .mapToDouble(line -> Double.parseDouble(line.group(1)))
+                    .reduce(Double::sum)
                     .orElse(Double.NaN);
         }
     }
@@ -90,7 +91,7 @@ final class ServerProcess implements AutoCloseable {
     /** What a full collection leaves in the heap. */
     double liveBytes() throws IOException {
         Programs.run(new ProcessBuilder(Programs.ofJdk("jcmd"), String.valueOf(process.pid()), "GC.run"));
-        return metric("jvm_memory_used_bytes{area=\"heap\"}");
+        return metric("jvm_memory_pool_collection_used_bytes");
     }
 
     @Override
