@@ -46,6 +46,10 @@ final class ZoneAccount {
         double ruledOut = 1 - (double) rowsInPages / Math.max(1, zone.rowCount());
         long others = zone.storedBytes() - needed;
         long unread = needed - used(needed);
+        if (zone.hasOwnBounds()) {
+            // No page of a chunk spans zones, so what was read beyond the columns is this zone's Bloom filters.
+            others -= used(others);
+        }
         long pagesOfOthers = Math.round((double) others * ruledOut);
         long pagesOfNeeded = Math.min(unread, Math.round((double) needed * ruledOut));
         slice.skip(Metric.SKIPPED_PAGES, pagesOfOthers + pagesOfNeeded);
