@@ -117,7 +117,9 @@ public enum PgType {
     /** PostgreSQL's typmod: a decimal's precision and scale, and otherwise -1. */
     public static int modifierOf(DataType column) {
         DataType type = column.elementType();
-        return type.kind() == DataType.Kind.DECIMAL ? ((type.precision() << 16) | type.scale()) + CatalogKernels.MODIFIER_OFFSET : -1;
+        return type.kind() == DataType.Kind.DECIMAL
+                ? ((type.precision() << 16) | type.scale()) + CatalogKernels.MODIFIER_OFFSET
+                : -1;
     }
 
     /** Empty for the oid of an array type too. */
