@@ -22,6 +22,9 @@ import java.util.UUID;
 final class BinaryInput {
     private static final int JSONB_VERSION = 1;
 
+    /** In an array, past its dimensions, its flags and the type of its elements. */
+    private static final int COUNT_OFFSET = 3 * Integer.BYTES;
+
     private BinaryInput() {}
 
     /** @param name what errors call the value */
@@ -44,6 +47,13 @@ final class BinaryInput {
         } catch (ArithmeticException overflow) {
             throw new QuernException(ErrorCode.OUT_OF_RANGE, "%s is out of range for %s".formatted(name, type));
         }
+    }
+
+    /** How many an array says that it has, as far as its bytes could hold them. Any other value has none. */
+    static int elements(ParameterType wire, byte[] bytes) {
+        return wire.dataType().isArray() && bytes.length >= COUNT_OFFSET + Integer.BYTES
+                ? Math.max(0, Math.min(ByteBuffer.wrap(bytes).getInt(COUNT_OFFSET), bytes.length / Integer.BYTES))
+                : 0;
     }
 
     private static Value whole(PgType type, ByteBuffer in) {

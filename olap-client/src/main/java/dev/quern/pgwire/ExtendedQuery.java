@@ -6,6 +6,7 @@ import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.session.Connection;
 import dev.quern.session.Portal;
+import dev.quern.sql.Footprint;
 import dev.quern.sql.Prepared;
 import dev.quern.sql.SqlScript;
 import dev.quern.sql.SqlText;
@@ -39,10 +40,11 @@ final class ExtendedQuery {
     private final Map<String, Parsed> parsed = new HashMap<>();
     private final Map<Portal, Bound> bound = new WeakHashMap<>();
 
-    private record Parsed(List<ParameterType> parameters, Origin origin) {}
+    private record Parsed(List<ParameterType> parameters, Origin origin, long footprint) {}
 
-    private record Bound(Formats formats, Origin origin, boolean isEmpty) {
-        static final Bound BY_SQL = new Bound(Formats.TEXT, Origin.NONE, false);
+    /** @param footprint with its values, since it is planned again when it runs */
+    private record Bound(Formats formats, Origin origin, long footprint, boolean isEmpty) {
+        static final Bound BY_SQL = new Bound(Formats.TEXT, Origin.NONE, 0, false);
     }
 
     ExtendedQuery(Peer peer, Consumer<Origin> focus) {
@@ -66,6 +68,8 @@ final class ExtendedQuery {
             connection.statements().remove(name);
         }
 
+        long footprint = Footprint.of(sql);
+        peer.in().expect(footprint);
         List<SqlText> statements = SqlScript.split(sql).statements();
         if (statements.size() > 1) {
             throw new QuernException(
@@ -86,7 +90,7 @@ final class ExtendedQuery {
             throw new QuernException(
                     ErrorCode.LIMIT_EXCEEDED, "a statement can have at most %d parameters".formatted(MAX_PARAMETERS));
         }
-        Parsed details = new Parsed(ParameterType.of(statement, declared), origin);
+        Parsed details = new Parsed(ParameterType.of(statement, declared), origin, footprint);
         connection.statements().add(name, statement);
         parsed.put(name, details);
         out.begin('1').end();
@@ -97,7 +101,8 @@ final class ExtendedQuery {
         String name = message.string();
         Prepared statement = connection.statements().get(name);
         Parsed details = detailsOf(name, statement);
-        List<Expr.Literal> values = values(message, details.parameters());
+        List<Expr.Literal> values = new ArrayList<>();
+        long footprint = details.footprint() + readValues(message, details.parameters(), values);
         Formats formats = Formats.read(message);
         message.end();
         Prepared.Result result = statement.result();
@@ -107,11 +112,16 @@ final class ExtendedQuery {
         Portal portal = connection.portals().bind(portalName, statement, values);
         bound.put(
                 portal,
-                new Bound(formats, details.origin(), statement.text().text().isEmpty()));
+                new Bound(
+                        formats,
+                        details.origin(),
+                        footprint,
+                        statement.text().text().isEmpty()));
         out.begin('2').end();
     }
 
-    private static List<Expr.Literal> values(Message message, List<ParameterType> types) {
+    /** Adds them to {@code values}, and returns the footprint of the arrays among them. */
+    private long readValues(Message message, List<ParameterType> types, List<Expr.Literal> values) {
         Formats formats = Formats.read(message);
         int count = message.int16();
         formats.checkFor(count, "parameter");
@@ -121,18 +131,24 @@ final class ExtendedQuery {
                     "the client gave %s for a statement that has %s"
                             .formatted(Plural.count(count, "value"), Plural.count(types.size(), "parameter")));
         }
-        List<Expr.Literal> values = new ArrayList<>(count);
+        long footprint = 0;
         for (int i = 0; i < count; i++) {
             int length = message.int32();
             if (length == NULL_LENGTH) {
                 values.add(Expressions.NULL);
             } else if (formats.isBinary(i)) {
-                values.add(BinaryInput.read(types.get(i), message.bytes(length), "parameter $" + (i + 1)));
+                byte[] bytes = message.bytes(length);
+                long elements = Footprint.ofItems(BinaryInput.elements(types.get(i), bytes));
+                peer.in().expect(elements);
+                footprint += elements;
+                values.add(BinaryInput.read(types.get(i), bytes, "parameter $" + (i + 1)));
             } else {
-                values.add(Expressions.quoted(new String(Message.checkText(message.bytes(length)), UTF_8)));
+                String text = new String(Message.checkText(message.bytes(length)), UTF_8);
+                footprint += types.get(i).dataType().isArray() ? Footprint.ofArray(text) : 0;
+                values.add(Expressions.quoted(text));
             }
         }
-        return values;
+        return footprint;
     }
 
     void describe(Message message) {
@@ -175,6 +191,7 @@ final class ExtendedQuery {
             connection.beginImplicit();
         }
         peer.activity().check();
+        peer.in().expect(details.footprint());
         focus.accept(details.origin());
         portal.fetch(maxRows, Results.describedAs(portal.result(), details.formats(), peer))
                 .ifPresentOrElse(peer::complete, () -> out.begin('s').end());
@@ -195,7 +212,12 @@ final class ExtendedQuery {
     /** There are none for a statement that PREPARE made. */
     private Parsed detailsOf(String name, Prepared statement) {
         Parsed details = parsed.get(name);
-        return details != null ? details : new Parsed(ParameterType.of(statement, List.of()), Origin.NONE);
+        return details != null
+                ? details
+                : new Parsed(
+                        ParameterType.of(statement, List.of()),
+                        Origin.NONE,
+                        Footprint.of(statement.text().text()));
     }
 
     private static boolean isAboutStatement(Message message) {

@@ -3,6 +3,7 @@ package dev.quern.pgwire;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.memory.MemoryBudget;
 import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -12,6 +13,9 @@ final class MessageReader implements AutoCloseable {
     private static final int LOGIN_BYTES = 10_000;
 
     private static final int SMALL_BYTES = 1 << 16;
+
+    /** An ordinary statement is planned even while others hold the whole budget. */
+    private static final int UNCOUNTED_BYTES = 1 << 20;
 
     /** The message, the fields cut from it, and their text. */
     private static final int COPIES = 3;
@@ -44,6 +48,16 @@ final class MessageReader implements AutoCloseable {
         release();
         link.read(header, 0, 1);
         return body((char) (header[0] & 0xFF));
+    }
+
+    /** Counts what the last message is about to become, until it has been dealt with. Fails it if there is no room. */
+    void expect(long bytes) {
+        if (bytes > UNCOUNTED_BYTES && !memory.tryReserve(bytes)) {
+            throw new QuernException(
+                    ErrorCode.OUT_OF_MEMORY,
+                    "the statement is too long for the server's memory, of which planning it takes about %d MB; split it, or send its rows with COPY"
+                            .formatted(bytes >> 20));
+        }
     }
 
     /** Says that the last message has been dealt with. */

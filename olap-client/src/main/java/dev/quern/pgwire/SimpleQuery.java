@@ -1,6 +1,7 @@
 package dev.quern.pgwire;
 
 import dev.quern.session.Connection;
+import dev.quern.sql.Footprint;
 import dev.quern.sql.SqlScript;
 import dev.quern.sql.SqlText;
 import dev.quern.statement.Outcome;
@@ -14,6 +15,7 @@ final class SimpleQuery {
         Connection connection = peer.connection();
         connection.statements().remove("");
         connection.portals().close("");
+        peer.in().expect(Footprint.of(sql));
         List<SqlText> statements = SqlScript.split(sql).statements();
         if (statements.isEmpty()) {
             peer.out().begin('I').end();

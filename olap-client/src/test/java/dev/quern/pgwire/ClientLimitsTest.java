@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.Types;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
@@ -102,6 +106,30 @@ final class ClientLimitsTest {
             assertThat(client.query("SELECT 1" + " ".repeat(1 << 20))).contains("SELECT 1");
             assertThat(server.engine().store().budget().reserved()).isZero();
             assertThat(client.query("-".repeat(40 << 20))).containsExactly("FATAL 53200");
+        }
+        awaitAllFreed();
+    }
+
+    @Test
+    void refusesAStatementWhosePlanWouldNotFit() throws Exception {
+        start(Limits.DEFAULT);
+        String list = "1,".repeat(300_000) + "1";
+        try (RawClient client = RawClient.loggedIn(server)) {
+            for (String sql :
+                    List.of("SELECT 0 IN (" + list + ")", "SELECT 0 = ANY('{" + list + "}')", "x;".repeat(300_000))) {
+                assertThat(client.query(sql)).containsExactly("ERROR 53200", "ready I");
+                assertThat(client.run(sql).send('S').untilReady()).containsExactly("ERROR 53200", "ready I");
+            }
+            assertThat(client.query("SELECT length('" + list + "')")).contains("SELECT 1");
+        }
+        try (Connection connection = server.connect();
+                PreparedStatement any = connection.prepareStatement("SELECT 0 = ANY(?)")) {
+            any.setObject(1, new int[300_000]);
+            assertThatThrownBy(any::executeQuery).hasMessageContaining("too long for the server's memory");
+            any.setObject(1, "{" + list + "}", Types.OTHER);
+            assertThatThrownBy(any::executeQuery).hasMessageContaining("too long for the server's memory");
+            any.setObject(1, new int[10_000]);
+            assertThat(any.executeQuery().next()).isTrue();
         }
         awaitAllFreed();
     }
