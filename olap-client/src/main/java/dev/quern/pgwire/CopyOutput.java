@@ -29,8 +29,9 @@ final class CopyOutput implements ResultSink {
     private final Consumer<String> notices;
     private final byte[] nullText;
     private final TextBuffer value = new TextBuffer();
-    private final TextBuffer line = new TextBuffer();
+
     private ColumnWriter[] columns = {};
+    private int lineStart;
     private boolean begun;
 
     CopyOutput(Peer peer, CopyFormat format, Consumer<String> notices) {
@@ -50,6 +51,7 @@ final class CopyOutput implements ResultSink {
         peer.forEngine(() -> {
             Copies.announce(out, 'H', format, columns.length);
             if (format.header() != CopyFormat.Header.NONE) {
+                beginLine();
                 for (int i = 0; i < columns.length; i++) {
                     value.clear();
                     value.append(names.get(i));
@@ -102,7 +104,10 @@ final class CopyOutput implements ResultSink {
 
     private void writeLine(int row) {
         boolean anyForced = !format.style().forceQuote().isEmpty();
+        beginLine();
         for (int i = 0; i < columns.length; i++) {
+            // Escapes can double it.
+            out.expect(2 * columns[i].largeSize(row));
             value.clear();
             appendField(
                     i,
@@ -113,21 +118,22 @@ final class CopyOutput implements ResultSink {
     }
 
     private void appendField(int column, boolean present, boolean forceQuote) {
+        TextBuffer line = out.body();
         if (column > 0) {
             line.appendByte(format.style().delimiter());
         }
         if (!present) {
             line.append(nullText, 0, nullText.length);
         } else if (format.kind() == Kind.TEXT) {
-            appendEscaped();
+            appendEscaped(line);
         } else if (forceQuote || needsQuotes()) {
-            appendQuoted();
+            appendQuoted(line);
         } else {
             line.append(value.bytes(), 0, value.length());
         }
     }
 
-    private void appendEscaped() {
+    private void appendEscaped(TextBuffer line) {
         byte[] bytes = value.bytes();
         char delimiter = format.style().delimiter();
         int plain = 0;
@@ -159,7 +165,7 @@ final class CopyOutput implements ResultSink {
         return Arrays.equals(value.bytes(), 0, value.length(), text, 0, text.length);
     }
 
-    private void appendQuoted() {
+    private void appendQuoted(TextBuffer line) {
         char quote = format.style().quote();
         line.appendByte(quote);
         for (int i = 0; i < value.length(); i++) {
@@ -172,18 +178,24 @@ final class CopyOutput implements ResultSink {
         line.appendByte(quote);
     }
 
-    private void endLine() {
-        line.appendByte('\n');
-        Charset encoding = format.style().encoding();
-        ByteBuffer bytes = encoding.equals(UTF_8) ? ByteBuffer.wrap(line.bytes(), 0, line.length()) : encoded(encoding);
-        out.begin('d').body().append(bytes.array(), 0, bytes.limit());
-        out.end();
-        line.clear();
+    private void beginLine() {
+        lineStart = out.begin('d').body().length();
     }
 
-    private ByteBuffer encoded(Charset encoding) {
+    private void endLine() {
+        TextBuffer line = out.int8('\n').body();
+        Charset encoding = format.style().encoding();
+        if (!encoding.equals(UTF_8)) {
+            ByteBuffer bytes = encoded(new String(line.bytes(), lineStart, line.length() - lineStart, UTF_8), encoding);
+            line.truncate(lineStart);
+            line.append(bytes.array(), bytes.arrayOffset(), bytes.limit());
+        }
+        out.end();
+    }
+
+    private static ByteBuffer encoded(String line, Charset encoding) {
         try {
-            return encoding.newEncoder().encode(CharBuffer.wrap(line.toString()));
+            return encoding.newEncoder().encode(CharBuffer.wrap(line));
         } catch (CharacterCodingException failure) {
             throw new QuernException(
                     ErrorCode.INVALID_ENCODING,

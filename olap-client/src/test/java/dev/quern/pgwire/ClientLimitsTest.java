@@ -103,6 +103,7 @@ final class ClientLimitsTest {
             String wideRow = "SELECT s" + ", s".repeat(40)
                     + " FROM (SELECT repeat(i::text, 1000000) AS s FROM generate_series(1, 2) t(i)) q";
             assertThat(client.query(wideRow)).containsExactly("columns", "ERROR 53200", "ready I");
+            assertThat(client.query("COPY (" + wideRow + ") TO STDOUT")).endsWith("ERROR 53200", "ready I");
             assertThat(client.query("SELECT 1" + " ".repeat(1 << 20))).contains("SELECT 1");
             assertThat(server.engine().store().budget().reserved()).isZero();
             assertThat(client.query("-".repeat(40 << 20))).containsExactly("FATAL 53200");
