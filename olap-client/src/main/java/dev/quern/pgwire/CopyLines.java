@@ -26,6 +26,9 @@ final class CopyLines extends CopyRecords {
     private final char quote;
     private final byte[] nullText;
 
+/** The last byte of the lines so far. */
+private int ending = END;
+
     CopyLines(InputStream in, CopyFormat format, int columns, MemoryAccount memory) throws IOException {
         super(in, columns, memory);
         this.format = format;
@@ -56,10 +59,21 @@ final class CopyLines extends CopyRecords {
             after = isCsv ? csvField() : textField();
         } while (after == delimiter);
         if (after == '\r' && peek(0) == '\n') {
-            take();
-        }
-        return true;
-    }
+after = take();
+}
+if (after != END) {
+checkEnding(after);
+}
+return true;
+}
+
+/** A stray CR among lines that end in LF belongs to a value, and must not cut its row in two. */
+private void checkEnding(int last) {
+if (ending != END && ending != last) {
+throw malformed("some lines end in CR alone, and others in LF; " + (isCsv ? "quote a value that has a CR" : "write a CR in a value as \\r"));
+}
+ending = last;
+}
 
     /** Returns what ended it. */
     private int textField() throws IOException {

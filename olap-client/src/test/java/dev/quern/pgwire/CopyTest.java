@@ -146,6 +146,7 @@ class CopyTest {
             CSV HEADER                     | ``                                          | ``
             (FORMAT csv, FORCE_NULL (name))| 1,""                                        | 1=NULL
             CSV FORCE NOT NULL name        | 1,                                          | 1=<>
+            CSV                            | 1,a®2,b®                                    | 1=<a> 2=<b>
             USING DELIMITERS ';'           | 1;a                                         | 1=<a>
             """)
     void dataIsReadWithoutGuessing(String options, String data, String expected) throws SQLException, IOException {
@@ -158,6 +159,8 @@ class CopyTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             CSV                        | 1,a¶x,b¶      | 22P02 | line 2, column "id": "x" is not a valid INTEGER
             CSV                        | 1,a¶,b¶       | 23502 | line 2, column "id": the column is NOT NULL
+            CSV                        | 1,a¶2,b®3,c¶  | 22P04 | line 2: some lines end in CR alone
+            ``                         | 1→a®2→b¶      | 22P04 | line 2: some lines end in CR alone
             CSV                        | 1,a¶2¶        | 22P04 | line 2: the row has 1 field for 2 columns
             CSV                        | 1,a,b¶        | 22P04 | line 1: the row has 3 fields
             CSV                        | 1,"a¶2,b¶     | 22P04 | line 1: a quote is never closed
