@@ -1,5 +1,10 @@
 package dev.quern.cli;
 
+import dev.quern.type.QuernException;
+import org.jspecify.annotations.Nullable;
+import dev.quern.memory.MemoryBudget;
+import dev.quern.memory.MemoryAccount;
+import dev.quern.sql.Footprint;
 import dev.quern.session.Connection;
 import dev.quern.session.ResultHandler;
 import dev.quern.session.TransactionStatus;
@@ -26,11 +31,28 @@ interface Session extends AutoCloseable {
     @Override
     void close();
 
-    record Local(Connection connection, String location) implements Session {
+    /** @param shared a server's budget, which plans count against, since a full heap would stop its other clients */
+record Local(Connection connection, String location, @Nullable MemoryBudget shared) implements Session {
         @Override
         public void execute(SqlText statement, ResultHandler handler) {
-            connection.execute(statement.text(), statement.start(), handler);
-        }
+            if (shared == null) {
+connection.execute(statement.text(), statement.start(), handler);
+return;
+}
+try (MemoryAccount plan = shared.openAccount(shared.limit())) {
+reserve(statement, plan);
+connection.execute(statement.text(), statement.start(), handler);
+}
+}
+
+private void reserve(SqlText statement, MemoryAccount plan) {
+try {
+Footprint.reserve(Footprint.of(statement.text()), plan);
+} catch (QuernException refusal) {
+connection.failTransaction();
+throw refusal;
+}
+}
 
         @Override
         public void cancel() {

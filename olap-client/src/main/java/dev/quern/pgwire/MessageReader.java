@@ -1,9 +1,10 @@
 package dev.quern.pgwire;
 
+import dev.quern.sql.Footprint;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.memory.MemoryBudget;
 import dev.quern.type.ErrorCode;
-import dev.quern.type.QuernException;
+
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -14,8 +15,7 @@ final class MessageReader implements AutoCloseable {
 
     private static final int SMALL_BYTES = 1 << 16;
 
-    /** An ordinary statement is planned even while others hold the whole budget. */
-    private static final int UNCOUNTED_BYTES = 1 << 20;
+    
 
     /** The message, the fields cut from it, and their text. */
     private static final int COPIES = 3;
@@ -52,12 +52,7 @@ final class MessageReader implements AutoCloseable {
 
     /** Counts what the last message is about to become, until it has been dealt with. Fails it if there is no room. */
     void expect(long bytes) {
-        if (bytes > UNCOUNTED_BYTES && !memory.tryReserve(bytes)) {
-            throw new QuernException(
-                    ErrorCode.OUT_OF_MEMORY,
-                    "the statement is too long for the server's memory, of which planning it takes about %d MB; split it, or send its rows with COPY"
-                            .formatted(bytes >> 20));
-        }
+        Footprint.reserve(bytes, memory);
     }
 
     /** Says that the last message has been dealt with. */
