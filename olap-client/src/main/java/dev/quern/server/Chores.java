@@ -1,5 +1,6 @@
 package dev.quern.server;
 
+import org.slf4j.LoggerFactory;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.quern.session.Connection;
 import dev.quern.session.Engine;
@@ -41,10 +42,17 @@ final class Chores implements AutoCloseable {
         thread.execute(chore);
     }
 
-    /** The chore must not throw, or that round is its last. */
-    @SuppressWarnings("FutureReturnValueIgnored")
+    @SuppressWarnings("FutureReturnValueIgnored") // Each round catches its own failures.
     void every(Duration pause, Runnable chore) {
-        thread.scheduleWithFixedDelay(chore, pause.toNanos(), pause.toNanos(), TimeUnit.NANOSECONDS);
+        Runnable round = () -> {
+try {
+chore.run();
+} catch (RuntimeException | Error failure) {
+// A round that throws would be the last, and a full heap can strike anywhere.
+LoggerFactory.getLogger(Chores.class).warn("a chore failed: {}", failure.toString());
+}
+};
+thread.scheduleWithFixedDelay(round, pause.toNanos(), pause.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     boolean isClosed() {

@@ -1,5 +1,7 @@
 package dev.quern.server;
 
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CountDownLatch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.memory.MemoryBudget;
@@ -62,7 +64,19 @@ class CompactorTest {
     }
 
     @Test
-    void aTableIsTidiedFurtherOnlyOnceItIsQuiet() {
+void aRoundThatFailsIsNotTheLast() throws InterruptedException {
+CountDownLatch rounds = new CountDownLatch(2);
+
+chores.every(Duration.ofMillis(10), () -> {
+rounds.countDown();
+throw new OutOfMemoryError("made up");
+});
+
+assertThat(rounds.await(1, TimeUnit.MINUTES)).isTrue();
+}
+
+@Test
+void aTableIsTidiedFurtherOnlyOnceItIsQuiet() {
         addDeltas("t", 10);
         compactor.sweep(Duration.ZERO);
         addDeltas("t", 1);
