@@ -48,7 +48,7 @@ public final class FirstUser {
         Path file = folder.resolve(
                 UUID.nameUUIDFromBytes(users.warehouse().getBytes(StandardCharsets.UTF_8)) + ".password");
         try {
-            if (first && createAtRandom(users, folder, file)) {
+            if (first && createAtRandom(users, file)) {
                 return "Created the user \"%s\". Its password is in %s".formatted(NAME, file);
             }
             return Files.isReadable(file)
@@ -67,22 +67,10 @@ public final class FirstUser {
     }
 
     /** The password is on the disk before it counts, and of servers that race only the winner's stays. */
-    private static boolean createAtRandom(Users users, Path folder, Path file) throws IOException {
+    private static boolean createAtRandom(Users users, Path file) throws IOException {
         String password = HexFormat.of().formatHex(Verifier.random(PASSWORD_BYTES));
-        UserFolder.create(folder);
-        Path pending = Files.createTempFile(folder, ".", ".pending", UserFolder.permissions("rw-------"));
-        try {
-            Files.writeString(pending, password + "\n", StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-            if (!create(users, password)) {
-                return false;
-            }
-            Files.move(pending, file, StandardCopyOption.ATOMIC_MOVE);
-            DurableFileIO.syncFolder(folder);
-            return true;
-        } finally {
-            Files.deleteIfExists(pending);
-        }
-    }
+        return UserFolder.writeSecret(file, password + "\n", () -> create(users, password));
+}
 
     private static boolean create(Users users, String password) {
         Verifier verifier = Verifier.of(password);

@@ -1,5 +1,9 @@
 package dev.quern.account;
 
+import dev.quern.file.DurableFileIO;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.function.BooleanSupplier;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -29,7 +33,29 @@ public final class UserFolder {
         }
     }
 
-    /** For a new file, from a mode such as {@code rw-------}. */
+    /**
+* Replaces a file, in one durable step, with one that only its owner can read.
+*
+* @param wanted asked once the text is on the disk; if it says no, the file is left as it was and false is returned
+*/
+public static boolean writeSecret(Path file, String text, BooleanSupplier wanted) throws IOException {
+Path folder = requireNonNull(file.toAbsolutePath().getParent());
+create(folder);
+Path pending = Files.createTempFile(folder, ".", ".pending", permissions("rw-------"));
+try {
+Files.writeString(pending, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+if (!wanted.getAsBoolean()) {
+return false;
+}
+Files.move(pending, file, StandardCopyOption.ATOMIC_MOVE);
+DurableFileIO.syncFolder(folder);
+return true;
+} finally {
+Files.deleteIfExists(pending);
+}
+}
+
+/** For a new file, from a mode such as {@code rw-------}. */
     public static FileAttribute<?>[] permissions(String mode) {
         return FileSystems.getDefault().supportedFileAttributeViews().contains("posix")
                 ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))}

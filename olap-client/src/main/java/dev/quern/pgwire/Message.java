@@ -38,9 +38,6 @@ final class Message {
         return need(Integer.BYTES).getInt();
     }
 
-    long int64() {
-        return need(Long.BYTES).getLong();
-    }
 
     byte[] bytes(int count) {
         need(count);

@@ -52,7 +52,7 @@ final class SelfSigned {
         try {
             if (!Files.exists(both) || Identity.read(files).expiry().isBefore(now.plus(RENEWAL))) {
                 UserFolder.create(folder);
-                write(both, generate());
+                UserFolder.writeSecret(both, generate(), () -> true);
             }
             Identity identity = Identity.read(files);
             String pem =
@@ -71,15 +71,6 @@ final class SelfSigned {
         }
     }
 
-    private void write(Path file, String text) throws IOException {
-        Path pending = Files.createTempFile(folder, ".", ".pending", UserFolder.permissions("rw-------"));
-        try {
-            Files.writeString(pending, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-            Files.move(pending, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(pending);
-        }
-    }
 
     /** Java has no API that signs a certificate, but every runtime has keytool. */
     private String generate() throws IOException, GeneralSecurityException {
