@@ -1,7 +1,6 @@
 package dev.quern.access;
 
 import dev.quern.account.UserFolder;
-import dev.quern.file.DurableFileIO;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.Reasons;
@@ -9,8 +8,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.HexFormat;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -70,7 +67,7 @@ public final class FirstUser {
     private static boolean createAtRandom(Users users, Path file) throws IOException {
         String password = HexFormat.of().formatHex(Verifier.random(PASSWORD_BYTES));
         return UserFolder.writeSecret(file, password + "\n", () -> create(users, password));
-}
+    }
 
     private static boolean create(Users users, String password) {
         Verifier verifier = Verifier.of(password);

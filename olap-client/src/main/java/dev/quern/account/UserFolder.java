@@ -1,17 +1,17 @@
 package dev.quern.account;
 
-import dev.quern.file.DurableFileIO;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.util.function.BooleanSupplier;
 import static java.util.Objects.requireNonNull;
 
+import dev.quern.file.DurableFileIO;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.function.BooleanSupplier;
 
 /** Where Quern keeps what it learns while it runs: on the local disk, apart from any warehouse, for one user alone. */
 public final class UserFolder {
@@ -34,28 +34,28 @@ public final class UserFolder {
     }
 
     /**
-* Replaces a file, in one durable step, with one that only its owner can read.
-*
-* @param wanted asked once the text is on the disk; if it says no, the file is left as it was and false is returned
-*/
-public static boolean writeSecret(Path file, String text, BooleanSupplier wanted) throws IOException {
-Path folder = requireNonNull(file.toAbsolutePath().getParent());
-create(folder);
-Path pending = Files.createTempFile(folder, ".", ".pending", permissions("rw-------"));
-try {
-Files.writeString(pending, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-if (!wanted.getAsBoolean()) {
-return false;
-}
-Files.move(pending, file, StandardCopyOption.ATOMIC_MOVE);
-DurableFileIO.syncFolder(folder);
-return true;
-} finally {
-Files.deleteIfExists(pending);
-}
-}
+     * Replaces a file, in one durable step, with one that only its owner can read.
+     *
+     * @param wanted asked once the text is on the disk; if it says no, the file is left as it was and false is returned
+     */
+    public static boolean writeSecret(Path file, String text, BooleanSupplier wanted) throws IOException {
+        Path folder = requireNonNull(file.toAbsolutePath().getParent());
+        create(folder);
+        Path pending = Files.createTempFile(folder, ".", ".pending", permissions("rw-------"));
+        try {
+            Files.writeString(pending, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            if (!wanted.getAsBoolean()) {
+                return false;
+            }
+            Files.move(pending, file, StandardCopyOption.ATOMIC_MOVE);
+            DurableFileIO.syncFolder(folder);
+            return true;
+        } finally {
+            Files.deleteIfExists(pending);
+        }
+    }
 
-/** For a new file, from a mode such as {@code rw-------}. */
+    /** For a new file, from a mode such as {@code rw-------}. */
     public static FileAttribute<?>[] permissions(String mode) {
         return FileSystems.getDefault().supportedFileAttributeViews().contains("posix")
                 ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))}

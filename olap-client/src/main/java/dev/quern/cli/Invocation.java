@@ -106,7 +106,10 @@ final class Invocation implements AutoCloseable {
         Session open = session;
         if (open == null) {
             Connection connection = borrowed == null ? engine().connect() : borrowed.get();
-            open = new Session.Local(connection, engine().warehouse().location(), borrowed == null ? null : engine().store().budget());
+            open = new Session.Local(
+                    connection,
+                    engine().warehouse().location(),
+                    borrowed == null ? null : engine().store().budget());
             use(open);
         }
         return open;

@@ -1,16 +1,16 @@
 package dev.quern.cli;
 
-import dev.quern.type.QuernException;
-import org.jspecify.annotations.Nullable;
-import dev.quern.memory.MemoryBudget;
 import dev.quern.memory.MemoryAccount;
-import dev.quern.sql.Footprint;
+import dev.quern.memory.MemoryBudget;
 import dev.quern.session.Connection;
 import dev.quern.session.ResultHandler;
 import dev.quern.session.TransactionStatus;
+import dev.quern.sql.Footprint;
 import dev.quern.sql.SqlText;
+import dev.quern.type.QuernException;
 import java.time.ZoneId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Where statements go: to an engine in this process, or to a remote server. The contract is {@link Connection}'s. */
 interface Session extends AutoCloseable {
@@ -31,28 +31,31 @@ interface Session extends AutoCloseable {
     @Override
     void close();
 
-    /** @param shared a server's budget, which plans count against, since a full heap would stop its other clients */
-record Local(Connection connection, String location, @Nullable MemoryBudget shared) implements Session {
+    /** In a server, plans count against the {@code shared} budget, since a full heap would stop its other clients. */
+    record Local(
+            Connection connection,
+            String location,
+            @Nullable MemoryBudget shared) implements Session {
         @Override
         public void execute(SqlText statement, ResultHandler handler) {
             if (shared == null) {
-connection.execute(statement.text(), statement.start(), handler);
-return;
-}
-try (MemoryAccount plan = shared.openAccount(shared.limit())) {
-reserve(statement, plan);
-connection.execute(statement.text(), statement.start(), handler);
-}
-}
+                connection.execute(statement.text(), statement.start(), handler);
+                return;
+            }
+            try (MemoryAccount plan = shared.openAccount(shared.limit())) {
+                reserve(statement, plan);
+                connection.execute(statement.text(), statement.start(), handler);
+            }
+        }
 
-private void reserve(SqlText statement, MemoryAccount plan) {
-try {
-Footprint.reserve(Footprint.of(statement.text()), plan);
-} catch (QuernException refusal) {
-connection.failTransaction();
-throw refusal;
-}
-}
+        private void reserve(SqlText statement, MemoryAccount plan) {
+            try {
+                Footprint.reserve(Footprint.of(statement.text()), plan);
+            } catch (QuernException refusal) {
+                connection.failTransaction();
+                throw refusal;
+            }
+        }
 
         @Override
         public void cancel() {

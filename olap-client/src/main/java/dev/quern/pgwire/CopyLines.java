@@ -26,8 +26,8 @@ final class CopyLines extends CopyRecords {
     private final char quote;
     private final byte[] nullText;
 
-/** The last byte of the lines so far. */
-private int ending = END;
+    /** The last byte of the lines so far. */
+    private int ending = END;
 
     CopyLines(InputStream in, CopyFormat format, int columns, MemoryAccount memory) throws IOException {
         super(in, columns, memory);
@@ -59,21 +59,22 @@ private int ending = END;
             after = isCsv ? csvField() : textField();
         } while (after == delimiter);
         if (after == '\r' && peek(0) == '\n') {
-after = take();
-}
-if (after != END) {
-checkEnding(after);
-}
-return true;
-}
+            after = take();
+        }
+        if (after != END) {
+            checkEnding(after);
+        }
+        return true;
+    }
 
-/** A stray CR among lines that end in LF belongs to a value, and must not cut its row in two. */
-private void checkEnding(int last) {
-if (ending != END && ending != last) {
-throw malformed("some lines end in CR alone, and others in LF; " + (isCsv ? "quote a value that has a CR" : "write a CR in a value as \\r"));
-}
-ending = last;
-}
+    /** A stray CR among lines that end in LF belongs to a value, and must not cut its row in two. */
+    private void checkEnding(int last) {
+        if (ending != END && ending != last) {
+            throw malformed("some lines end in CR alone, and others in LF; "
+                    + (isCsv ? "quote a value that has a CR" : "write a CR in a value as \\r"));
+        }
+        ending = last;
+    }
 
     /** Returns what ended it. */
     private int textField() throws IOException {

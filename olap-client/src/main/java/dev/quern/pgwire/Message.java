@@ -38,7 +38,6 @@ final class Message {
         return need(Integer.BYTES).getInt();
     }
 
-
     byte[] bytes(int count) {
         need(count);
         byte[] bytes = new byte[count];

@@ -1,10 +1,9 @@
 package dev.quern.pgwire;
 
-import dev.quern.sql.Footprint;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.memory.MemoryBudget;
+import dev.quern.sql.Footprint;
 import dev.quern.type.ErrorCode;
-
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -14,8 +13,6 @@ final class MessageReader implements AutoCloseable {
     private static final int LOGIN_BYTES = 10_000;
 
     private static final int SMALL_BYTES = 1 << 16;
-
-    
 
     /** The message, the fields cut from it, and their text. */
     private static final int COPIES = 3;

@@ -1,6 +1,5 @@
 package dev.quern.server;
 
-import org.slf4j.LoggerFactory;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.quern.session.Connection;
 import dev.quern.session.Engine;
@@ -15,6 +14,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** One thread for work that no client waits for. Closing it cancels that work, and lets it remove its files. */
 final class Chores implements AutoCloseable {
@@ -45,14 +45,14 @@ final class Chores implements AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // Each round catches its own failures.
     void every(Duration pause, Runnable chore) {
         Runnable round = () -> {
-try {
-chore.run();
-} catch (RuntimeException | Error failure) {
-// A round that throws would be the last, and a full heap can strike anywhere.
-LoggerFactory.getLogger(Chores.class).warn("a chore failed: {}", failure.toString());
-}
-};
-thread.scheduleWithFixedDelay(round, pause.toNanos(), pause.toNanos(), TimeUnit.NANOSECONDS);
+            try {
+                chore.run();
+            } catch (RuntimeException | Error failure) {
+                // A round that throws would be the last, and a full heap can strike anywhere.
+                LoggerFactory.getLogger(Chores.class).warn("a chore failed: {}", failure.toString());
+            }
+        };
+        thread.scheduleWithFixedDelay(round, pause.toNanos(), pause.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     boolean isClosed() {

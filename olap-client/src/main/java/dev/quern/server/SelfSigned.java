@@ -12,8 +12,6 @@ import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.time.Duration;
@@ -70,7 +68,6 @@ final class SelfSigned {
                     e);
         }
     }
-
 
     /** Java has no API that signs a certificate, but every runtime has keytool. */
     private String generate() throws IOException, GeneralSecurityException {

@@ -10,16 +10,19 @@ public final class Footprint {
     private static final long ITEM_BYTES = 256;
 
     /** An ordinary statement is planned even while others hold the whole budget. */
-private static final long UNCOUNTED_BYTES = 1 << 20;
+    private static final long UNCOUNTED_BYTES = 1 << 20;
 
-private Footprint() {}
+    private Footprint() {}
 
-/** For a server, whose other clients a full heap would stop. Fails if the budget has no room. */
-public static void reserve(long bytes, MemoryAccount memory) {
-if (bytes > UNCOUNTED_BYTES && !memory.tryReserve(bytes)) {
-throw new QuernException(ErrorCode.OUT_OF_MEMORY, "the statement is too long for the server's memory, of which planning it takes about %d MB; split it, or load its rows from a file".formatted(bytes >> 20));
-}
-}
+    /** For a server, whose other clients a full heap would stop. Fails if the budget has no room. */
+    public static void reserve(long bytes, MemoryAccount memory) {
+        if (bytes > UNCOUNTED_BYTES && !memory.tryReserve(bytes)) {
+            throw new QuernException(
+                    ErrorCode.OUT_OF_MEMORY,
+                    "the statement is too long for the server's memory, of which planning it takes about %d MB; split it, or load its rows from a file"
+                            .formatted(bytes >> 20));
+        }
+    }
 
     /** Of a script, whose statements are listed together and then planned one at a time. Keeps nothing of it. */
     public static long of(String script) {

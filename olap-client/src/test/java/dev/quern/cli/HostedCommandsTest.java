@@ -98,17 +98,18 @@ class HostedCommandsTest {
     }
 
     @Test
-void aPlanThatWouldFillTheServersHeapFailsItsTransaction() {
-String script = "CREATE TABLE t (a INT); BEGIN; INSERT INTO t VALUES (1); SELECT 0 IN (" + "1,".repeat(500_000) + "1); COMMIT; SELECT count(*) FROM t";
+    void aPlanThatWouldFillTheServersHeapFailsItsTransaction() {
+        String script = "CREATE TABLE t (a INT); BEGIN; INSERT INTO t VALUES (1); SELECT 0 IN (" + "1,".repeat(500_000)
+                + "1); COMMIT; SELECT count(*) FROM t";
 
-Result result = served("sql", "--keep-going", "--format=csv", script);
+        Result result = served("sql", "--keep-going", "--format=csv", script);
 
-assertThat(result.err()).contains("too long for the server's memory");
-assertThat(result.out()).isEqualTo("count\n0\n");
-}
+        assertThat(result.err()).contains("too long for the server's memory");
+        assertThat(result.out()).isEqualTo("count\n0\n");
+    }
 
-@Test
-void tablesFitTheCallersTerminal() {
+    @Test
+    void tablesFitTheCallersTerminal() {
         quern.properties.putAll(Map.of(Console.TERMINALS, "12", Console.COLUMNS, "30"));
         quern.environment.put("TERM", "xterm");
         String[] arguments = {"sql", "SELECT repeat('x', 99) FROM generate_series(1, 500)"};

@@ -1,7 +1,5 @@
 package dev.quern.server;
 
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CountDownLatch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.memory.MemoryBudget;
@@ -15,6 +13,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -64,19 +64,19 @@ class CompactorTest {
     }
 
     @Test
-void aRoundThatFailsIsNotTheLast() throws InterruptedException {
-CountDownLatch rounds = new CountDownLatch(2);
+    void aRoundThatFailsIsNotTheLast() throws InterruptedException {
+        CountDownLatch rounds = new CountDownLatch(2);
 
-chores.every(Duration.ofMillis(10), () -> {
-rounds.countDown();
-throw new OutOfMemoryError("made up");
-});
+        chores.every(Duration.ofMillis(10), () -> {
+            rounds.countDown();
+            throw new OutOfMemoryError("made up");
+        });
 
-assertThat(rounds.await(1, TimeUnit.MINUTES)).isTrue();
-}
+        assertThat(rounds.await(1, TimeUnit.MINUTES)).isTrue();
+    }
 
-@Test
-void aTableIsTidiedFurtherOnlyOnceItIsQuiet() {
+    @Test
+    void aTableIsTidiedFurtherOnlyOnceItIsQuiet() {
         addDeltas("t", 10);
         compactor.sweep(Duration.ZERO);
         addDeltas("t", 1);
