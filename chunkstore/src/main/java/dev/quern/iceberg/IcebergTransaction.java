@@ -75,6 +75,11 @@ final class IcebergTransaction implements Transaction {
     }
 
     @Override
+    public boolean keepsFiles() {
+        return isolation != Isolation.READ_COMMITTED || changed().isPresent();
+    }
+
+    @Override
     public List<TableName> written() {
         return changes.names().values().stream()
                 .filter(named -> named.table() != null)

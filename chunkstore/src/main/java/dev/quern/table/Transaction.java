@@ -53,6 +53,9 @@ public interface Transaction extends AutoCloseable {
     /** What it has changed, such as {@code table "sales"}. */
     Optional<String> changed();
 
+    /** Whether its warehouses may give files that go with it: those that it wrote, or of a snapshot that it alone holds. */
+    boolean keepsFiles();
+
     /** The tables that it has created or written to. */
     List<TableName> written();
 

@@ -27,6 +27,7 @@ public final class Portal {
     /** The rights under which a paused query was bound. */
     private @Nullable User starter;
 
+    private boolean readsTransactionFiles;
     private boolean begun;
     private boolean closed;
 
@@ -81,6 +82,7 @@ public final class Portal {
         PausedQuery started = new PausedQuery();
         started.start((sink, cancellation) -> connection.execute(text, sink, cancellation), caller, jobs, turn);
         query = started;
+        readsTransactionFiles = connection.portals().transactionKeepsFiles();
     }
 
     /** The rows that the query has yet to give, for as long as the turn lasts. */
@@ -109,6 +111,11 @@ public final class Portal {
 
     boolean isPaused() {
         return query != null && query.isPaused();
+    }
+
+    /** Whether its remaining rows must be read before its transaction commits. */
+    boolean needsTransaction() {
+        return readsTransactionFiles && isPaused();
     }
 
     void close() {

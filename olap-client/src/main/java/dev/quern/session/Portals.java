@@ -43,10 +43,9 @@ public final class Portals {
      *
      * @param number in the order of opening
      * @param held whether it outlives its transaction
-     * @param readsChanges whether it may read files that its transaction wrote, which the commit need not keep
      * @param size of its text and values, which no statement's memory account covers
      */
-    private record Entry(String name, Portal portal, long number, boolean held, boolean readsChanges, long size) {}
+    private record Entry(String name, Portal portal, long number, boolean held, long size) {}
 
     Portals(Transactions transactions, Connection connection, Function<List<DataType>, KeptRows> room) {
         this.connection = connection;
@@ -62,7 +61,7 @@ public final class Portals {
         }
         makeRoom(name, size);
         Portal portal = new Portal(connection, statement.with(values), statement.result());
-        byName.put(name, new Entry(name, portal, ++opened, false, false, size));
+        byName.put(name, new Entry(name, portal, ++opened, false, size));
         return portal;
     }
 
@@ -75,9 +74,7 @@ public final class Portals {
             portal.start(caller, JobListener.NONE, turn);
             return portal;
         });
-        TransactionBlock block = transactions.current();
-        boolean readsChanges = block != null && block.work().stored().changed().isPresent();
-        byName.put(name, new Entry(name, portal, ++opened, declare.hold(), readsChanges, size));
+        byName.put(name, new Entry(name, portal, ++opened, declare.hold(), size));
         if (declare.scroll()) {
             portal.scroller().scrollOver(roomFor(portal));
         }
@@ -149,7 +146,7 @@ public final class Portals {
         ResultSink nobody = new Descriptions();
         for (Entry entry : List.copyOf(byName.values())) {
             Portal portal = entry.portal();
-            if (entry.readsChanges() && portal.isPaused()) {
+            if (portal.needsTransaction()) {
                 connection.cancellable(turn -> {
                     portal.scroller().readAhead(portal.source(nobody, turn), () -> roomFor(portal));
                     return portal;
@@ -169,6 +166,12 @@ public final class Portals {
         User user = connection.user();
         user.checkKeeps(starter == null ? user : starter);
         transactions.refuseIfFailed();
+    }
+
+    /** Whether a query that has just been bound may read files that only its transaction keeps. */
+    boolean transactionKeepsFiles() {
+        TransactionBlock block = transactions.current();
+        return block != null && block.work().stored().keepsFiles();
     }
 
     void checkRoomToPause() {

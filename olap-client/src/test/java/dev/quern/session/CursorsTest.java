@@ -102,6 +102,31 @@ class CursorsTest {
     }
 
     @Test
+    void aHeldCursorOutlivesTheSnapshotThatItsTransactionPinned() {
+        quern.runScript("""
+                CREATE TABLE t AS SELECT * FROM generate_series(1, 9) g(i);
+                BEGIN ISOLATION LEVEL REPEATABLE READ; DECLARE c CURSOR WITH HOLD FOR TABLE t; COMMIT;
+                TRUNCATE t; SET gc_retention = 0; VACUUM""");
+
+        assertThat(fetch("ALL")).isEqualTo("1 2 3 4 5 6 7 8 9");
+    }
+
+    @Test
+    void aPortalOutlivesTheFilesThatAnImplicitTransactionCommitsEarly() {
+        quern.runScript("CREATE TABLE t (i BIGINT); CREATE TABLE u (i BIGINT)");
+        quern.connection().beginImplicit();
+        quern.run("INSERT INTO t SELECT * FROM generate_series(1, 9)");
+        Portal portal = bind("a", "SELECT i FROM t WHERE i < 3 UNION ALL SELECT i FROM t WHERE i > 7");
+        Numbers rows = new Numbers();
+        portal.fetch(1, rows);
+
+        quern.run("INSERT INTO u VALUES (1)");
+
+        assertThat(portal.fetch(0, rows)).isPresent();
+        assertThat(rows.values).containsExactlyInAnyOrder(1L, 2L, 8L, 9L);
+    }
+
+    @Test
     void aHeldCursorOutlivesTheFilesOfItsTransaction() {
         quern.runScript("""
                 BEGIN; CREATE TABLE t AS SELECT * FROM generate_series(1, 9) g(i);
