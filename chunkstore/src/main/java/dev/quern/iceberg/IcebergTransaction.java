@@ -1,5 +1,7 @@
 package dev.quern.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.iceberg.PendingChanges.Before;
 import dev.quern.iceberg.PendingChanges.Named;
 import dev.quern.iceberg.PendingTable.Trait;
@@ -138,22 +140,28 @@ final class IcebergTransaction implements Transaction {
     }
 
     @Override
-    public boolean catchUp(KeyProbe keys) {
+    public boolean isBehind() {
         if (isolation != Isolation.READ_COMMITTED || changes.names().size() != 1) {
             return false;
         }
-        Named named = changes.names().values().iterator().next();
-        IcebergTable table = named.table();
-        PendingTable pending = named.pending();
+        PendingTable pending = changes.names().values().iterator().next().pending();
         IcebergTable origin = pending == null ? null : pending.origin();
-        if (table == null
-                || pending == null
-                || origin == null
-                || pending.has(Trait.OVERTAKEN)
-                || pending.has(Trait.DEPENDS_ON_ROWS)
-                || origin.isCurrent()) {
+        return pending != null
+                && origin != null
+                && !pending.has(Trait.OVERTAKEN)
+                && !pending.has(Trait.DEPENDS_ON_ROWS)
+                && !origin.isCurrent();
+    }
+
+    @Override
+    public boolean catchUp(KeyProbe keys) {
+        if (!isBehind()) {
             return false;
         }
+        Named named = changes.names().values().iterator().next();
+        IcebergTable table = requireNonNull(named.table());
+        PendingTable pending = requireNonNull(named.pending());
+        IcebergTable origin = requireNonNull(pending.origin());
         TableUpdate write = TableUpdate.net(table, origin, new Venue(scratch(named.name()), this), keys);
         if (warehouse.findTable(named.name()).orElse(null) instanceof IcebergTable latest
                 && write.fitsOnto(latest, table.snapshot().only(table.uncommitted()))) {

@@ -62,6 +62,9 @@ public interface Transaction extends AutoCloseable {
     /** The result takes the changes back to what they are now. */
     Runnable mark();
 
+    /** Whether others have made commits that {@link #catchUp} would try to take in. */
+    boolean isBehind();
+
     /**
      * Under READ_COMMITTED, puts its rows on top of what others have committed to their table, unless they conflict. Call
      * it between statements. Returns whether the table now reads differently.

@@ -79,6 +79,11 @@ public final class OpenTransaction implements AutoCloseable {
             return null;
         }
         Statement.Write write = (Statement.Write) statement;
+        boolean plain = write instanceof Statement.Insert insert && insert.rows().equals(insert.proposed());
+        if (!plain && transaction.isBehind()) {
+            // ON CONFLICT must meet the keys that others have committed. A plain insert of one fails either way.
+            return null;
+        }
         HeldRows rows = held == null ? new HeldRows(write) : held;
         Outcome outcome = rows.add(write, execution);
         if (outcome != null && held == null) {

@@ -50,6 +50,22 @@ class TransactionIsolationTest extends TwoClients {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            INSERT INTO t VALUES (3, 'x') | (3, 'y') ON CONFLICT DO NOTHING                          | 1a 2b 3x 5e
+            INSERT INTO t VALUES (3, 'x') | (3, 'y') ON CONFLICT (id) DO UPDATE SET v = excluded.v   | 1a 2b 3y 5e
+            INSERT INTO t VALUES (3, 'x') | (3, 'y') ON CONFLICT (id) DO UPDATE SET v = concat(t.v, 'y') | 1a 2b 3xy 5e
+            DELETE FROM t WHERE id = 1    | (1, 'y') ON CONFLICT (id) DO UPDATE SET v = excluded.v   | 1y 2b 5e
+            """)
+    void onConflictMeetsWhatOthersCommittedBeforeIt(String theirs, String mine, String expected) {
+        me.runScript("BEGIN; INSERT INTO t VALUES (5, 'e')");
+        other.run(theirs);
+
+        me.runScript("INSERT INTO t VALUES " + mine + "; COMMIT");
+
+        assertThat(rows(other)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             UPDATE t SET v = 'm' WHERE id = 1       | UPDATE t SET v = 'x' WHERE id = 2 | 1m 2x
             INSERT INTO t VALUES (3, 'm'), (5, 'm') | INSERT INTO t VALUES (4, 'x')     | 1a 2b 3m 4x 5m
             INSERT INTO t VALUES (0, 'm'), (5, 'm') | ALTER TABLE t COMPACT             | 0m 1a 2b 5m
