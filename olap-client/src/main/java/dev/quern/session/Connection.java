@@ -397,7 +397,10 @@ public final class Connection implements AutoCloseable {
         transactions.close();
     }
 
-    /** Runs work that {@link #cancel} and statement_timeout stop, as part of the running statement if there is one. */
+    /**
+     * Runs work that {@link #cancel} and statement_timeout stop, as part of the running statement if there is one. Only
+     * here does an error fail the transaction, since one in rows that a cursor never gives is reported to nobody.
+     */
     <T> T cancellable(Function<Cancellation, T> work) {
         Cancellation outer = running;
         Cancellation cancellation =
@@ -405,6 +408,9 @@ public final class Connection implements AutoCloseable {
         running = cancellation;
         try {
             return work.apply(cancellation);
+        } catch (RuntimeException | Error failure) {
+            transactions.fail();
+            throw failure;
         } finally {
             running = outer;
         }

@@ -95,7 +95,7 @@ final class Transactions {
         }
     }
 
-    /** It is rolled back only at its end, since the failure may be that of a cursor, on the cursor's thread. */
+    /** It is rolled back only at its end, since it may yet go back to a savepoint. */
     void fail() {
         TransactionBlock open = block;
         if (open != null) {
@@ -238,16 +238,13 @@ final class Transactions {
         return outcome;
     }
 
-    /** Runs any work of the connection, whose failure is that of its transaction. */
+    /** Runs any work of the connection, which {@link #close} does not roll back under. */
     <T> T attend(Supplier<T> work) {
         synchronized (this) {
             running++;
         }
         try {
             return work.get();
-        } catch (RuntimeException | Error failure) {
-            fail();
-            throw failure;
         } finally {
             leave();
         }

@@ -127,6 +127,19 @@ class CursorsTest {
     }
 
     @Test
+    void anErrorInRowsThatWereNeverFetchedLeavesTheTransactionSound() {
+        quern.runScript("""
+                SET parallel_degree_policy = manual; SET parallel_degree = 2;
+                CREATE TABLE t AS SELECT * FROM generate_series(1, 8) g(i);
+                BEGIN; DECLARE c CURSOR FOR SELECT CASE WHEN i < 5 THEN 1 ELSE length(pg_sleep(i / 20.0)::text) / (i - i) END FROM t""");
+        quern.run("FETCH c");
+        quern.run("SELECT pg_sleep(0.2)");
+        quern.run("CLOSE c");
+
+        assertThat(quern.connection().transactionStatus()).isEqualTo(TransactionStatus.OPEN);
+    }
+
+    @Test
     void aHeldCursorOutlivesTheFilesOfItsTransaction() {
         quern.runScript("""
                 BEGIN; CREATE TABLE t AS SELECT * FROM generate_series(1, 9) g(i);
