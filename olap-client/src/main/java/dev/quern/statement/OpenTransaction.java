@@ -79,7 +79,8 @@ public final class OpenTransaction implements AutoCloseable {
             return null;
         }
         Statement.Write write = (Statement.Write) statement;
-        boolean plain = write instanceof Statement.Insert insert && insert.rows().equals(insert.proposed());
+        boolean plain =
+                write instanceof Statement.Insert insert && insert.rows().equals(insert.proposed());
         if (!plain && transaction.isBehind()) {
             // ON CONFLICT must meet the keys that others have committed. A plain insert of one fails either way.
             return null;

@@ -1,0 +1,136 @@
+package dev.quern.session;
+
+import dev.quern.access.LimitedWarehouse;
+import dev.quern.access.User;
+import dev.quern.catalog.Catalog;
+import dev.quern.sql.CommandTags;
+import dev.quern.sql.FunctionList;
+import dev.quern.sql.Sql;
+import dev.quern.sql.SqlText;
+import dev.quern.sql.Statement;
+import dev.quern.statement.Execution;
+import dev.quern.statement.Exporter;
+import dev.quern.statement.Outcome;
+import dev.quern.statement.Reruns;
+import dev.quern.statement.ResultSink;
+import dev.quern.statement.StatementInputs;
+import dev.quern.statement.StatementRunner;
+import dev.quern.statement.UserChanges;
+import dev.quern.table.HeldWarehouse;
+import dev.quern.table.Warehouse;
+import dev.quern.type.QuernException;
+import java.util.List;
+
+/** Takes a statement from its text to its outcome: binds it, runs it in any transaction, and again after a conflict. */
+final class StatementRuns {
+    private final Engine engine;
+    private final ActingUser acting;
+    private final SessionSettings settings;
+    private final Transactions transactions;
+    private final SessionState state;
+    private final int processId;
+    private final Courtesy courtesy = new Courtesy();
+
+    StatementRuns(
+            Engine engine,
+            ActingUser acting,
+            SessionSettings settings,
+            Transactions transactions,
+            SessionState state,
+            int processId) {
+        this.engine = engine;
+        this.acting = acting;
+        this.settings = settings;
+        this.transactions = transactions;
+        this.state = state;
+        this.processId = processId;
+    }
+
+    Outcome run(SqlText sql, Execution execution, RepeatableResults results) {
+        try (StatementInputs inputs = new StatementInputs(engine.store(), execution, results)) {
+            return transactions.guard(sql, execution, results, () -> withReruns(sql, inputs, execution, results));
+        }
+    }
+
+    /**
+     * After a conflict the statement is bound again, so that it reads what the other write has left. A transaction is for
+     * the client to run again.
+     */
+    private Outcome withReruns(SqlText sql, StatementInputs inputs, Execution execution, RepeatableResults results) {
+        boolean inTransaction = transactions.current() != null;
+        Reruns reruns = new Reruns();
+        while (true) {
+            long start = System.nanoTime();
+            try (HeldWarehouse warehouse = transactions.hold()) {
+                Outcome outcome = runOnce(sql, warehouse, inputs, execution.aside(), results, false);
+                if (!inTransaction && !results.hasResult() && outcome.rowCount() > 0) {
+                    courtesy.wrote(System.nanoTime() - start);
+                }
+                return outcome;
+            } catch (QuernException failure) {
+                if (inTransaction || results.hasResult()) {
+                    throw failure;
+                }
+                reruns.await(failure);
+                courtesy.conflicted();
+                results.startAgain();
+                execution.cancellation().check();
+            }
+        }
+    }
+
+    private Outcome runOnce(
+            SqlText sql,
+            Warehouse warehouse,
+            StatementInputs inputs,
+            Execution execution,
+            RepeatableResults sink,
+            boolean settled) {
+        User user = acting.get();
+        StatementView view = new StatementView(state, settings, processId);
+        Catalog catalog = new Catalog(
+                        warehouse, FunctionList::all, inputs::file, () -> user.read(engine.log()), user, this::allUsers)
+                .within(view);
+        Statement statement = Sql.bind(sql, catalog, execution.options().context(), state.statements()::get);
+        view.check(statement);
+        Outcome outcome =
+                sql.parameters().arePlaceholders() ? Descriptions.describe(statement, sql, state, sink) : null;
+        if (outcome == null) {
+            Statement supplied = inputs.supply(statement);
+            outcome = transactions.run(
+                    supplied,
+                    settled,
+                    execution,
+                    sink,
+                    () -> runBound(supplied, LimitedWarehouse.of(warehouse, user), execution, sink));
+        }
+        if (outcome == null) {
+            sink.startAgain();
+            return runOnce(sql, warehouse, inputs, execution, sink, true);
+        }
+        view.finish(outcome.rowCount());
+        return outcome.tag().isEmpty() ? outcome.tagged(CommandTags.of(statement, sql, outcome.rowCount())) : outcome;
+    }
+
+    private Outcome runBound(Statement statement, Warehouse warehouse, Execution execution, ResultSink sink) {
+        if (statement instanceof Statement.Session session) {
+            return state.run(session.command(), execution, sink);
+        } else if (statement instanceof Statement.ManageUsers manage) {
+            TransactionBlock open = transactions.current();
+            return open == null
+                    ? new UserChanges(warehouse).run(manage.command(), engine.users(), sink)
+                    : open.work().users().add(manage.command(), engine.users(), sink);
+        }
+        Outcome outcome = statement instanceof Statement.Copy copy
+                ? new Exporter(engine.store(), execution, sink).run(copy)
+                : settings.run(statement, sink);
+        return outcome != null
+                ? outcome
+                : new StatementRunner(warehouse, execution, settings.current().fastScan(), sink).run(statement);
+    }
+
+    private List<User> allUsers() {
+        TransactionBlock open = transactions.current();
+        return open == null ? engine.users().all() : open.work().users().all(engine.users());
+    }
+}

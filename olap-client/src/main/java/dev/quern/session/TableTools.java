@@ -1,0 +1,86 @@
+package dev.quern.session;
+
+import dev.quern.access.LimitedWarehouse;
+import dev.quern.attach.AttachedTable;
+import dev.quern.catalog.SystemSchema;
+import dev.quern.hadoop.JobListener;
+import dev.quern.sql.ParallelHint;
+import dev.quern.statement.CheckResult;
+import dev.quern.statement.Checker;
+import dev.quern.statement.Execution;
+import dev.quern.statement.LoadProgress;
+import dev.quern.statement.LoadRequest;
+import dev.quern.statement.LoadResult;
+import dev.quern.statement.Loader;
+import dev.quern.statement.Upkeep;
+import dev.quern.table.HeldWarehouse;
+import dev.quern.table.TableName;
+import dev.quern.table.Warehouse;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The work of a connection that has no SQL statement. {@link Connection} describes each method. */
+record TableTools(Engine engine, ActingUser user, Transactions transactions, Executions executions) {
+    LoadResult load(LoadRequest request, LoadProgress progress, JobListener jobs) {
+        return executions.recorded(CommandText.of(request), LoadResult::rows, jobs, execution -> {
+            user.get().checkAdmin("load the server's files or other databases");
+            transactions.refuseInside("a load");
+            try (HeldWarehouse warehouse = engine.warehouse().hold()) {
+                return new Loader(warehouse, engine.store(), execution).load(request, progress);
+            }
+        });
+    }
+
+    AttachedTable attach(TableName name, String path) {
+        return executions.recorded(CommandText.attach(name, path), table -> 0, JobListener.NONE, execution -> {
+            user.get().checkAdmin("attach files");
+            transactions.refuseInside("attach");
+            SystemSchema.refuseChange(name.schema(), engine.warehouse());
+            return engine.attached().attach(engine.warehouse(), name, path);
+        });
+    }
+
+    CheckResult check(TableName name, Checker.Reach reach) {
+        return executions.recorded(CommandText.check(name), result -> 0, JobListener.NONE, execution -> {
+            user.get().checkAdmin("check a table's files");
+            try (HeldWarehouse warehouse = engine.warehouse().hold()) {
+                return new Checker(warehouse, engine.store(), execution).check(name, reach);
+            }
+        });
+    }
+
+    long compactDue(TableName name, boolean quiet) {
+        return executions.recorded(CommandText.compactDue(name), rows -> rows, JobListener.NONE, execution -> {
+            user.get().checkWrite(name.schema());
+            try (HeldWarehouse warehouse = engine.warehouse().hold()) {
+                Execution serial = execution.hinted(new ParallelHint(ParallelHint.Kind.DEGREE, 1));
+                return Upkeep.compactDue(warehouse, serial, name, quiet);
+            }
+        });
+    }
+
+    List<String> names() {
+        return executions.unrecorded(execution -> {
+            Warehouse warehouse = LimitedWarehouse.of(engine.warehouse(), user.get());
+            Set<String> names = new TreeSet<>();
+            for (String schema : warehouse.schemas()) {
+                names.add(schema);
+                for (TableName view : warehouse.views(schema)) {
+                    names.add(view.table());
+                    warehouse.findView(view).ifPresent(found -> names.addAll(found.columns()));
+                }
+                for (TableName table : warehouse.tables(schema)) {
+                    execution.cancellation().check();
+                    names.add(table.table());
+                    warehouse
+                            .findTable(table)
+                            .filter(found -> !(found instanceof AttachedTable files
+                                    && files.problem().isPresent()))
+                            .ifPresent(found -> found.snapshot().fields().forEach(field -> names.add(field.name())));
+                }
+            }
+            return List.copyOf(names);
+        });
+    }
+}
