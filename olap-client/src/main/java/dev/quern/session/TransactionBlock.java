@@ -22,8 +22,8 @@ final class TransactionBlock {
     private static final int MAX_SAVEPOINTS = 100_000;
 
     private final CommittedWarehouse warehouse;
-    private final List<TransactionListener> listeners;
-    private final List<Runnable> undo;
+    private final TransactionListener listener;
+    private final Runnable undo;
     private final List<Savepoint> savepoints = new ArrayList<>();
 
     /** What {@code now()} gives. */
@@ -48,13 +48,13 @@ final class TransactionBlock {
     private TransactionModes modes;
     private boolean queried;
 
-    private record Savepoint(String name, TransactionModes modes, Runnable work, List<Runnable> undo) {}
+    private record Savepoint(String name, TransactionModes modes, Runnable work, Runnable undo) {}
 
-    TransactionBlock(CommittedWarehouse warehouse, TransactionModes modes, List<TransactionListener> listeners) {
+    TransactionBlock(CommittedWarehouse warehouse, TransactionModes modes, TransactionListener listener) {
         this.warehouse = warehouse;
         this.modes = modes;
-        this.listeners = listeners;
-        this.undo = marks();
+        this.listener = listener;
+        this.undo = listener.mark();
         this.work = newWork();
     }
 
@@ -62,10 +62,6 @@ final class TransactionBlock {
         OpenTransaction fresh = new OpenTransaction(warehouse);
         fresh.stored().isolate(modes.level());
         return fresh;
-    }
-
-    private List<Runnable> marks() {
-        return listeners.stream().map(TransactionListener::mark).toList();
     }
 
     OpenTransaction work() {
@@ -103,7 +99,7 @@ final class TransactionBlock {
             throw new QuernException(
                     ErrorCode.LIMIT_EXCEEDED, "a transaction keeps at most 100,000 savepoints. RELEASE some.");
         }
-        savepoints.add(new Savepoint(name, modes, work.mark(), marks()));
+        savepoints.add(new Savepoint(name, modes, work.mark(), listener.mark()));
     }
 
     void release(String name) {
@@ -114,7 +110,7 @@ final class TransactionBlock {
         int position = find(name);
         Savepoint savepoint = savepoints.get(position);
         savepoints.subList(position + 1, savepoints.size()).clear();
-        savepoint.undo.forEach(Runnable::run);
+        savepoint.undo.run();
         savepoint.work.run();
         modes = savepoint.modes;
         failed = false;
@@ -132,7 +128,7 @@ final class TransactionBlock {
     /** Commits the work so far, says so, and goes on with none. */
     void commitSoFar(User user, Execution execution, Consumer<String> notices) {
         Optional<String> changed = work.changed();
-        listeners.forEach(TransactionListener::committingPart);
+        listener.committingPart();
         publish(user, execution, notices);
         work = newWork();
         changed.ifPresent(what -> {
@@ -146,7 +142,7 @@ final class TransactionBlock {
     /** Ends it. A commit that fails has rolled it back, unless the failure is COMMIT_UNKNOWN. */
     void commit(User user, Execution execution, Consumer<String> notices) {
         try {
-            listeners.forEach(TransactionListener::ending);
+            listener.ending();
             publish(user, execution, notices);
         } catch (RuntimeException | Error failure) {
             rollBack();
@@ -166,8 +162,8 @@ final class TransactionBlock {
     /** Ends it. The cursors are closed before the files that they read are deleted. */
     void rollBack() {
         try {
-            undo.forEach(Runnable::run);
-            listeners.forEach(TransactionListener::ending);
+            undo.run();
+            listener.ending();
         } finally {
             work.close();
         }

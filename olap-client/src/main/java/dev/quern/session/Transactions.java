@@ -1,5 +1,7 @@
 package dev.quern.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quern.access.User;
 import dev.quern.sql.Sql;
 import dev.quern.sql.SqlText;
@@ -14,8 +16,6 @@ import dev.quern.table.HeldWarehouse;
 import dev.quern.table.Transaction;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -32,7 +32,7 @@ final class Transactions {
     private final Set<Transactions> unended;
     private final SessionSettings settings;
     private final Supplier<User> user;
-    private final List<TransactionListener> listeners = new ArrayList<>();
+    private @Nullable TransactionListener listener;
     private volatile @Nullable TransactionBlock block;
 
     /** Statements that have not returned, and whether the last of them is to roll back. Another thread may close. */
@@ -47,8 +47,9 @@ final class Transactions {
         this.user = user;
     }
 
-    void listen(TransactionListener listener) {
-        listeners.add(listener);
+    /** Call it once, before any statement. */
+    void listen(TransactionListener state) {
+        listener = state;
     }
 
     TransactionStatus status() {
@@ -73,7 +74,7 @@ final class Transactions {
     TransactionBlock begin() {
         TransactionBlock open = block;
         if (open == null) {
-            open = new TransactionBlock(warehouse, modes(), listeners);
+            open = new TransactionBlock(warehouse, modes(), requireNonNull(listener));
             block = open;
             unended.add(this);
         }
