@@ -116,6 +116,8 @@ build() {
   echo "Building Quern with Maven. The first build downloads its libraries ..." >&2
   mkdir -p "${1%/*}"
   touch "$1.unfinished"
+  # Maven would write over it in place, under a server that still loads classes from it.
+  rm -f "$1"
   # Standard input may hold the user's SQL, and standard output is for results.
   local messages
   if ! messages=$(cd "$root" && mvn -B -q -Dquick -DskipTests package -pl "${!#}" -am </dev/null 2>&1); then
