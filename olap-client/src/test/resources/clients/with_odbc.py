@@ -36,6 +36,11 @@ class Odbc(unittest.TestCase):
             for _ in range(RUNS):
                 self.assertEqual(plain(cursor.execute(f"SELECT id FROM typed WHERE {column} = ?", value)), [(1,)], column)
 
+    def test_a_date_escape_is_answered(self):
+        cursor = self.connect()
+        before = cursor.execute("SELECT {fn timestampadd(SQL_TSI_DAY, -1, stamp)} FROM typed WHERE id = 1").fetchval()
+        self.assertEqual(before, FULL[10].replace(day=1))
+
     def test_a_failed_statement_spares_its_transaction(self):
         cursor = self.connect()
         cursor.execute("CREATE TABLE four (n INT NOT NULL)")

@@ -85,6 +85,14 @@ record IcebergTable(
         });
     }
 
+    @Override
+    public boolean isDropped() {
+        return Storage.attempt("read table \"" + name + "\"", () -> {
+            Version now = log().current(version);
+            return now == null || !isSameTable(now);
+        });
+    }
+
     boolean isSameTable(Version other) {
         return other.metadata().uuid().equals(version.metadata().uuid());
     }

@@ -155,6 +155,20 @@ record PendingWarehouse(IcebergTransaction transaction, Storage storage, Iceberg
     }
 
     @Override
+    public Table table(TableName name) {
+        if (!covers(name)
+                && transaction.pins() != null
+                && findTable(name).isEmpty()
+                && committed.peekTable(name).isPresent()) {
+            throw new QuernException(
+                    ErrorCode.WRITE_CONFLICT,
+                    "table \"%s\" was created after this transaction's first query; run the transaction again"
+                            .formatted(name));
+        }
+        return HeldWarehouse.super.table(name);
+    }
+
+    @Override
     public Optional<Table> peekTable(TableName name) {
         return covers(name) || transaction.pins() != null ? findTable(name) : committed.peekTable(name);
     }

@@ -48,6 +48,11 @@ public interface Table {
      */
     default void reclaimIfDue(Duration retention, Runnable checkpoint) {}
 
+    /** Whether it has been dropped since it was found, which deletes its files at once. */
+    default boolean isDropped() {
+        return false;
+    }
+
     /** Whether it was found through a {@link Transaction}, so that the commits of its writes only join that. */
     default boolean isInTransaction() {
         return false;

@@ -5,6 +5,7 @@ public enum ErrorCode {
     // Change the statement.
     SYNTAX_ERROR("42601"),
     NOT_SUPPORTED("0A000"),
+    STALE_PLAN("0A000"),
     UNKNOWN_SCHEMA("3F000"),
     UNKNOWN_TABLE("42P01"),
     UNKNOWN_COLUMN("42703"),

@@ -178,6 +178,21 @@ public final class Catalog {
         return find(name).orElseGet(() -> missing(name));
     }
 
+    /** A file that has gone with its table is no damage. Any other failure is returned as it is. */
+    public QuernException blame(QuernException failure) {
+        if (failure.code() == ErrorCode.DAMAGED_DATA || failure.code() == ErrorCode.IO_ERROR) {
+            for (Table table : pinned.values()) {
+                if (table.isDropped()) {
+                    return new QuernException(
+                            ErrorCode.WRITE_CONFLICT,
+                            "table \"%s\" was dropped while it was being read; try again".formatted(table.name()),
+                            failure);
+                }
+            }
+        }
+        return failure;
+    }
+
     /** All tables of the warehouse, by schema and name. */
     List<Table> tables() {
         return warehouse.schemas().stream()

@@ -16,11 +16,17 @@ record PgFunction(long oid, FunctionEntry entry, List<PgTypeRow> arguments, PgTy
 
     static List<PgFunction> of(List<FunctionEntry> entries) {
         Oids oids = new Oids();
-        return entries.stream()
+        Stream<PgFunction> ofArrays = ARRAY_FUNCTIONS.entrySet().stream()
+                .sorted(Map.Entry.comparingByKey())
+                .map(named -> of(
+                        named.getValue(),
+                        new FunctionEntry(
+                                named.getKey(), named.getKey() + "(ARRAY)", "scalar", "Marks the array types.")));
+        Stream<PgFunction> callable = entries.stream()
                 .filter(entry ->
                         entry.signature().startsWith(entry.name() + "(") && !ScalarFunction.isOperator(entry.name()))
-                .map(entry -> of(oids.next("function", entry.signature()), entry))
-                .toList();
+                .map(entry -> of(oids.next("function", entry.signature()), entry));
+        return Stream.concat(callable, ofArrays).toList();
     }
 
     private static PgFunction of(long oid, FunctionEntry entry) {

@@ -7,7 +7,6 @@ import org.slf4j.LoggerFactory;
 
 /** Errors and notices, as the client gets them. */
 final class Reports {
-    static final String STALE_PLAN = "cached plan must not change result type";
 
     private static final Logger LOG = LoggerFactory.getLogger(Reports.class);
 
@@ -20,7 +19,7 @@ final class Reports {
         }
         begin(out, 'E', "ERROR", failure.code().sqlState(), String.valueOf(failure.getMessage()));
         // pgJDBC prepares the statement again if it sees the name of the routine that raises this in PostgreSQL.
-        boolean stale = String.valueOf(failure.getMessage()).startsWith(STALE_PLAN);
+        boolean stale = failure.code() == ErrorCode.STALE_PLAN;
         out.int8('R').string(stale ? "RevalidateCachedQuery" : failure.code().name());
         if (position > 0) {
             out.int8('P').string(Integer.toString(position));

@@ -5,8 +5,6 @@ import dev.quern.session.ResultHandler;
 import dev.quern.sql.Prepared;
 import dev.quern.statement.CopyChannel;
 import dev.quern.type.DataType;
-import dev.quern.type.ErrorCode;
-import dev.quern.type.QuernException;
 import dev.quern.vector.Batch;
 import java.util.List;
 import java.util.Objects;
@@ -35,7 +33,7 @@ final class Results implements ResultHandler {
     static Results describedAs(Prepared.@Nullable Result described, Formats formats, Peer peer) {
         return new Results(peer, formats, columns -> {
             if (described == null || !oids(described).equals(oids(columns))) {
-                throw new QuernException(ErrorCode.NOT_SUPPORTED, Reports.STALE_PLAN);
+                throw Prepared.stale();
             }
         });
     }

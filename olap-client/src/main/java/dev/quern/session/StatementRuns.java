@@ -91,25 +91,31 @@ final class StatementRuns {
         Catalog catalog = new Catalog(
                         warehouse, FunctionList::all, inputs::file, () -> user.read(engine.log()), user, this::allUsers)
                 .within(view);
-        Statement statement = Sql.bind(sql, catalog, execution.options().context(), state.statements()::get);
-        view.check(statement);
-        Outcome outcome =
-                sql.parameters().arePlaceholders() ? Descriptions.describe(statement, sql, state, sink) : null;
-        if (outcome == null) {
-            Statement supplied = inputs.supply(statement);
-            outcome = transactions.run(
-                    supplied,
-                    settled,
-                    execution,
-                    sink,
-                    () -> runBound(supplied, LimitedWarehouse.of(warehouse, user), execution, sink));
+        try {
+            Statement statement = Sql.bind(sql, catalog, execution.options().context(), state.statements()::get);
+            view.check(statement);
+            Outcome outcome =
+                    sql.parameters().arePlaceholders() ? Descriptions.describe(statement, sql, state, sink) : null;
+            if (outcome == null) {
+                Statement supplied = inputs.supply(statement);
+                outcome = transactions.run(
+                        supplied,
+                        settled,
+                        execution,
+                        sink,
+                        () -> runBound(supplied, LimitedWarehouse.of(warehouse, user), execution, sink));
+            }
+            if (outcome == null) {
+                sink.startAgain();
+                return runOnce(sql, warehouse, inputs, execution, sink, true);
+            }
+            view.finish(outcome.rowCount());
+            return outcome.tag().isEmpty()
+                    ? outcome.tagged(CommandTags.of(statement, sql, outcome.rowCount()))
+                    : outcome;
+        } catch (QuernException failure) {
+            throw catalog.blame(failure);
         }
-        if (outcome == null) {
-            sink.startAgain();
-            return runOnce(sql, warehouse, inputs, execution, sink, true);
-        }
-        view.finish(outcome.rowCount());
-        return outcome.tag().isEmpty() ? outcome.tagged(CommandTags.of(statement, sql, outcome.rowCount())) : outcome;
     }
 
     private Outcome runBound(Statement statement, Warehouse warehouse, Execution execution, ResultSink sink) {

@@ -139,6 +139,19 @@ final class TransactionBlock {
         });
     }
 
+    /** Drivers report a whole batch as failed, and scripts read no notices, so the error names what a retry would repeat. */
+    QuernException withWhatStays(QuernException failure) {
+        if (committed.isEmpty()) {
+            return failure;
+        }
+        QuernException told = new QuernException(
+                failure.code(),
+                "%s (Already committed: %s. Start with BEGIN for all or nothing.)"
+                        .formatted(failure.getMessage(), String.join("; ", committed)),
+                failure);
+        return failure.position() == null ? told : told.at(failure.position());
+    }
+
     /** Ends it. A commit that fails has rolled it back, unless the failure is COMMIT_UNKNOWN. */
     void commit(User user, Execution execution, Consumer<String> notices) {
         try {

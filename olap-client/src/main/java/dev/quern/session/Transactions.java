@@ -91,6 +91,8 @@ final class Transactions {
             if (!open.failed) {
                 committer.accept(open.work().changed().isPresent());
             }
+        } catch (QuernException failure) {
+            throw open.withWhatStays(failure);
         } finally {
             rollBack();
         }
@@ -150,7 +152,15 @@ final class Transactions {
         if (open != null && open.failed && !Sql.recovers(sql)) {
             throw failed();
         }
-        return open == null || open.explicit ? statement.get() : inParts(open, execution, results, statement);
+        if (open == null || open.explicit) {
+            return statement.get();
+        }
+        try {
+            return inParts(open, execution, results, statement);
+        } catch (QuernException failure) {
+            // A ROLLBACK has ended the block, and says so itself.
+            throw block == open ? open.withWhatStays(failure) : failure;
+        }
     }
 
     /** For a portal that goes on, which is no new statement. */

@@ -33,6 +33,7 @@ import org.apache.calcite.sql.SqlNode;
 /** What the binding of one statement shares: its catalog, its column ids, and its counts against each {@link Limit}. */
 final class Binder {
     private SqlText text;
+    private final boolean describing;
     private final Catalog catalog;
     private final QueryContext context;
     private final Function<String, Prepared> prepared;
@@ -50,6 +51,7 @@ final class Binder {
     Binder(SqlText text, Catalog catalog, QueryContext context, Function<String, Prepared> prepared) {
         this.prepared = prepared;
         this.text = text;
+        this.describing = text.parameters().arePlaceholders();
         this.catalog = catalog;
         this.context = context;
         this.catalogs = new CatalogBinder(this, catalog);
@@ -269,7 +271,7 @@ final class Binder {
 
     /** Whether the statement is bound only to learn its types, so that its parameters are NULL. */
     boolean isDescribing() {
-        return text.parameters().arePlaceholders();
+        return describing;
     }
 
     Relation project(Relation input, List<Expr> values) {

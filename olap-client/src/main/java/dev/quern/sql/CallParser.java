@@ -124,7 +124,7 @@ final class CallParser {
         return Calls.function(name.image, name.place(), arguments);
     }
 
-    /** The one function whose arguments may be named, as in {@code days => 10}, or left out. */
+    /** The one function whose arguments may be named, as in {@code days => 10} or psqlODBC's {@code days := 10}, or left out. */
     private SqlNode makeInterval(Lexeme name) throws ParseException {
         Map<String, SqlNode> given = new HashMap<>();
         boolean named = false;
@@ -132,13 +132,13 @@ final class CallParser {
             if (!given.isEmpty()) {
                 cursor.expect(",");
             }
-            named |= cursor.peek(2).keyword.equals("=>") || given.size() == INTERVAL_PARTS.size();
+            named |= Set.of("=>", ":").contains(cursor.peek(2).keyword) || given.size() == INTERVAL_PARTS.size();
             String part = named ? Names.fold(cursor.peek(1).image) : INTERVAL_PARTS.get(given.size());
             if (!INTERVAL_PARTS.contains(part) || given.containsKey(part)) {
                 throw new Cursor.Mismatch("one of " + String.join(", ", INTERVAL_PARTS) + ", each at most once");
             } else if (named) {
                 cursor.take();
-                cursor.expect("=>");
+                cursor.expect(cursor.accept(":") ? "=" : "=>");
             }
             given.put(part, parser.Scalar());
         }

@@ -30,8 +30,8 @@ final class ExecuteBinder {
             for (SqlNode argument : arguments) {
                 values.add(Errors.locating(argument, () -> value(binder, argument, types.get(values.size()))));
             }
-            boolean describing = binder.isDescribing();
-            return statement(binder, describing ? prepared.withPlaceholders() : prepared.with(values));
+            // Even to describe it, since a decimal column takes its scale from the values.
+            return statement(binder, prepared.with(values));
         } catch (QuernException failure) {
             throw failure.at(name.position());
         }

@@ -49,9 +49,7 @@ public interface Parameters {
             if (value.value().isNull() || type.elementType().kind() != DataType.Kind.DECIMAL) {
                 return Expressions.cast(value, type);
             }
-            return type.isArray()
-                    ? ArrayExpressions.require(value, type.elementType(), "$" + number)
-                    : withOwnDigits(value, type);
+            return withOwnDigits(value, type);
         }
 
         /** A numeric parameter has no precision or scale, so nothing is rounded. */

@@ -85,6 +85,11 @@ public record Prepared(
                         .toList());
     }
 
+    /** For a result that is no longer as described. Drivers know these words of PostgreSQL's, and prepare again. */
+    public static QuernException stale() {
+        return new QuernException(ErrorCode.STALE_PLAN, "cached plan must not change result type");
+    }
+
     /** The text that runs it. A value is of its parameter's type, or is a quoted literal or NULL. */
     public SqlText with(List<Expr.Literal> values) {
         return new SqlText(text.text(), text.start(), new Parameters.Given(parameterTypes, values), this);

@@ -24,8 +24,7 @@ final class PromisedTypes {
         } else if (!(Sql.bind(binder.another(prepared.withPlaceholders())) instanceof Statement.Query now
                 && fits(now, promised)
                 && now.columnNames().equals(query.columnNames()))) {
-            // Drivers know these words of PostgreSQL's, and prepare the statement again.
-            throw new QuernException(ErrorCode.NOT_SUPPORTED, "cached plan must not change result type");
+            throw Prepared.stale();
         }
         // The tables are as they were, so a value has made the difference, as a literal's digits can.
         List<Expr.Column> columns = query.relation().columns();

@@ -66,6 +66,15 @@ class CatalogsTest {
     }
 
     @Test
+    void anArrayTypeIsKnownByItsReceiveFunction() {
+        assertThat(
+                        quern.column(
+                                "SELECT typname FROM pg_type JOIN pg_proc p ON p.oid = typreceive WHERE proname = 'array_recv'"))
+                .contains("_int4", "_text")
+                .doesNotContain("int4");
+    }
+
+    @Test
     void anOidOutlastsOtherTablesAndTheProcess() {
         String oids = "SELECT oid FROM pg_class WHERE relname IN ('t', 't_pkey', 'v') ORDER BY relname";
         List<String> before = quern.column(oids);

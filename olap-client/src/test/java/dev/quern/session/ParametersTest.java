@@ -47,6 +47,14 @@ class ParametersTest {
                 Stream.of(values).<Expr.Literal>map(Expressions::quoted).toList()));
     }
 
+    @Test
+    void executeIsDescribedWithTheScaleOfItsValues() {
+        quern.run("PREPARE scaled(numeric) AS SELECT $1");
+
+        assertThat(prepare("EXECUTE scaled(1.50)").result().types()).containsExactly(DataType.decimal(3, 2));
+        quern.run("DEALLOCATE scaled");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             SELECT $1                                                     | VARCHAR             | it's --   | it's --
