@@ -111,10 +111,15 @@ final class CopyInput {
     }
 
     private void checkCount(CopyRecords record) {
-        if (record.fields() != builders.length) {
-            throw CopyRecords.malformed("the row has %s for %s"
-                    .formatted(Plural.count(record.fields(), "field"), Plural.count(builders.length, "column")));
+        if (record.fields() == builders.length) {
+            return;
         }
+        String cause = "";
+        if (record.fields() == 1 && format.kind() != CopyFormat.Kind.BINARY) {
+            cause = record.size() == 0 ? ", since the line is empty" : "; check FORMAT and DELIMITER";
+        }
+        throw CopyRecords.malformed("the row has %s for %s%s"
+                .formatted(Plural.count(record.fields(), "field"), Plural.count(builders.length, "column"), cause));
     }
 
     private void append(CopyRecords record) {

@@ -161,7 +161,8 @@ class CopyTest {
             CSV                        | 1,a¶,b¶       | 23502 | line 2, column "id": the column is NOT NULL
             CSV                        | 1,a¶2,b®3,c¶  | 22P04 | line 2: some lines end in CR alone
             ``                         | 1→a®2→b¶      | 22P04 | line 2: some lines end in CR alone
-            CSV                        | 1,a¶2¶        | 22P04 | line 2: the row has 1 field for 2 columns
+            CSV                        | 1,a¶2¶        | 22P04 | line 2: the row has 1 field for 2 columns; check FORMAT and DELIMITER
+            CSV                        | 1,a¶¶         | 22P04 | line 2: the row has 1 field for 2 columns, since the line is empty
             CSV                        | 1,a,b¶        | 22P04 | line 1: the row has 3 fields
             CSV                        | 1,"a¶2,b¶     | 22P04 | line 1: a quote is never closed
             CSV                        | 1,a¶\\.¶2,b¶  | 22P04 | more data follows
