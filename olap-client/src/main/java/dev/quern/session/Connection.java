@@ -213,7 +213,7 @@ public final class Connection implements AutoCloseable {
     @Override
     public void close() {
         cancel();
-        portals().closeAll();
+        state.close();
         transactions.close();
     }
 

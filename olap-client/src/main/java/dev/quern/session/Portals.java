@@ -32,6 +32,7 @@ public final class Portals {
     private final Connection connection;
     private final Transactions transactions;
     private final Function<List<DataType>, KeptRows> room;
+    private final KeptText kept;
 
     /** Another thread may close the connection. */
     private final Map<String, Entry> byName = new ConcurrentHashMap<>();
@@ -47,7 +48,8 @@ public final class Portals {
      */
     private record Entry(String name, Portal portal, long number, boolean held, long size) {}
 
-    Portals(Transactions transactions, Connection connection, Function<List<DataType>, KeptRows> room) {
+    Portals(Transactions transactions, Connection connection, Function<List<DataType>, KeptRows> room, KeptText kept) {
+        this.kept = kept;
         this.connection = connection;
         this.transactions = transactions;
         this.room = room;
@@ -61,7 +63,7 @@ public final class Portals {
         }
         makeRoom(name, size);
         Portal portal = new Portal(connection, statement.with(values), statement.result());
-        byName.put(name, new Entry(name, portal, ++opened, false, size));
+        keep(new Entry(name, portal, ++opened, false, size));
         return portal;
     }
 
@@ -74,10 +76,20 @@ public final class Portals {
             portal.start(caller, JobListener.NONE, turn);
             return portal;
         });
-        byName.put(name, new Entry(name, portal, ++opened, declare.hold(), size));
+        keep(new Entry(name, portal, ++opened, declare.hold(), size));
         if (declare.scroll()) {
             portal.scroller().scrollOver(roomFor(portal));
         }
+    }
+
+    private void keep(Entry entry) {
+        try {
+            kept.add(entry.size());
+        } catch (QuernException refusal) {
+            entry.portal().close();
+            throw refusal;
+        }
+        byName.put(entry.name(), entry);
     }
 
     private KeptRows roomFor(Portal portal) {
@@ -109,6 +121,7 @@ public final class Portals {
     public void close(String name) {
         Entry entry = byName.remove(name);
         if (entry != null) {
+            kept.remove(entry.size());
             entry.portal().close();
         }
     }

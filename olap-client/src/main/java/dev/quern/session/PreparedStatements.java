@@ -15,10 +15,13 @@ public final class PreparedStatements {
     private static final long MOST_CHARACTERS = 64L << 20;
 
     private final Map<String, Prepared> byName = new HashMap<>();
+    private final KeptText kept;
     private long characters;
     private Consumer<String> removal = name -> {};
 
-    PreparedStatements() {}
+    PreparedStatements(KeptText kept) {
+        this.kept = kept;
+    }
 
     /** For a front end that keeps more about each statement. The listener gets the name. */
     public void onRemoval(Consumer<String> listener) {
@@ -37,6 +40,7 @@ public final class PreparedStatements {
                     ErrorCode.LIMIT_EXCEEDED,
                     "a connection keeps at most 10,000 prepared statements, of 64 MB together. DEALLOCATE some.");
         }
+        kept.add(size(name, statement));
         byName.put(name, statement);
         characters += size(name, statement);
     }
@@ -54,7 +58,10 @@ public final class PreparedStatements {
     public void remove(String name) {
         Prepared removed = byName.remove(name);
         removal.accept(name);
-        characters -= removed == null ? 0 : size(name, removed);
+        if (removed != null) {
+            characters -= size(name, removed);
+            kept.remove(size(name, removed));
+        }
     }
 
     /** Of those that have names, in their order. */

@@ -21,17 +21,28 @@ final class SessionState implements TransactionListener {
     private final Connection connection;
     private final SessionSettings settings;
     private final Transactions transactions;
-    private final PreparedStatements statements = new PreparedStatements();
+    private final PreparedStatements statements;
+    private final KeptText kept;
     private final Portals portals;
 
     SessionState(Connection connection, Engine engine, SessionSettings settings, Transactions transactions) {
         this.transactions = transactions;
         this.connection = connection;
         this.settings = settings;
+        this.kept = new KeptText(engine.store().budget());
+        this.statements = new PreparedStatements(kept);
         this.portals = new Portals(
                 transactions,
                 connection,
-                types -> new KeptRows(types, settings.current(), engine.store().budget()));
+                types -> new KeptRows(types, settings.current(), engine.store().budget()),
+                kept);
+    }
+
+    /** With its connection. */
+    void close() {
+        try (kept) {
+            portals.closeAll();
+        }
     }
 
     PreparedStatements statements() {

@@ -8,6 +8,8 @@ import dev.quern.plan.Expr;
 import dev.quern.sql.Prepared;
 import dev.quern.sql.SqlText;
 import dev.quern.type.DataType;
+import dev.quern.type.ErrorCode;
+import dev.quern.type.QuernException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +47,29 @@ class ParametersTest {
     private static TestConnection.Result run(Prepared prepared, String... values) {
         return quern.run(prepared.with(
                 Stream.of(values).<Expr.Literal>map(Expressions::quoted).toList()));
+    }
+
+    @Test
+    void theStatementsThatAllConnectionsKeepShareTheMemoryBudget(@TempDir Path folder) {
+        Prepared megabyte = new Prepared(SqlText.of("SELECT 1" + " ".repeat(1 << 20)), List.of(), null);
+        try (Engine engine = Engine.open(folder.toString(), Map.of("memory_limit", "16MB"))) {
+            try (Connection first = engine.connect();
+                    Connection second = engine.connect()) {
+                for (int i = 0; i < 16; i++) {
+                    first.statements().add("s" + i, megabyte);
+                }
+                second.statements().add("free", megabyte);
+
+                assertThatThrownBy(() -> second.portals().bind("p", megabyte, List.of()))
+                        .isInstanceOfSatisfying(
+                                QuernException.class,
+                                failure -> assertThat(failure.code()).isEqualTo(ErrorCode.OUT_OF_MEMORY));
+                first.statements().remove("s0");
+                second.portals().bind("p", megabyte, List.of());
+            }
+
+            assertThat(engine.store().budget().reserved()).isZero();
+        }
     }
 
     @Test
