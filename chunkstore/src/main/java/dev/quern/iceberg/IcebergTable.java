@@ -80,17 +80,14 @@ record IcebergTable(
     /** Whether it is still there, with the same columns and live rows. */
     boolean isUnchanged() {
         return Storage.attempt("read table \"" + name + "\"", () -> {
-            Version now = log().current(version);
-            return now != null && isSameTable(now) && hasSameRows(now.metadata());
+            Version now = latestUnlessDropped(version);
+            return now != null && hasSameRows(now.metadata());
         });
     }
 
     @Override
     public boolean isDropped() {
-        return Storage.attempt("read table \"" + name + "\"", () -> {
-            Version now = log().current(version);
-            return now == null || !isSameTable(now);
-        });
+        return Storage.attempt("read table \"" + name + "\"", () -> latestUnlessDropped(version) == null);
     }
 
     boolean isSameTable(Version other) {
@@ -113,11 +110,16 @@ record IcebergTable(
 
     /** The current version, provided that it is still of this table. */
     Version latest(Version known) throws IOException {
-        Version current = log().current(known);
-        if (current == null || !isSameTable(current)) {
+        Version current = latestUnlessDropped(known);
+        if (current == null) {
             throw conflict("was dropped");
         }
         return current;
+    }
+
+    private @Nullable Version latestUnlessDropped(Version known) throws IOException {
+        Version current = log().current(known);
+        return current != null && isSameTable(current) ? current : null;
     }
 
     /** Pauses after an attempt to commit has lost its race, or gives up. */

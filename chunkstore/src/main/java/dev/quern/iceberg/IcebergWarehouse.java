@@ -297,17 +297,8 @@ public final class IcebergWarehouse implements HeldWarehouse, CommittedWarehouse
                         ErrorCode.DAMAGED_DATA,
                         "table \"%s\" has no metadata file in %s/metadata".formatted(spelled, location));
             }
-            IcebergSnapshot snapshot;
-            try {
-                snapshot = new IcebergSnapshot(
-                        version.metadata(), location, storage, known == null ? null : known.snapshot());
-            } catch (QuernException failure) {
-                if (new VersionLog(storage, location).isCurrent(version)) {
-                    throw failure;
-                }
-                // A drop has taken the manifests away.
-                return findCurrent(name);
-            }
+            IcebergSnapshot snapshot =
+                    new IcebergSnapshot(version.metadata(), location, storage, known == null ? null : known.snapshot());
             IcebergTable table = new IcebergTable(storage, spelled, location, version, snapshot);
             seen.put(location, table);
             return table;

@@ -156,9 +156,12 @@ record PendingWarehouse(IcebergTransaction transaction, Storage storage, Iceberg
 
     @Override
     public Table table(TableName name) {
+        return findTable(name).orElseGet(() -> missing(name));
+    }
+
+    private Table missing(TableName name) {
         if (!covers(name)
                 && transaction.pins() != null
-                && findTable(name).isEmpty()
                 && committed.peekTable(name).isPresent()) {
             throw new QuernException(
                     ErrorCode.WRITE_CONFLICT,
