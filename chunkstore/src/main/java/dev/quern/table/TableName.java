@@ -10,6 +10,9 @@ import java.util.List;
 public record TableName(String schema, String table) {
     public static final String DEFAULT_SCHEMA = "public";
 
+    /** What clients call the warehouse, which is their one database. */
+    public static final String DATABASE = "quern";
+
     /** A table of the default schema. */
     public static TableName of(String table) {
         return new TableName(DEFAULT_SCHEMA, table);

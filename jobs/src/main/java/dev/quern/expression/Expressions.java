@@ -20,11 +20,17 @@ import org.jspecify.annotations.Nullable;
 public final class Expressions {
     public static final Expr.Literal NULL = new Expr.Literal(Value.NULL, DataType.UNKNOWN);
 
+    public static final Expr.Literal NO_TEXT = new Expr.Literal(Value.NULL, DataType.VARCHAR);
+
     private Expressions() {}
 
     /** A quoted literal, which takes its type from where it is used. */
     public static Expr.Literal quoted(String text) {
         return new Expr.Literal(Value.of(text), DataType.UNKNOWN);
+    }
+
+    public static Expr.Literal text(String value) {
+        return new Expr.Literal(Value.of(value), DataType.VARCHAR);
     }
 
     public static Expr.Literal bool(boolean value) {

@@ -2,6 +2,7 @@ package dev.quern.function;
 
 import static dev.quern.function.Definition.define;
 
+import dev.quern.table.TableName;
 import dev.quern.type.DataType;
 import dev.quern.type.Names;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.List;
 /** What tools ask about the server and about values of any type. */
 final class SessionFunctions {
     static final List<ScalarFunction> FUNCTIONS = List.of(
-            constant("current_database current_catalog", "The name of the one database: quern.", "quern"),
+            constant("current_database current_catalog", "The name of the one database: quern.", TableName.DATABASE),
             constant(
                     "version",
                     "The version of PostgreSQL whose dialect Quern speaks, and then Quern's name.",

@@ -1,15 +1,15 @@
 package dev.quern.catalog;
 
 import static dev.quern.catalog.CatalogFunction.forms;
-import static dev.quern.catalog.Directories.NO_TEXT;
-import static dev.quern.catalog.Directories.literal;
 import static dev.quern.catalog.Directories.text;
 import static dev.quern.catalog.Directories.truth;
+import static dev.quern.expression.Expressions.NO_TEXT;
 
 import dev.quern.access.User;
 import dev.quern.expression.Expressions;
 import dev.quern.function.Quoting;
 import dev.quern.plan.Expr;
+import dev.quern.table.TableName;
 import dev.quern.type.DataType;
 import dev.quern.type.Value;
 import java.util.List;
@@ -38,9 +38,9 @@ final class DescribingFunctions {
                                 (inventory, in) -> Expressions.coalesce(List.of(
                                         text(in.get(0), inventory.users().stream(), User::oid, User::name),
                                         Directories.concat(
-                                                literal("unknown (OID="),
+                                                Expressions.text("unknown (OID="),
                                                 Directories.asText(in.get(0)),
-                                                literal(")"))))),
+                                                Expressions.text(")"))))),
                         forms(
                                 "pg_table_is_visible",
                                 "OID",
@@ -200,13 +200,15 @@ final class DescribingFunctions {
         return Expressions.caseWhen(
                 List.of(Expressions.isNull(argument)),
                 List.of(NO_TEXT),
-                Expressions.coalesce(List.of(value, literal(fallback))));
+                Expressions.coalesce(List.of(value, Expressions.text(fallback))));
     }
 
     private static Expr formatType(Expr oid, Expr modifier) {
         Expr known = text(oid, PgTypeRow.ALL.stream(), PgTypeRow::oid, PgTypeRow::sqlName);
         Expr none = Expressions.caseWhen(
-                List.of(Expressions.compare("=", oid, Expressions.integer(0))), List.of(literal("-")), NO_TEXT);
+                List.of(Expressions.compare("=", oid, Expressions.integer(0))),
+                List.of(Expressions.text("-")),
+                NO_TEXT);
         return otherwise(
                 oid,
                 Expressions.coalesce(List.of(Expressions.internalCall("modified_type", known, modifier), known, none)),
@@ -242,7 +244,7 @@ final class DescribingFunctions {
         return in.size() == 1
                 ? description
                 : Expressions.caseWhen(
-                        List.of(Expressions.compare("=", in.get(1), literal("pg_proc"))),
+                        List.of(Expressions.compare("=", in.get(1), Expressions.text("pg_proc"))),
                         List.of(description),
                         NO_TEXT);
     }
@@ -253,7 +255,7 @@ final class DescribingFunctions {
 
     /** The text of a fact about the database of this name or oid. */
     static Expr ofDatabase(Expr database, Supplier<Object> fact) {
-        Object key = database.type().isInteger() ? Oids.DATABASE : Inventory.DATABASE;
+        Object key = database.type().isInteger() ? Oids.DATABASE : TableName.DATABASE;
         return text(database, Stream.of(key), own -> own, own -> fact.get());
     }
 

@@ -1,5 +1,7 @@
 package dev.quern.catalog;
 
+import static dev.quern.expression.Expressions.NO_TEXT;
+
 import dev.quern.expression.Evaluator;
 import dev.quern.expression.Expressions;
 import dev.quern.function.CatalogKernels;
@@ -16,8 +18,6 @@ import java.util.stream.Stream;
 
 /** Builds the expressions that look something up in the catalog. What they may find is fixed as they are bound. */
 final class Directories {
-    static final Expr NO_TEXT = new Expr.Literal(Value.NULL, DataType.VARCHAR);
-
     private Directories() {}
 
     /** The text of a property of the object that has the key, or NULL. For a constant key, no other's is computed. */
@@ -41,12 +41,12 @@ final class Directories {
 
     /** The same for a property that is true or false. */
     static <T> Expr truth(Expr key, Stream<T> objects, Function<T, Object> keyOf, Predicate<T> property) {
-        return Expressions.compare("=", text(key, objects, keyOf, property::test), literal("true"));
+        return Expressions.compare("=", text(key, objects, keyOf, property::test), Expressions.text("true"));
     }
 
     /** A key of two parts, to match {@link #pair(Object, Object)}. */
     static Expr pair(Expr first, Expr second) {
-        return concat(asText(first), literal(":"), asText(second));
+        return concat(asText(first), Expressions.text(":"), asText(second));
     }
 
     static String pair(Object first, Object second) {
@@ -57,10 +57,6 @@ final class Directories {
         return Stream.of(texts)
                 .reduce((left, right) -> settled(Expressions.call("||", left, right)))
                 .orElseThrow();
-    }
-
-    static Expr literal(String text) {
-        return new Expr.Literal(Value.of(text), DataType.VARCHAR);
     }
 
     /** An oid of any type gives its digits. */

@@ -23,7 +23,6 @@ import java.util.stream.Stream;
  * catalogs that the statement names agree. Thread-safe.
  */
 final class Inventory {
-    static final String DATABASE = "quern";
 
     private final Catalog catalog;
     private final Dialect dialect;

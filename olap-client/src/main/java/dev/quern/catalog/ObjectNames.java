@@ -1,11 +1,12 @@
 package dev.quern.catalog;
 
-import static dev.quern.catalog.Directories.literal;
+import static dev.quern.expression.Expressions.NO_TEXT;
 
 import dev.quern.expression.Expressions;
 import dev.quern.function.CatalogKernels;
 import dev.quern.function.Quoting;
 import dev.quern.plan.Expr;
+import dev.quern.table.TableName;
 import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
@@ -70,7 +71,7 @@ enum ObjectNames {
             throw new QuernException(ErrorCode.TYPE_MISMATCH, name.type() + " cannot be cast to " + type());
         }
         Expr text = Directories.asText(name);
-        if (text.equals(Directories.NO_TEXT)) {
+        if (text.equals(NO_TEXT)) {
             return new Expr.Literal(Value.NULL, type());
         }
         Map<String, String> oids = new LinkedHashMap<>();
@@ -80,7 +81,7 @@ enum ObjectNames {
                                 parts -> oids.putIfAbsent(CatalogKernels.nameKey(parts), Long.toString(object.oid()))));
         return Expressions.cast(
                 Directories.settled(Expressions.internalCall(
-                        "catalog_oid", text, CatalogKernels.directory(oids), literal(noun), required)),
+                        "catalog_oid", text, CatalogKernels.directory(oids), Expressions.text(noun), required)),
                 type());
     }
 
@@ -118,7 +119,7 @@ enum ObjectNames {
     private static Named relation(Inventory inventory, PgRelation relation) {
         List<List<String>> names = new ArrayList<>();
         names.add(List.of(relation.schema().name(), relation.name()));
-        names.add(List.of(Inventory.DATABASE, relation.schema().name(), relation.name()));
+        names.add(List.of(TableName.DATABASE, relation.schema().name(), relation.name()));
         if (inventory.isVisible(relation)) {
             names.add(List.of(relation.name()));
         }

@@ -1,6 +1,6 @@
 package dev.quern.catalog;
 
-import static dev.quern.catalog.Directories.literal;
+import static dev.quern.expression.Expressions.NO_TEXT;
 
 import dev.quern.access.Role;
 import dev.quern.access.User;
@@ -31,7 +31,7 @@ final class Privileges {
         this.inventory = inventory;
         this.arguments = arguments.subList(arguments.size() - count, arguments.size());
         String own = inventory.catalog().user().name();
-        this.user = named(ObjectNames.REGROLE, arguments.size() > count ? arguments.get(0) : literal(own));
+        this.user = named(ObjectNames.REGROLE, arguments.size() > count ? arguments.get(0) : Expressions.text(own));
     }
 
     static List<String> onTables(User user, PgSchema schema) {
@@ -107,7 +107,7 @@ final class Privileges {
         Expr isAdmin = Directories.truth(user, inventory.users().stream(), User::oid, User::isAdmin);
         Expr member = Expressions.or(List.of(Expressions.compare("=", user, role), isAdmin));
         return holds(
-                Expressions.caseWhen(List.of(member), List.of(literal("member,usage")), literal("")),
+                Expressions.caseWhen(List.of(member), List.of(Expressions.text("member,usage")), Expressions.text("")),
                 List.of("member", "usage"));
     }
 
@@ -144,7 +144,7 @@ final class Privileges {
 
     private Expr ofUser(Expr known, Function<User, List<String>> held, List<String> all) {
         Expr list = Directories.text(user, inventory.users().stream(), User::oid, who -> list(who, held.apply(who)));
-        return holds(Expressions.caseWhen(List.of(known), List.of(list), Directories.NO_TEXT), all);
+        return holds(Expressions.caseWhen(List.of(known), List.of(list), NO_TEXT), all);
     }
 
     private static String list(User user, List<String> held) {
@@ -153,6 +153,6 @@ final class Privileges {
 
     private Expr holds(Expr held, List<String> all) {
         Expr asked = Directories.asText(arguments.get(arguments.size() - 1));
-        return Expressions.internalCall("holds_privilege", held, asked, literal(String.join(",", all)));
+        return Expressions.internalCall("holds_privilege", held, asked, Expressions.text(String.join(",", all)));
     }
 }

@@ -3,6 +3,7 @@ package dev.quern.catalog;
 import dev.quern.access.User;
 import dev.quern.catalog.SessionView.CursorRow;
 import dev.quern.catalog.SessionView.SettingRow;
+import dev.quern.table.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -39,7 +40,7 @@ final class ServerTables {
                                 datminmxid oid=0, dattablespace oid=1663, datcollate text=C, datctype text=C.UTF-8,
                                 daticulocale text, datcollversion text, datacl text[]""")
                         .with("oid", row -> Oids.DATABASE)
-                        .with("datname", row -> Inventory.DATABASE)
+                        .with("datname", row -> TableName.DATABASE)
                         .owned("datdba"),
                 PgTable.single(
                                 "pg_tablespace",

@@ -11,9 +11,7 @@ import dev.quern.output.Screen;
 import dev.quern.output.Units;
 import dev.quern.session.ResultHandler;
 import dev.quern.statement.LoadRequest;
-import dev.quern.type.DataType;
 import dev.quern.type.QuernException;
-import dev.quern.vector.Batch;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -94,7 +92,7 @@ final class DemoCommand implements Subcommand {
 
         start = System.nanoTime();
         JobMetrics metrics = invocation
-                .work(connection -> connection.execute(sql, new Discard()))
+                .work(connection -> connection.execute(sql, ResultHandler.discarding()))
                 .metrics();
         long againNanos = System.nanoTime() - start;
         console.print("Time: %s at first, and %s when run again. No result is cached.\n%s"
@@ -135,13 +133,5 @@ final class DemoCommand implements Subcommand {
         return PLAIN_WORD.matcher(word).matches()
                 ? word
                 : "'" + Printable.escape(word).replace("'", "'\\''") + "'";
-    }
-
-    private static final class Discard implements ResultHandler {
-        @Override
-        public void columns(List<String> names, List<DataType> types) {}
-
-        @Override
-        public void batch(Batch batch) {}
     }
 }

@@ -1,6 +1,7 @@
 package dev.quern.cli;
 
 import com.google.common.net.InetAddresses;
+import dev.quern.table.TableName;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -70,7 +71,7 @@ record RemoteAddress(
                 parts.group("user") == null ? parameters.getOrDefault("user", "quern") : decode(parts.group("user")),
                 host,
                 port,
-                database.isEmpty() ? "quern" : database,
+                database.isEmpty() ? TableName.DATABASE : database,
                 // A certificate that is named must be checked, as libpq does.
                 root != null && mode.equals("require") ? "verify-ca" : mode,
                 root);

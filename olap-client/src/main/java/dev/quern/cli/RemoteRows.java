@@ -86,7 +86,7 @@ final class RemoteRows {
         } else {
             byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
             parser.parse(bytes, 0, bytes.length);
-            column.appendValue(parser.value());
+            column.appendParsed(parser);
         }
     }
 }

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -53,7 +52,7 @@ final class ServeCommand implements Subcommand {
             options = given.parse(console);
             drainTime = given.drainTime();
         } catch (QuernException wrong) {
-            throw new ParameterException(specification.commandLine(), wrong.getMessage());
+            throw Arguments.wrongUsage(specification, String.valueOf(wrong.getMessage()));
         }
         // Not a shutdown hook, beside which Hadoop's own would close the file systems under draining statements.
         Object onTerm = Signals.register("TERM", signals::release);

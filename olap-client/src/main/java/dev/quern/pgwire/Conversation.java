@@ -1,5 +1,7 @@
 package dev.quern.pgwire;
 
+import static dev.quern.table.TableName.DATABASE;
+
 import dev.quern.access.User;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.memory.MemoryBudget;
@@ -16,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One client, from its arrival to its leaving. Its own thread runs it, and others watch, cancel and end it. */
 final class Conversation {
-    private static final String DATABASE = "quern";
     private static final SecureRandom RANDOM = new SecureRandom();
 
     /** A statement that has run this long is worth checking on, in case nobody waits for it. */

@@ -3,13 +3,9 @@ package dev.quern.server;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.quern.session.Connection;
 import dev.quern.session.Engine;
-import dev.quern.session.ResultHandler;
-import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
-import dev.quern.vector.Batch;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -18,14 +14,6 @@ import org.slf4j.LoggerFactory;
 
 /** One thread for work that no client waits for. Closing it cancels that work, and lets it remove its files. */
 final class Chores implements AutoCloseable {
-    static final ResultHandler DISCARD = new ResultHandler() {
-        @Override
-        public void columns(List<String> names, List<DataType> types) {}
-
-        @Override
-        public void batch(Batch batch) {}
-    };
-
     private static final Duration CANCEL_INTERVAL = Duration.ofMillis(20);
     private static final int MOST_CANCELS = 500;
 

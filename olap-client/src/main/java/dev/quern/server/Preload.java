@@ -3,6 +3,7 @@ package dev.quern.server;
 import dev.quern.function.Quoting;
 import dev.quern.output.Units;
 import dev.quern.session.Engine;
+import dev.quern.session.ResultHandler;
 import dev.quern.table.TableName;
 import dev.quern.table.TableSnapshot;
 import dev.quern.table.Warehouse;
@@ -57,7 +58,7 @@ final class Preload {
         chores.connected(owner -> owner.executeScript(
                 "SET runner = local; SET column_cache = on; SET statement_timeout = 0; SELECT * FROM %s.%s"
                         .formatted(Quoting.name(table.schema()), Quoting.name(table.table())),
-                Chores.DISCARD));
+                ResultHandler.discarding()));
         return "Preloaded table \"%s\" in %s. The cache holds %s of %s."
                 .formatted(
                         table,

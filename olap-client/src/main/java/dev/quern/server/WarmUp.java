@@ -7,6 +7,7 @@ import dev.quern.demo.SsbQuery;
 import dev.quern.demo.SsbSchema;
 import dev.quern.session.Connection;
 import dev.quern.session.Engine;
+import dev.quern.session.ResultHandler;
 import dev.quern.statement.LoadProgress;
 import dev.quern.table.TableName;
 import java.io.IOException;
@@ -60,10 +61,10 @@ final class WarmUp {
 
     private static void round(Connection connection, int round) {
         // Serial and parallel plans differ.
-        connection.execute("SET parallel_min_time_threshold = " + round % 2, Chores.DISCARD);
+        connection.execute("SET parallel_min_time_threshold = " + round % 2, ResultHandler.discarding());
         for (SsbQuery query : SsbQuery.values()) {
-            connection.execute(query.sql(TableName.DEFAULT_SCHEMA, round), Chores.DISCARD);
+            connection.execute(query.sql(TableName.DEFAULT_SCHEMA, round), ResultHandler.discarding());
         }
-        OTHER_FORMS.forEach(sql -> connection.execute(sql, Chores.DISCARD));
+        OTHER_FORMS.forEach(sql -> connection.execute(sql, ResultHandler.discarding()));
     }
 }

@@ -156,7 +156,7 @@ public final class Portals {
 
     /** Makes the cursors independent of their transaction's files, by keeping the rest of their rows. */
     void readAhead() {
-        ResultSink nobody = new Descriptions();
+        ResultSink nobody = ResultHandler.discarding();
         for (Entry entry : List.copyOf(byName.values())) {
             Portal portal = entry.portal();
             if (portal.needsTransaction()) {

@@ -1,5 +1,6 @@
 package dev.quern.sql;
 
+import dev.quern.table.TableName;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
 import java.util.List;
@@ -122,7 +123,9 @@ final class Calls {
     /** The parts of a name that may have so many, and before them the name of the database. */
     static List<String> withoutDatabase(SqlIdentifier identifier, int most) {
         List<String> parts = identifier.names;
-        return parts.size() == most + 1 && Names.same(parts.get(0), "quern") ? parts.subList(1, parts.size()) : parts;
+        return parts.size() == most + 1 && Names.same(parts.get(0), TableName.DATABASE)
+                ? parts.subList(1, parts.size())
+                : parts;
     }
 
     static String lastName(SqlIdentifier identifier) {

@@ -1,5 +1,8 @@
 package dev.quern.sql;
 
+import static dev.quern.expression.Expressions.NO_TEXT;
+import static dev.quern.expression.Expressions.text;
+
 import dev.quern.catalog.SessionView;
 import dev.quern.expression.Expressions;
 import dev.quern.function.FunctionEntry;
@@ -22,8 +25,6 @@ final class SessionCalls {
     private static final Set<String> NAMES = Keywords.words("""
             current_role current_schema current_schemas current_setting current_user pg_backend_pid pg_client_encoding
             pg_sleep session_user set_config user""");
-
-    private static final Expr NO_TEXT = new Expr.Literal(Value.NULL, DataType.VARCHAR);
 
     private final ExpressionBinder expressions;
     private final Binder binder;
@@ -64,7 +65,7 @@ final class SessionCalls {
                 arguments(name, written);
                 yield binder.searchPath().schemas().stream()
                         .findFirst()
-                        .map(SessionCalls::text)
+                        .map(Expressions::text)
                         .orElse(NO_TEXT);
             }
             case "current_schemas" ->
@@ -112,10 +113,6 @@ final class SessionCalls {
                     "%s does not take these arguments. Its form is %s.".formatted(name, form));
         }
         return converted;
-    }
-
-    private static Expr text(String value) {
-        return new Expr.Literal(Value.of(value), DataType.VARCHAR);
     }
 
     private Expr schemas(Expr implicit) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.operator.Metric;
 import dev.quern.pgwire.Limits;
+import dev.quern.session.ResultHandler;
 import dev.quern.session.TestConnection;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
@@ -75,11 +76,13 @@ class ServerTest {
                 dev.quern.session.Connection owner = running.engine.connect()) {
             await(() -> running.get("/health").equals("200 ok"));
 
-            assertThat(owner.execute("SELECT sum(i), max(upper(name)) FROM \"my data\".\"a\"\"b\"", Chores.DISCARD)
+            assertThat(owner.execute(
+                                    "SELECT sum(i), max(upper(name)) FROM \"my data\".\"a\"\"b\"",
+                                    ResultHandler.discarding())
                             .metrics()
                             .total(Metric.BYTES_READ))
                     .isZero();
-            assertThat(owner.execute("SELECT sum(i) FROM cold", Chores.DISCARD)
+            assertThat(owner.execute("SELECT sum(i) FROM cold", ResultHandler.discarding())
                             .metrics()
                             .total(Metric.BYTES_READ))
                     .isPositive();
