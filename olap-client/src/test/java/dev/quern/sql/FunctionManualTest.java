@@ -1,5 +1,9 @@
 package dev.quern.sql;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.function.FunctionEntry;
@@ -10,6 +14,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
@@ -23,8 +28,8 @@ class FunctionManualTest {
         String page = Files.readString(PAGE);
         String expected = page.substring(0, page.indexOf(MARKER))
                 + MARKER
-                + table("Operators", entry -> ScalarFunction.isOperator(entry.name()))
-                + table(
+                + names("Operators", entry -> ScalarFunction.isOperator(entry.name()))
+                + names(
                         "Scalar functions",
                         entry -> entry.kind().equals("scalar") && !ScalarFunction.isOperator(entry.name()))
                 + table("Aggregates", entry -> entry.kind().equals("aggregate"))
@@ -37,6 +42,21 @@ class FunctionManualTest {
                 .withFailMessage(
                         "docs/reference/functions.md is stale. Regenerate it with: mvn -pl olap-client -am test -Dtest=FunctionManualTest -Dsurefire.failIfNoSpecifiedTests=false -Dquern.regenerate=true")
                 .isEqualTo(expected);
+    }
+
+    /** These are PostgreSQL's, and too many to describe, so the page leaves that to {@code sys.functions}. */
+    private static String names(String title, Predicate<FunctionEntry> wanted) {
+        Map<Character, List<String>> byInitial = FunctionList.all().stream()
+                .filter(wanted)
+                .map(FunctionEntry::name)
+                .distinct()
+                .collect(groupingBy(
+                        name -> ScalarFunction.isOperator(name) ? ' ' : name.charAt(0),
+                        TreeMap::new,
+                        mapping(name -> "`" + name + "`", toList())));
+        return byInitial.values().stream()
+                .map(line -> "- " + String.join(", ", line) + "\n")
+                .collect(joining("", "\n## " + title + "\n\n", ""));
     }
 
     /** The overloads that share a name and a description share a row. */
