@@ -133,7 +133,7 @@ class PlainColumnTest {
 
     private static PlainColumn read(List<String> texts) {
         Cells cells = new Cells(MemoryAccount.UNTRACKED);
-        texts.forEach(text -> cells.addText(cells.count(), bytes(text), text.length()));
+        texts.forEach(text -> cells.add(cells.count(), Cells.TEXT, bytes(text), 0, text.length()));
         return cells.plain();
     }
 

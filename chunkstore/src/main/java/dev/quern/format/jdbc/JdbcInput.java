@@ -226,7 +226,7 @@ public final class JdbcInput implements InputFile {
                     cells.get(column.index() - 1).addEmpty(row, Cells.NULL);
                 } else {
                     byte[] encoded = text.getBytes(StandardCharsets.UTF_8);
-                    cells.get(column.index() - 1).addText(row, encoded, encoded.length);
+                    cells.get(column.index() - 1).add(row, Cells.TEXT, encoded, 0, encoded.length);
                     bytes += encoded.length;
                 }
             }

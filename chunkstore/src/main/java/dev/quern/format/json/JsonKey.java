@@ -3,6 +3,7 @@ package dev.quern.format.json;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.quern.format.source.Cells;
 import dev.quern.type.Names;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 final class JsonKey {
     final List<String> path;
     final SerializedString name;
+
+    /** As JSON usually spells it, quotes included. */
+    final byte[] quoted;
+
     final Cells cells;
 
     /** Whether an object here is one value, of JSON text, and not several columns. */
@@ -29,6 +34,7 @@ final class JsonKey {
     JsonKey(List<String> path, String name, Cells cells, boolean keptWhole) {
         this.path = path;
         this.name = new SerializedString(name);
+        this.quoted = ('"' + new String(this.name.asQuotedChars()) + '"').getBytes(StandardCharsets.UTF_8);
         this.cells = cells;
         this.keptWhole = keptWhole;
     }

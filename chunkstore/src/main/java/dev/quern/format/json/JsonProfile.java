@@ -126,7 +126,7 @@ final class JsonProfile {
             if (known != null) {
                 known.merge(column);
             } else if (columns.size() > InputFile.MAX_COLUMNS) {
-                throw JsonRecords.tooManyColumns(text.bytes.location(), column.path.subList(0, column.path.size() - 1));
+                throw JsonKeys.tooManyColumns(text.bytes.location(), column.path.subList(0, column.path.size() - 1));
             }
         }
         rows += parsed.records.count();

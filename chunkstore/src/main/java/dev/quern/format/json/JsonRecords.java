@@ -9,7 +9,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.quern.format.source.Cells;
-import dev.quern.format.source.InputFile;
 import dev.quern.format.source.ReadOptions;
 import dev.quern.format.source.Rejects;
 import dev.quern.format.source.Utf8Input;
@@ -17,17 +16,14 @@ import dev.quern.format.text.ExactParser;
 import dev.quern.format.text.Lines;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.type.ErrorCode;
-import dev.quern.type.Names;
 import dev.quern.type.QuernException;
 import dev.quern.type.TextBuffer;
-import dev.quern.vector.NestedNames;
 import dev.quern.vector.NestedText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Parses a block of JSON objects into {@link Cells}, one for each path of keys. Reused, by one thread at a time. */
 final class JsonRecords {
@@ -44,13 +40,14 @@ final class JsonRecords {
             .build();
 
     private static final int LONG_DIGITS = 18;
+    private static final int PLAIN_RUN = 8;
     private static final Pattern NEXT_OBJECT = Pattern.compile("}\\s*\\{");
 
     final JsonBlock block;
 
     private final MemoryAccount memory;
-    private final List<Cells> pool = new ArrayList<>();
-    private final List<JsonKey> keys = new ArrayList<>();
+    private final JsonKeys keys;
+    private final PlainObjects plain;
     private final List<Fault> faults = new ArrayList<>();
     private final NestedText nested = new NestedText();
     private ReadOptions options = ReadOptions.DEFAULT;
@@ -74,6 +71,8 @@ final class JsonRecords {
     JsonRecords(MemoryAccount memory) {
         this.memory = memory;
         this.block = new JsonBlock(memory);
+        this.keys = new JsonKeys(memory);
+        this.plain = new PlainObjects(keys);
     }
 
     /** Parses what the block holds now. Stops early once there are more faults than the options allow. */
@@ -81,23 +80,45 @@ final class JsonRecords {
         location = text.bytes.location();
         transcoded = text.isTranscoded();
         options = newOptions;
-        keys.clear();
         faults.clear();
         count = 0;
         counted = 0;
         linesCounted = 0;
-        JsonKey root = new JsonKey(List.of(), "", new Cells(memory), false);
+        JsonKey root = keys.start(location, options);
+        boolean mayBePlain = !transcoded && options.nullText() == null;
         try {
+            int run = mayBePlain ? 1 : Integer.MAX_VALUE;
             for (int from = 0; from < block.length && faults.size() <= options.maxErrors(); ) {
-                from = parseFrom(from, root);
+                if (mayBePlain) {
+                    int before = count;
+                    from = readPlain(from, root);
+                    // A parser is slow to start, so it goes on for longer while plain records are few.
+                    run = count - before >= PLAIN_RUN ? 1 : Math.min(2 * run, block.length);
+                }
+                from = from < block.length ? parseFrom(from, root, run) : from;
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    /** Reads up to the end or the next fault, and returns where to go on. */
-    private int parseFrom(int from, JsonKey root) throws IOException {
+    /** Reads up to the end or the first record that is not plain, and returns where to go on. */
+    private int readPlain(int from, JsonKey root) {
+        int start = block.skipSpace(from);
+        while (start < block.length) {
+            int end = plain.read(block, start, root, count);
+            if (end == PlainObjects.DOUBT) {
+                break;
+            }
+            addRow(start, end);
+            start = block.skipSpace(end);
+        }
+        return start;
+    }
+
+    /** Reads so many records, or up to the end or the next fault, and returns where to go on. */
+    private int parseFrom(int from, JsonKey root, int records) throws IOException {
+        int before = count;
         int start = block.skipSpace(from);
         try (JsonParser parser = FACTORY.createParser(block.data, from, block.length - from)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
@@ -113,10 +134,13 @@ final class JsonRecords {
                 }
                 addRow(start, end);
                 start = block.skipSpace(end);
+                if (count - before == records) {
+                    return start;
+                }
             }
             return block.length;
         } catch (JsonProcessingException e) {
-            keys.forEach(key -> key.cells.drop(count));
+            keys.drop(count);
             int end = block.recordsBefore < 0 ? block.nextRecord(start) : valueEnd(start);
             faults.add(new Fault(start, end, count + faults.size(), reason(e)));
             return end;
@@ -152,7 +176,7 @@ final class JsonRecords {
                 key = null;
             }
             if (key == null) {
-                key = find(parent, previous, parser.currentName());
+                key = keys.find(parent, previous, parser.currentName());
             }
             if (key.cells.endsWith(count)) {
                 throw new Refusal(
@@ -163,39 +187,6 @@ final class JsonRecords {
             readValue(parser, key);
             previous = key;
         }
-    }
-
-    private JsonKey find(JsonKey parent, @Nullable JsonKey previous, String name) {
-        JsonKey key = parent.children.computeIfAbsent(Names.fold(name.strip()), unused -> newKey(parent, name));
-        if (previous == null) {
-            parent.first = key;
-        } else {
-            previous.next = key;
-        }
-        return key;
-    }
-
-    private JsonKey newKey(JsonKey parent, String name) {
-        if (keys.size() == InputFile.MAX_COLUMNS) {
-            throw tooManyColumns(location, parent.path);
-        } else if (keys.size() == pool.size()) {
-            pool.add(new Cells(memory));
-        }
-        Cells cells = pool.get(keys.size());
-        cells.clear();
-        List<String> path = NestedNames.child(parent.path, name.strip());
-        keys.add(new JsonKey(path, name, cells, options.typeOf(NestedNames.of(path)) != null));
-        return keys.get(keys.size() - 1);
-    }
-
-    static QuernException tooManyColumns(String location, List<String> parent) {
-        String remedy = parent.isEmpty()
-                ? "each row must be an object of its own"
-                : "keep such an object as JSON text with --type %s=VARCHAR".formatted(NestedNames.of(parent));
-        return new QuernException(
-                ErrorCode.LIMIT_EXCEEDED,
-                "%s has more than %d different keys, so some object has data for its keys; %s"
-                        .formatted(location, InputFile.MAX_COLUMNS, remedy));
     }
 
     private void readValue(JsonParser parser, JsonKey key) throws IOException {
@@ -210,7 +201,7 @@ final class JsonRecords {
             readObject(parser, key);
         } else if (token.isStructStart()) {
             TextBuffer text = copyValue(parser);
-            key.cells.addText(count, text.bytes(), text.length());
+            key.cells.add(count, Cells.TEXT, text.bytes(), 0, text.length());
         } else if (token == JsonToken.VALUE_NULL
                 || (options.nullText() != null && parser.getText().equals(options.nullText()))) {
             key.cells.addEmpty(count, Cells.NULL);
@@ -281,7 +272,7 @@ final class JsonRecords {
 
     /** In the order in which they first came. */
     List<JsonKey> keys() {
-        return keys;
+        return keys.all();
     }
 
     ReadOptions options() {

@@ -104,9 +104,10 @@ public final class Cells implements Texts {
         lengths = memory.grow(lengths, length);
     }
 
-    public void addText(int row, byte[] source, int length) {
-        System.arraycopy(source, 0, room(length), textUsed, length);
-        takeText(add(row, TEXT), length);
+    /** The text is UTF-8. */
+    public void add(int row, byte kind, byte[] source, int start, int length) {
+        System.arraycopy(source, start, room(length), textUsed, length);
+        takeText(add(row, kind), length);
     }
 
     /** Returns false, and adds nothing, if the characters hold half of a surrogate pair. */
