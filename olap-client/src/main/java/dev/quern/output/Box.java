@@ -20,9 +20,16 @@ final class Box {
 
     static final String NULL = "NULL";
 
+    /** With these, a short run of spaces is copied as whole words. */
+    private static final int SPARE_SPACES = 2 * Long.BYTES;
+
     private final Cells cells;
     private final Screen screen;
-    private final byte[] border;
+
+    /** A border, and then more spaces than any cell needs. */
+    private final byte[] blankCell;
+
+    private final int borderBytes;
     private final TextBuffer text = new TextBuffer();
     private final int[] widths;
     private final boolean[] alignsRight;
@@ -31,7 +38,10 @@ final class Box {
     Box(Cells cells, Screen screen, int[] widths) {
         this.cells = cells;
         this.screen = screen;
-        this.border = screen.dim("│").getBytes(StandardCharsets.UTF_8);
+        String border = screen.dim("│");
+        int spaces = Arrays.stream(widths).max().orElse(0) + SPARE_SPACES;
+        this.blankCell = (border + " ".repeat(spaces)).getBytes(StandardCharsets.UTF_8);
+        this.borderBytes = blankCell.length - spaces;
         this.widths = widths;
         this.alignsRight = new boolean[widths.length];
         for (int column = 0; column < widths.length; column++) {
@@ -87,7 +97,7 @@ final class Box {
             String value = row.get(column);
             cell(column, value == null ? NULL : value, value == null ? screen::dim : UnaryOperator.identity());
         }
-        endRow();
+        endRow(text);
     }
 
     /** Marks where rows are left out. */
@@ -108,11 +118,6 @@ final class Box {
         return Arrays.equals(widths, others);
     }
 
-    /** Of what has been drawn since the last flush. */
-    int bytes() {
-        return text.length();
-    }
-
     void flushTo(OutputStream out) throws IOException {
         out.write(text.bytes(), 0, text.length());
         out.flush();
@@ -123,24 +128,25 @@ final class Box {
         for (int column = 0; column < widths.length; column++) {
             cell(column, values.apply(column), style);
         }
-        endRow();
+        endRow(text);
     }
 
     private void cell(int column, String value, UnaryOperator<String> style) {
         byte[] styled = style.apply(value).getBytes(StandardCharsets.UTF_8);
-        cell(column, styled, 0, styled.length, Printable.width(value));
+        cell(column, styled, 0, styled.length, Printable.width(value), text);
     }
 
-    /** Draws UTF-8 that takes up so many character cells. */
-    void cell(int column, byte[] value, int start, int end, int width) {
+    /** Draws UTF-8 that takes up so many character cells. Several threads may call it at once, each with its own line. */
+    void cell(int column, byte[] value, int start, int end, int width, TextBuffer line) {
         int padding = Math.max(0, widths[column] - width);
-        int at = text.append(border, 0, border.length).extend(end - start + padding + 2);
-        Arrays.fill(text.bytes(), at, text.length(), (byte) ' ');
-        System.arraycopy(value, start, text.bytes(), at + 1 + (alignsRight[column] ? padding : 0), end - start);
+        int before = alignsRight[column] ? padding : 0;
+        line.append(blankCell, 0, borderBytes + 1 + before)
+                .append(value, start, end - start)
+                .append(blankCell, borderBytes, padding - before + 1);
     }
 
-    void endRow() {
-        text.append(border, 0, border.length).appendByte('\n');
+    void endRow(TextBuffer line) {
+        line.append(blankCell, 0, borderBytes).appendByte('\n');
     }
 
     private void rule(char left, char middle, char right) {

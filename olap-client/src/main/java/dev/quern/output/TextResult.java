@@ -6,25 +6,14 @@ import dev.quern.vector.Batch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/** A result as lines of UTF-8. Spelling the rows costs more than finding them, so threads share each batch. */
-final class TextResult implements ResultFile.Writer {
-    /** Fewer are not worth waking a thread for. */
-    private static final int LEAST_CELLS_PER_THREAD = 1 << 12;
-
-    private static final int MOST_CELLS_PER_THREAD = 1 << 16;
-
-    /** A buffer is written once it has this much, so that long values are never all held at once. */
-    private static final int BUFFER_BYTES = 1 << 21;
-
-    private static final int MOST_THREADS = 8;
-
+/** A result as lines of UTF-8, one for each row. */
+final class TextResult implements ResultFile.Writer, SharedLines.Speller {
     private final Cells cells;
     private final Spelling spelling;
     private final OutputStream out;
-    private final Slice[] slices;
+    private final SharedLines lines;
+    private boolean started;
     private long rowCount;
 
     /** What sets one format apart. */
@@ -40,45 +29,21 @@ final class TextResult implements ResultFile.Writer {
         }
     }
 
-    /** Some rows of the current batch, and the text of those that are done. */
-    private final class Slice {
-        private final TextBuffer text = new TextBuffer();
-        private int next;
-        private int end;
-
-        void spell() {
-            int row = next;
-            for (; row < end && text.length() < BUFFER_BYTES; row++) {
-                spelling.appendRow(row, rowCount + row == 0, text);
-            }
-            next = row;
-            repair(text);
-        }
-
-        void write() throws IOException {
-            while (true) {
-                out.write(text.bytes(), 0, text.length());
-                text.clear();
-                if (next == end) {
-                    return;
-                }
-                spell();
-            }
-        }
-    }
-
     TextResult(Cells cells, Spelling spelling, OutputStream out, int threads) {
         this.cells = cells;
         this.spelling = spelling;
         this.out = out;
-        this.slices = Stream.generate(Slice::new)
-                .limit(Math.min(threads, MOST_THREADS))
-                .toArray(Slice[]::new);
-        slices[0].text.append(spelling.head());
+        this.lines = new SharedLines(out, cells.columnCount(), threads);
+    }
+
+    @Override
+    public void append(int row, TextBuffer text) {
+        spelling.appendRow(row, rowCount + row == 0, text);
     }
 
     /** A file that another program wrote may hold text that is not UTF-8. */
-    private static void repair(TextBuffer text) {
+    @Override
+    public void review(TextBuffer text) {
         if (!Utf8.isWellFormed(text.bytes(), 0, text.length())) {
             text.append(cut(text, 0));
         }
@@ -94,34 +59,25 @@ final class TextResult implements ResultFile.Writer {
     @Override
     public void write(Batch batch) throws IOException {
         cells.load(batch);
-        int step = slices.length * Math.max(1, MOST_CELLS_PER_THREAD / Math.max(1, cells.columnCount()));
-        for (int first = 0; first < batch.rowCount(); first += step) {
-            write(first, Math.min(step, batch.rowCount() - first));
+        if (batch.rowCount() > 0) {
+            start();
+            lines.write(batch.rowCount(), this);
+            rowCount += batch.rowCount();
+            out.flush();
         }
-        rowCount += batch.rowCount();
-        out.flush();
     }
 
-    private void write(int first, int rows) throws IOException {
-        int used = Math.max(1, Math.min(slices.length, rows * cells.columnCount() / LEAST_CELLS_PER_THREAD));
-        for (int i = 0; i < used; i++) {
-            slices[i].next = first + rows * i / used;
-            slices[i].end = first + rows * (i + 1) / used;
-        }
-        if (used == 1) {
-            slices[0].spell();
-        } else {
-            IntStream.range(0, used).parallel().forEach(i -> slices[i].spell());
-        }
-        for (int i = 0; i < used; i++) {
-            slices[i].write();
+    private void start() throws IOException {
+        if (!started) {
+            started = true;
+            out.write(spelling.head().getBytes(StandardCharsets.UTF_8));
         }
     }
 
     @Override
     public void finish() throws IOException {
-        slices[0].text.append(spelling.tail(rowCount));
-        slices[0].write();
+        start();
+        out.write(spelling.tail(rowCount).getBytes(StandardCharsets.UTF_8));
         out.flush();
     }
 
