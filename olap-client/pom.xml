@@ -118,9 +118,9 @@
       <artifactId>commons-codec</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.dhatim</groupId>
-      <artifactId>fastexcel</artifactId>
-      <version>0.20.2</version>
+      <groupId>com.github.rzymek</groupId>
+      <artifactId>opczip</artifactId>
+      <version>1.2.0</version>
     </dependency>
     <dependency>
       <groupId>com.ongres.scram</groupId>

@@ -16,7 +16,9 @@ public enum Format {
     public ResultWriter open(Cells cells, OutputStream out, Screen screen) {
         return switch (this) {
             case TABLE ->
-                screen.equals(Screen.NONE) ? new StreamedTable(cells, out, Runtime.getRuntime().availableProcessors()) : new FittedTable(cells, out, screen);
+                screen.equals(Screen.NONE)
+                        ? new StreamedTable(cells, out, Runtime.getRuntime().availableProcessors())
+                        : new FittedTable(cells, out, screen);
             case CSV -> lines(cells, new CsvRows(cells, CsvStyle.DEFAULT, true), out);
             case JSON -> lines(cells, new JsonRows(cells, JsonRows.Layout.ARRAY), out);
             case JSONL -> lines(cells, new JsonRows(cells, JsonRows.Layout.LINES), out);

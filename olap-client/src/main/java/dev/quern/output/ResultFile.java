@@ -57,7 +57,7 @@ public record ResultFile(
         return switch (format) {
             case PARQUET -> new ParquetResultFile(cells, stream, memory, threads, notices);
             case AVRO -> new AvroFile(cells, stream, compression, notices);
-            case XLSX -> new XlsxFile(cells, stream, sheet, header, SheetLook.PLAIN, notices);
+            case XLSX -> new XlsxFile(cells, stream, sheet, header, SheetLook.PLAIN, threads, notices);
             case CSV, TSV, JSON, JSONL -> text(cells, compression.around(stream), threads);
         };
     }

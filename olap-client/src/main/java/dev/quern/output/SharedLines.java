@@ -80,7 +80,9 @@ final class SharedLines {
         int step = slices.length * Math.max(1, MOST_CELLS_PER_THREAD / columns);
         for (int from = 0; from < rows; from += step) {
             int used = share(
-                    from, Math.min(step, rows - from), (thread, first, end) -> slices[thread].spell(speller, first, end));
+                    from,
+                    Math.min(step, rows - from),
+                    (thread, first, end) -> slices[thread].spell(speller, first, end));
             for (int thread = 0; thread < used; thread++) {
                 slices[thread].write(speller);
             }
@@ -95,7 +97,8 @@ final class SharedLines {
         } else {
             IntStream.range(0, used)
                     .parallel()
-                    .forEach(thread -> work.run(thread, first + rows * thread / used, first + rows * (thread + 1) / used));
+                    .forEach(thread ->
+                            work.run(thread, first + rows * thread / used, first + rows * (thread + 1) / used));
         }
         return used;
     }

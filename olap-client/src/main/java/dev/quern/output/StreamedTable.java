@@ -20,7 +20,6 @@ final class StreamedTable implements ResultWriter {
     /** A wider value juts out, so that one document does not pad every other row to its length. */
     private static final int WIDEST_PADDING = 250;
 
-
     private final Cells cells;
     private final OutputStream out;
     private final int pageRows;

@@ -3,35 +3,48 @@ package dev.quern.output;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Plural;
 import dev.quern.type.QuernException;
+import dev.quern.type.TextBuffer;
 import dev.quern.vector.Batch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.zip.Deflater;
-import org.dhatim.fastexcel.Workbook;
-import org.dhatim.fastexcel.Worksheet;
 
-/** A workbook with one sheet of rows. Text is written into its cells, not a shared table, so no row stays in memory. */
+/**
+ * A workbook with one sheet of rows. Text is written into its cells, not a shared table, so no row stays in memory. The XML
+ * is spelled here, since libraries make objects of each cell, which takes longer than compressing it.
+ */
 public final class XlsxFile implements ResultFile.Writer {
     private static final int MAX_ROWS = 1 << 20;
     private static final int MAX_COLUMNS = 1 << 14;
 
-    /** The library holds each cell as objects until it is flushed. */
-    private static final int CELLS_PER_FLUSH = 1 << 14;
+    /** The widths of the columns come before the rows, and so fit only those of the first piece. */
+    private static final int PIECE_BYTES = 1 << 20;
 
     private final Cells cells;
-    private final Workbook workbook;
-    private final Worksheet sheet;
+    private final XlsxPackage zip;
+    private final WriteBehind pieces;
+    private final XlsxStyles styles = new XlsxStyles();
+    private final XlsxRows sheet = new XlsxRows(styles);
     private final List<XlsxColumn> columns = new ArrayList<>();
+    private final List<String> sheetNames = new ArrayList<>();
+    private final List<XlsxRows> textSheets = new ArrayList<>();
     private final Consumer<String> notices;
     private final boolean header;
-    private int nextRow;
-    private int unflushedCells;
+    private final int frozenColumns;
+    private TextBuffer spare = new TextBuffer();
+    private boolean started;
 
+    /** Given several threads, it compresses on one while it spells on another. */
     public XlsxFile(
-            Cells cells, OutputStream out, String name, boolean header, SheetLook look, Consumer<String> notices) {
+            Cells cells,
+            OutputStream out,
+            String name,
+            boolean header,
+            SheetLook look,
+            int threads,
+            Consumer<String> notices) {
         if (cells.columnCount() > MAX_COLUMNS) {
             throw new QuernException(
                     ErrorCode.LIMIT_EXCEEDED,
@@ -42,17 +55,18 @@ public final class XlsxFile implements ResultFile.Writer {
         this.cells = cells;
         this.notices = notices;
         this.header = header;
-        workbook = new Workbook(out, "Quern", null);
-        workbook.setCompressionLevel(Deflater.BEST_SPEED);
-        sheet = workbook.newWorksheet(name);
+        frozenColumns = look.frozenColumns();
+        sheetNames.add(name);
         for (int column = 0; column < cells.columnCount(); column++) {
             columns.add(new XlsxColumn(cells, column, sheet, look));
         }
         if (header) {
+            sheet.startRow();
             columns.forEach(XlsxColumn::writeName);
-            sheet.freezePane(look.frozenColumns(), 1);
-            nextRow = 1;
+            sheet.endRow();
         }
+        zip = new XlsxPackage(out);
+        pieces = new WriteBehind(zip, threads);
     }
 
     /** Fails if a sheet cannot hold so many rows. The caller asks before it writes any. */
@@ -66,52 +80,94 @@ public final class XlsxFile implements ResultFile.Writer {
         }
     }
 
-    /** A small sheet after the first. A text that is too long for its cell goes on in those to the right. */
+    /** A small sheet after the first, to be added before any rows. A text that is too long for its cell goes on to the right. */
     public void addTextSheet(String name, List<List<String>> rows) {
-        Worksheet texts = workbook.newWorksheet(name);
-        for (int line = 0; line < rows.size(); line++) {
+        XlsxRows texts = new XlsxRows(styles);
+        for (List<String> row : rows) {
+            texts.startRow();
             int column = 0;
-            for (String text : rows.get(line)) {
+            for (String text : row) {
                 for (String part : XlsxColumn.cellTexts(text)) {
-                    XlsxColumn.writeText(texts, line, column, part);
-                    texts.style(line, column++).format("@").set();
+                    texts.text(column++, false, part);
                 }
             }
+            texts.endRow();
         }
+        sheetNames.add(name);
+        textSheets.add(texts);
     }
 
     @Override
     public void write(Batch batch) throws IOException {
-        int firstLine = header ? 1 : 0;
         cells.load(batch);
         for (int row = 0; row < batch.rowCount(); row++) {
-            for (XlsxColumn column : columns) {
-                column.write(row, nextRow - firstLine, nextRow);
-            }
-            nextRow++;
-            unflushedCells += columns.size();
-            if (unflushedCells >= CELLS_PER_FLUSH) {
-                flush();
+            writeRow(row);
+            if (sheet.bytes() >= PIECE_BYTES) {
+                flush(sheet);
             }
         }
     }
 
-    /** Only the first flush writes the widths, so they fit the first rows. */
-    private void flush() throws IOException {
-        columns.forEach(XlsxColumn::settle);
-        sheet.flush();
-        unflushedCells = 0;
+    private void writeRow(int row) {
+        int index = sheet.count() - (header ? 1 : 0);
+        sheet.startRow();
+        for (XlsxColumn column : columns) {
+            column.write(row, index);
+        }
+        sheet.endRow();
+    }
+
+    private void flush(XlsxRows rows) throws IOException {
+        if (!started) {
+            started = true;
+            zip.listSheets(sheetNames);
+            zip.startSheet(1, frozenPane() + widths());
+        }
+        pieces.await();
+        spare = rows.exchange(spare);
+        pieces.write(spare);
+    }
+
+    private String frozenPane() {
+        if (!header) {
+            return "";
+        }
+        return "<sheetViews><sheetView workbookViewId=\"0\"><pane %sySplit=\"1\" topLeftCell=\"%s2\" activePane=\"%s\" state=\"frozen\"/></sheetView></sheetViews>"
+                .formatted(
+                        frozenColumns == 0 ? "" : "xSplit=\"" + frozenColumns + "\" ",
+                        XlsxRows.columnName(frozenColumns),
+                        frozenColumns == 0 ? "bottomLeft" : "bottomRight");
+    }
+
+    private String widths() {
+        StringBuilder widths = new StringBuilder();
+        for (int column = 0; column < columns.size(); column++) {
+            widths.append("<col min=\"%s\" max=\"%1$s\" width=\"%s\" customWidth=\"1\"/>"
+                    .formatted(column + 1, columns.get(column).width()));
+        }
+        return columns.isEmpty() ? "" : "<cols>" + widths + "</cols>";
     }
 
     @Override
     public void finish() throws IOException {
-        columns.forEach(XlsxColumn::settle);
-        workbook.finish();
+        end(sheet);
+        for (int i = 0; i < textSheets.size(); i++) {
+            zip.startSheet(i + 2, "");
+            end(textSheets.get(i));
+        }
+        zip.endWith(styles);
         columns.forEach(column -> column.report(notices));
+    }
+
+    private void end(XlsxRows rows) throws IOException {
+        flush(rows);
+        pieces.await();
+        zip.endSheet();
     }
 
     @Override
     public void close() {
-        // The library would finish the workbook, which is in vain for one that was abandoned.
+        pieces.close();
+        zip.close();
     }
 }

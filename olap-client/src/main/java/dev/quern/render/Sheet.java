@@ -26,7 +26,7 @@ record Sheet(ReportRequest request, Layout layout) implements SheetLook {
         }
         layout.columns().forEach(column -> columns.add(figures(column)));
         Grid grid = new Grid(layout, columns);
-        try (XlsxFile file = new XlsxFile(grid.cells(), out, "Report", true, this, notices)) {
+        try (XlsxFile file = new XlsxFile(grid.cells(), out, "Report", true, this, 1, notices)) {
             file.addTextSheet("Filters", filters());
             grid.writeTo(file);
         }

@@ -36,7 +36,7 @@ class XlsxFileTest {
         Path file = folder.resolve("mixed.xlsx");
         try (OutputStream out = Files.newOutputStream(file)) {
             Cells cells = new Cells(List.of("x", "day"), List.of(DataType.DOUBLE, DataType.DATE), ZoneOffset.UTC);
-            XlsxFile sheet = new XlsxFile(cells, out, "Sheet", false, SheetLook.PLAIN, notice -> {});
+            XlsxFile sheet = new XlsxFile(cells, out, "Sheet", false, SheetLook.PLAIN, 2, notice -> {});
             sheet.write(Batch.of(
                     ROWS,
                     VectorBuilder.vectorOf(PhysicalType.DOUBLE, values),

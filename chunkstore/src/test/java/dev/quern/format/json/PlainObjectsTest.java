@@ -48,7 +48,9 @@ class PlainObjectsTest {
             Optional<List<String>> found = read(sound, damaged);
             if (found.isPresent()) {
                 accepted++;
-                assertThat(found.get()).as(new String(damaged, UTF_8)).containsExactlyInAnyOrderElementsOf(byJackson(damaged));
+                assertThat(found.get())
+                        .as(new String(damaged, UTF_8))
+                        .containsExactlyInAnyOrderElementsOf(byJackson(damaged));
             }
         }
         assertThat(accepted).isBetween(30, 2900);
