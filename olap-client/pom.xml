@@ -139,29 +139,28 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Not optional: besides editing lines, it measures the text that EXPLAIN aligns. -->
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline</artifactId>
+      <version>3.30.6</version>
+    </dependency>
+    <!-- The optional libraries serve the commands and the server, and are not forced on a program that embeds Quern. -->
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-core</artifactId>
-      <version>${prometheus.version}</version>
-      <!-- No metric has exemplars. -->
-      <exclusions>
-        <exclusion>
-          <groupId>io.prometheus</groupId>
-          <artifactId>prometheus-metrics-tracer-initializer</artifactId>
-        </exclusion>
-      </exclusions>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
-      <version>${prometheus.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-instrumentation-jvm</artifactId>
-      <version>${prometheus.version}</version>
+      <optional>true</optional>
     </dependency>
-    <!-- The two optional libraries serve the command line, and are not forced on a program that embeds Quern. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -174,13 +173,9 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>org.jline</groupId>
-      <artifactId>jline</artifactId>
-      <version>3.30.6</version>
-    </dependency>
-    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
+      <optional>true</optional>
     </dependency>
     <!-- The console's libraries. It uses their bundles, which need no others, and only those are put in the jar. -->
     <dependency>

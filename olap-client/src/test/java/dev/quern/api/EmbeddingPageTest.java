@@ -15,8 +15,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class EmbeddingPageTest {
-    /** The libraries of the command line, which a host does not get. */
-    private static final Pattern OPTIONAL = Pattern.compile("picocli|slf4j-simple");
+    /** The libraries of the commands and the server, which a host does not get. */
+    private static final Pattern OPTIONAL = Pattern.compile("picocli|slf4j-simple|postgresql|prometheus");
 
     @TempDir
     Path folder;
