@@ -13,8 +13,4 @@ public record ChunkHandle(
         long bytes,
         long rowCount,
         @Nullable ForeignPart foreign,
-        @Nullable Ghosts ghosts) {
-    public ChunkHandle(String location, long bytes, long rowCount) {
-        this(location, bytes, rowCount, null, null);
-    }
-}
+        @Nullable Ghosts ghosts) {}

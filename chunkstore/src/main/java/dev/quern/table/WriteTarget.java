@@ -1,6 +1,5 @@
 package dev.quern.table;
 
-import dev.quern.file.Replicas;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;
@@ -32,20 +31,6 @@ public record WriteTarget(
 
     /** The column is a position in the fields. */
     public record PartitionKey(int column, TableLayout.Transform transform) {}
-
-    /** With the default number of replicas, and no partitions or Bloom filters. */
-    public WriteTarget(String folder, String filePrefix, List<Field> fields, long maxChunkBytes, int zoneRows) {
-        this(
-                folder,
-                filePrefix,
-                fields,
-                maxChunkBytes,
-                zoneRows,
-                Replicas.DEFAULT_COUNT,
-                List.of(),
-                MAX_PARTITIONS,
-                List.of());
-    }
 
     /** Fails if one write has too many. */
     public static void checkPartitions(long count, int limit) {

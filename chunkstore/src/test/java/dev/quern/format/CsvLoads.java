@@ -32,21 +32,24 @@ public final class CsvLoads {
             given.put(parts[0], parts[parts.length - 1]);
         }
         Function<String, Optional<String>> option = name -> Optional.ofNullable(given.get(name));
-        ReadOptions read = new ReadOptions(
-                null,
-                given.get("encoding"),
-                given.get("separator"),
-                given.get("quote"),
-                given.get("null"),
-                option.apply("skip").map(Integer::valueOf).orElse(null),
-                option.apply("header").map(Boolean::valueOf).orElse(null),
-                option.apply("units").map(Boolean::valueOf).orElse(null),
-                given.get("decimal"),
-                option.apply("order").map(ReadOptions.DateOrder::valueOf).orElse(null),
-                option.apply("footer").map(Integer::valueOf).orElse(null),
-                option.apply("text").map(name -> Map.of(name, DataType.VARCHAR)).orElse(Map.of()),
-                option.apply("errors").map(Long::valueOf).orElse(0L),
-                null);
+        ReadOptions read = new ReadOptions.Builder()
+                .encoding(given.get("encoding"))
+                .separator(given.get("separator"))
+                .quote(given.get("quote"))
+                .nullText(given.get("null"))
+                .skipRows(option.apply("skip").map(Integer::valueOf).orElse(null))
+                .header(option.apply("header").map(Boolean::valueOf).orElse(null))
+                .unitsRow(option.apply("units").map(Boolean::valueOf).orElse(null))
+                .decimalMark(given.get("decimal"))
+                .dateOrder(option.apply("order")
+                        .map(ReadOptions.DateOrder::valueOf)
+                        .orElse(null))
+                .footerRows(option.apply("footer").map(Integer::valueOf).orElse(null))
+                .types(option.apply("text")
+                        .map(name -> Map.of(name, DataType.VARCHAR))
+                        .orElse(Map.of()))
+                .maxErrors(option.apply("errors").map(Long::valueOf).orElse(0L))
+                .build();
         return new InputOptions(ZoneOffset.UTC, inputs.memory, inputs.notices::add, read, new Rejects(read), 3);
     }
 

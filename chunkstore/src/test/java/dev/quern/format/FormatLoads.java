@@ -52,21 +52,13 @@ public final class FormatLoads {
     }
 
     public InputOptions options() {
-        ReadOptions read = new ReadOptions(
-                null,
-                encoding,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                dateOrder,
-                null,
-                types,
-                maxErrors,
-                rejected.toString());
+        ReadOptions read = new ReadOptions.Builder()
+                .encoding(encoding)
+                .dateOrder(dateOrder)
+                .types(types)
+                .maxErrors(maxErrors)
+                .rejectsPath(rejected.toString())
+                .build();
         rejects = new Rejects(read);
         return new InputOptions(ZoneOffset.UTC, memory, notices::add, read, rejects, 2);
     }

@@ -2,6 +2,7 @@ package dev.quern.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.quern.file.Replicas;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.memory.MemoryBudget;
 import dev.quern.type.DataType;
@@ -48,7 +49,16 @@ public final class Chunks {
     }
 
     public static WriteTarget target(Path folder, List<Field> fields, int zoneRows) {
-        return new WriteTarget(folder.toString(), "test", fields, WriteTarget.MAX_CHUNK_BYTES, zoneRows);
+        return new WriteTarget(
+                folder.toString(),
+                "test",
+                fields,
+                WriteTarget.MAX_CHUNK_BYTES,
+                zoneRows,
+                Replicas.DEFAULT_COUNT,
+                List.of(),
+                WriteTarget.MAX_PARTITIONS,
+                List.of());
     }
 
     public static List<WrittenChunk> write(WriteTarget target, Batch batch) {
@@ -65,7 +75,7 @@ public final class Chunks {
     }
 
     public static Split split(ChunkStore store, WrittenChunk chunk) {
-        return store.split(new ChunkHandle(chunk.location(), chunk.bytes(), chunk.rowCount()));
+        return store.split(new ChunkHandle(chunk.location(), chunk.bytes(), chunk.rowCount(), null, null));
     }
 
     public static ReadContext context(ChunkStore store, ReadContext.CacheUse use) {

@@ -3,6 +3,7 @@ package dev.quern.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.quern.file.Replicas;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.type.DataType;
 import dev.quern.type.Field;
@@ -40,7 +41,16 @@ class TableWriterTest {
     }
 
     private WriteTarget target(List<Field> fields, long maxChunkBytes, int zoneRows) {
-        return new WriteTarget(folder.toString(), "test", fields, maxChunkBytes, zoneRows);
+        return new WriteTarget(
+                folder.toString(),
+                "test",
+                fields,
+                maxChunkBytes,
+                zoneRows,
+                Replicas.DEFAULT_COUNT,
+                List.of(),
+                WriteTarget.MAX_PARTITIONS,
+                List.of());
     }
 
     @Test

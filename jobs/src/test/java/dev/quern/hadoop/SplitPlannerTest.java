@@ -45,6 +45,6 @@ class SplitPlannerTest {
     }
 
     private static ChunkGroup.Chunk chunk(int number, long bytes, List<String> hosts) {
-        return new ChunkGroup.Chunk(new ChunkHandle("chunk-" + number, bytes, 1), hosts);
+        return new ChunkGroup.Chunk(new ChunkHandle("chunk-" + number, bytes, 1, null, null), hosts);
     }
 }

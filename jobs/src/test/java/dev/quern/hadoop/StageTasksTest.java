@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.expression.Expressions;
+import dev.quern.file.Replicas;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.memory.MemoryBudget;
 import dev.quern.plan.AggregateCall;
@@ -59,12 +60,21 @@ class StageTasksTest {
     @BeforeEach
     void writeChunks() {
         ChunkStore store = new ChunkStore(new MemoryBudget(1 << 28), Configuration::new);
-        WriteTarget target = new WriteTarget(folder.toString(), "t", List.of(KEY), 1, 4);
+        WriteTarget target = new WriteTarget(
+                folder.toString(),
+                "t",
+                List.of(KEY),
+                1,
+                4,
+                Replicas.DEFAULT_COUNT,
+                List.of(),
+                WriteTarget.MAX_PARTITIONS,
+                List.of());
         try (TableWriter writer = new TableWriter(store, target, MemoryAccount.UNTRACKED, 1)) {
             writer.append(Batch.of(8, LongVector.of(1, 2, 1, 7, 2, 1, 0, 9)));
             for (WrittenChunk chunk : writer.finish()) {
                 chunks.add(new ChunkGroup.Chunk(
-                        new ChunkHandle(chunk.location(), chunk.bytes(), chunk.rowCount()), List.of()));
+                        new ChunkHandle(chunk.location(), chunk.bytes(), chunk.rowCount(), null, null), List.of()));
             }
         }
     }

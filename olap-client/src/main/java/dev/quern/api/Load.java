@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Says what {@link Session#load} is to load, with the options of {@code quern load}. It appends unless it is told
@@ -44,24 +43,12 @@ public final class Load {
     private final LoadRequest.Origin origin;
     private final Map<String, DataType> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
+    private final ReadOptions.Builder reading = new ReadOptions.Builder();
     private LoadRequest.Mode mode = LoadRequest.Mode.APPEND;
     private String key = "";
     private String sortBy = "";
     private String partitionBy = "";
     private String bloomFilters = "";
-    private ReadOptions.@Nullable Format format;
-    private @Nullable String encoding;
-    private @Nullable String separator;
-    private @Nullable String quote;
-    private @Nullable String nullText;
-    private @Nullable Integer skipRows;
-    private @Nullable Integer footerRows;
-    private @Nullable Boolean header;
-    private @Nullable Boolean unitsRow;
-    private @Nullable String decimalMark;
-    private ReadOptions.@Nullable DateOrder dateOrder;
-    private long maxErrors;
-    private @Nullable String rejectsPath;
 
     private Load(String table, LoadRequest.Origin origin) {
         this.table = TableName.parse(table);
@@ -142,74 +129,74 @@ public final class Load {
     }
 
     public Load format(Format chosen) {
-        format = ReadOptions.Format.valueOf(chosen.name());
+        reading.format(ReadOptions.Format.valueOf(chosen.name()));
         return this;
     }
 
     /** Of text that is not UTF-8. */
     public Load encoding(Charset charset) {
-        encoding = charset.name();
+        reading.encoding(charset.name());
         return this;
     }
 
     /** The character between fields. */
     public Load separator(String character) {
-        separator = character;
+        reading.separator(character);
         return this;
     }
 
     /** The character around fields, or the empty string for none. */
     public Load quote(String character) {
-        quote = character;
+        reading.quote(character);
         return this;
     }
 
     /** The text that means NULL. */
     public Load nullText(String text) {
-        nullText = text;
+        reading.nullText(text);
         return this;
     }
 
     /** Lines above the header. */
     public Load skip(int lines) {
-        skipRows = lines;
+        reading.skipRows(lines);
         return this;
     }
 
     /** Rows at the end that are not data, such as totals. */
     public Load footer(int rows) {
-        footerRows = rows;
+        reading.footerRows(rows);
         return this;
     }
 
     /** Whether the first row names the columns. */
     public Load header(boolean present) {
-        header = present;
+        reading.header(present);
         return this;
     }
 
     /** Whether to leave out the row below the header. */
     public Load unitsRow(boolean present) {
-        unitsRow = present;
+        reading.unitsRow(present);
         return this;
     }
 
     /** A point or a comma. */
     public Load decimalMark(char mark) {
-        decimalMark = String.valueOf(mark);
+        reading.decimalMark(String.valueOf(mark));
         return this;
     }
 
     /** For dates such as 01/02/2024. */
     public Load dateOrder(DateOrder order) {
-        dateOrder = ReadOptions.DateOrder.valueOf(order.name());
+        reading.dateOrder(ReadOptions.DateOrder.valueOf(order.name()));
         return this;
     }
 
     /** Leaves out up to so many bad rows, and writes them with their reasons to a CSV file. */
     public Load maxErrors(long rows, Path rejects) {
-        maxErrors = rows;
-        rejectsPath = rows == 0 ? null : rejects.toAbsolutePath().toString();
+        reading.maxErrors(rows)
+                .rejectsPath(rows == 0 ? null : rejects.toAbsolutePath().toString());
         return this;
     }
 
@@ -217,20 +204,6 @@ public final class Load {
         return new LoadRequest(table, origin, mode)
                 .withLayout(TableLayout.parse(sortBy, partitionBy).parseBloomFilters(bloomFilters))
                 .withKey(PrimaryKey.parse(key))
-                .withOptions(new ReadOptions(
-                        format,
-                        encoding,
-                        separator,
-                        quote,
-                        nullText,
-                        skipRows,
-                        header,
-                        unitsRow,
-                        decimalMark,
-                        dateOrder,
-                        footerRows,
-                        new TreeMap<>(types),
-                        maxErrors,
-                        rejectsPath));
+                .withOptions(reading.types(types).build());
     }
 }

@@ -81,21 +81,22 @@ final class InputOptions {
                 encoding == null || (encoding.matches("\\p{Alnum}[\\w+.:-]*") && Charset.isSupported(encoding)),
                 "there is no encoding \"%s\"; common ones are windows-1252, ISO-8859-1, UTF-16LE and Shift_JIS"
                         .formatted(encoding));
-        return new ReadOptions(
-                format,
-                encoding,
-                "tab".equals(separator) || "\\t".equals(separator) ? "\t" : separator,
-                "none".equals(quote) ? "" : quote,
-                nullText,
-                skipRows,
-                header,
-                unitsRow,
-                decimalMark,
-                dateOrder,
-                footerRows,
-                chosenTypes(),
-                maxErrors,
-                rejectsPath);
+        return new ReadOptions.Builder()
+                .format(format)
+                .encoding(encoding)
+                .separator("tab".equals(separator) || "\\t".equals(separator) ? "\t" : separator)
+                .quote("none".equals(quote) ? "" : quote)
+                .nullText(nullText)
+                .skipRows(skipRows)
+                .header(header)
+                .unitsRow(unitsRow)
+                .decimalMark(decimalMark)
+                .dateOrder(dateOrder)
+                .footerRows(footerRows)
+                .types(chosenTypes())
+                .maxErrors(maxErrors)
+                .rejectsPath(rejectsPath)
+                .build();
     }
 
     private Map<String, DataType> chosenTypes() {

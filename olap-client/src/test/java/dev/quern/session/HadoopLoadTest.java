@@ -146,21 +146,10 @@ class HadoopLoadTest {
     }
 
     private static LoadRequest tolerating(long errors, Path rejects, LoadRequest request) {
-        return request.withOptions(new ReadOptions(
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                Map.of(),
-                errors,
-                rejects.toString()));
+        return request.withOptions(new ReadOptions.Builder()
+                .maxErrors(errors)
+                .rejectsPath(rejects.toString())
+                .build());
     }
 
     private LoadResult load(int taskBytes, LoadRequest request) {

@@ -83,7 +83,8 @@ public class DecodeBenchmark {
         Field field = facts.field(column);
         Iterator<Selection> rows = needed.iterator();
         for (WrittenChunk chunk : chunks) {
-            Split split = facts.store.split(new ChunkHandle(chunk.location(), chunk.bytes(), chunk.rowCount()));
+            Split split =
+                    facts.store.split(new ChunkHandle(chunk.location(), chunk.bytes(), chunk.rowCount(), null, null));
             try (ZoneStream zones = split.open(List.of(field), context)) {
                 for (Zone zone = zones.next(context); zone != null; zone = zones.next(context)) {
                     sink.consume(zone.column(field, rows.next(), context));

@@ -2,6 +2,7 @@ package dev.quern.bench.kernels;
 
 import dev.quern.demo.Scale;
 import dev.quern.demo.SsbTable;
+import dev.quern.file.Replicas;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.memory.MemoryBudget;
 import dev.quern.table.ChunkStore;
@@ -69,7 +70,15 @@ final class FactRows {
 
     List<WrittenChunk> write(Path folder) {
         WriteTarget target = new WriteTarget(
-                folder.toString(), "facts", source.fields(), WriteTarget.MAX_CHUNK_BYTES, Zone.DEFAULT_ROWS);
+                folder.toString(),
+                "facts",
+                source.fields(),
+                WriteTarget.MAX_CHUNK_BYTES,
+                Zone.DEFAULT_ROWS,
+                Replicas.DEFAULT_COUNT,
+                List.of(),
+                WriteTarget.MAX_PARTITIONS,
+                List.of());
         try (TableWriter writer = new TableWriter(store, target, MemoryAccount.UNTRACKED, 1)) {
             batches.forEach(writer::append);
             return writer.finish();

@@ -4,6 +4,7 @@ import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Names;
 import dev.quern.type.QuernException;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +37,7 @@ public record ReadOptions(
         Map<String, DataType> types,
         long maxErrors,
         @Nullable String rejectsPath) {
-    public static final ReadOptions DEFAULT =
-            new ReadOptions(null, null, null, null, null, null, null, null, null, null, null, Map.of(), 0, null);
+    public static final ReadOptions DEFAULT = new Builder().build();
 
     /** JSON stands for both JSON Lines and one array of objects. */
     public enum Format {
@@ -63,6 +63,112 @@ public record ReadOptions(
         @Override
         public String toString() {
             return Names.fold(name());
+        }
+    }
+
+    /** Collects options by name. Those that it is not given are as in {@link #DEFAULT}. */
+    public static final class Builder {
+        private @Nullable Format format;
+        private @Nullable String encoding;
+        private @Nullable String separator;
+        private @Nullable String quote;
+        private @Nullable String nullText;
+        private @Nullable Integer skipRows;
+        private @Nullable Boolean header;
+        private @Nullable Boolean unitsRow;
+        private @Nullable String decimalMark;
+        private @Nullable DateOrder dateOrder;
+        private @Nullable Integer footerRows;
+        private Map<String, DataType> types = Map.of();
+        private long maxErrors;
+        private @Nullable String rejectsPath;
+
+        public Builder format(@Nullable Format value) {
+            format = value;
+            return this;
+        }
+
+        public Builder encoding(@Nullable String value) {
+            encoding = value;
+            return this;
+        }
+
+        public Builder separator(@Nullable String value) {
+            separator = value;
+            return this;
+        }
+
+        public Builder quote(@Nullable String value) {
+            quote = value;
+            return this;
+        }
+
+        public Builder nullText(@Nullable String value) {
+            nullText = value;
+            return this;
+        }
+
+        public Builder skipRows(@Nullable Integer value) {
+            skipRows = value;
+            return this;
+        }
+
+        public Builder header(@Nullable Boolean value) {
+            header = value;
+            return this;
+        }
+
+        public Builder unitsRow(@Nullable Boolean value) {
+            unitsRow = value;
+            return this;
+        }
+
+        public Builder decimalMark(@Nullable String value) {
+            decimalMark = value;
+            return this;
+        }
+
+        public Builder dateOrder(@Nullable DateOrder value) {
+            dateOrder = value;
+            return this;
+        }
+
+        public Builder footerRows(@Nullable Integer value) {
+            footerRows = value;
+            return this;
+        }
+
+        public Builder types(Map<String, DataType> value) {
+            types = new LinkedHashMap<>(value);
+            return this;
+        }
+
+        public Builder maxErrors(long value) {
+            maxErrors = value;
+            return this;
+        }
+
+        public Builder rejectsPath(@Nullable String value) {
+            rejectsPath = value;
+            return this;
+        }
+
+        public ReadOptions build() {
+            return new ReadOptions(
+                    format,
+                    encoding,
+                    separator,
+                    quote,
+                    nullText,
+                    skipRows,
+                    header,
+                    unitsRow,
+                    decimalMark,
+                    dateOrder,
+                    footerRows,
+                    types,
+                    maxErrors,
+                    rejectsPath);
         }
     }
 
