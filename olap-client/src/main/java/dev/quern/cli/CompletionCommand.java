@@ -1,12 +1,13 @@
 package dev.quern.cli;
 
 import picocli.AutoComplete;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 @Command(
         name = "completion",
         description = {
-            "Print a script that completes commands in bash and zsh.",
+            "Print a script that completes quern and ingest in bash and zsh.",
             "Tab then completes commands, options, formats and files."
         },
         abbreviateSynopsis = true,
@@ -19,10 +20,12 @@ import picocli.CommandLine.Command;
 final class CompletionCommand implements Subcommand {
     @Override
     public int run(Invocation invocation) {
+        CommandLine quern = Arguments.all();
+        String script = AutoComplete.bash("quern", quern)
+                + AutoComplete.bash("ingest", quern.getSubcommands().get("ingest"));
         // picocli turns bash's file names off except for a File, and our paths are text, since they may be URIs or
         // globs.
-        String script = AutoComplete.bash("quern", Arguments.all()).replace("compopt +o default", "compopt -o default");
-        invocation.console().print(script);
+        invocation.console().print(script.replace("compopt +o default", "compopt -o default"));
         return Main.OK;
     }
 }

@@ -46,7 +46,7 @@ class UsageTest {
     @Test
     void completionOffersValuesAsTheHelpSpellsThem() {
         assertThat(quern.run("completion").out())
-                .contains("\"csv\" \"tsv\" \"json\" \"parquet\" \"avro\"", "\"dmy\" \"mdy\"");
+                .contains("\"csv\" \"tsv\" \"json\" \"parquet\" \"avro\"", "\"dmy\" \"mdy\"", "complete -F _complete_ingest");
     }
 
     @ParameterizedTest
