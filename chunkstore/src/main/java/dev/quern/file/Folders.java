@@ -85,6 +85,16 @@ public interface Folders {
         return entries;
     }
 
+    /** The files at any depth below a folder, by location. */
+    default Map<String, Status> filesBelow(String folder) throws IOException {
+        Map<String, Status> files = new HashMap<>();
+        for (Map.Entry<String, Status> entry : entries(folder).entrySet()) {
+            String location = folder + "/" + entry.getKey();
+            files.putAll(entry.getValue().folder() ? filesBelow(location) : Map.of(location, entry.getValue()));
+        }
+        return files;
+    }
+
     /** Whether the file system can keep more than one copy of a file. */
     boolean replicates();
 

@@ -190,11 +190,9 @@ final class Leftovers {
         if (status == null || !status.folder()) {
             return status == null ? Reclaimed.NOTHING : new Reclaimed(0, 1, status.bytes(), false);
         }
-        Reclaimed total = Reclaimed.NOTHING;
-        for (String name : folders.list(location)) {
-            total = total.plus(measure(location + "/" + name, folders));
-        }
-        return total;
+        Collection<Folders.Status> files = folders.filesBelow(location).values();
+        return new Reclaimed(
+                0, files.size(), files.stream().mapToLong(Folders.Status::bytes).sum(), false);
     }
 
     private static long millis(Folders.Status status) {

@@ -1,5 +1,6 @@
 package dev.quern.ingest;
 
+import com.google.common.base.Splitter;
 import dev.quern.file.Folders;
 import dev.quern.file.Locations;
 import dev.quern.type.ErrorCode;
@@ -84,11 +85,10 @@ abstract class DropFolder {
 
     private long lastWritten(String folder, long now) throws IOException {
         long last = 0;
-        for (Map.Entry<String, Folders.Status> entry : folders.entries(folder).entrySet()) {
-            if (entry.getValue().folder()) {
-                last = Math.max(last, lastWritten(folder + "/" + entry.getKey(), now));
-            } else if (isUnfinished(entry.getKey()) || isUnfinished(folder.substring(folder.lastIndexOf('/') + 1))) {
-                last = Math.max(last, Math.min(now, entry.getValue().modified()));
+        for (Map.Entry<String, Folders.Status> file : folders.filesBelow(folder).entrySet()) {
+            List<String> names = Splitter.on('/').splitToList(file.getKey());
+            if (names.subList(names.size() - 2, names.size()).stream().anyMatch(DropFolder::isUnfinished)) {
+                last = Math.max(last, Math.min(now, file.getValue().modified()));
             }
         }
         return last;
