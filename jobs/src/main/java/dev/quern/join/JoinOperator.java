@@ -1,6 +1,7 @@
 package dev.quern.join;
 
 import dev.quern.expression.Evaluator;
+import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Operator;
 import dev.quern.operator.OperatorContext;
 import dev.quern.plan.Expr;
@@ -31,6 +32,7 @@ final class JoinOperator implements Operator {
     private final @Nullable Evaluator residual;
     private final int[] residualColumns;
     private final int payloadWidth;
+    private final MemoryAccount matcherMemory;
     private final Matcher matcher;
     private final RowPages.Reader payload;
     private final VectorScratch probeScratch = new VectorScratch();
@@ -57,7 +59,8 @@ final class JoinOperator implements Operator {
                 step.residual().equals(Expr.Literal.TRUE) ? null : Evaluator.of(step.residual(), context.query());
         this.residualColumns = step.residual().columns().stream().toArray();
         this.payloadWidth = step.payload().size();
-        this.matcher = new Matcher(table, context.allowance());
+        this.matcherMemory = context.memory().child();
+        this.matcher = new Matcher(table, context.allowance(), matcherMemory);
         this.payload = table.entries.reader();
         this.matchedEntries = kind == Step.Join.Kind.FULL ? new long[Bits.words(table.entries.size())] : null;
     }
@@ -201,6 +204,7 @@ final class JoinOperator implements Operator {
 
     @Override
     public void finish() {
+        matcherMemory.close();
         emitUnmatchedEntries();
         next.finish();
     }

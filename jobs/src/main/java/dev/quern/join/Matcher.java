@@ -23,9 +23,9 @@ final class Matcher {
     private final VectorScratch slots = new VectorScratch();
 
     /** Each thread has its own cells for each join, so they take only a small part of an operator's allowance. */
-    Matcher(JoinTable table, long allowance) {
+    Matcher(JoinTable table, long allowance, MemoryAccount memory) {
         this.table = table;
-        this.cells = new CodeCells((int) Math.min(MAX_CODES, allowance / 8 / Integer.BYTES), MemoryAccount.UNTRACKED);
+        this.cells = new CodeCells((int) Math.min(MAX_CODES, allowance / 8 / Integer.BYTES), memory);
         this.finder = table.slots.finder();
     }
 

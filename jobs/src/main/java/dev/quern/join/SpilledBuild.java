@@ -119,7 +119,7 @@ final class SpilledBuild implements BuildSide {
                                 build.types(),
                                 context.withMemory(memory),
                                 Crew.ALONE),
-                        context,
+                        context.withMemory(memory),
                         next);
                 boolean last = end == build.size();
                 for (int i = 0; i < matched.length; i++) {

@@ -47,11 +47,20 @@ public final class CodeCells {
         }
         rowsSeen += keys.rowCount();
         int entries = first.dictionary().size();
-        if (!emptied && entries <= Math.min(maxCells, GroupNumbers.CELLS_PER_ROW_SEEN * rowsSeen)) {
-            cells = cells.length < entries ? memory.grow(cells, entries) : cells;
+        if (!emptied
+                && entries <= Math.min(maxCells, GroupNumbers.CELLS_PER_ROW_SEEN * rowsSeen)
+                && makeRoom(entries)) {
             Arrays.fill(cells, 0, entries, 0);
             emptied = true;
         }
         return emptied ? cells : null;
+    }
+
+    /** The cells only save time, so a lack of memory is no failure. */
+    private boolean makeRoom(int entries) {
+        if (cells.length < entries && memory.tryReserve((long) (entries - cells.length) * Integer.BYTES)) {
+            cells = new int[entries];
+        }
+        return cells.length >= entries;
     }
 }
