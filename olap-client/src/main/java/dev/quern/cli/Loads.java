@@ -58,7 +58,7 @@ final class Loads {
                 console,
                 Format.TABLE,
                 console.screen(console.columns(), Screen.DEFAULT_ROWS),
-                invocation.connection().timeZone(),
+                invocation.session(),
                 "");
         printer.print(result.fields(), preview.rows());
         console.tell("This was a dry run: nothing was loaded into %s.".formatted(result.table()));

@@ -51,6 +51,11 @@ record LocalSession(
     }
 
     @Override
+    public int outputThreads() {
+        return connection.outputThreads();
+    }
+
+    @Override
     public TransactionStatus transactionStatus() {
         return connection.transactionStatus();
     }

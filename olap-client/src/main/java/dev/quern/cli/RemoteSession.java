@@ -83,6 +83,12 @@ final class RemoteSession implements Session {
         }
     }
 
+    /** The server's settings do not bind this machine. */
+    @Override
+    public int outputThreads() {
+        return Runtime.getRuntime().availableProcessors();
+    }
+
     @Override
     public TransactionStatus transactionStatus() {
         return switch (connection.getTransactionState()) {

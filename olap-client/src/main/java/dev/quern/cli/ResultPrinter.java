@@ -27,6 +27,7 @@ final class ResultPrinter implements ResultHandler {
     private final Format format;
     private final Screen screen;
     private final ZoneId timeZone;
+    private final int threads;
     private final String separator;
     private @Nullable Cells cells;
     private @Nullable ResultWriter writer;
@@ -34,11 +35,12 @@ final class ResultPrinter implements ResultHandler {
     private boolean readerGone;
 
     /** The separator comes before the result, if there is one. */
-    ResultPrinter(Console console, Format format, Screen screen, ZoneId timeZone, String separator) {
+    ResultPrinter(Console console, Format format, Screen screen, Session session, String separator) {
         this.console = console;
         this.format = format;
         this.screen = screen;
-        this.timeZone = timeZone;
+        this.timeZone = session.timeZone();
+        this.threads = session.outputThreads();
         this.separator = separator;
     }
 
@@ -103,7 +105,7 @@ final class ResultPrinter implements ResultHandler {
                 console.print(separator);
                 writer = isPlan && format == Format.TABLE
                         ? new BareLines(requireNonNull(cells), console.out())
-                        : format.open(requireNonNull(cells), console.out(), screen);
+                        : format.open(requireNonNull(cells), console.out(), screen, threads);
             }
             write.to(writer);
         } catch (IOException failure) {

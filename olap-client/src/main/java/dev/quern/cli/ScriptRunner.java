@@ -62,12 +62,7 @@ final class ScriptRunner {
         Console console = invocation.console();
         // Markdown would join two tables that touch.
         String separator = printedResult && format == Format.MARKDOWN ? "\n" : "";
-        return new ResultPrinter(
-                console,
-                format,
-                console.screen(width, maxRows),
-                invocation.session().timeZone(),
-                separator);
+        return new ResultPrinter(console, format, console.screen(width, maxRows), invocation.session(), separator);
     }
 
     /** A failure with no place of its own still shows which of several statements it belongs to. */

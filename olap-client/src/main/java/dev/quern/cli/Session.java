@@ -15,6 +15,8 @@ interface Session extends AutoCloseable {
 
     ZoneId timeZone();
 
+    int outputThreads();
+
     TransactionStatus transactionStatus();
 
     /** The names of schemas, tables, views and columns, for completion. */

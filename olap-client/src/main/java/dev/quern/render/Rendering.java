@@ -81,7 +81,7 @@ public final class Rendering {
     private void writeMarkdown(OutputStream out) throws IOException {
         Grid grid = Grid.shown(layout);
         grid.writeTo(Format.markdown(
-                grid.cells(), out, column -> column >= layout.by().size()));
+                grid.cells(), out, column -> column >= layout.by().size(), 1));
     }
 
     private static Writer utf8(OutputStream out) {

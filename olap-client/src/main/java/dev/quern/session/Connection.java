@@ -224,6 +224,11 @@ public final class Connection implements AutoCloseable {
         return settings.current().get(Settings.TIMEZONE);
     }
 
+    /** How many threads may spell a result as text. */
+    public int outputThreads() {
+        return settings.current().get(Settings.PARALLEL_DEGREE_LIMIT);
+    }
+
     /** The names of all schemas, tables, views and columns, each once and in order, for completion. */
     public List<String> names() {
         return tools.names();

@@ -16,7 +16,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -122,7 +121,7 @@ class RemoteSqlTest {
         try (Session session = new RemoteSession(RemoteAddress.parse(url), Map.of(), console)) {
             CompletableFuture<ErrorCode> ended = CompletableFuture.runAsync(() -> session.execute(
                             SqlText.of("SELECT sum(n % 7) FROM generate_series(1, 1e12::bigint) g(n)"),
-                            new ResultPrinter(console, Format.CSV, Screen.NONE, ZoneOffset.UTC, "")))
+                            new ResultPrinter(console, Format.CSV, Screen.NONE, session, "")))
                     .handle((none, failure) -> ((QuernException) failure.getCause()).code());
             while (!ended.isDone()) {
                 session.cancel();

@@ -129,8 +129,8 @@ class FormatTest {
     @Test
     void redirectedTableStreamsAndOmitsNothing() throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ResultWriter writer =
-                Format.TABLE.open(new Cells(List.of("n"), List.of(DataType.BIGINT), ZoneOffset.UTC), out, Screen.NONE);
+        ResultWriter writer = Format.TABLE.open(
+                new Cells(List.of("n"), List.of(DataType.BIGINT), ZoneOffset.UTC), out, Screen.NONE, 2);
 
         writer.write(Batch.of(20_000, LongVector.of(LongStream.range(0, 20_000).toArray())));
         assertThat(out.toString(StandardCharsets.UTF_8)).endsWith("│  19999 │\n");
@@ -219,8 +219,8 @@ class FormatTest {
         }))));
         for (Format format : Format.values()) {
             ByteArrayOutputStream out = new ByteArrayOutputStream();
-            ResultWriter writer =
-                    format.open(new Cells(List.of("t"), List.of(DataType.VARCHAR), ZoneOffset.UTC), out, Screen.NONE);
+            ResultWriter writer = format.open(
+                    new Cells(List.of("t"), List.of(DataType.VARCHAR), ZoneOffset.UTC), out, Screen.NONE, 2);
             writer.write(batch);
             writer.finish();
             assertThat(out.toByteArray()).containsSequence("a\uFFFDb".getBytes(StandardCharsets.UTF_8));
@@ -251,7 +251,7 @@ class FormatTest {
             Format format, Screen screen, List<String> names, List<DataType> types, Batch... batches)
             throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ResultWriter writer = format.open(new Cells(names, types, ZoneOffset.UTC), out, screen);
+        ResultWriter writer = format.open(new Cells(names, types, ZoneOffset.UTC), out, screen, 2);
         for (Batch batch : batches) {
             writer.write(batch);
         }

@@ -34,7 +34,8 @@ final class Collector implements ResultHandler, AutoCloseable {
 
     @Override
     public void columns(List<String> names, List<DataType> types) {
-        result = new Result(names, types, connection.timeZone(), connection.roomFor(types, budget));
+        result = new Result(
+                names, types, connection.timeZone(), connection.outputThreads(), connection.roomFor(types, budget));
     }
 
     @Override

@@ -38,7 +38,7 @@ final class ExportFile implements Closeable {
                 CloseShieldOutputStream.wrap(out),
                 memory,
                 // Text borrows the threads that all exports share, whereas Parquet starts its own.
-                file.format().isText() ? Runtime.getRuntime().availableProcessors() : 1,
+                file.format().isText() ? shape.outputThreads() : 1,
                 notice -> {});
     }
 

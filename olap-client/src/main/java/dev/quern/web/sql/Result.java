@@ -25,6 +25,7 @@ final class Result implements AutoCloseable {
     private final List<String> names;
     private final List<DataType> types;
     private final ZoneId timeZone;
+    private final int outputThreads;
     private final KeptRows rows;
 
     /** The row at which each batch ends. */
@@ -37,10 +38,11 @@ final class Result implements AutoCloseable {
     /** Every cell is text, so that no digit is lost in the browser. */
     record Page(long offset, long rowCount, List<List<@Nullable String>> rows) {}
 
-    Result(List<String> names, List<DataType> types, ZoneId timeZone, KeptRows rows) {
+    Result(List<String> names, List<DataType> types, ZoneId timeZone, int outputThreads, KeptRows rows) {
         this.names = names;
         this.types = types;
         this.timeZone = timeZone;
+        this.outputThreads = outputThreads;
         this.rows = rows;
     }
 
@@ -54,6 +56,10 @@ final class Result implements AutoCloseable {
 
     ZoneId timeZone() {
         return timeZone;
+    }
+
+    int outputThreads() {
+        return outputThreads;
     }
 
     synchronized long rowCount() {
