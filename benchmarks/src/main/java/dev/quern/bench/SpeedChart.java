@@ -2,6 +2,7 @@ package dev.quern.bench;
 
 import com.google.common.base.Splitter;
 import com.google.common.xml.XmlEscapers;
+import dev.quern.bench.race.Report;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.OptionalDouble;
