@@ -12,11 +12,7 @@ import java.util.concurrent.atomic.AtomicReference;
 /** A step that mostly waits for the disk. Several syncs at once take little longer than one. */
 public interface DiskWork {
     /** Its threads end when they have been idle for a minute. */
-    Executor THREADS = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "quern-sync");
-        thread.setDaemon(true);
-        return thread;
-    });
+    Executor THREADS = Executors.newCachedThreadPool(new DaemonThreads("quern-sync"));
 
     int MOST_AT_ONCE = 8;
 

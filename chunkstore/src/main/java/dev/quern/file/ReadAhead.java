@@ -52,11 +52,7 @@ public final class ReadAhead implements AutoCloseable {
     /** The caller closes the result, and does so before it closes this. */
     public synchronized FetchedRanges start(String location) {
         if (readers == null) {
-            readers = Executors.newFixedThreadPool(READERS, work -> {
-                Thread thread = new Thread(work, "quern-read-ahead");
-                thread.setDaemon(true);
-                return thread;
-            });
+            readers = Executors.newFixedThreadPool(READERS, new DaemonThreads("quern-read-ahead"));
         }
         SharedFile file = files.computeIfAbsent(location, SharedFile::new);
         file.users++;

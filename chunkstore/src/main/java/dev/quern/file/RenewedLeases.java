@@ -22,11 +22,7 @@ record RenewedLeases(Folders folders, Duration period) implements Leases {
     private static final ScheduledThreadPoolExecutor RENEWER = renewer();
 
     private static ScheduledThreadPoolExecutor renewer() {
-        ScheduledThreadPoolExecutor renewer = new ScheduledThreadPoolExecutor(1, work -> {
-            Thread thread = new Thread(work, "quern-leases");
-            thread.setDaemon(true);
-            return thread;
-        });
+        ScheduledThreadPoolExecutor renewer = new ScheduledThreadPoolExecutor(1, new DaemonThreads("quern-leases"));
         renewer.setRemoveOnCancelPolicy(true);
         return renewer;
     }

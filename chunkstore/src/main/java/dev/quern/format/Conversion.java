@@ -50,15 +50,11 @@ final class Conversion {
         return from.equals(to)
                 || byText
                 || (from.isNumeric() && to.isNumeric())
-                || (isLocalTime(from) && isTimestamp(to));
+                || (isLocalTime(from) && to.isTimestamp());
     }
 
     private static boolean isLocalTime(DataType type) {
         return type.equals(DataType.DATE) || type.equals(DataType.TIMESTAMP);
-    }
-
-    private static boolean isTimestamp(DataType type) {
-        return type.equals(DataType.TIMESTAMP) || type.equals(DataType.TIMESTAMPTZ);
     }
 
     /** Whether every value of one type is a value of the other as it stands. */

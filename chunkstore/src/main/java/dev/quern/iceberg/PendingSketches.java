@@ -42,7 +42,7 @@ record PendingSketches(Map<Integer, byte[]> byField) {
                 .filter(Objects::nonNull)
                 .toList();
         if (!chunks.isEmpty() && columns.size() == fields.size()) {
-            long rows = chunks.stream().mapToLong(WrittenChunk::rowCount).sum();
+            long rows = WrittenChunk.rowsIn(chunks);
             carrying.set(0, chunks.get(0).carrying(new WrittenChunk.Sketches(rows, columns)));
         }
         return carrying;

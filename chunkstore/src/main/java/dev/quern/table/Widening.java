@@ -50,15 +50,11 @@ public final class Widening {
 
     /** Whether the values stay as they are. */
     static boolean isFree(DataType from, DataType to) {
-        return (isTimestamp(from) && isTimestamp(to))
+        return (from.isTimestamp() && to.isTimestamp())
                 || (to.equals(common(from, to))
                         && from.physical() == to.physical()
                         && from.scale() == to.scale()
                         && (from.equals(to) || !from.equals(DataType.DATE)));
-    }
-
-    private static boolean isTimestamp(DataType type) {
-        return type.equals(DataType.TIMESTAMP) || type.equals(DataType.TIMESTAMPTZ);
     }
 
     public static ColumnBounds apply(ColumnBounds bounds, DataType from, DataType to) {

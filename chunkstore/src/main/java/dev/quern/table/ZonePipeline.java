@@ -1,5 +1,6 @@
 package dev.quern.table;
 
+import dev.quern.file.DaemonThreads;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.parquet.ChunkSchema;
 import dev.quern.parquet.EncodedZone;
@@ -56,11 +57,7 @@ final class ZonePipeline implements AutoCloseable {
         encoder = new ZoneEncoder(schema, memory, workers);
         filling = new ZoneBuffer(fields, limits.zoneRows, zoneBytes, memory);
         spare = new ZoneBuffer(fields, limits.zoneRows, zoneBytes, memory);
-        executor = Executors.newFixedThreadPool(workers, task -> {
-            Thread thread = new Thread(task, "quern-writer");
-            thread.setDaemon(true);
-            return thread;
-        });
+        executor = Executors.newFixedThreadPool(workers, new DaemonThreads("quern-writer"));
     }
 
     /** Copies rows from {@code first} up to {@code end}, and returns how many: none only if it is time to {@link #encode}. */

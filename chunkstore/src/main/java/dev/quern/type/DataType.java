@@ -190,6 +190,16 @@ public record DataType(
         return kind == Kind.INTEGER || kind == Kind.BIGINT;
     }
 
+    /** With or without a time zone. */
+    public boolean isTimestamp() {
+        return kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
+    }
+
+    /** Whether its values are dates, with or without a time. */
+    public boolean hasDate() {
+        return kind == Kind.DATE || isTimestamp();
+    }
+
     public boolean isNumeric() {
         return isInteger() || kind == Kind.DECIMAL || physical() == PhysicalType.DOUBLE;
     }

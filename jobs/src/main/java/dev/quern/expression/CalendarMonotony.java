@@ -1,6 +1,5 @@
 package dev.quern.expression;
 
-import dev.quern.function.Casts;
 import dev.quern.plan.Expr;
 import dev.quern.plan.QueryContext;
 import dev.quern.type.ColumnBounds;
@@ -62,7 +61,7 @@ final class CalendarMonotony implements Monotony {
     }
 
     private static boolean isOrdered(DataType type) {
-        return Casts.hasDate(type) || type.equals(DataType.TIME) || type.isInteger();
+        return type.hasDate() || type.equals(DataType.TIME) || type.isInteger();
     }
 
     private boolean recognizes(String name, List<Expr> arguments) {
@@ -70,8 +69,8 @@ final class CalendarMonotony implements Monotony {
                 arguments.isEmpty() ? DataType.UNKNOWN : arguments.get(0).type();
         return switch (name) {
             case "cast", "date" ->
-                Casts.hasDate(first)
-                        && (Casts.hasDate(call.type())
+                first.hasDate()
+                        && (call.type().hasDate()
                                 || (call.type().equals(DataType.VARCHAR) && !first.equals(DataType.TIMESTAMPTZ)));
             case "+", "-" -> !call.type().equals(DataType.TIME) && shifts(arguments);
             case "date_trunc" -> arguments.size() == 2 || addZone(arguments.get(2));
@@ -80,7 +79,7 @@ final class CalendarMonotony implements Monotony {
                         && (first.equals(DataType.INTERVAL) || addZone(arguments.get(0)));
             case "extract", "date_part" ->
                 reads(Names.fold(text(arguments.get(0))), arguments.get(1).type());
-            case "to_char" -> Casts.hasDate(first) && text(arguments.get(1)).matches("YYYY([-/]?MM([-/]?DD)?)?");
+            case "to_char" -> first.hasDate() && text(arguments.get(1)).matches("YYYY([-/]?MM([-/]?DD)?)?");
             default -> false;
         };
     }
@@ -141,7 +140,7 @@ final class CalendarMonotony implements Monotony {
         List<ColumnBounds> ends = new ArrayList<>(bounds);
         for (int i = 0; i < ends.size(); i++) {
             DataType type = call.children().get(i).type();
-            if (Casts.hasDate(type)) {
+            if (type.hasDate()) {
                 long low = ((Value.OfLong) bounds.get(i).lower()).value();
                 long high = ((Value.OfLong) bounds.get(i).upper()).value();
                 if (!isInRange(low, type) || !isInRange(high, type)) {

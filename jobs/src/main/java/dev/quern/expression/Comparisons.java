@@ -81,7 +81,7 @@ final class Comparisons {
         } else if (side instanceof Expr.Literal literal && literal.value() instanceof Value.OfLong instant) {
             return new Expr.Literal(Value.of(clock.toLocal(instant.value())), DataType.TIMESTAMP);
         }
-        return side instanceof Expr.Cast cast && Casts.hasDate(cast.operand().type()) ? cast.operand() : null;
+        return side instanceof Expr.Cast cast && cast.operand().type().hasDate() ? cast.operand() : null;
     }
 
     static Expr span(Expr interval) {

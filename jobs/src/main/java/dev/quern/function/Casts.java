@@ -34,8 +34,8 @@ public final class Casts {
                 || from.kind() == Kind.UNKNOWN
                 || to.kind() == Kind.VARCHAR
                 || (from.isNumeric() && to.isNumeric())
-                || (hasDate(from) && hasDate(to))
-                || (to.kind() == Kind.TIME && (from.kind() == Kind.INTERVAL || isTimestamp(from)))
+                || (from.hasDate() && to.hasDate())
+                || (to.kind() == Kind.TIME && (from.kind() == Kind.INTERVAL || from.isTimestamp()))
                 || (from.kind() == Kind.TIME && to.kind() == Kind.INTERVAL);
     }
 
@@ -61,15 +61,6 @@ public final class Casts {
         return (Decimals.isExact(from) && Decimals.isExact(to) && to.scale() >= from.scale() && !canFail(from, to))
                 || (from.kind() == Kind.DATE && to.kind() == Kind.TIMESTAMP)
                 || (from.kind() == Kind.REAL && to.kind() == Kind.DOUBLE);
-    }
-
-    /** Whether the type is DATE, TIMESTAMP or TIMESTAMPTZ. */
-    public static boolean hasDate(DataType type) {
-        return type.kind() == Kind.DATE || isTimestamp(type);
-    }
-
-    private static boolean isTimestamp(DataType type) {
-        return type.kind() == Kind.TIMESTAMP || type.kind() == Kind.TIMESTAMPTZ;
     }
 
     static Kernel kernel(Invocation call) {

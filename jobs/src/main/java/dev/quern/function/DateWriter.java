@@ -52,7 +52,7 @@ final class DateWriter {
         items = compile(template, type).toArray(Item[]::new);
         words = Stream.of(items).map(DateWriter::wordsOf).toArray(byte[][][]::new);
         kind = type.kind();
-        span = !Casts.hasDate(type);
+        span = !type.hasDate();
         usual = new boolean[items.length];
         for (int i = 0; i < items.length; i++) {
             usual[i] = !span
@@ -70,7 +70,7 @@ final class DateWriter {
         ofSpans.addAll(EnumSet.range(DatePattern.Y_YYY, DatePattern.Y));
         ofSpans.addAll(List.of(DatePattern.AM, DatePattern.FX, DatePattern.TEXT));
         for (Item item : items) {
-            if (!Casts.hasDate(type) && !ofSpans.contains(item.pattern())) {
+            if (!type.hasDate() && !ofSpans.contains(item.pattern())) {
                 throw new QuernException(
                         ErrorCode.INVALID_PARAMETER,
                         "the pattern %s needs a date, which %s does not have; put other text in double quotes"

@@ -1,5 +1,6 @@
 package dev.quern.task;
 
+import dev.quern.file.DaemonThreads;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -21,11 +22,8 @@ public final class LateHelpers {
 
     /** Loaded by the first job that may need it. */
     private static final class Clock {
-        static final ScheduledThreadPoolExecutor TIMER = new ScheduledThreadPoolExecutor(1, work -> {
-            Thread thread = new Thread(work, "quern-helpers");
-            thread.setDaemon(true);
-            return thread;
-        });
+        static final ScheduledThreadPoolExecutor TIMER =
+                new ScheduledThreadPoolExecutor(1, new DaemonThreads("quern-helpers"));
 
         static {
             TIMER.setRemoveOnCancelPolicy(true);

@@ -53,6 +53,6 @@ public record Written(
     }
 
     public long rowCount() {
-        return chunks.stream().mapToLong(WrittenChunk::rowCount).sum();
+        return WrittenChunk.rowsIn(chunks);
     }
 }

@@ -7,7 +7,6 @@ import static dev.quern.expression.Expressions.number;
 import static dev.quern.expression.Expressions.quoted;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.quern.function.Casts;
 import dev.quern.plan.Expr;
 import dev.quern.plan.QueryContext;
 import dev.quern.type.ColumnBounds;
@@ -153,7 +152,7 @@ class BoundsThroughFunctionsTest {
 
     private Expr apply(Expr x) {
         try {
-            return pick(Casts.hasDate(x.type()) ? ofTime(x) : x.type().isNumeric() ? ofNumber(x) : ofText(x))
+            return pick(x.type().hasDate() ? ofTime(x) : x.type().isNumeric() ? ofNumber(x) : ofText(x))
                     .get();
         } catch (QuernException noSuchOverload) {
             return x;

@@ -1,5 +1,6 @@
 package dev.quern.account;
 
+import dev.quern.file.DaemonThreads;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -34,8 +35,7 @@ final class Pulse {
             } catch (IllegalStateException exiting) {
                 // The owner's close() is then the last chance to write.
             }
-            thread = new Thread(() -> beat(hook), "quern-history");
-            thread.setDaemon(true);
+            thread = new DaemonThreads("quern-history").newThread(() -> beat(hook));
             thread.start();
         }
     }

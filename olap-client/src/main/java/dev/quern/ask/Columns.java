@@ -1,7 +1,6 @@
 package dev.quern.ask;
 
 import dev.quern.star.Attribute;
-import dev.quern.star.Grain;
 import dev.quern.star.NameWords;
 import dev.quern.star.Role;
 import dev.quern.type.DataType;
@@ -66,7 +65,7 @@ final class Columns {
 
     /** A date, a timestamp, or a number such as 19970305. */
     static boolean isDate(Attribute column) {
-        return Grain.hasDate(column.type()) || TimePart.DAY_KEY.stemOf(column).isPresent();
+        return column.type().hasDate() || TimePart.DAY_KEY.stemOf(column).isPresent();
     }
 
     /** A boolean, or an integer that is only ever 0 or 1. */

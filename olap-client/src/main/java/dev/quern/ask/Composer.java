@@ -139,6 +139,15 @@ final class Composer {
             return;
         }
         Quantity figure = measures.get(0);
+        checkRank(rank, figure);
+        if (rank.count().isPresent()) {
+            keepTop(rank, figure);
+        } else if (draft.orders.isEmpty()) {
+            draft.orders.add(new Draft.Order("", "", !rank.bottom()));
+        }
+    }
+
+    private void checkRank(Draft.Rank rank, Quantity figure) {
         String word = rank.word().text();
         if (groups.isEmpty()) {
             throw Refusals.unclear("\"%s\" needs something to rank, as in \"top 5 NAMES by %s\".", word, figure.text());
@@ -156,12 +165,10 @@ final class Composer {
                     "members are ranked by a measure, never by its change. Say \"change in %s by year for the top 5 ...\".",
                     figure.text());
         }
-        if (rank.count().isEmpty()) {
-            if (draft.orders.isEmpty()) {
-                draft.orders.add(new Draft.Order("", "", !rank.bottom()));
-            }
-            return;
-        }
+    }
+
+    private void keepTop(Draft.Rank rank, Quantity figure) {
+        String word = rank.word().text();
         Group ranked = draft.subject != null ? draft.subject : groups.get(0);
         boolean others = groups.stream().anyMatch(group -> !group.texts().equals(ranked.texts()));
         if (others && !draft.rankIsFilter) {

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.quern.sql.Spelling;
 import dev.quern.star.Attribute;
-import dev.quern.star.Grain;
 import dev.quern.star.NameWords;
 import dev.quern.star.Role;
 import dev.quern.star.Star;
@@ -49,7 +48,7 @@ final class TimeAxes {
         for (Attribute column : role.attributes()) {
             if (through(column).isPresent()) {
                 continue;
-            } else if (Grain.hasDate(column.type())) {
+            } else if (column.type().hasDate()) {
                 axes.add(new TimeColumn(column));
             }
             for (TimePart part : TimePart.values()) {
@@ -90,7 +89,7 @@ final class TimeAxes {
         List<Attribute> keys = parent.attributes().stream()
                 .filter(column -> role.keys().stream().anyMatch(key -> Names.same(key, column.column())))
                 .toList();
-        TimeAxis own = keys.size() == 1 && Grain.hasDate(keys.get(0).type())
+        TimeAxis own = keys.size() == 1 && keys.get(0).type().hasDate()
                 ? new TimeColumn(keys.get(0))
                 : axes.stream().filter(TimeAxes::isJoinedOnAlone).findFirst().orElse(axes.get(0));
         List<Attribute> names = new ArrayList<>(keys);

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 final class CatalogFunctions {
     private static final Map<String, List<CatalogFunction>> BY_NAME = Stream.of(
                     DescribingFunctions.all(),
+                    AbsentFeatures.all(),
                     Stream.of(ObjectNames.values()).flatMap(CatalogFunctions::finder),
                     privilege("has_table_privilege", 2, "a table", Privileges::table),
                     privilege("has_any_column_privilege", 2, "a table's columns", Privileges::anyColumn),

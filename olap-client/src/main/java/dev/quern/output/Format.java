@@ -16,7 +16,9 @@ public enum Format {
     public ResultWriter open(Cells cells, OutputStream out, Screen screen, int threads) {
         return switch (this) {
             case TABLE ->
-                screen.equals(Screen.NONE) ? new StreamedTable(cells, out, threads) : new FittedTable(cells, out, screen);
+                screen.equals(Screen.NONE)
+                        ? new StreamedTable(cells, out, threads)
+                        : new FittedTable(cells, out, screen);
             case CSV -> new TextResult(cells, new CsvRows(cells, CsvStyle.DEFAULT, true), out, threads);
             case JSON -> new TextResult(cells, new JsonRows(cells, JsonRows.Layout.ARRAY), out, threads);
             case JSONL -> new TextResult(cells, new JsonRows(cells, JsonRows.Layout.LINES), out, threads);

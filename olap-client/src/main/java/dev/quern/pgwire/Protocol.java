@@ -2,6 +2,7 @@ package dev.quern.pgwire;
 
 import dev.quern.access.Login;
 import dev.quern.access.Users;
+import dev.quern.file.DaemonThreads;
 import dev.quern.session.BugLog;
 import dev.quern.session.Engine;
 import dev.quern.type.ErrorCode;
@@ -43,10 +44,11 @@ public final class Protocol implements AutoCloseable {
     private final LongAdder refusals = new LongAdder();
     private final LongAdder sentBytes = new LongAdder();
 
-    private final ScheduledExecutorService watch = Executors.newSingleThreadScheduledExecutor(Protocol::daemon);
+    private final ScheduledExecutorService watch =
+            Executors.newSingleThreadScheduledExecutor(new DaemonThreads("quern-client-watch"));
 
     /** A probe reads from a client, and so must not hold up the watch over the others. */
-    private final ExecutorService probes = Executors.newCachedThreadPool(Protocol::daemon);
+    private final ExecutorService probes = Executors.newCachedThreadPool(new DaemonThreads("quern-client-watch"));
 
     private volatile boolean draining;
 
@@ -232,11 +234,5 @@ public final class Protocol implements AutoCloseable {
                 // A round that throws would be the last, and the next may well succeed.
             }
         }
-    }
-
-    private static Thread daemon(Runnable work) {
-        Thread thread = new Thread(work, "quern-client-watch");
-        thread.setDaemon(true);
-        return thread;
     }
 }

@@ -56,19 +56,12 @@ public final class Drill {
         List<Step> named = members.stream()
                 .filter(step -> step.member.kind() != Member.Kind.OTHERS)
                 .toList();
-        List<Level> above =
-                named.stream().map(step -> star.grouping(step.field)).toList();
-        List<String> keys =
-                Stream.concat(above.stream(), Stream.of(level)).map(Axis::keyOf).toList();
-        if (keys.stream().distinct().count() < keys.size()) {
+        List<Level> levels = Stream.concat(named.stream().map(step -> star.grouping(step.field)), Stream.of(level))
+                .toList();
+        if (levels.stream().map(Axis::keyOf).distinct().count() < levels.size()) {
             throw invalid("a drill-down into \"%s\" has the same grouping twice on its way.".formatted(level.name()));
         }
-        boolean changes = design.wants(Extra.CHANGE)
-                && Stream.of(above.stream(), Stream.of(level), design.pivot().map(Axis::level).stream())
-                        .flatMap(levels -> levels)
-                        .anyMatch(each -> CalendarUnit.of(each)
-                                .filter(CalendarUnit::isPeriod)
-                                .isPresent());
+        boolean changes = showsChanges(levels);
 
         // A change is found along the groupings, so it needs those above too.
         List<Step> grouped = changes ? named : List.of();
@@ -79,13 +72,6 @@ public final class Drill {
                 .filter(step -> !pickedLater.contains(step))
                 .map(this::condition)
                 .forEach(where::add);
-        Set<Extra> extras = EnumSet.noneOf(Extra.class);
-        if (changes) {
-            extras.add(Extra.CHANGE);
-        }
-        if (design.wants(Extra.TOTALS) && parent.pivot().isPresent()) {
-            extras.add(Extra.TOTALS);
-        }
         Answer answer = run(new ReportRequest(
                 parent.table(),
                 parent.measures(),
@@ -96,13 +82,32 @@ public final class Drill {
                 List.of(),
                 sort(changes),
                 Optional.empty(),
-                extras));
+                extras(changes)));
         Report all = answer.report();
         Predicate<Report.Row> isChild = row -> !row.members().contains(Member.TOTAL)
                 && pickedLater.stream().allMatch(step -> step.member.equals(choice(all, row, grouped.indexOf(step))));
         return new Answer(
                 children(all, isChild, new DrilledFigures(design.figures(), all.figures(), grandTotals())),
                 answer.sql());
+    }
+
+    private boolean showsChanges(List<Level> levels) {
+        return design.wants(Extra.CHANGE)
+                && Stream.concat(levels.stream(), design.pivot().map(Axis::level).stream())
+                        .anyMatch(each -> CalendarUnit.of(each)
+                                .filter(CalendarUnit::isPeriod)
+                                .isPresent());
+    }
+
+    private Set<Extra> extras(boolean changes) {
+        Set<Extra> extras = EnumSet.noneOf(Extra.class);
+        if (changes) {
+            extras.add(Extra.CHANGE);
+        }
+        if (design.wants(Extra.TOTALS) && parent.pivot().isPresent()) {
+            extras.add(Extra.TOTALS);
+        }
+        return extras;
     }
 
     /** Whether a condition for the member would be no bound on time, as one for March is not, and so would drop February. */

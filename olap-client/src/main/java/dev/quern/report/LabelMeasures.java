@@ -3,7 +3,6 @@ package dev.quern.report;
 import dev.quern.star.Aggregate;
 import dev.quern.star.Attribute;
 import dev.quern.star.Formula;
-import dev.quern.star.Grain;
 import dev.quern.type.Decimals;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -29,7 +28,7 @@ final class LabelMeasures {
     }
 
     static boolean holdsLabels(Attribute column) {
-        return Grain.hasDate(column.type())
+        return column.type().hasDate()
                 || CalendarUnit.ofColumn(column) != null
                 || KEY_NAME.matcher(column.column()).matches();
     }

@@ -65,7 +65,7 @@ public final class Levels {
         Formula date = start.level.value();
         start.level.grain().stream()
                 .flatMap(Levels::finer)
-                .filter(grain -> grain != Grain.HOUR || Grain.isTimestamp(date.type()))
+                .filter(grain -> grain != Grain.HOUR || date.type().isTimestamp())
                 .map(grain -> one(grain.of(Formula.typed(date.sql(), date.attributes()))))
                 .forEach(below::add);
         Set<String> seen = new HashSet<>();
@@ -85,7 +85,7 @@ public final class Levels {
                                 .filter(period -> period.length() == PeriodLength.DAY)
                                 .isPresent());
         return Arrays.stream(Grain.values())
-                .filter(grain -> Grain.isTimestamp(column.type()) || (isDate && grain != Grain.HOUR))
+                .filter(grain -> column.type().isTimestamp() || (isDate && grain != Grain.HOUR))
                 .toList();
     }
 

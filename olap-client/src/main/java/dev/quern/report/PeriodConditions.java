@@ -90,7 +90,7 @@ final class PeriodConditions {
     }
 
     private Optional<Range<LocalDateTime>> day(String text) {
-        return grain.isEmpty() && Grain.isTimestamp(type) && DAY.matcher(text).matches()
+        return grain.isEmpty() && type.isTimestamp() && DAY.matcher(text).matches()
                 ? Optional.of(span(Grain.DAY, text))
                 : Optional.empty();
     }

@@ -4,7 +4,6 @@ import dev.quern.sql.ConditionText;
 import dev.quern.sql.ConditionText.Comparison;
 import dev.quern.star.Attribute;
 import dev.quern.star.Formula;
-import dev.quern.star.Grain;
 import dev.quern.star.Star;
 import dev.quern.type.DataType;
 import dev.quern.type.Decimals;
@@ -42,7 +41,7 @@ public final class PlainConditions {
         Optional<String> first = constants.stream().findFirst();
         Optional<String> last = constants.stream().reduce((earlier, later) -> later);
         boolean isNumber = type.isNumeric() && Decimals.isExact(type);
-        boolean isTime = Grain.hasDate(type);
+        boolean isTime = type.hasDate();
         return switch (String.join(" ", operators)) {
             case "=", "in" ->
                 when(

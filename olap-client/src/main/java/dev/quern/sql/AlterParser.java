@@ -32,45 +32,11 @@ final class AlterParser {
     private Consumer<Alteration> action() throws ParseException {
         Lexeme verb = cursor.peek(1);
         if (cursor.accept("add")) {
-            KeyParser keys = new KeyParser(parser);
-            if (keys.seesKey()) {
-                KeyParser.Written key = keys.ofTable();
-                return table -> table.addKey(key);
-            }
-            ForeignKeyParser links = new ForeignKeyParser(parser);
-            if (links.seesOfTable()) {
-                ForeignKeyParser.Written link = links.ofTable();
-                return table -> table.addForeignKey(link);
-            }
-            cursor.accept("column");
-            boolean ifNotExists = cursor.accept("if", "not", "exists");
-            DefinitionParser.Column column = definitions.column();
-            return table -> table.add(column, ifNotExists);
-        } else if (cursor.accept("drop", "primary", "key")) {
-            return table -> table.dropKey(verb.position());
-        } else if (cursor.accept("drop", "constraint")) {
-            boolean ifExists = cursor.accept("if", "exists");
-            SqlIdentifier constraint = parser.SimpleIdentifier();
-            boolean cascade = !cursor.accept("restrict") && cursor.accept("cascade");
-            return table -> table.dropConstraint(constraint, ifExists, cascade);
-        } else if (cursor.accept("rename", "constraint")) {
-            SqlIdentifier constraint = parser.SimpleIdentifier();
-            cursor.expect("to");
-            SqlIdentifier name = parser.SimpleIdentifier();
-            return table -> table.renameConstraint(constraint, name);
+            return add();
         } else if (cursor.accept("drop")) {
-            cursor.accept("column");
-            boolean ifExists = cursor.accept("if", "exists");
-            SqlIdentifier column = parser.SimpleIdentifier();
-            boolean cascade = !cursor.accept("restrict") && cursor.accept("cascade");
-            return table -> table.drop(column, ifExists, cascade);
+            return drop(verb);
         } else if (cursor.accept("rename")) {
-            cursor.refuse("to", "renaming a table");
-            cursor.accept("column");
-            SqlIdentifier column = parser.SimpleIdentifier();
-            cursor.expect("to");
-            SqlIdentifier name = parser.SimpleIdentifier();
-            return table -> table.rename(column, name);
+            return rename();
         } else if (cursor.accept("alter")) {
             cursor.accept("column");
             return alterColumn(parser.SimpleIdentifier());
@@ -98,6 +64,50 @@ final class AlterParser {
         throw Errors.unsupported(
                 verb.position(),
                 "ALTER TABLE of anything but columns, PRIMARY KEY, FOREIGN KEY, SORT BY, PARTITION BY, BLOOM FILTER or, each by itself, REPLICA, COMPACT or ROLLBACK TO");
+    }
+
+    private Consumer<Alteration> add() throws ParseException {
+        KeyParser keys = new KeyParser(parser);
+        if (keys.seesKey()) {
+            KeyParser.Written key = keys.ofTable();
+            return table -> table.addKey(key);
+        }
+        ForeignKeyParser links = new ForeignKeyParser(parser);
+        if (links.seesOfTable()) {
+            ForeignKeyParser.Written link = links.ofTable();
+            return table -> table.addForeignKey(link);
+        }
+        cursor.accept("column");
+        boolean ifNotExists = cursor.accept("if", "not", "exists");
+        DefinitionParser.Column column = definitions.column();
+        return table -> table.add(column, ifNotExists);
+    }
+
+    private Consumer<Alteration> drop(Lexeme verb) throws ParseException {
+        if (cursor.accept("primary", "key")) {
+            return table -> table.dropKey(verb.position());
+        }
+        boolean constraint = acceptConstraintOrColumn();
+        boolean ifExists = cursor.accept("if", "exists");
+        SqlIdentifier name = parser.SimpleIdentifier();
+        boolean cascade = !cursor.accept("restrict") && cursor.accept("cascade");
+        return constraint
+                ? table -> table.dropConstraint(name, ifExists, cascade)
+                : table -> table.drop(name, ifExists, cascade);
+    }
+
+    private Consumer<Alteration> rename() throws ParseException {
+        cursor.refuse("to", "renaming a table");
+        boolean constraint = acceptConstraintOrColumn();
+        SqlIdentifier old = parser.SimpleIdentifier();
+        cursor.expect("to");
+        SqlIdentifier name = parser.SimpleIdentifier();
+        return constraint ? table -> table.renameConstraint(old, name) : table -> table.rename(old, name);
+    }
+
+    /** True for a constraint. The word COLUMN may be left out. */
+    private boolean acceptConstraintOrColumn() {
+        return !cursor.accept("column") && cursor.accept("constraint");
     }
 
     private Consumer<Alteration> alterColumn(SqlIdentifier column) throws ParseException {

@@ -154,7 +154,7 @@ final class Alteration {
                     ? to.scale() >= from.scale()
                     : to.equals(DataType.DOUBLE) && Decimals.asDecimal(from).precision() <= Decimals.DOUBLE_DIGITS;
         }
-        return Casts.hasDate(from) && to.equals(DataType.TIMESTAMPTZ);
+        return from.hasDate() && to.equals(DataType.TIMESTAMPTZ);
     }
 
     void allowNulls(SqlIdentifier column, boolean nullable) {

@@ -152,7 +152,7 @@ final class Definitions {
         // An integer column may hold dates such as 19970305, which only its values can show.
         boolean isDate = kind == DataType.Kind.DATE
                 || (value.type().isInteger() && value.attribute().isPresent());
-        if (!Grain.isTimestamp(value.type()) && (hourly || !isDate)) {
+        if (!value.type().isTimestamp() && (hourly || !isDate)) {
             throw new QuernException(
                             ErrorCode.TYPE_MISMATCH,
                             "%s needs a %stimestamp, but \"%s\" is %s."

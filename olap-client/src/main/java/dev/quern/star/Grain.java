@@ -1,6 +1,5 @@
 package dev.quern.star;
 
-import dev.quern.type.DataType;
 import dev.quern.type.Names;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -58,16 +57,6 @@ public enum Grain {
             case DAY -> day.plusDays(count);
             default -> throw new IllegalStateException(this + " is no run of days");
         };
-    }
-
-    /** Whether every grain can divide the type's values. */
-    public static boolean isTimestamp(DataType type) {
-        return type.kind() == DataType.Kind.TIMESTAMP || type.kind() == DataType.Kind.TIMESTAMPTZ;
-    }
-
-    /** Whether the type's values are dates, with or without a time. */
-    public static boolean hasDate(DataType type) {
-        return type.kind() == DataType.Kind.DATE || isTimestamp(type);
     }
 
     static Optional<Grain> named(String function) {

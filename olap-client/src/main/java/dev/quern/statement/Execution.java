@@ -42,7 +42,7 @@ public record Execution(
     /** The chunks of a write's new rows, and how many old rows these replaced by their keys. */
     record Committed(List<WrittenChunk> chunks, long replacedRows) {
         long rowCount() {
-            return chunks.stream().mapToLong(WrittenChunk::rowCount).sum();
+            return WrittenChunk.rowsIn(chunks);
         }
     }
 

@@ -3,9 +3,9 @@ package dev.quern.web;
 import static java.net.HttpURLConnection.HTTP_BAD_METHOD;
 import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
+import dev.quern.file.DaemonThreads;
 import dev.quern.session.BugLog;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -30,10 +30,8 @@ public final class Site implements HttpHandler, AutoCloseable {
     private final Map<String, Supplier<Page>> pages;
     private final @Nullable WebConsole console;
     private final Stalls stalls;
-    private final ScheduledExecutorService watch = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
-            .setNameFormat("quern-http-watch")
-            .setDaemon(true)
-            .build());
+    private final ScheduledExecutorService watch =
+            Executors.newSingleThreadScheduledExecutor(new DaemonThreads("quern-http-watch"));
 
     /**
      * @param pages by path, under any host name

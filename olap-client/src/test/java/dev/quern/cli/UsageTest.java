@@ -46,7 +46,10 @@ class UsageTest {
     @Test
     void completionOffersValuesAsTheHelpSpellsThem() {
         assertThat(quern.run("completion").out())
-                .contains("\"csv\" \"tsv\" \"json\" \"parquet\" \"avro\"", "\"dmy\" \"mdy\"", "complete -F _complete_ingest");
+                .contains(
+                        "\"csv\" \"tsv\" \"json\" \"parquet\" \"avro\"",
+                        "\"dmy\" \"mdy\"",
+                        "complete -F _complete_ingest");
     }
 
     @ParameterizedTest

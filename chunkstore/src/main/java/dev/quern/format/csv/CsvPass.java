@@ -1,5 +1,6 @@
 package dev.quern.format.csv;
 
+import dev.quern.file.DaemonThreads;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.type.QuernException;
 import java.util.ArrayList;
@@ -40,9 +41,7 @@ final class CsvPass {
     }
 
     private static void start(Runnable work) {
-        Thread thread = new Thread(work, "quern-csv");
-        thread.setDaemon(true);
-        thread.start();
+        new DaemonThreads("quern-csv").newThread(work).start();
     }
 
     private void work() {
