@@ -54,6 +54,11 @@ public final class ColumnCache {
         return resident;
     }
 
+    /** Gives a column another key, if it is resident. */
+    public void move(Key from, Key to) {
+        entries.move(from, to);
+    }
+
     /** Something that was worked out from a column alone. There is one of each class. */
     public <T> @Nullable T findDerived(Key column, Class<T> form) {
         return form.cast(entries.find(new DerivedKey(column, form)));

@@ -79,6 +79,18 @@ final class LruMap implements MemoryBudget.Reclaimer {
         }
     }
 
+    /** Puts an entry, if there is one, under another key. This counts as a use. */
+    synchronized void move(Object from, Object to) {
+        Entry entry = entries.remove(from);
+        if (entry != null) {
+            entry.lastUsed = System.nanoTime();
+            if (entries.putIfAbsent(to, entry) != null) {
+                heldBytes.addAndGet(-entry.bytes);
+                budget.release(entry.bytes);
+            }
+        }
+    }
+
     /** Gives up the entries with such keys that have not been used for so long. */
     synchronized void evict(Predicate<Object> keys, Duration unused) {
         long usedSince = System.nanoTime() - unused.toNanos();

@@ -77,6 +77,7 @@ abstract class Staging implements StagedWrite {
     private String label = "";
     boolean keepsKeys;
     private boolean used;
+    private boolean committed;
     private boolean outcomeUnknown;
 
     Staging(Storage storage, TableName name, List<Field> fields, int replicas, Venue venue) {
@@ -251,7 +252,13 @@ abstract class Staging implements StagedWrite {
                 replicas,
                 keys,
                 maxPartitions(),
-                filtered);
+                filtered,
+                residentLike());
+    }
+
+    /** See {@link WriteTarget#residentLike}. */
+    String residentLike() {
+        return "";
     }
 
     int maxPartitions() {
@@ -268,6 +275,7 @@ abstract class Staging implements StagedWrite {
             WriteTarget.checkPartitions(
                     chunks.stream().map(WrittenChunk::partition).distinct().count(), maxPartitions());
             publish(chunks);
+            committed = true;
         } catch (IOException e) {
             outcomeUnknown = e instanceof Folders.UnknownOutcome;
             throw failure(e);
@@ -279,6 +287,9 @@ abstract class Staging implements StagedWrite {
     @Override
     public final void close() {
         used = true;
+        if (!committed && !residentLike().isEmpty()) {
+            storage.chunks().forgetWrite(workplace.id());
+        }
         if (outcomeUnknown) {
             workplace.abandon();
         }
@@ -300,6 +311,7 @@ abstract class Staging implements StagedWrite {
         folders.create(location + TableFileIO.DATA);
         for (WrittenChunk chunk : chunks) {
             folders.move(chunkFolder() + "/" + TableFileIO.nameOf(chunk.location()), placeOf(chunk, location));
+            storage.chunks().moveResident(chunk, fields, placeOf(chunk, location));
         }
     }
 

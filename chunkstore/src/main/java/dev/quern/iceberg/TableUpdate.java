@@ -14,6 +14,7 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.Field;
 import dev.quern.type.QuernException;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -213,6 +214,20 @@ final class TableUpdate extends Staging {
                 + (!rewrite.hasStarted() && kind != Kind.CHANGE && !traits.contains(Trait.DEPENDS_ON_ROWS)
                         ? 0
                         : table.snapshot().splits().size());
+    }
+
+    /** The chunks of a transaction are left cold, since most of them are stored again before it ends. */
+    @Override
+    String residentLike() {
+        if (transaction != null || (kind != Kind.CHANGE && kind != Kind.COMPACT)) {
+            return "";
+        }
+        return table.snapshot().splits().stream()
+                .filter(chunk -> kind == Kind.CHANGE
+                        || removals.replaced().contains(chunk.entry().location()))
+                .max(Comparator.comparingLong(ChunkSplit::rowCount))
+                .map(chunk -> chunk.entry().location())
+                .orElse("");
     }
 
     /** As the old chunks name them. */

@@ -1,6 +1,6 @@
 package dev.quern.parquet;
 
-import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdInputStream;
 import dev.quern.vector.LittleEndian;
 import io.airlift.compress.lz4.Lz4Decompressor;
@@ -9,6 +9,9 @@ import io.airlift.compress.lzo.LzoHadoopStreams;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorInputStream;
 import org.apache.commons.compress.compressors.snappy.SnappyCompressorInputStream;
@@ -24,6 +27,9 @@ final class Codecs {
     /** How far back a copy can reach: compressors work in blocks of at most this size. */
     private static final int SNAPPY_WINDOW_BYTES = 1 << 16;
 
+    /** Making one takes a sixth as long as decompressing a page. There are as many as were ever in use at once. */
+    private static final Queue<ZstdDecompressCtx> IDLE_ZSTD = new ConcurrentLinkedQueue<>();
+
     private Codecs() {}
 
     /** Consumes the source, which must hold exactly {@code size} bytes once decompressed. */
@@ -38,12 +44,21 @@ final class Codecs {
                 Snappy.uncompressedLength(data, start, length) == size
                         ? Snappy.uncompress(data, start, length, target, 0)
                         : -1;
-            case ZSTD -> Zstd.decompressByteArray(target, 0, size, data, start, length);
+            case ZSTD -> zstd(data, start, length, target, size);
             case LZ4_RAW -> new Lz4Decompressor().decompress(data, start, length, target, 0, size);
             case LZ4 -> eitherLz4(data, start, length, target, size);
             default -> drain(stream(codec, new ByteArrayInputStream(data, start, length)), target, size);
         };
         MalformedParquetException.require(produced == size, "a page does not decompress to its stated size");
+    }
+
+    private static int zstd(byte[] data, int start, int length, byte[] target, int size) {
+        ZstdDecompressCtx context = Objects.requireNonNullElseGet(IDLE_ZSTD.poll(), ZstdDecompressCtx::new);
+        try {
+            return context.decompressByteArray(target, 0, size, data, start, length);
+        } finally {
+            IDLE_ZSTD.add(context);
+        }
     }
 
     /** Decompresses bit by bit. LZ4 is taken to have Hadoop's frames. */

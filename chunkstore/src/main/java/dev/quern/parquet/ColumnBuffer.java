@@ -11,7 +11,9 @@ import dev.quern.vector.DoubleVector;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.Int128Vector;
 import dev.quern.vector.LittleEndian;
+import dev.quern.vector.LongRange;
 import dev.quern.vector.LongVector;
+import dev.quern.vector.StoredColumn;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +68,28 @@ final class ColumnBuffer {
             chars = new char[rows + SLACK];
         }
         return new Codes.Of16(chars);
+    }
+
+    /** Starts a column that has these longs, in as few bytes as will do. The array is room to work in, for every row. */
+    StoredColumn narrowed(LongVector longs, int[] offsets) {
+        LongRange range = LongRange.of(longs);
+        if (range.width() == 0 || range.width() > Integer.MAX_VALUE) {
+            return new StoredColumn.Plain(longs);
+        }
+        int rows = longs.size();
+        long base = range.low();
+        long[] source = longs.values();
+        long[] validity = longs.validity();
+        for (int row = 0; row < rows; row++) {
+            offsets[row] = (int) (source[row] - base);
+        }
+        for (int row = 0; validity != null && row < rows; row++) {
+            offsets[row] &= -Bits.bit(validity, row);
+        }
+        int maxOffset = (int) (range.high() - base);
+        Codes codes = start(rows).codes(Widths.ofCodes(maxOffset));
+        NarrowCodes.copy(offsets, rows, codes, 0);
+        return new StoredColumn.Offsets(codes, base, maxOffset, validity);
     }
 
     /** Codes, or where each text starts. */

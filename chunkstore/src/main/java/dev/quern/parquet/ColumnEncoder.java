@@ -16,12 +16,14 @@ import dev.quern.vector.KeyHasher;
 import dev.quern.vector.LongRange;
 import dev.quern.vector.LongVector;
 import dev.quern.vector.Selection;
+import dev.quern.vector.StoredColumn;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
@@ -43,6 +45,7 @@ final class ColumnEncoder implements AutoCloseable {
     private final MemoryAccount memory;
     private final PageWriter pages;
     private final DictionaryBuilder dictionaries;
+    private final DecodedForm decoded;
     private final DeltaEncoder deltas = new DeltaEncoder();
     private final VectorScratch scratch = new VectorScratch();
     private final KeyHasher hasher = new KeyHasher();
@@ -71,24 +74,39 @@ final class ColumnEncoder implements AutoCloseable {
         this.memory = memory;
         pages = new PageWriter(memory);
         dictionaries = new DictionaryBuilder(memory);
+        decoded = new DecodedForm(memory);
     }
 
-    EncodedColumn encode(ParquetColumn column, Vector vector, ColumnHistory history, boolean bloomFilter) {
+    /** The keeper, if there is one, is lent the column as a reader would decode it, unless all of it is NULL. */
+    EncodedColumn encode(
+            ParquetColumn column,
+            Vector vector,
+            ColumnHistory history,
+            boolean bloomFilter,
+            @Nullable Consumer<StoredColumn> keeper) {
         Plan plan = vector instanceof DictionaryVector coded ? planCodes(column, coded, history) : null;
-        if (plan != null) {
-            return write(column, vector.size(), plan, bloomFilter);
-        }
-        long flatBytes = vector instanceof FlatVector ? 0 : 2L * Long.BYTES * vector.size();
+        long flatBytes = plan != null || vector instanceof FlatVector ? 0 : 2L * Long.BYTES * vector.size();
         memory.reserve(flatBytes);
         try {
-            return write(
-                    column,
-                    vector.size(),
-                    planValues(column, new VectorScratch().flatten(vector), history),
-                    bloomFilter);
+            Vector values = plan == null ? new VectorScratch().flatten(vector) : vector;
+            plan = plan == null ? planValues(column, (FlatVector) values, history) : plan;
+            if (keeper != null && plan.count > 0) {
+                keeper.accept(decoded(column, values, plan, history));
+            }
+            return write(column, vector.size(), plan, bloomFilter);
         } finally {
             memory.release(flatBytes);
         }
+    }
+
+    /** Values without a dictionary are flat. */
+    private StoredColumn decoded(ParquetColumn column, Vector values, Plan plan, ColumnHistory history) {
+        FlatVector dictionary = plan.dictionary();
+        long[] validity = plan.count == values.size() ? null : plan.validity;
+        return dictionary == null
+                ? decoded.ofValues(column, ((FlatVector) values).withValidity(validity))
+                : decoded.ofCodes(
+                        column, dictionary, dictionaries.codes(0), validity, values.size(), history.dictionary);
     }
 
     private Plan planValues(ParquetColumn column, FlatVector vector, ColumnHistory history) {

@@ -45,7 +45,19 @@ final class Dictionary {
     }
 
     void read(ParquetColumn source, ColumnChunk chunk, ByteCursor plain, int count) {
-        int size = chunk.bounds().mayHaveNulls() && source.optional() ? count + 1 : count;
+        MalformedParquetException.require(
+                count >= 0 && count <= plain.remaining() && (chunk.isForeign() || count == chunk.distinct()),
+                "a dictionary has an impossible size");
+        read(source, plain, count, chunk.bounds().mayHaveNulls() && source.optional(), chunk.isForeign());
+    }
+
+    /** For a page that this process has made. */
+    void read(ParquetColumn source, ByteCursor plain, int count, boolean withNull) {
+        read(source, plain, count, withNull, false);
+    }
+
+    private void read(ParquetColumn source, ByteCursor plain, int count, boolean withNull, boolean foreign) {
+        int size = withNull ? count + 1 : count;
         int start = plain.position();
         int end = start + plain.remaining();
         if (source.equals(column)
@@ -54,9 +66,6 @@ final class Dictionary {
                 && Arrays.equals(page, 0, page.length, plain.data, start, end)) {
             return;
         }
-        MalformedParquetException.require(
-                count >= 0 && count <= plain.remaining() && (chunk.isForeign() || count == chunk.distinct()),
-                "a dictionary has an impossible size");
         column = null;
         memory.close();
         ColumnBuffer buffer = new ColumnBuffer(memory).start(size);
@@ -64,7 +73,7 @@ final class Dictionary {
         buffer.markNulls(new byte[1], count, size - count);
         FlatVector values = buffer.vector(source.type().physical());
         entries = size > count ? values : values.withValidity(null);
-        if (chunk.isForeign()) {
+        if (foreign) {
             ValueChecks.check(source.type(), entries);
         }
         memory.reserve(end - start);

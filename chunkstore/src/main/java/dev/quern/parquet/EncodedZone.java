@@ -6,10 +6,17 @@ import java.util.List;
 public final class EncodedZone {
     final List<EncodedColumn> columns;
     final int rows;
+    private final long number;
 
-    EncodedZone(List<EncodedColumn> columns, int rows) {
+    EncodedZone(List<EncodedColumn> columns, int rows, long number) {
         this.columns = columns;
         this.rows = rows;
+        this.number = number;
+    }
+
+    /** Tells it from the other zones of its encoder. */
+    public long number() {
+        return number;
     }
 
     /** The size of its pages and Bloom filters. */

@@ -7,10 +7,8 @@ import dev.quern.type.DataType;
 import dev.quern.type.Field;
 import dev.quern.type.PhysicalType;
 import dev.quern.vector.Batch;
-import dev.quern.vector.Bits;
 import dev.quern.vector.Codes;
 import dev.quern.vector.FlatVector;
-import dev.quern.vector.LongRange;
 import dev.quern.vector.LongVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
@@ -194,24 +192,6 @@ public final class SliceDecoder {
         if (!(decoded instanceof StoredColumn.Plain plain && plain.values() instanceof LongVector longs)) {
             return decoded;
         }
-        LongRange range = LongRange.of(longs);
-        if (range.width() == 0 || range.width() > Integer.MAX_VALUE) {
-            return new StoredColumn.Plain(longs);
-        }
-        int rows = longs.size();
-        long base = range.low();
-        long[] source = longs.values();
-        long[] validity = longs.validity();
-        int[] offsets = pages.codes(rows);
-        for (int row = 0; row < rows; row++) {
-            offsets[row] = (int) (source[row] - base);
-        }
-        for (int row = 0; validity != null && row < rows; row++) {
-            offsets[row] &= -Bits.bit(validity, row);
-        }
-        int maxOffset = (int) (range.high() - base);
-        Codes codes = narrow.start(rows).codes(Widths.ofCodes(maxOffset));
-        NarrowCodes.copy(offsets, rows, codes, 0);
-        return new StoredColumn.Offsets(codes, base, maxOffset, validity);
+        return narrow.narrowed(longs, pages.codes(longs.size()));
     }
 }

@@ -12,13 +12,16 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** Encodes one zone at a time, with its columns side by side on several threads. */
 public final class ZoneEncoder implements AutoCloseable {
     private final ChunkSchema schema;
+    private final ColumnKeeper keeper;
     private final List<ColumnEncoder> encoders = new ArrayList<>();
     private final List<ColumnHistory> histories = new ArrayList<>();
+    private long zones;
 
-    public ZoneEncoder(ChunkSchema schema, MemoryAccount memory, int threads) {
+    public ZoneEncoder(ChunkSchema schema, ColumnKeeper keeper, MemoryAccount memory, int threads) {
         this.schema = schema;
+        this.keeper = keeper;
         memory.reserve((long) schema.columns.size() * DistinctSketch.BYTES);
-        schema.columns.forEach(column -> histories.add(new ColumnHistory()));
+        schema.columns.forEach(column -> histories.add(new ColumnHistory(memory)));
         for (int i = 0; i < Math.min(threads, schema.columns.size()); i++) {
             encoders.add(new ColumnEncoder(memory));
         }
@@ -32,6 +35,7 @@ public final class ZoneEncoder implements AutoCloseable {
     /** The vectors must stay unchanged, and no other zone may start, until the result is complete. */
     public CompletableFuture<EncodedZone> encode(List<Vector> vectors, int rows, Executor executor) {
         EncodedColumn[] columns = new EncodedColumn[vectors.size()];
+        long zone = zones++;
         AtomicInteger next = new AtomicInteger();
         CompletableFuture<?>[] workers = new CompletableFuture<?>[encoders.size()];
         for (int i = 0; i < workers.length; i++) {
@@ -39,17 +43,22 @@ public final class ZoneEncoder implements AutoCloseable {
             workers[i] = CompletableFuture.runAsync(
                     () -> {
                         for (int c = next.getAndIncrement(); c < columns.length; c = next.getAndIncrement()) {
-                            ParquetColumn column = schema.columns.get(c);
-                            columns[c] = encoder.encode(
-                                    column,
-                                    vectors.get(c),
-                                    histories.get(c),
-                                    schema.bloomFieldIds.contains(column.fieldId()));
+                            columns[c] = encode(encoder, zone, c, vectors.get(c));
                         }
                     },
                     executor);
         }
-        return CompletableFuture.allOf(workers).thenApply(done -> new EncodedZone(List.of(columns), rows));
+        return CompletableFuture.allOf(workers).thenApply(done -> new EncodedZone(List.of(columns), rows, zone));
+    }
+
+    private EncodedColumn encode(ColumnEncoder encoder, long zone, int position, Vector vector) {
+        ParquetColumn column = schema.columns.get(position);
+        return encoder.encode(
+                column,
+                vector,
+                histories.get(position),
+                schema.bloomFieldIds.contains(column.fieldId()),
+                keeper.wants(position) ? decoded -> keeper.keep(zone, position, decoded, vector.size()) : null);
     }
 
     /** No zone may be under way. */

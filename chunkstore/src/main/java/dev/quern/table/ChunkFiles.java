@@ -27,6 +27,7 @@ final class ChunkFiles {
     private final DurableFileIO io;
     private final WriteTarget target;
     private final ChunkSchema schema;
+    private final KeptColumns kept;
 
     /** Several tasks may write to one target. */
     private final UUID writerId = UUID.randomUUID();
@@ -41,10 +42,11 @@ final class ChunkFiles {
 
     private record OpenChunk(String location, OutputStream stream, ParquetWriter writer, List<Value> partition) {}
 
-    ChunkFiles(DurableFileIO io, WriteTarget target, ChunkSchema schema) {
+    ChunkFiles(DurableFileIO io, WriteTarget target, ChunkSchema schema, KeptColumns kept) {
         this.io = io;
         this.target = target;
         this.schema = schema;
+        this.kept = kept;
     }
 
     void append(EncodedZone zone, List<Value> partition) {
@@ -58,6 +60,7 @@ final class ChunkFiles {
         if (open == null) {
             open = startChunk(partition);
         }
+        kept.place(zone, open.location, open.writer.zoneCount());
         try {
             open.writer.append(zone);
         } catch (IOException e) {

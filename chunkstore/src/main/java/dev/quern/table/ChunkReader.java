@@ -127,7 +127,11 @@ final class ChunkReader implements AutoCloseable {
     }
 
     static ColumnCache.Key key(ChunkRows.RowGroup zone, Field field) {
-        return new ColumnCache.Key(zone.location(), zone.group(), field.id(), field.type());
+        return key(zone.location(), zone.group(), field);
+    }
+
+    static ColumnCache.Key key(String chunk, long zone, Field field) {
+        return new ColumnCache.Key(chunk, zone, field.id(), field.type());
     }
 
     private ZoneDecoder decoder() {

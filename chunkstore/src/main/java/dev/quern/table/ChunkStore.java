@@ -113,6 +113,20 @@ public final class ChunkStore {
                 unused);
     }
 
+    /** Lets the resident columns of a chunk that has just been written follow it to its place. */
+    public void moveResident(WrittenChunk chunk, List<Field> fields, String place) {
+        for (int zone = 0; zone < chunk.zoneOffsets().size(); zone++) {
+            for (Field field : fields) {
+                cache.move(ChunkReader.key(chunk.location(), zone, field), ChunkReader.key(place, zone, field));
+            }
+        }
+    }
+
+    /** Drops from the cache what a write that failed has left there, by its {@link WriteTarget#filePrefix}. */
+    public void forgetWrite(String filePrefix) {
+        cache.evict(file -> file.contains(filePrefix), key -> false, Duration.ZERO);
+    }
+
     /** How much memory each chunk has in the cache at this moment. A part of an attached file gets an even share. */
     public ToLongFunction<ChunkSplit> cachedBytes() {
         Map<String, Long> byLocation = new HashMap<>();

@@ -2,6 +2,7 @@ package dev.quern.table;
 
 import dev.quern.memory.MemoryAccount;
 import dev.quern.parquet.ChunkSchema;
+import dev.quern.parquet.ColumnKeeper;
 import dev.quern.parquet.EncodedZone;
 import dev.quern.parquet.ParquetWriter;
 import dev.quern.type.Field;
@@ -28,7 +29,7 @@ public final class SingleFileWriter implements AutoCloseable {
         ZonePipeline.Limits limits =
                 new ZonePipeline.Limits(Zone.DEFAULT_ROWS, memory.limit() / ZONES_PER_ACCOUNT, Long.MAX_VALUE);
         file = new ParquetWriter(schema, stream);
-        zones = new ZonePipeline(fields, schema, limits, memory, threads);
+        zones = new ZonePipeline(fields, schema, limits, ColumnKeeper.NONE, memory, threads);
     }
 
     /** Copies the rows. */

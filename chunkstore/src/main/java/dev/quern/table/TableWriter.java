@@ -40,8 +40,9 @@ public final class TableWriter implements AutoCloseable {
                 target.maxChunkBytes() < MIN_CHUNK_BYTES ? WriteTarget.MAX_CHUNK_BYTES : target.maxChunkBytes());
         maxPartitions = target.maxPartitions();
         runs = new PartitionRuns(target);
-        files = new ChunkFiles(store.io(), target, schema);
-        zones = new ZonePipeline(target.fields(), schema, limits, memory, threads);
+        KeptColumns kept = new KeptColumns(store.cache(), target);
+        files = new ChunkFiles(store.io(), target, schema, kept);
+        zones = new ZonePipeline(target.fields(), schema, limits, kept, memory, threads);
     }
 
     /** Copies the rows, whose columns are the target's fields. May throw what an earlier zone met. */

@@ -13,6 +13,7 @@ import java.util.List;
  * @param replicas the copies that HDFS keeps of each chunk
  * @param partitionBy rows that differ in any of these never share a chunk, and should come sorted by them
  * @param bloomFieldIds the fields that get Bloom filters
+ * @param residentLike the new chunks start with those columns in the cache that this chunk has there. Empty for none
  */
 public record WriteTarget(
         String folder,
@@ -23,7 +24,8 @@ public record WriteTarget(
         int replicas,
         List<PartitionKey> partitionBy,
         int maxPartitions,
-        List<Integer> bloomFieldIds) {
+        List<Integer> bloomFieldIds,
+        String residentLike) {
     public static final long MAX_CHUNK_BYTES = 64_000_000;
 
     /** Each partition of a write takes at least one file. */
@@ -31,6 +33,21 @@ public record WriteTarget(
 
     /** The column is a position in the fields. */
     public record PartitionKey(int column, TableLayout.Transform transform) {}
+
+    /** The same, for a write that must add nothing to the cache. */
+    public WriteTarget uncached() {
+        return new WriteTarget(
+                folder,
+                filePrefix,
+                fields,
+                maxChunkBytes,
+                zoneRows,
+                replicas,
+                partitionBy,
+                maxPartitions,
+                bloomFieldIds,
+                "");
+    }
 
     /** Fails if one write has too many. */
     public static void checkPartitions(long count, int limit) {

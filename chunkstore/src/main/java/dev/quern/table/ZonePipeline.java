@@ -3,6 +3,7 @@ package dev.quern.table;
 import dev.quern.file.DaemonThreads;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.parquet.ChunkSchema;
+import dev.quern.parquet.ColumnKeeper;
 import dev.quern.parquet.EncodedZone;
 import dev.quern.parquet.ZoneEncoder;
 import dev.quern.type.ErrorCode;
@@ -48,13 +49,19 @@ final class ZonePipeline implements AutoCloseable {
      */
     record Limits(int zoneRows, long zoneBytes, long chunkBytes) {}
 
-    ZonePipeline(List<Field> fields, ChunkSchema schema, Limits limits, MemoryAccount parent, int threads) {
+    ZonePipeline(
+            List<Field> fields,
+            ChunkSchema schema,
+            Limits limits,
+            ColumnKeeper keeper,
+            MemoryAccount parent,
+            int threads) {
         int workers = Math.max(1, Math.min(threads, MAX_THREADS));
         long zoneBytes = Math.min(MAX_ZONE_BYTES, limits.zoneBytes);
         this.memory = parent.child();
         this.schema = schema;
         chunkLimit = limits.chunkBytes;
-        encoder = new ZoneEncoder(schema, memory, workers);
+        encoder = new ZoneEncoder(schema, keeper, memory, workers);
         filling = new ZoneBuffer(fields, limits.zoneRows, zoneBytes, memory);
         spare = new ZoneBuffer(fields, limits.zoneRows, zoneBytes, memory);
         executor = Executors.newFixedThreadPool(workers, new DaemonThreads("quern-writer"));

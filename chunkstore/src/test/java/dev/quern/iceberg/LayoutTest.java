@@ -247,7 +247,7 @@ class LayoutTest {
     void aWriterStopsAtItsLimitOfPartitions() {
         List<WriteTarget.PartitionKey> keys = List.of(new WriteTarget.PartitionKey(0, TableLayout.Transform.IDENTITY));
         WriteTarget target =
-                new WriteTarget(folder.toString(), "few", List.of(PART), 1 << 20, 10, 1, keys, 2, List.of());
+                new WriteTarget(folder.toString(), "few", List.of(PART), 1 << 20, 10, 1, keys, 2, List.of(), "");
         try (TableWriter writer = new TableWriter(Warehouses.store(), target, MemoryAccount.UNTRACKED, 1)) {
             writer.append(Batch.of(3, LongVector.of(1, 1, 2)));
             writer.append(Batch.of(1, LongVector.of(2)));

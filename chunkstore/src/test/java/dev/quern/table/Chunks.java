@@ -58,7 +58,8 @@ public final class Chunks {
                 Replicas.DEFAULT_COUNT,
                 List.of(),
                 WriteTarget.MAX_PARTITIONS,
-                List.of());
+                List.of(),
+                "");
     }
 
     public static List<WrittenChunk> write(WriteTarget target, Batch batch) {

@@ -59,7 +59,8 @@ class PageIndexTest {
                 1,
                 List.of(),
                 1,
-                List.of(2, 3, 5));
+                List.of(2, 3, 5),
+                "");
         return Chunks.write(target, Chunks.batch(FIELDS, COLUMNS)).get(0);
     }
 

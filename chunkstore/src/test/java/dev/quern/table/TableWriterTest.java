@@ -50,7 +50,8 @@ class TableWriterTest {
                 Replicas.DEFAULT_COUNT,
                 List.of(),
                 WriteTarget.MAX_PARTITIONS,
-                List.of());
+                List.of(),
+                "");
     }
 
     @Test

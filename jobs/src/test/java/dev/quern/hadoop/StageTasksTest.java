@@ -69,7 +69,8 @@ class StageTasksTest {
                 Replicas.DEFAULT_COUNT,
                 List.of(),
                 WriteTarget.MAX_PARTITIONS,
-                List.of());
+                List.of(),
+                "");
         try (TableWriter writer = new TableWriter(store, target, MemoryAccount.UNTRACKED, 1)) {
             writer.append(Batch.of(8, LongVector.of(1, 2, 1, 7, 2, 1, 0, 9)));
             for (WrittenChunk chunk : writer.finish()) {

@@ -12,6 +12,7 @@ import dev.quern.sql.ParallelHint;
 import dev.quern.sql.Relation;
 import dev.quern.table.StagedWrite;
 import dev.quern.table.TableSnapshot;
+import dev.quern.table.WriteTarget;
 import dev.quern.table.WrittenChunk;
 import dev.quern.vector.Batch;
 import dev.quern.write.Written;
@@ -61,7 +62,7 @@ public record Execution(
     }
 
     PlannedJob planWrite(Relation rows, StagedWrite write) {
-        return plan(WrittenRows.arranged(rows, write), new Output.Write(write.target(chunkBytes, zoneRows), null));
+        return plan(WrittenRows.arranged(rows, write), new Output.Write(target(write), null));
     }
 
     /** For rows that also name rows of the snapshot to delete, as {@link Output.Write} describes. */
@@ -71,7 +72,12 @@ public record Execution(
                 .toList();
         return plan(
                 rows.columns().size() == Output.Write.CHANGE_COLUMNS ? rows : WrittenRows.arranged(rows, write),
-                new Output.Write(write.target(chunkBytes, zoneRows), chunks));
+                new Output.Write(target(write), chunks));
+    }
+
+    private WriteTarget target(StagedWrite write) {
+        WriteTarget target = write.target(chunkBytes, zoneRows);
+        return options.execution().columnCache() ? target : target.uncached();
     }
 
     /** Runs the job of a write, and commits nothing. */

@@ -78,7 +78,8 @@ final class FactRows {
                 Replicas.DEFAULT_COUNT,
                 List.of(),
                 WriteTarget.MAX_PARTITIONS,
-                List.of());
+                List.of(),
+                "");
         try (TableWriter writer = new TableWriter(store, target, MemoryAccount.UNTRACKED, 1)) {
             batches.forEach(writer::append);
             return writer.finish();
