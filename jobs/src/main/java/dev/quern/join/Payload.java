@@ -31,6 +31,11 @@ record Payload(RowPages entries, int[] entryOfRow) {
     /** Beside so many rows, a failed attempt to share costs little, and one that succeeds saves copying them. */
     private static final int MANY_ROWS = 1 << 18;
 
+    /** If nearly all of so many payloads differ, the entries would be too many, or no fewer than the rows. */
+    private static final int TRIAL_ROWS = 1 << 13;
+
+    private static final double USELESS_ENTRIES_PER_ROW = 0.98;
+
     static Payload of(Step.Join step, List<Batch> build, List<DataType> buildTypes, int rows, MemoryAccount memory) {
         List<DataType> types = step.payload().stream().map(buildTypes::get).toList();
         List<Batch> payloads = Batch.project(build, step.payload());
@@ -98,13 +103,15 @@ record Payload(RowPages entries, int[] entryOfRow) {
         for (Batch batch : payloads) {
             int[] groups = scratch.codes(batch.rowCount());
             distinct.assign(batch, groups);
-            if (distinct.size() > MAX_SHARED_ENTRIES) {
+            int seen = first + batch.rowCount();
+            if (distinct.size() > MAX_SHARED_ENTRIES
+                    || (seen >= TRIAL_ROWS && distinct.size() > USELESS_ENTRIES_PER_ROW * seen)) {
                 return null;
             }
             for (int row = 0; row < batch.rowCount(); row++) {
                 entryOfRow[first + row] = groups[row] + 1;
             }
-            first += batch.rowCount();
+            first = seen;
         }
         return distinct.keys();
     }

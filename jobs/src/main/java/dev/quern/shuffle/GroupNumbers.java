@@ -33,6 +33,7 @@ public final class GroupNumbers {
     private final KeyAxes axes;
     private final int maxCells;
     private final CodeCells codeCells;
+    private final CodedKeys codedKeys;
     private final VectorScratch indexScratch = new VectorScratch();
     private final VectorScratch missScratch = new VectorScratch();
     private final VectorScratch runScratch = new VectorScratch();
@@ -68,6 +69,7 @@ public final class GroupNumbers {
         this.keyCount = keyTypes.size();
         this.maxCells = (int) Math.min(MAX_CELLS, allowance / 4 / Integer.BYTES);
         this.codeCells = new CodeCells(maxCells, memory);
+        this.codedKeys = new CodedKeys(keyTypes, memory, allowance / 4);
         this.axes = new KeyAxes(keyTypes, maxCells, memory);
     }
 
@@ -122,8 +124,11 @@ public final class GroupNumbers {
         rowsSeen += count;
         int[] byCode = codeCells.of(keys);
         int[] indexes = indexScratch.codes(count);
+        int[] byCodedKey = byCode == null ? codedKeys.of(keys, table.size(), indexes) : null;
         if (byCode != null) {
             lookUp(keys, byCode, ((DictionaryVector) keys.column(0)).codes(), groups);
+        } else if (byCodedKey != null) {
+            lookUp(keys, byCodedKey, indexes, groups);
         } else if (dense && locate(keys, indexes) && prepareCells()) {
             lookUp(keys, cells, indexes, groups);
         } else {

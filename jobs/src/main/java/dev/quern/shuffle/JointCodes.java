@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,13 +35,13 @@ final class JointCodes {
         this.numbers = new PerDictionary<>(maxEntries, this::number);
     }
 
-    /** The positions of the columns, with those that share their codes in one list. */
-    static List<List<Integer>> bundles(Batch keys, int maxEntries) {
+    /** The positions of the columns, with those that share their codes in one list, if their dictionaries' size suits. */
+    static List<List<Integer>> bundles(Batch keys, IntPredicate suits) {
         List<List<Integer>> bundles = new ArrayList<>();
         IdentityHashMap<int[], List<Integer>> byCodes = new IdentityHashMap<>();
         for (int i = 0; i < keys.columns().size(); i++) {
             List<Integer> bundle = keys.column(i) instanceof DictionaryVector coded
-                            && coded.dictionary().size() <= maxEntries
+                            && suits.test(coded.dictionary().size())
                     ? byCodes.computeIfAbsent(coded.codes(), unused -> new ArrayList<>())
                     : new ArrayList<>();
             if (bundle.isEmpty()) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The axes of a grouping's dense array: one for each key column, or for several that have always shared their codes. */
 final class KeyAxes {
     /** Joint dictionaries are not reserved from the memory budget, so they must stay small. */
-    private static final int MAX_JOINT_ENTRIES = 1 << 16;
+    static final int MAX_JOINT_ENTRIES = 1 << 16;
 
     private final List<DataType> keyTypes;
     private final int maxCells;
@@ -33,7 +33,7 @@ final class KeyAxes {
     /** Writes each row's index into the array, which holds only if the result is INSIDE. It is never MOVED. */
     KeyAxis.Fit locate(Batch keys, int[] indexes) {
         if (axes.isEmpty()) {
-            arrange(JointCodes.bundles(keys, MAX_JOINT_ENTRIES));
+            arrange(JointCodes.bundles(keys, entries -> entries <= MAX_JOINT_ENTRIES));
         }
         if (!jointsHoldFor(keys)) {
             arrange(IntStream.range(0, keyTypes.size()).mapToObj(List::of).toList());

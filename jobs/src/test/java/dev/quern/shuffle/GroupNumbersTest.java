@@ -57,6 +57,45 @@ class GroupNumbersTest {
     }
 
     @Test
+    void equalNamesOfALargeDimensionShareANumberWhateverTheirCodes() {
+        Random random = new Random(1);
+        GroupNumbers numbers =
+                new GroupNumbers(List.of(DataType.VARCHAR, DataType.BIGINT, DataType.VARCHAR), MemoryAccount.UNTRACKED);
+        Map<List<Value>, Integer> known = new HashMap<>();
+        for (int dimension = 0; dimension < 3; dimension++) {
+            FlatVector firstNames = names(random, 70_000);
+            FlatVector lastNames = names(random, 70_000);
+            for (int round = 0; round < 20; round++) {
+                int[] codes = random.ints(500, 0, 2000).toArray();
+                // Now and then the names come from two joins.
+                int[] lastCodes = round % 9 == 8 ? random.ints(500, 0, 2000).toArray() : codes;
+                Batch batch = Batch.of(
+                        500,
+                        new DictionaryVector(codes, firstNames, 500),
+                        LongVector.of(random.longs(500, 0, 2).toArray()),
+                        new DictionaryVector(lastCodes, lastNames, 500));
+                int[] groups = new int[500];
+                numbers.assign(batch, groups);
+                for (int row = 0; row < 500; row++) {
+                    List<Value> key = key(batch, row);
+                    known.putIfAbsent(key, groups[row]);
+                    assertThat(groups[row]).isEqualTo(known.get(key));
+                }
+            }
+        }
+        assertThat(numbers.size()).isEqualTo(known.size());
+        known.forEach((key, group) -> assertThat(key(numbers.keys(), group)).isEqualTo(key));
+    }
+
+    private static FlatVector names(Random random, int count) {
+        return (FlatVector) VectorBuilder.vectorOf(
+                PhysicalType.BYTES,
+                random.ints(count, 0, 40)
+                        .mapToObj(name -> name == 0 ? Value.NULL : Value.of("name " + name))
+                        .toList());
+    }
+
+    @Test
     void shortTextsAreToldApartByEveryByteAndByTheirLength() {
         List<Value> texts = new ArrayList<>(List.of(Value.NULL));
         for (int length = 0; length <= 15; length++) {
