@@ -166,7 +166,7 @@ final class Estimator {
         Estimate left = estimate(join.left());
         Estimate right = estimate(join.right());
         double matching = matchingShare(join.keys(), left, right);
-        double rows = left.rows() * right.rows() * matching * share(join.residual());
+        double rows = pairs(join.keys(), left, right) * share(join.residual());
         double kept = switch (join.kind()) {
             case INNER -> rows;
             case LEFT -> Math.max(rows, left.rows());
@@ -178,6 +178,26 @@ final class Estimator {
         return new Estimate(
                 kept,
                 left.unfilteredRows() * (join.kind().marks() ? 1 : Math.max(1, right.unfilteredRows() * matching)));
+    }
+
+    /** The pairs of rows that agree on the keys. */
+    double pairs(List<JoinKey> keys, Estimate probe, Estimate build) {
+        double pairs = probe.rows() * build.rows() * matchingShare(keys, probe, build);
+        if (keys.size() == 1) {
+            Domain left = domain(keys.get(0).probe());
+            Domain right = domain(keys.get(0).build());
+            pairs *= focus(probe, left, right) * focus(build, right, left);
+        }
+        return pairs;
+    }
+
+    /**
+     * How much likelier a side's filtered rows are than any of its rows to lie in the other side's range. A calendar may span
+     * centuries, but people ask about the years for which they have facts.
+     */
+    private static double focus(Estimate side, Domain own, Domain other) {
+        double overlap = own.discrete() && other.discrete() ? own.shareBetween(other.lower(), other.upper()) : 1;
+        return side.rows() <= overlap * side.unfilteredRows() ? 1 / overlap : 1;
     }
 
     /** The share of all pairs of rows that agree on the keys, taking the side with more values to hold the other's. */

@@ -166,7 +166,6 @@ final class JoinOrder {
     }
 
     private Candidate candidate(Part probe, Part build, int position) {
-        double pairs = probe.estimate().rows() * build.estimate().rows();
         List<JoinKey> keys = JoinKey.among(pending, probe.ids(), build.ids());
         if (!keys.isEmpty()) {
             double share = estimator.matchingShare(keys, probe.estimate(), build.estimate());
@@ -175,8 +174,9 @@ final class JoinOrder {
             if (keys.stream().anyMatch(JoinKey::canFail)) {
                 link = keyLike ? Link.FALLIBLE_KEY : Link.FALLIBLE_MANY_TO_MANY;
             }
-            return new Candidate(position, link, pairs * share);
+            return new Candidate(position, link, estimator.pairs(keys, probe.estimate(), build.estimate()));
         }
+        double pairs = probe.estimate().rows() * build.estimate().rows();
         return new Candidate(position, applicable(probe, build).isEmpty() ? Link.NONE : Link.CONDITION, pairs);
     }
 

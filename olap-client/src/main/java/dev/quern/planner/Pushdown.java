@@ -88,7 +88,8 @@ final class Pushdown {
         List<Expr> implied = Implications.forInput(division.kept(), ids, division.moved()).stream()
                 .filter(conjunct -> staysSmall(conjunct, definitions))
                 .toList();
-        estimator.countElsewhere(implied);
+        // Below a grouping the joins are planned by it, which matters more than the number of groups that pass.
+        estimator.countElsewhere(node instanceof Node.Aggregate ? List.of() : implied);
         List<Expr> passing = substitute(Columns.concat(division.moved(), implied), definitions);
         return Node.Filter.over(node.map(input -> push(input, passing), UnaryOperator.identity()), division.kept());
     }

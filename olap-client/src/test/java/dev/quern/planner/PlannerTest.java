@@ -372,6 +372,26 @@ class PlannerTest {
     }
 
     @Test
+    void aPeriodOfALongCalendarIsTakenToHoldFacts() {
+        session.run(
+                "CREATE TABLE centuries AS SELECT d, d / 100 AS period, d % 10 AS weekday FROM generate_series(0, 99999) g(d)");
+        session.run("CREATE TABLE visits AS SELECT 50000 + v % 1000 AS d FROM generate_series(1, 200000) g(v)");
+        String join = "SELECT visits.d, weekday FROM visits JOIN centuries USING (d) WHERE ";
+        String aTenth = "Join on .*~(19|20|21),\\d{3}\\b";
+        assertThat(explain(join + "period = 503")).containsPattern(aTenth);
+        assertThat(explain(join + "weekday = 3")).containsPattern(aTenth);
+    }
+
+    @Test
+    void whatAConditionOnGroupsImpliesFiltersTheJoinBelow() {
+        session.run("CREATE TABLE years AS SELECT d, d / 100 AS year FROM generate_series(0, 999) g(d)");
+        session.run("CREATE TABLE calls AS SELECT v % 1000 AS d FROM generate_series(1, 200000) g(v)");
+        assertThat(explain("SELECT year FROM calls JOIN years USING (d) GROUP BY 1"
+                        + " HAVING (year = 1 AND count(*) > 5) OR year = 2"))
+                .contains("join filter");
+    }
+
+    @Test
     void aGroupingKeyThatCanFailSeesOnlyJoinedRows() {
         assertThat(session.column("SELECT 10 / (buyer - 50) FROM sales JOIN buyers ON by_seller = buyer GROUP BY 1"))
                 .containsExactly("0");
