@@ -3,9 +3,11 @@ package dev.quern.scan;
 import dev.quern.vector.Bits;
 import dev.quern.vector.Codes;
 import dev.quern.vector.LongRange;
+import dev.quern.vector.LongVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.StoredColumn;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Picks rows by their codes. Each method writes the selected rows that pass to {@code out}, which may be the selection's
@@ -27,6 +29,9 @@ public final class RowPicker {
 
     private boolean onlyCounts;
 
+    /** Of the column that is being tested. */
+    private long @Nullable [] validity;
+
     public RowPicker(RangeKernel ranges) {
         this.ranges = ranges;
     }
@@ -41,32 +46,43 @@ public final class RowPicker {
         }
     }
 
+    /** Runs a test of the column's offsets, and keeps none of its NULLs. */
+    int withoutNulls(StoredColumn.Offsets column, IntSupplier test) {
+        validity = column.validity();
+        try {
+            return test.getAsInt();
+        } finally {
+            validity = null;
+        }
+    }
+
     /** A lookup table for {@link #byTable}, with room for some entries. */
     static int tableLength(int entries) {
         return Integer.highestOneBit(Math.max(1, 2 * entries - 1));
     }
 
-    /** Keeps the rows whose value lies in the range, and any of those that are NULL. */
+    /** Keeps the rows whose value lies in the range. */
     int inRange(StoredColumn.Offsets column, LongRange range, Selection selection, int[] out) {
         long low = Math.max(range.low(), column.base());
         long high = Math.min(range.high(), column.base() + column.maxOffset());
-        return low > high
-                ? 0
-                : inRange(column.offsets(), (int) (low - column.base()), (int) (high - column.base()), selection, out);
+        int from = (int) (low - column.base());
+        int to = (int) (high - column.base());
+        return low > high ? 0 : withoutNulls(column, () -> inRange(column.offsets(), from, to, selection, out));
     }
 
     /** For wide values of which few pass, so that a branch is cheaper than a bitmap. */
-    static int rarelyInRange(long[] values, LongRange range, Selection selection, int[] out) {
+    static int rarelyInRange(LongVector column, LongRange range, Selection selection, int[] out) {
         if (range.low() > range.high()) {
             return 0;
         }
         // Moved so that the range starts at the least long, one comparison tests both of its ends.
         long shift = Long.MIN_VALUE - range.low();
         long limit = range.high() + shift;
+        long[] values = column.values();
         int kept = 0;
         for (int i = 0; i < selection.count(); i++) {
             int row = selection.row(i);
-            if (values[row] + shift <= limit) {
+            if (values[row] + shift <= limit && !column.isNull(row)) {
                 out[kept++] = row;
             }
         }
@@ -195,20 +211,27 @@ public final class RowPicker {
 
     /** Appends the block's rows whose bits are set. */
     private int append(Selection block, int[] out, int kept) {
-        if (onlyCounts) {
+        int words = Bits.words(block.count());
+        int[] rows = block.rows();
+        long[] valid = validity;
+        if (valid != null && rows == null && block.from() % Long.SIZE == 0) {
+            for (int word = 0; word < words; word++) {
+                bits[word] &= valid[block.from() / Long.SIZE + word];
+            }
+            valid = null;
+        }
+        if (onlyCounts && valid == null) {
             return kept + Bits.count(bits, block.count());
         }
-        int words = Bits.words(block.count());
         bits[words - 1] &= Bits.lastWordMask(block.count());
         int count = positions(bits, words, block.from(), positions);
-        int[] rows = block.rows();
-        if (rows == null) {
-            System.arraycopy(positions, 0, out, kept, count);
-        } else {
-            for (int i = 0; i < count; i++) {
-                out[kept + i] = rows[positions[i]];
-            }
+        for (int i = 0; rows != null && i < count; i++) {
+            positions[i] = rows[positions[i]];
         }
+        if (valid != null) {
+            count = byBit(valid, 1, Selection.of(positions, count), positions);
+        }
+        System.arraycopy(positions, 0, out, kept, count);
         return kept + count;
     }
 

@@ -102,7 +102,8 @@ final class ValueTable {
 
     /** For a column that it {@link #covers}. */
     int pick(RowPicker picker, StoredColumn.Offsets column, Selection selection, int[] out) {
-        return requireNonNull(outcomes)
-                .pick(picker, column.offsets(), (int) (column.base() - domain.low()), selection, out);
+        Outcomes table = requireNonNull(outcomes);
+        int shift = (int) (column.base() - domain.low());
+        return picker.withoutNulls(column, () -> table.pick(picker, column.offsets(), shift, selection, out));
     }
 }

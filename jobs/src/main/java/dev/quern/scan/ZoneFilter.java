@@ -33,6 +33,9 @@ final class ZoneFilter {
     private static final double TABLE_COST = 1;
     private static final double ROW_COST = 4;
 
+    /** For writing down a row that passes, which the next test must then gather. */
+    private static final double SURVIVOR_COST = 2;
+
     final ScanCondition condition;
     private final boolean byBlock;
     private final List<Field> fields;
@@ -67,9 +70,10 @@ final class ZoneFilter {
 
     /** The cost of removing one row: the lowest runs first. */
     double rank() {
+        double passRate = rowsOut / rowsIn;
         return condition.role() == ScanCondition.Role.FIXED
                 ? Double.POSITIVE_INFINITY
-                : cost / (1.001 - rowsOut / rowsIn);
+                : (cost + (byBlock ? 0 : SURVIVOR_COST * passRate)) / (1.001 - passRate);
     }
 
     /** Whether to run on the next zone. One that has been left out is tried again now and then, as data drifts. */
@@ -119,11 +123,7 @@ final class ZoneFilter {
 
     /** As {@link #apply}, but it may leave anything in {@code out}. */
     int count(ZoneColumns columns, Selection selection, int[] out) {
-        // NULLs among offsets are dropped from the rows that were written.
-        boolean needsRows = byBlock
-                || condition.fields().length != 1
-                || (columns.read(condition.fields()[0], selection) instanceof StoredColumn.Offsets offsets
-                        && offsets.validity() != null);
+        boolean needsRows = byBlock || condition.fields().length != 1;
         return needsRows ? apply(columns, selection, out) : picker.counting(() -> apply(columns, selection, out));
     }
 
@@ -140,25 +140,21 @@ final class ZoneFilter {
                 && column instanceof StoredColumn.Plain plain
                 && plain.values() instanceof LongVector longs) {
             cost = TABLE_COST;
-            return dropNulls(longs.validity(), out, RowPicker.rarelyInRange(longs.values(), range, selection, out));
+            return RowPicker.rarelyInRange(longs, range, selection, out);
         }
         if (!(column instanceof StoredColumn.Offsets offsets)) {
             return -1;
         }
         if (range != null) {
             cost = RANGE_COST;
-            return dropNulls(offsets.validity(), out, picker.inRange(offsets, range, selection, out));
+            return picker.inRange(offsets, range, selection, out);
         }
         ValueTable table = condition.table();
         if (table == null || !table.covers(offsets)) {
             return -1;
         }
         cost = TABLE_COST;
-        return dropNulls(offsets.validity(), out, table.pick(picker, offsets, selection, out));
-    }
-
-    private int dropNulls(long @Nullable [] validity, int[] rows, int count) {
-        return validity == null ? count : RowPicker.byBit(validity, 1, Selection.of(rows, count), rows);
+        return table.pick(picker, offsets, selection, out);
     }
 
     private @Nullable PassingEntries testEntries(FlatVector entries) {

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.vector.Bits;
 import dev.quern.vector.Codes;
+import dev.quern.vector.LongRange;
 import dev.quern.vector.Selection;
+import dev.quern.vector.StoredColumn;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,6 +72,32 @@ class RowPickerTest {
                 int count = picker.inRange(codes, low, high, Selection.all(256), out);
                 assertThat(new int[] {count, out[0], out[count - 1]}).isEqualTo(new int[] {high - low + 1, low, high});
             }
+        }
+    }
+
+    @Test
+    void nullsAreNeitherPickedNorCounted() {
+        Random random = new Random(SEED);
+        RowPicker picker = new RowPicker(new ScalarRangeKernel());
+        for (int round = 0; round < 300; round++) {
+            int[] values = random.ints(random.nextInt(200, 10_000), 0, 10).toArray();
+            long[] validity = random.longs(Bits.words(values.length)).toArray();
+            StoredColumn.Offsets column = new StoredColumn.Offsets(narrowed(values, 0xFF), 100, 9, validity);
+            int[] even = IntStream.range(0, values.length / 2).map(i -> 2 * i).toArray();
+            Selection whole = round % 2 == 0 ? Selection.all(values.length) : Selection.of(even, even.length);
+            Selection selection = whole.slice(new int[] {0, 64, 37}[round % 3], values.length);
+            int[] expected = IntStream.range(0, selection.count())
+                    .map(selection::row)
+                    .filter(row -> Bits.get(validity, row) && values[row] <= 4)
+                    .toArray();
+
+            int[] out = new int[values.length];
+            IntSupplier test = () -> picker.inRange(column, new LongRange(100, 104), selection, out);
+
+            assertThat(picker.counting(test)).as("round %d", round).isEqualTo(expected.length);
+            assertThat(Arrays.copyOf(out, test.getAsInt()))
+                    .as("round %d", round)
+                    .isEqualTo(expected);
         }
     }
 
