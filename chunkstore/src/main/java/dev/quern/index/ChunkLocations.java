@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
  * the NameNode afresh. Thread-safe.
  */
 public final class ChunkLocations {
-    public static final Duration MAX_AGE = Duration.ofSeconds(30);
+    static final Duration MAX_AGE = Duration.ofSeconds(30);
 
     /** See {@link Folders#replicas}. */
     public interface Listing {

@@ -75,10 +75,6 @@ public record TableModel(
 
     /** The expression is SQL that aggregates, over the names of this table's star. */
     public record Measure(String name, String expression, List<Use> uses) implements Definition {
-        public Measure(String name, String expression) {
-            this(name, expression, List.of());
-        }
-
         @Override
         public Kind kind() {
             return Kind.MEASURE;
@@ -92,10 +88,6 @@ public record TableModel(
 
     /** The levels go from coarse to fine, and each is written as a report's grouping is. */
     public record Hierarchy(String name, List<String> levels, List<Use> uses) implements Definition {
-        public Hierarchy(String name, List<String> levels) {
-            this(name, levels, List.of());
-        }
-
         @Override
         public Kind kind() {
             return Kind.HIERARCHY;
@@ -113,10 +105,6 @@ public record TableModel(
      * @param target a column, a measure or a hierarchy, as a report on this table would name it
      */
     public record Synonym(String name, String target, List<Use> uses) implements Definition {
-        public Synonym(String name, String target) {
-            this(name, target, List.of());
-        }
-
         @Override
         public Kind kind() {
             return Kind.SYNONYM;

@@ -31,7 +31,7 @@ public final class Divisor {
     }
 
     /** The mode is HALF_UP, DOWN, FLOOR or CEILING. It has no branch on the dividend, which no processor could predict. */
-    public long quotient(long dividend, RoundingMode mode) {
+    long quotient(long dividend, RoundingMode mode) {
         long quotient = quotient(dividend);
         long remainder = dividend - quotient * value;
         long ignored = mode == RoundingMode.HALF_UP ? (value - 1) >> 1 : value - 1;

@@ -37,7 +37,7 @@ public final class Bits {
     }
 
     /** One word of a bitmap of so many rows, without its leftovers. */
-    public static long word(long[] set, int index, int rows) {
+    private static long word(long[] set, int index, int rows) {
         return index == words(rows) - 1 ? set[index] & lastWordMask(rows) : set[index];
     }
 

@@ -47,7 +47,7 @@ public final class NestedText {
         return text;
     }
 
-    public JsonGenerator json() {
+    private JsonGenerator json() {
         return requireNonNull(json);
     }
 

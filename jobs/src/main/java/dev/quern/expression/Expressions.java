@@ -11,7 +11,6 @@ import dev.quern.type.QuernException;
 import dev.quern.type.Value;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Builds expressions, deriving types and inserting casts as PostgreSQL does. A NULL or quoted literal is UNKNOWN until
@@ -118,15 +117,6 @@ public final class Expressions {
                 : candidate;
     }
 
-    /** Without an escape, a backslash is one. */
-    public static Expr like(Expr text, Expr pattern, @Nullable Expr escape) {
-        return escape == null ? call("like", text, pattern) : call("like", text, pattern, escape);
-    }
-
-    public static Expr ilike(Expr text, Expr pattern, @Nullable Expr escape) {
-        return escape == null ? call("ilike", text, pattern) : call("ilike", text, pattern, escape);
-    }
-
     /** A searched CASE, with a result for each condition. Without an ELSE, pass {@link #NULL}. */
     public static Expr caseWhen(List<Expr> conditions, List<Expr> results, Expr otherwise) {
         List<Expr> outcomes = new ArrayList<>(results);
@@ -146,7 +136,7 @@ public final class Expressions {
         return new Expr.Coalesce(unified, unified.get(0).type());
     }
 
-    public static Expr nullIf(Expr value, Expr unwanted) {
+    private static Expr nullIf(Expr value, Expr unwanted) {
         Expr kept = Coercions.adapt(value, unwanted.type());
         return caseWhen(List.of(compare(Operator.EQUAL, kept, unwanted)), List.of(NULL), kept);
     }

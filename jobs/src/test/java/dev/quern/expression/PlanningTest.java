@@ -86,7 +86,7 @@ class PlanningTest {
                         call("/", KEY, integer(7)),
                         cast(COUNT, DataType.decimal(12, 2)),
                         compare("<", cast(KEY, DataType.decimal(38, 0)), PRICE),
-                        Expressions.like(NAME, quoted("a%\\_"), null)))
+                        Expressions.call("like", NAME, quoted("a%\\_"))))
                 .noneMatch(Fallibility::canFail);
         assertThat(List.of(
                         call("+", KEY, COUNT),
@@ -94,8 +94,8 @@ class PlanningTest {
                         call("/", KEY, integer(-1)),
                         cast(KEY, DataType.INTEGER),
                         cast(PRICE, DataType.decimal(14, 1)),
-                        Expressions.like(NAME, quoted("a\\"), null),
-                        Expressions.like(NAME, NAME, null)))
+                        Expressions.call("like", NAME, quoted("a\\")),
+                        Expressions.call("like", NAME, NAME)))
                 .allMatch(Fallibility::canFail);
     }
 

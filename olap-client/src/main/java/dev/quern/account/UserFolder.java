@@ -56,7 +56,7 @@ public final class UserFolder {
     }
 
     /** For a new file, from a mode such as {@code rw-------}. */
-    public static FileAttribute<?>[] permissions(String mode) {
+    static FileAttribute<?>[] permissions(String mode) {
         return FileSystems.getDefault().supportedFileAttributeViews().contains("posix")
                 ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))}
                 : new FileAttribute<?>[0];

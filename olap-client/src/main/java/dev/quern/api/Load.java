@@ -139,9 +139,9 @@ public final class Load {
         return this;
     }
 
-    /** The character between fields. */
-    public Load separator(String character) {
-        reading.separator(character);
+    /** What stands between fields. */
+    public Load separator(String text) {
+        reading.separator(text);
         return this;
     }
 

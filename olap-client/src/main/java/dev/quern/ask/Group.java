@@ -12,15 +12,7 @@ import java.util.Optional;
  * @param start the index of its first word
  */
 record Group(List<String> texts, Optional<Attribute> column, Optional<Grain> grain, int start) {
-    static Group of(Attribute column, int start) {
-        return new Group(List.of(column.name()), Optional.of(column), Optional.empty(), start);
-    }
-
     static Group of(TimeAxis axis, Grain grain, int start) {
         return new Group(axis.grouping(grain), Optional.empty(), Optional.of(grain), start);
-    }
-
-    String words() {
-        return String.join(" and ", texts);
     }
 }

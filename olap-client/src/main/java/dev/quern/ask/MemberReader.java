@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a list of values, and finds the one attribute that it is about. */
 record MemberReader(Cursor words, Draft draft) {
     /** Whether an attribute, or the thing that it belongs to, is what a name means. */
-    static boolean names(Term name, Attribute column) {
+    private static boolean names(Term name, Attribute column) {
         return name.isName() && name.names().stream().anyMatch(match -> covers(match.sense(), column));
     }
 

@@ -77,7 +77,7 @@ public final class Catalog {
     }
 
     /** The users that this one may know of, itself among them. */
-    public List<User> users() {
+    List<User> users() {
         return user.knownAmong(users);
     }
 

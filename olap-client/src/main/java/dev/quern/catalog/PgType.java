@@ -142,12 +142,12 @@ public enum PgType {
     }
 
     /** The bytes of each value, or a negative number if that varies. */
-    public int length() {
+    int length() {
         return length;
     }
 
     /** As {@code pg_type} has it: {@code int4}. */
-    public String typeName() {
+    String typeName() {
         return Names.fold(name());
     }
 

@@ -33,7 +33,7 @@ final class InputOptions {
     @Nullable
     String encoding;
 
-    @Option(names = "--separator", paramLabel = "CHAR", description = "Between fields; a character, or tab.")
+    @Option(names = "--separator", paramLabel = "TEXT", description = "Between fields, such as ';', '||' or tab.")
     @Nullable
     String separator;
 

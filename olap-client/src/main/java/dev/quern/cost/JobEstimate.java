@@ -37,7 +37,7 @@ public record JobEstimate(
      */
     public record Scan(Home home, long splits, long bytes, double rowsRead, double savedNanos) {}
 
-    public double serialNanos() {
+    double serialNanos() {
         return planningNanos + nanos + coldNanos;
     }
 

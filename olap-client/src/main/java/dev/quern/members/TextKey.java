@@ -45,7 +45,7 @@ final class TextKey {
         return PLAIN[unsignedByte];
     }
 
-    static char lower(int ascii) {
+    private static char lower(int ascii) {
         return (char) (ascii >= 'A' && ascii <= 'Z' ? ascii + ('a' - 'A') : ascii);
     }
 

@@ -19,14 +19,14 @@ public record CsvStyle(
         Charset encoding,
         boolean guardsFormulas) {
     public static final CsvStyle DEFAULT = new CsvStyle(',', '"', "", Set.of(), StandardCharsets.UTF_8);
-    public static final CsvStyle TABS = new CsvStyle('\t', '"', "", Set.of(), StandardCharsets.UTF_8);
+    static final CsvStyle TABS = new CsvStyle('\t', '"', "", Set.of(), StandardCharsets.UTF_8);
 
     public CsvStyle(char delimiter, char quote, String nullText, Set<Integer> forceQuote, Charset encoding) {
         this(delimiter, quote, nullText, forceQuote, encoding, false);
     }
 
     /** For a download, which is most likely opened in a spreadsheet. Numbers stay as they are. */
-    public CsvStyle forSpreadsheets() {
+    CsvStyle forSpreadsheets() {
         return new CsvStyle(delimiter, quote, nullText, forceQuote, encoding, true);
     }
 }

@@ -112,10 +112,6 @@ final class Binder {
         return catalog.user();
     }
 
-    QueryContext context() {
-        return context;
-    }
-
     /** The name of a table that is to be changed or dropped. */
     Located<TableName> tableName(SqlIdentifier name) {
         return changeable(Errors.locating(name, () -> qualified(name)), name);

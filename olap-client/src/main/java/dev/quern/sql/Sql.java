@@ -13,14 +13,11 @@ import java.util.function.Function;
 public final class Sql {
     private Sql() {}
 
-    /** Every mistake is a {@link QuernException} with its position in the user's whole text. */
-    public static Statement bind(SqlText text, Catalog catalog, QueryContext context) {
-        return bind(text, catalog, context, name -> {
-            throw Errors.unsupported("EXECUTE outside a connection");
-        });
-    }
-
-    /** As the other, with the prepared statements that EXECUTE may name. */
+    /**
+     * Every mistake is a {@link QuernException} with its position in the user's whole text.
+     *
+     * @param prepared finds the statements that EXECUTE may name
+     */
     public static Statement bind(
             SqlText text, Catalog catalog, QueryContext context, Function<String, Prepared> prepared) {
         try {

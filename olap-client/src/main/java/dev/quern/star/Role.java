@@ -140,7 +140,7 @@ public final class Role {
         return fields().stream().map(field -> new Attribute(this, field)).toList();
     }
 
-    public List<Field> fields() {
+    List<Field> fields() {
         return source.fields();
     }
 
@@ -166,7 +166,7 @@ public final class Role {
     }
 
     /** Whether this role or one before it has the table. */
-    boolean passes(TableName table) {
+    private boolean passes(TableName table) {
         return table().isSame(table) || (parent != null && parent.passes(table));
     }
 

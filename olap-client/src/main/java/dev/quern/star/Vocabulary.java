@@ -58,7 +58,7 @@ record Vocabulary(Role root, List<BrokenLink> broken, boolean declared, List<Use
     }
 
     /** What a text means if all of it is a name as it is spelled, whatever SQL would make of it. */
-    Optional<Named> exactly(String text, Wanted wanted) {
+    private Optional<Named> exactly(String text, Wanted wanted) {
         return find(List.of(text), wanted).or(() -> find(List.of(text.strip()), wanted));
     }
 

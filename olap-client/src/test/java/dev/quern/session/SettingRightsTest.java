@@ -101,6 +101,16 @@ class SettingRightsTest extends SharedWarehouse {
         assertThat(degree(ann, "SELECT sum(x) FROM t")).isEqualTo(limit);
     }
 
+    @Test
+    void theLimitAlsoCapsTheThreadsThatSpellAResult() {
+        owner.run("SET GLOBAL parallel_degree_limit = 3");
+        TestConnection ann = user("ann", "reader");
+        assertThat(ann.connection().outputThreads()).isEqualTo(3);
+
+        ann.run("SET parallel_degree_limit = 1");
+        assertThat(ann.connection().outputThreads()).isOne();
+    }
+
     private static int degree(TestConnection session, String sql) {
         session.run(sql);
         return Integer.parseInt(session.column("SELECT dop FROM sys.queries WHERE query_id = last_query_id()")

@@ -110,7 +110,10 @@ final class EmptyTables implements Warehouse {
                         () -> LogView.EMPTY,
                         User.OWNER,
                         List::of),
-                new QueryContext("UTC", 0, 0));
+                new QueryContext("UTC", 0, 0),
+                name -> {
+                    throw Errors.unsupported("EXECUTE outside a connection");
+                });
     }
 
     /** How often it has been asked for a table. */

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Copies of the SSB's tables that a case may change, in a scratch folder. Quern's have the fact table's primary key. */
-public final class Copies implements AutoCloseable {
+final class Copies implements AutoCloseable {
     static final String FACTS = SsbTable.LINEORDER.tableName();
     static final String KEY = "lo_orderkey, lo_linenumber";
     static final List<Field> FIELDS =

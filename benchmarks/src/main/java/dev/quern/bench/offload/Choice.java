@@ -26,16 +26,16 @@ record Choice(String label, Decision decision, double automaticMillis, Map<Strin
     }
 
     /** How many times too high or too low the estimate is: 1 or more. */
-    double error() {
+    private double error() {
         double ratio = decision.estimatedMillis() / serialMillis();
         return Math.max(ratio, 1 / ratio);
     }
 
-    boolean isWellEstimated() {
+    private boolean isWellEstimated() {
         return error() <= MOST_ERROR;
     }
 
-    double bestMillis() {
+    private double bestMillis() {
         return Collections.min(fixedMillis.values());
     }
 

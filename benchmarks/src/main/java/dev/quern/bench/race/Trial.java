@@ -69,7 +69,7 @@ public final class Trial {
         return samples.containsKey(figure);
     }
 
-    double[] all(Figure figure) {
+    private double[] all(Figure figure) {
         return requireNonNull(samples.get(figure)).stream()
                 .mapToDouble(Double::doubleValue)
                 .toArray();

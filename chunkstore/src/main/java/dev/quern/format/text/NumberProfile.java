@@ -110,7 +110,7 @@ public final class NumberProfile {
         return next;
     }
 
-    public static boolean isDigit(byte character) {
+    static boolean isDigit(byte character) {
         return character >= '0' && character <= '9';
     }
 
