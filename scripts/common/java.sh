@@ -50,9 +50,9 @@ choose_jvm_flags() {
     # The JVM's own warnings would otherwise land among the results.
     -Xlog:disable '-Xlog:all=warning,cds*=off:stderr' -XX:+DisplayVMOutputToStderr
     # A new query waits for its kernels to be compiled. They loop over one batch a call, so they are compiled whole after a
-    # few calls, and not once more in the middle of a loop. Short unrolling saves a third of the compiler's time.
+    # few calls, and not once more in the middle of a loop.
     -XX:Tier3MinInvocationThreshold=2 -XX:Tier3CompileThreshold=4000 -XX:Tier4MinInvocationThreshold=8
-    -XX:Tier4CompileThreshold=40000 -XX:Tier4BackEdgeThreshold=400000 -XX:LoopMaxUnroll=4
+    -XX:Tier4CompileThreshold=40000 -XX:Tier4BackEdgeThreshold=400000
   )
   local collector='-XX:\+Use[A-Za-z0-9]+GC' extra
   [[ "${QUERN_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" =~ $collector ]] ||
