@@ -63,6 +63,12 @@ final class Estimator {
         return domain(expression).maxDistinctValues();
     }
 
+    /** Whether neither a count nor a range tells how many values it has. */
+    boolean isGuessed(Expr expression) {
+        Domain domain = domain(expression);
+        return !domain.isCounted() && !domain.discrete();
+    }
+
     void defineScan(Relation.Scan scan, List<Column> columns) {
         TableSource source = scan.source();
         largestSourceRows = Math.max(largestSourceRows, source.rowCount());

@@ -110,12 +110,15 @@ final class JoinOrder {
     private Branch grow(List<Part> unplaced) {
         Branch root = new Branch(unplaced.remove(largest(unplaced)), new ArrayList<>());
         Deque<Branch> frontier = new ArrayDeque<>(List.of(root));
+        BitSet placed = (BitSet) root.part().ids().clone();
         while (!frontier.isEmpty()) {
             Branch parent = frontier.remove();
             for (Iterator<Part> parts = unplaced.iterator(); parts.hasNext(); ) {
                 Part part = parts.next();
-                if (candidate(parent.part(), part, 0).link() == Link.KEY) {
+                if (candidate(parent.part(), part, 0).link() == Link.KEY
+                        && !mayBePartOfKey(parent.part(), placed, part)) {
                     parts.remove();
+                    placed.or(part.ids());
                     Branch child = new Branch(part, new ArrayList<>());
                     parent.children().add(child);
                     frontier.add(child);
@@ -123,6 +126,13 @@ final class JoinOrder {
             }
         }
         return root;
+    }
+
+    /** Text that nobody has counted is only guessed to be a key, and that is rash if other inputs supply further columns. */
+    private boolean mayBePartOfKey(Part parent, BitSet placed, Part part) {
+        List<JoinKey> keys = JoinKey.among(pending, parent.ids(), part.ids());
+        return keys.stream().allMatch(key -> estimator.isGuessed(key.build()))
+                && JoinKey.among(pending, placed, part.ids()).size() > keys.size();
     }
 
     /** The parts come by their size before any filter, the largest first. */

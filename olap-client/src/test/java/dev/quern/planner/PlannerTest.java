@@ -392,6 +392,17 @@ class PlannerTest {
     }
 
     @Test
+    void uncountedTextIsNotTakenForAKeyIfAnotherInputSuppliesMore(@TempDir Path folder) {
+        String places = "'" + folder.resolve("places.parquet") + "'";
+        String people = "'" + folder.resolve("people.parquet") + "'";
+        session.run("COPY (SELECT 'c' || i % 2 AS country, 'z' || i AS zip FROM numbers WHERE i < 50) TO " + places);
+        session.run("COPY (SELECT buyer, 'c' || buyer % 2 AS born_in FROM buyers) TO " + people);
+        assertThat(explain("SELECT count(*) FROM sales, " + people + " p, " + places + " q"
+                        + " WHERE by_buyer = buyer AND born_in = country AND note = zip AND id < 900"))
+                .doesNotContainPattern("Join on born_in = country\\b(?! AND)");
+    }
+
+    @Test
     void aGroupingKeyThatCanFailSeesOnlyJoinedRows() {
         assertThat(session.column("SELECT 10 / (buyer - 50) FROM sales JOIN buyers ON by_seller = buyer GROUP BY 1"))
                 .containsExactly("0");
