@@ -1,9 +1,13 @@
 package dev.quern.hadoop;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -33,14 +37,31 @@ final class FolderSweep {
     /** Sweeps beside a folder that has just been made, whose time is the file system's own "now". */
     void beside(Path fresh) throws IOException {
         long now = files.getFileStatus(fresh).getModificationTime();
-        for (FileStatus other : files.listStatus(
-                fresh.getParent(), file -> NAME.matcher(file.getName()).matches())) {
+        for (FileStatus other : named(fresh.getParent())) {
             Matcher name = NAME.matcher(other.getPath().getName());
             if (name.matches()
                     && now - other.getModificationTime() > TimeUnit.SECONDS.toMillis(Long.parseLong(name.group(1)))) {
                 TemporaryFolder.quietly("sweep", other.getPath(), () -> sweep(other.getPath()));
             }
         }
+    }
+
+    /** Hadoop would look at every file of the machine's temporary folder before it filtered them. */
+    private FileStatus[] named(Path parent) throws IOException {
+        if (settings.onYarn) {
+            return files.listStatus(parent);
+        }
+        List<FileStatus> found = new ArrayList<>();
+        try (var folders = Files.newDirectoryStream(java.nio.file.Path.of(parent.toUri()), TemporaryFolder.PREFIX + "*")) {
+            for (java.nio.file.Path folder : folders) {
+                try {
+                    found.add(files.getFileStatus(new Path(parent, folder.getFileName().toString())));
+                } catch (FileNotFoundException ended) {
+                    // Its client has just deleted it.
+                }
+            }
+        }
+        return found.toArray(FileStatus[]::new);
     }
 
     private void sweep(Path folder) throws IOException {

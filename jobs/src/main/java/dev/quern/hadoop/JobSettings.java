@@ -68,17 +68,11 @@ public final class JobSettings {
     JobSettings(ChunkStore store, Map<String, String> properties, JobSize size, Job job) {
         this.store = store;
         this.size = size;
-        this.configuration = withDefaults(
+        Configuration whole = withDefaults(
                 store.hadoopConfiguration(), properties, job.plan().options().threads());
-        NO_PARTIAL_ANSWERS.forEach(configuration::set);
-        this.onYarn = isYarn(configuration) && !usesLocalDisk(job);
-        if (!onYarn) {
-            configuration.set("mapreduce.framework.name", "local");
-            configuration.set("fs.defaultFS", "file:///");
-            setUnlessChosen(configuration, "fs.file.impl", LocalJobFiles.class.getName());
-            // The cache would give the process's usual one, whatever the class.
-            setUnlessChosen(configuration, "fs.file.impl.disable.cache", "true");
-        }
+        NO_PARTIAL_ANSWERS.forEach(whole::set);
+        this.onYarn = isYarn(whole) && !usesLocalDisk(job);
+        this.configuration = onYarn ? whole : InProcessJob.configuration(whole);
     }
 
     /** What a job on YARN starts from, for a statement with so many threads. */

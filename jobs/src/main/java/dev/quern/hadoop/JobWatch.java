@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
 
 /** Submits a job and sees it to its end: a failure becomes its task's own error, and a cancellation kills it. */
 final class JobWatch {
-    private static final long IN_PROCESS_POLL_MILLIS = 5;
+    private static final long IN_PROCESS_POLL_MILLIS = 1;
     private static final long YARN_POLL_MILLIS = 100;
     private static final int POLLS_PER_FAILURE_CHECK = 5;
     private static final int EVENTS_PER_POLL = 1000;
@@ -82,7 +82,11 @@ final class JobWatch {
 
     private void submit() throws IOException, InterruptedException {
         try {
-            job.submit();
+            if (JobSettings.isYarn(job.getConfiguration())) {
+                job.submit();
+            } else {
+                InProcessJob.submit(job);
+            }
             statement.metrics().addJob(job.getJobID().toString());
         } catch (IllegalArgumentException e) {
             throw new QuernException(

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -25,6 +26,11 @@ import org.apache.hadoop.mapreduce.security.TokenCache;
 
 /** Defines one MapReduce job, with the files that its tasks need, and runs it. */
 final class MapReduceJob {
+    /** Writing a value costs far more than scanning it. This errs on the high side, as does the next. */
+    private static final long SCANS_PER_WRITE = 100;
+    /** A load's files may be compressed. */
+    private static final long VALUES_PER_INPUT_BYTE = 4;
+
     private final JobChain chain;
     private final JobExecution client;
     private final JobSettings settings;
@@ -60,36 +66,34 @@ final class MapReduceJob {
     JobOutput run() throws IOException, InterruptedException {
         List<ChunkGroup> splits = new ArrayList<>();
         List<String> subjects = new ArrayList<>();
-        long mostValues = 0;
+        LongSummaryStatistics values = new LongSummaryStatistics();
         for (MapSide side : maps) {
             List<ChunkGroup> own = side.splits(splits.size(), settings.taskBytes());
             splits.addAll(own);
             if (side instanceof MapSide.Chunks chunks && side.stage().input() instanceof Input.Scan scan) {
                 subjects.add(scan.tableName());
-                mostValues = Math.max(
-                        mostValues,
-                        own.stream().mapToLong(ChunkGroup::rowCount).max().orElseThrow()
-                                * scan.fields().size());
+                own.forEach(split -> values.accept(split.rowCount() * scan.fields().size()));
                 obtainTokens(chunks.chunks().get(0).handle().location());
             } else if (side instanceof MapSide.Inputs inputs) {
                 subjects.add("load");
-                mostValues = Long.MAX_VALUE;
+                own.forEach(split -> values.accept(split.getLength() * VALUES_PER_INPUT_BYTE));
                 for (InputTasks.Task task : inputs.tasks()) {
                     obtainTokens(task.plan().parts().stream()
                             .map(part -> part.file().storedAt())
                             .toArray(String[]::new));
                 }
             } else {
-                mostValues = Math.max(
-                        mostValues,
-                        own.stream().mapToLong(ChunkGroup::getLength).max().orElseThrow());
+                own.forEach(split -> values.accept(split.getLength()));
             }
         }
         TaskPlan plan = share(reducers(splits));
         ChunkInputFormat.writeSplits(folder, splits);
-        // Writing costs far more for each value than scanning does.
-        JobSettings.chooseTaskJvm(
-                job.getConfiguration(), output.output() instanceof Output.Write ? Long.MAX_VALUE : mostValues);
+        if (settings.onYarn) {
+            boolean writes = output.output() instanceof Output.Write;
+            JobSettings.chooseTaskJvm(job.getConfiguration(), writes ? values.getSum() * SCANS_PER_WRITE : values.getMax());
+        } else {
+            InProcessJob.prepare(job, temporary.path, values.getMax(), settings);
+        }
         job.setInputFormatClass(ChunkInputFormat.class);
         job.setMapperClass(StageMapper.class);
         job.setPartitionerClass(StagePartitioner.class);
@@ -202,7 +206,6 @@ final class MapReduceJob {
         job.setNumReduceTasks(plan.reducers());
         job.setOutputKeyClass(IntWritable.class);
         job.setOutputValueClass(BytesWritable.class);
-        job.setOutputFormatClass(SequenceFileOutputFormat.class);
         FileOutputFormat.setOutputPath(job, folder.output());
         if (output.output() instanceof Output.Write write) {
             obtainTokens(write.target().folder());
@@ -213,7 +216,6 @@ final class MapReduceJob {
                 prepareForYarn();
                 watch.runOnYarn(temporary, listener);
             } else {
-                prepareForThisProcess();
                 watch.runInProcess(settings.store);
             }
             watch.addCounters(plan);
@@ -226,12 +228,8 @@ final class MapReduceJob {
         List<String> tags = new ArrayList<>(configuration.getTrimmedStringCollection("mapreduce.job.tags"));
         tags.add(temporary.tag());
         configuration.set("mapreduce.job.tags", String.join(",", tags));
+        job.setOutputFormatClass(SequenceFileOutputFormat.class);
         TaskLibraries.addTo(job);
     }
 
-    private void prepareForThisProcess() {
-        String scratch = temporary.path.toUri().getPath();
-        job.getConfiguration().set("mapreduce.cluster.local.dir", scratch + "/local");
-        job.getConfiguration().set("mapreduce.jobtracker.staging.root.dir", scratch + "/staging");
-    }
 }

@@ -50,6 +50,7 @@ final class TaskSetup {
     }
 
     TaskSetup(TaskInputOutputContext<?, ?, IntWritable, BytesWritable> hadoop) throws IOException {
+        InProcessJob.enterTask();
         this.hadoop = hadoop;
         this.folder = JobFolder.of(hadoop.getConfiguration());
         this.inputs = new TaskInputs(hadoop.getConfiguration(), folder);
