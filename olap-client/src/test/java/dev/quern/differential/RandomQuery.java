@@ -11,47 +11,57 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A random query over a star. If {@code ordered}, it sorts by every column, so that its row order is determined. */
-record RandomQuery(String sql, boolean ordered) {
+/**
+ * A random query over a star. If {@code ordered}, it sorts by every column, so that its row order is determined.
+ *
+ * @param forDuckDb the same, with JOIN in place of commas. Without its optimiser DuckDB would build the whole cross product.
+ */
+record RandomQuery(String sql, String forDuckDb, boolean ordered) {
+    private record From(String sql, String forDuckDb) {}
+
     static RandomQuery of(Dice dice, RandomStar star) {
         List<Column> columns = new ArrayList<>(star.fact.columns());
         List<String> conditions = new ArrayList<>();
-        String from =
-                dice.chance(0.4) ? commaJoins(dice, star, columns, conditions) : explicitJoins(dice, star, columns);
+        From from = dice.chance(0.4) ? commaJoins(dice, star, columns, conditions) : explicitJoins(dice, star, columns);
         RandomExpressions expressions = new RandomExpressions(dice, columns);
         conditions.addAll(some(dice.oneOf(0, 1, 1, 2, 3), () -> expressions.condition(2)));
-        String source = " FROM " + from + clause(" WHERE ", " AND ", dice.shuffled(conditions));
+        String rest = clause(" WHERE ", " AND ", dice.shuffled(conditions));
 
         List<String> outputs = new ArrayList<>();
-        String sql;
+        String select;
         if (dice.chance(0.25)) {
             outputs.addAll(some(dice.between(1, 4), expressions::value));
-            sql = dice.oneOf("SELECT ", "SELECT DISTINCT ") + String.join(", ", outputs) + source;
+            select = dice.oneOf("SELECT ", "SELECT DISTINCT ") + String.join(", ", outputs);
         } else {
             int keys = dice.below(4);
             outputs.addAll(some(keys, expressions::value));
             outputs.addAll(some(dice.between(1, 4), expressions::aggregate));
             List<String> ordinals =
                     IntStream.rangeClosed(1, keys).mapToObj(String::valueOf).toList();
-            sql = "SELECT " + String.join(", ", outputs) + source + clause(" GROUP BY ", ", ", ordinals)
+            select = "SELECT " + String.join(", ", outputs);
+ rest += clause(" GROUP BY ", ", ", ordinals)
                     + (dice.chance(0.2) ? " HAVING count(*) > " + dice.below(4) : "");
         }
         // Two averages that differ only in their last digit could sort either way.
-        boolean ordered = dice.chance(0.5) && !sql.contains("avg(");
-        return new RandomQuery(ordered ? sql + orderByAll(dice, outputs.size()) : sql, ordered);
+        boolean ordered = dice.chance(0.5) && !select.contains("avg(");
+        rest += ordered ? orderByAll(dice, outputs.size()) : "";
+        return new RandomQuery(select + " FROM " + from.sql() + rest, select + " FROM " + from.forDuckDb() + rest, ordered);
     }
 
-    private static String commaJoins(Dice dice, RandomStar star, List<Column> columns, List<String> conditions) {
+    private static From commaJoins(Dice dice, RandomStar star, List<Column> columns, List<String> conditions) {
         List<String> names = new ArrayList<>(List.of(star.fact.name()));
+        StringBuilder joins = new StringBuilder(star.fact.name());
         for (Link link : someLinks(dice, star)) {
             names.add(link.dimension().name());
             columns.addAll(link.dimension().columns());
-            conditions.add(keysMatch(dice, link));
+            String match = keysMatch(dice, link);
+            conditions.add(match);
+            joins.append(" JOIN ").append(link.dimension().name()).append(" ON ").append(match);
         }
-        return String.join(", ", dice.shuffled(names));
+        return new From(String.join(", ", dice.shuffled(names)), joins.toString());
     }
 
-    private static String explicitJoins(Dice dice, RandomStar star, List<Column> columns) {
+    private static From explicitJoins(Dice dice, RandomStar star, List<Column> columns) {
         StringBuilder from = new StringBuilder(relation(dice, star.fact));
         for (Link link : someLinks(dice, star)) {
             columns.addAll(link.dimension().columns());
@@ -63,7 +73,7 @@ record RandomQuery(String sql, boolean ordered) {
                 from.append(" AND ").append(new RandomExpressions(dice, columns).condition(1));
             }
         }
-        return from.toString();
+        return new From(from.toString(), from.toString());
     }
 
     private static String relation(Dice dice, Table table) {

@@ -30,7 +30,7 @@ class RandomStarTest {
             for (int i = 0; i < QUERIES_PER_STAR; i++) {
                 rivals.vary(dice, i == 0);
                 RandomQuery query = RandomQuery.of(dice, star);
-                rivals.difference(query.sql(), query.ordered())
+                rivals.difference(query.sql(), query.forDuckDb(), query.ordered())
                         .ifPresent(
                                 difference -> fail("-- seed " + seed + "\n" + rivals.script(query.sql(), difference)));
             }

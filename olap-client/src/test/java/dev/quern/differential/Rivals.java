@@ -59,9 +59,13 @@ final class Rivals implements AutoCloseable {
 
     /** How Quern's answer differs from DuckDB's, or how it fails. Throws if DuckDB has no answer. */
     Optional<String> difference(String sql, boolean ordered) throws SQLException {
+        return difference(sql, sql, ordered);
+    }
+
+    Optional<String> difference(String sql, String forDuckDb, boolean ordered) throws SQLException {
         List<String> expected;
         try (Statement statement = duckDb.createStatement()) {
-            expected = Answers.of(statement, RandomTerms.forDuckDb(sql));
+            expected = Answers.of(statement, RandomTerms.forDuckDb(forDuckDb));
         } catch (SQLException failure) {
             // After an internal error it may refuse everything.
             if (failure.getMessage().contains("INTERNAL")) {
