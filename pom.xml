@@ -42,6 +42,10 @@
     <!-- The checks profile puts the linter here. -->
     <lint.sources>-Xlint:none</lint.sources>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.quern</nullaway>
+    <!-- Tests run on both of HotSpot's compilers, unless a module says otherwise. -->
+    <test.compiler/>
+    <!-- How many JVMs share the test classes of a module. -DforkCount=1 keeps their output apart. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencyManagement>
@@ -352,13 +356,14 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-Xmx2g -XX:+UseParallelGC --add-modules jdk.incubator.vector
+            <runOrder>alphabetical</runOrder>
+            <argLine>-Xmx2g -XX:+UseParallelGC ${test.compiler} --add-modules jdk.incubator.vector
               --add-opens java.base/java.lang=ALL-UNNAMED</argLine>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>
             <environmentVariables>
-              <QUERN_STATE_DIR>${project.build.directory}/state</QUERN_STATE_DIR>
+              <QUERN_STATE_DIR>${project.build.directory}/state/fork-${surefire.forkNumber}</QUERN_STATE_DIR>
             </environmentVariables>
           </configuration>
         </plugin>

@@ -15,6 +15,7 @@
   <properties>
     <slf4j.version>1.7.36</slf4j.version>
     <enforcer.skip>true</enforcer.skip>
+    <forkCount>1</forkCount>
   </properties>
 
   <dependencyManagement>

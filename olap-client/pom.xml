@@ -11,6 +11,13 @@
   <artifactId>quern-olap-client</artifactId>
   <description>What users touch: SQL, the planner, connections and the command line.</description>
 
+  <properties>
+    <!-- These tests run much code briefly, on which the optimising compiler would spend a core. The other modules keep it. -->
+    <test.compiler>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</test.compiler>
+    <!-- They also wait much, for the disk and the browser. -->
+    <forkCount>3</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.quern</groupId>

@@ -33,7 +33,7 @@ dump() {
     "$java" -XX:AOTCacheOutput="$archive.new" "${flags[@]}" dev.quern.cli.Rehearsal "$1"
   else
     # An archive made at exit would leave out picocli, whose class files are too old for that.
-    "$java" -XX:DumpLoadedClassList="$1/list" "${flags[@]}" dev.quern.cli.Rehearsal "$1" &&
+    "$java" -XX:TieredStopAtLevel=1 -XX:DumpLoadedClassList="$1/list" "${flags[@]}" dev.quern.cli.Rehearsal "$1" &&
       "$java" -Xshare:dump -XX:SharedClassListFile="$1/list" -XX:SharedArchiveFile="$archive.new" "${flags[@]}"
   fi
 }

@@ -52,10 +52,12 @@ final class FolderSweep {
             return files.listStatus(parent);
         }
         List<FileStatus> found = new ArrayList<>();
-        try (var folders = Files.newDirectoryStream(java.nio.file.Path.of(parent.toUri()), TemporaryFolder.PREFIX + "*")) {
+        try (var folders =
+                Files.newDirectoryStream(java.nio.file.Path.of(parent.toUri()), TemporaryFolder.PREFIX + "*")) {
             for (java.nio.file.Path folder : folders) {
                 try {
-                    found.add(files.getFileStatus(new Path(parent, folder.getFileName().toString())));
+                    found.add(files.getFileStatus(
+                            new Path(parent, folder.getFileName().toString())));
                 } catch (FileNotFoundException ended) {
                     // Its client has just deleted it.
                 }

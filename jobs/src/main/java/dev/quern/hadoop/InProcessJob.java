@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * top of Hadoop's files of defaults: over a thousand properties, nearly all for daemons or repeated in the code.
  */
 final class InProcessJob {
-        private static final long MIN_SORT_MEGABYTES = 2;
+    private static final long MIN_SORT_MEGABYTES = 2;
     private static final long VALUES_PER_SORT_MEGABYTE = 10_000;
 
     /** A configuration looks for its files through the loader of the thread that makes it, and passes over missing ones. */
@@ -51,7 +51,8 @@ final class InProcessJob {
     static void prepare(Job job, Path scratch, long values, JobSettings settings) {
         Configuration configuration = job.getConfiguration();
         configuration.set("mapreduce.cluster.local.dir", scratch.toUri().getPath());
-        configuration.set("mapreduce.jobtracker.staging.root.dir", scratch.toUri().getPath());
+        configuration.set(
+                "mapreduce.jobtracker.staging.root.dir", scratch.toUri().getPath());
         // Each map allocates the whole buffer, however little it has to sort.
         long megabytes = MIN_SORT_MEGABYTES + values / VALUES_PER_SORT_MEGABYTE;
         configuration.setLong(MRJobConfig.IO_SORT_MB, Math.min(megabytes, settings.count(MRJobConfig.IO_SORT_MB, 1)));

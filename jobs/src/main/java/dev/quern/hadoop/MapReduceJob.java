@@ -72,7 +72,8 @@ final class MapReduceJob {
             splits.addAll(own);
             if (side instanceof MapSide.Chunks chunks && side.stage().input() instanceof Input.Scan scan) {
                 subjects.add(scan.tableName());
-                own.forEach(split -> values.accept(split.rowCount() * scan.fields().size()));
+                own.forEach(
+                        split -> values.accept(split.rowCount() * scan.fields().size()));
                 obtainTokens(chunks.chunks().get(0).handle().location());
             } else if (side instanceof MapSide.Inputs inputs) {
                 subjects.add("load");
@@ -90,7 +91,8 @@ final class MapReduceJob {
         ChunkInputFormat.writeSplits(folder, splits);
         if (settings.onYarn) {
             boolean writes = output.output() instanceof Output.Write;
-            JobSettings.chooseTaskJvm(job.getConfiguration(), writes ? values.getSum() * SCANS_PER_WRITE : values.getMax());
+            JobSettings.chooseTaskJvm(
+                    job.getConfiguration(), writes ? values.getSum() * SCANS_PER_WRITE : values.getMax());
         } else {
             InProcessJob.prepare(job, temporary.path, values.getMax(), settings);
         }
@@ -231,5 +233,4 @@ final class MapReduceJob {
         job.setOutputFormatClass(SequenceFileOutputFormat.class);
         TaskLibraries.addTo(job);
     }
-
 }

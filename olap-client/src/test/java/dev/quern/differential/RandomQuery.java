@@ -39,13 +39,14 @@ record RandomQuery(String sql, String forDuckDb, boolean ordered) {
             List<String> ordinals =
                     IntStream.rangeClosed(1, keys).mapToObj(String::valueOf).toList();
             select = "SELECT " + String.join(", ", outputs);
- rest += clause(" GROUP BY ", ", ", ordinals)
+            rest += clause(" GROUP BY ", ", ", ordinals)
                     + (dice.chance(0.2) ? " HAVING count(*) > " + dice.below(4) : "");
         }
         // Two averages that differ only in their last digit could sort either way.
         boolean ordered = dice.chance(0.5) && !select.contains("avg(");
         rest += ordered ? orderByAll(dice, outputs.size()) : "";
-        return new RandomQuery(select + " FROM " + from.sql() + rest, select + " FROM " + from.forDuckDb() + rest, ordered);
+        return new RandomQuery(
+                select + " FROM " + from.sql() + rest, select + " FROM " + from.forDuckDb() + rest, ordered);
     }
 
     private static From commaJoins(Dice dice, RandomStar star, List<Column> columns, List<String> conditions) {
@@ -56,7 +57,10 @@ record RandomQuery(String sql, String forDuckDb, boolean ordered) {
             columns.addAll(link.dimension().columns());
             String match = keysMatch(dice, link);
             conditions.add(match);
-            joins.append(" JOIN ").append(link.dimension().name()).append(" ON ").append(match);
+            joins.append(" JOIN ")
+                    .append(link.dimension().name())
+                    .append(" ON ")
+                    .append(match);
         }
         return new From(String.join(", ", dice.shuffled(names)), joins.toString());
     }

@@ -48,8 +48,7 @@ public abstract class BrowserTest {
     @RegisterExtension
     static final BeforeAllCallback START = context -> {
         Chromium.assumeInstalled(context.getDisplayName());
-        rig = context.getRoot()
-                .getStore(ExtensionContext.Namespace.GLOBAL)
+        rig = context.getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL)
                 .getOrComputeIfAbsent(BrowserRig.class, key -> BrowserRig.start(), BrowserRig.class);
     };
 
