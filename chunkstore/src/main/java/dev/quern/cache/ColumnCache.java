@@ -54,9 +54,9 @@ public final class ColumnCache {
         return resident;
     }
 
-    /** Gives a column another key, if it is resident. */
-    public void move(Key from, Key to) {
-        entries.move(from, to);
+    /** Gives a column another key, and says whether it is resident. */
+    public boolean move(Key from, Key to) {
+        return entries.move(from, to);
     }
 
     /** Something that was worked out from a column alone. There is one of each class. */

@@ -79,8 +79,8 @@ final class LruMap implements MemoryBudget.Reclaimer {
         }
     }
 
-    /** Puts an entry, if there is one, under another key. This counts as a use. */
-    synchronized void move(Object from, Object to) {
+    /** Puts an entry under another key, and says whether there was one. This counts as a use. */
+    synchronized boolean move(Object from, Object to) {
         Entry entry = entries.remove(from);
         if (entry != null) {
             entry.lastUsed = System.nanoTime();
@@ -89,6 +89,7 @@ final class LruMap implements MemoryBudget.Reclaimer {
                 budget.release(entry.bytes);
             }
         }
+        return entry != null;
     }
 
     /** Gives up the entries with such keys that have not been used for so long. */

@@ -2,6 +2,9 @@ package dev.quern.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import dev.quern.file.DiskWork;
 import dev.quern.index.ChunkEntry;
 import dev.quern.index.ChunkLocations;
 import dev.quern.index.MasterIndex;
@@ -47,15 +50,45 @@ sealed class IcebergSnapshot implements TableSnapshot permits PendingSnapshot {
     private @Nullable Map<String, DeleteFile> vectorsByChunk;
     private @Nullable ChunkLocations locations;
     private @Nullable Map<Integer, Long> distinctById;
+    private final AtomicReference<@Nullable Successor> successor = new AtomicReference<>();
 
     IcebergSnapshot(TableMetadata metadata, String location, Storage storage, @Nullable IcebergSnapshot earlier) {
+        this(metadata, new TableFileIO(storage.chunks().io(), location), location, storage, earlier);
+    }
+
+    private IcebergSnapshot(
+            TableMetadata metadata, TableFileIO io, String location, Storage storage, @Nullable IcebergSnapshot earlier) {
         this.metadata = metadata;
         this.fields = Schemas.fromIceberg(metadata.schema());
-        this.io = new TableFileIO(storage.chunks().io(), location);
+        this.io = io;
         this.storage = storage;
         this.dataFolder = location + TableFileIO.DATA;
         this.index = earlier == null ? MasterIndex.EMPTY : earlier.latestIndex();
         this.vectors = earlier == null ? Map.of() : earlier.latestVectors(fields);
+    }
+
+    /**
+     * The snapshot of a finished draft that follows this one. If this one's manifests were needed, so will the draft's be,
+     * and another thread reads them while the commit waits for the disk. Should that fail, they are read when needed.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    synchronized IcebergSnapshot preview(Draft draft, String location) {
+        if (splits == null) {
+            return this;
+        }
+        IcebergSnapshot next = new IcebergSnapshot(draft.current(), draft.io(), location, storage, this);
+        CompletableFuture.runAsync(next::splits, DiskWork.THREADS);
+        return next;
+    }
+
+    void handOn(Successor next) {
+        successor.set(next);
+    }
+
+    /** Only once, so that whoever holds an old snapshot does not hold all the later ones. */
+    @Nullable
+    Successor takeSuccessor() {
+        return successor.getAndSet(null);
     }
 
     /** Their partitions have the types of the fields that they were read with. */

@@ -81,7 +81,7 @@ final class Rollback {
                 Epochs.renew(next, Epochs.ROLLBACK),
                 new TableFileIO(storage.chunks().io(), table.location()));
         keepSketches(now, draft);
-        boolean won = table.log().publish(base, draft, List.of(), scratch.folder());
+        boolean won = table.log().publish(base, draft, List.of(), scratch.folder()) != null;
         if (won) {
             TableSketches.discard(now, draft.current(), table.location(), storage);
         }

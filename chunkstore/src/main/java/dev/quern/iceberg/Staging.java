@@ -311,7 +311,9 @@ abstract class Staging implements StagedWrite {
         folders.create(location + TableFileIO.DATA);
         for (WrittenChunk chunk : chunks) {
             folders.move(chunkFolder() + "/" + TableFileIO.nameOf(chunk.location()), placeOf(chunk, location));
-            storage.chunks().moveResident(chunk, fields, placeOf(chunk, location));
+        }
+        if (!residentLike().isEmpty()) {
+            chunks.forEach(chunk -> storage.chunks().moveResident(chunk, fields, placeOf(chunk, location)));
         }
     }
 

@@ -47,6 +47,10 @@ final class TableFolders {
                 return known;
             }
             seen.remove(location);
+            Successor own = known == null ? null : known.snapshot().takeSuccessor();
+            if (known != null && own != null && known.log().isCurrent(own.version())) {
+                return remember(known.name(), location, own.version(), own.preview());
+            }
             TableName spelled = views.isCurrent(location) ? null : spelling(name);
             if (spelled == null || attachments.exists(location)) {
                 return null;
@@ -60,14 +64,17 @@ final class TableFolders {
                         ErrorCode.DAMAGED_DATA,
                         "table \"%s\" has no metadata file in %s/metadata".formatted(spelled, location));
             }
-            IcebergSnapshot snapshot =
-                    new IcebergSnapshot(version.metadata(), location, storage, known == null ? null : known.snapshot());
-            IcebergTable table = new IcebergTable(storage, spelled, location, version, snapshot);
-            seen.put(location, table);
-            return table;
+            return remember(spelled, location, version, known == null ? null : known.snapshot());
         } catch (IOException e) {
             throw Storage.failure("read table \"" + name + "\"", e);
         }
+    }
+
+    private IcebergTable remember(TableName name, String location, Version version, @Nullable IcebergSnapshot earlier) {
+        IcebergSnapshot snapshot = new IcebergSnapshot(version.metadata(), location, storage, earlier);
+        IcebergTable table = new IcebergTable(storage, name, location, version, snapshot);
+        seen.put(location, table);
+        return table;
     }
 
     /** The name as it was created, or null if there is no such table. */

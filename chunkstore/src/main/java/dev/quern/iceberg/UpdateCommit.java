@@ -83,9 +83,12 @@ final class UpdateCommit {
             write.draftRows(draft, chunks, () -> latest(base, draft.current()));
         }
         draftSketches(base.metadata(), draft);
-        if (!table.log().publish(base, draft, placed, write.scratch)) {
+        IcebergSnapshot preview = seen.preview(draft, table.location());
+        Version next = table.log().publish(base, draft, placed, write.scratch);
+        if (next == null) {
             return false;
         }
+        table.snapshot().handOn(new Successor(next, preview));
         TableSketches.discard(base.metadata(), draft.current(), table.location(), storage);
         return true;
     }

@@ -44,20 +44,35 @@ record Version(int number, Folders.Status status, TableMetadata metadata) {
                 : metadata.currentSnapshot().sequenceNumber();
     }
 
-    /** The text of a new metadata file. It has the latest format if an earlier Quern would misread it or break its key. */
+    /** The text of a new metadata file. */
     static String text(TableMetadata metadata) {
+        return JsonChecksum.add(TableMetadataParser.toJson(inFormat(metadata)));
+    }
+
+    /** What {@link #parse} would make of the {@link #text} of this metadata. */
+    static Version of(int number, Folders.Status status, String location, TableMetadata metadata) {
+        return new Version(
+                number,
+                status,
+                TableMetadata.buildFrom(inFormat(metadata))
+                        .discardChanges()
+                        .withMetadataLocation(location)
+                        .build());
+    }
+
+    /** It has the latest format if an earlier Quern would misread it or break its key. */
+    private static TableMetadata inFormat(TableMetadata metadata) {
         Snapshot current = metadata.currentSnapshot();
         boolean needsLatest = !metadata.schema().identifierFieldIds().isEmpty()
                 || !SnapshotLog.files(metadata).isEmpty()
                 || (current != null
                         && PropertyUtil.propertyAsLong(current.summary(), SnapshotSummary.TOTAL_DELETE_FILES_PROP, 0)
                                 > 0);
-        return JsonChecksum.add(TableMetadataParser.toJson(
-                needsLatest && metadata.propertyAsInt(FORMAT_PROPERTY, FIRST_FORMAT) < FORMAT
+        return needsLatest && metadata.propertyAsInt(FORMAT_PROPERTY, FIRST_FORMAT) < FORMAT
                         ? TableMetadata.buildFrom(metadata)
                                 .setProperties(Map.of(FORMAT_PROPERTY, Integer.toString(FORMAT)))
                                 .build()
-                        : metadata));
+                        : metadata;
     }
 
     static Version parse(int number, Folders.Status status, String location, String json) {

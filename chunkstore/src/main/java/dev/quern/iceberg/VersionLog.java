@@ -139,15 +139,15 @@ final class VersionLog {
 
     /** As the other, for a version that names no new chunk or manifest. */
     boolean publish(Version base, TableMetadata changed, String scratch) throws IOException {
-        return publish(base, new Draft(changed, new TableFileIO(storage.chunks().io(), table)), List.of(), scratch);
+        return publish(base, new Draft(changed, new TableFileIO(storage.chunks().io(), table)), List.of(), scratch) != null;
     }
 
     /**
      * Makes the draft the version after {@code base}, with its files and the new chunks, which lie in the table already,
-     * durable first. Returns false, with nothing changed, if the base is no longer current. Older snapshots are archived
+     * durable first. Returns it, or null, with nothing changed, if the base is no longer current. Older snapshots are archived
      * on the way, and the files that the outcome has no use for are deleted, but for the chunks.
      */
-    boolean publish(Version base, Draft draft, List<String> chunks, String scratch) throws IOException {
+    @Nullable Version publish(Version base, Draft draft, List<String> chunks, String scratch) throws IOException {
         Map<String, byte[]> drafted = draft.io().drafted();
         Set<String> used = new HashSet<>(SnapshotLog.files(base.metadata()));
         Set<String> unused = new HashSet<>(SnapshotLog.files(draft.current()));
@@ -176,11 +176,14 @@ final class VersionLog {
             for (String file : drafted.keySet()) {
                 folders.move(scratch + "/" + file, folder + "/" + file);
             }
-            boolean won = publishFile(base, name, needed, scratch);
-            if (won) {
-                used = named;
+            // Publishing keeps the status, and afterwards the name could be that of another table's file.
+            Folders.Status status = folders.status(scratch + name);
+            Version next = status == null ? null : Version.of(number, status, versions.file(number), metadata);
+            if (next == null || !publishFile(base, name, needed, scratch)) {
+                return null;
             }
-            return won;
+            used = named;
+            return next;
         } catch (Folders.UnknownOutcome | Error e) {
             unused.clear();
             throw e;

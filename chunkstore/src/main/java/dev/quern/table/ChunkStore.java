@@ -113,12 +113,16 @@ public final class ChunkStore {
                 unused);
     }
 
-    /** Lets the resident columns of a chunk that has just been written follow it to its place. */
+    /** Lets the resident columns of a chunk that has just been written follow it to its place, with its footer. */
     public void moveResident(WrittenChunk chunk, List<Field> fields, String place) {
+        boolean any = false;
         for (int zone = 0; zone < chunk.zoneOffsets().size(); zone++) {
             for (Field field : fields) {
-                cache.move(ChunkReader.key(chunk.location(), zone, field), ChunkReader.key(place, zone, field));
+                any |= cache.move(ChunkReader.key(chunk.location(), zone, field), ChunkReader.key(place, zone, field));
             }
+        }
+        if (any) {
+            footer(new ChunkHandle(place, chunk.bytes(), chunk.rowCount(), null, null));
         }
     }
 

@@ -62,6 +62,29 @@ class DeletesTest {
     }
 
     @Test
+    void aProcessTakesItsOwnCommitForWhatOthersReadAndSeesTheirsAfterIt() {
+        commit(sales.deleting(0, 2), 20);
+        Version first = ((IcebergTable) sales.table()).version();
+        commit(sales.deleting(0, 3));
+
+        Version own = ((IcebergTable) sales.table()).version();
+        Version read = ((IcebergTable) new ChangedTable(root).table()).version();
+
+        assertThat(own.metadata().snapshots()).as("not parsed again").element(1).isSameAs(first.metadata().currentSnapshot());
+        assertThat(own.status()).isEqualTo(read.status());
+        assertThat(own.metadata().metadataFileLocation()).isEqualTo(read.metadata().metadataFileLocation());
+        assertThat(own.metadata().lastUpdatedMillis()).isEqualTo(read.metadata().lastUpdatedMillis());
+        assertThat(own.metadata().previousFiles()).isEqualTo(read.metadata().previousFiles());
+        assertThat(own.metadata().snapshotLog()).isEqualTo(read.metadata().snapshotLog());
+        assertThat(own.metadata().properties()).isEqualTo(read.metadata().properties());
+
+        commit(sales.deleting(0, 4));
+        commit(new ChangedTable(root).deleting(0, 5));
+
+        assertThat(sales.live()).containsExactly(0L, 1L, 6L, 20L);
+    }
+
+    @Test
     void smallAppendsAndAllChangesAreDeltaChunks() {
         commit(sales.table().append(), 10, 11);
         commit(sales.table().append(), 12, 13, 14);

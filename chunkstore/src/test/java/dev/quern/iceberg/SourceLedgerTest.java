@@ -174,6 +174,6 @@ class SourceLedgerTest {
         Draft draft = new Draft(table.version().metadata(), io);
         change.accept(new BaseTable(draft, "sales"));
         assertThat(table.log().publish(table.version(), draft, List.of(), folder.toString()))
-                .isTrue();
+                .isNotNull();
     }
 }
