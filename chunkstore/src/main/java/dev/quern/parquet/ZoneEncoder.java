@@ -1,5 +1,7 @@
 package dev.quern.parquet;
 
+import java.util.Comparator;
+import java.util.stream.IntStream;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.vector.DistinctSketch;
 import dev.quern.vector.Vector;
@@ -36,19 +38,30 @@ public final class ZoneEncoder implements AutoCloseable {
     public CompletableFuture<EncodedZone> encode(List<Vector> vectors, int rows, Executor executor) {
         EncodedColumn[] columns = new EncodedColumn[vectors.size()];
         long zone = zones++;
+        int[] order = largestFirst(vectors);
         AtomicInteger next = new AtomicInteger();
         CompletableFuture<?>[] workers = new CompletableFuture<?>[encoders.size()];
         for (int i = 0; i < workers.length; i++) {
             ColumnEncoder encoder = encoders.get(i);
             workers[i] = CompletableFuture.runAsync(
                     () -> {
-                        for (int c = next.getAndIncrement(); c < columns.length; c = next.getAndIncrement()) {
-                            columns[c] = encode(encoder, zone, c, vectors.get(c));
+                        for (int turn = next.getAndIncrement(); turn < order.length; turn = next.getAndIncrement()) {
+                            columns[order[turn]] = encode(encoder, zone, order[turn], vectors.get(order[turn]));
                         }
                     },
                     executor);
         }
         return CompletableFuture.allOf(workers).thenApply(done -> new EncodedZone(List.of(columns), rows, zone));
+    }
+
+    /** So that no thread starts on a column of long texts when the others have nothing left to do. */
+    private static int[] largestFirst(List<Vector> vectors) {
+        long[] sizes = vectors.stream().mapToLong(Vector::byteSize).toArray();
+        return IntStream.range(0, sizes.length)
+                .boxed()
+                .sorted(Comparator.comparingLong(column -> -sizes[column]))
+                .mapToInt(Integer::intValue)
+                .toArray();
     }
 
     private EncodedColumn encode(ColumnEncoder encoder, long zone, int position, Vector vector) {

@@ -54,7 +54,7 @@ class PlainColumnTest {
             random -> pick(random, "2024-02-29", "0001-01-01", "9999-12-31")
                     + pick(random, "", " 23:59:59", "T00:00:00", " 12:30:01.5", " 12:30:01.123456"),
             random -> pick(random, "2024-02-29T12:00:00", "0001-01-01 00:00:00.25", "9999-12-31 23:59:59")
-                    + pick(random, "Z", "+00", "-08:00", "+0530"));
+                    + pick(random, "Z", "+00", "-08:00", "+0530", "+05:45", "-03", "+18:00"));
 
     @Test
     void randomColumnsReadAsTheirValuesDo() {

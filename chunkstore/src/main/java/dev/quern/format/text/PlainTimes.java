@@ -14,6 +14,7 @@ final class PlainTimes {
     private static final int DATE_BYTES = 10;
     private static final int TIMESTAMP_BYTES = 19;
     private static final int FRACTION_DIGITS = 6;
+    private static final int MAX_OFFSET_HOURS = 18;
 
     private final TextParser instants = new TextParser(DataType.TIMESTAMPTZ, ZoneOffset.UTC);
     private long[] values = {};
@@ -80,11 +81,30 @@ final class PlainTimes {
         zoned++;
         if (data[next] == 'Z') {
             return next + 1 == end;
-        } else if ((data[next] != '+' && data[next] != '-') || !instants.fits(data, at, end - at)) {
+        } else if (data[next] != '+' && data[next] != '-') {
+            return false;
+        }
+        int minutes = offsetMinutes(data, next + 1, end);
+        // In the first and last centuries, an offset may take a time out of range.
+        int century = twoDigits(data, at);
+        if (minutes >= 0 && century > 0 && century < 99) {
+            values[row] += (data[next] == '+' ? -60L : 60L) * minutes * Dates.MICROS_PER_SECOND;
+            return true;
+        } else if (!instants.fits(data, at, end - at)) {
             return false;
         }
         values[row] = instants.longValue();
         return true;
+    }
+
+    /** Of 05 or 05:30, and -1 for any other text. */
+    private static int offsetMinutes(byte[] data, int at, int end) {
+        if (end - at != 2 && (end - at != 5 || data[at + 2] != ':')) {
+            return -1;
+        }
+        int hours = twoDigits(data, at);
+        int minutes = end - at == 2 ? 0 : twoDigits(data, at + 3);
+        return hours < MAX_OFFSET_HOURS && minutes < 60 ? 60 * hours + minutes : -1;
     }
 
     /** Too large for any part of a date, unless there are two digits. */
