@@ -2,8 +2,6 @@ package dev.quern.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
 import dev.quern.file.DiskWork;
 import dev.quern.index.ChunkEntry;
 import dev.quern.index.ChunkLocations;
@@ -21,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -57,7 +57,11 @@ sealed class IcebergSnapshot implements TableSnapshot permits PendingSnapshot {
     }
 
     private IcebergSnapshot(
-            TableMetadata metadata, TableFileIO io, String location, Storage storage, @Nullable IcebergSnapshot earlier) {
+            TableMetadata metadata,
+            TableFileIO io,
+            String location,
+            Storage storage,
+            @Nullable IcebergSnapshot earlier) {
         this.metadata = metadata;
         this.fields = Schemas.fromIceberg(metadata.schema());
         this.io = io;

@@ -69,10 +69,10 @@ record Version(int number, Folders.Status status, TableMetadata metadata) {
                         && PropertyUtil.propertyAsLong(current.summary(), SnapshotSummary.TOTAL_DELETE_FILES_PROP, 0)
                                 > 0);
         return needsLatest && metadata.propertyAsInt(FORMAT_PROPERTY, FIRST_FORMAT) < FORMAT
-                        ? TableMetadata.buildFrom(metadata)
-                                .setProperties(Map.of(FORMAT_PROPERTY, Integer.toString(FORMAT)))
-                                .build()
-                        : metadata;
+                ? TableMetadata.buildFrom(metadata)
+                        .setProperties(Map.of(FORMAT_PROPERTY, Integer.toString(FORMAT)))
+                        .build()
+                : metadata;
     }
 
     static Version parse(int number, Folders.Status status, String location, String json) {

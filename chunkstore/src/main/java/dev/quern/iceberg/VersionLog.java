@@ -139,7 +139,8 @@ final class VersionLog {
 
     /** As the other, for a version that names no new chunk or manifest. */
     boolean publish(Version base, TableMetadata changed, String scratch) throws IOException {
-        return publish(base, new Draft(changed, new TableFileIO(storage.chunks().io(), table)), List.of(), scratch) != null;
+        return publish(base, new Draft(changed, new TableFileIO(storage.chunks().io(), table)), List.of(), scratch)
+                != null;
     }
 
     /**
@@ -147,7 +148,8 @@ final class VersionLog {
      * durable first. Returns it, or null, with nothing changed, if the base is no longer current. Older snapshots are archived
      * on the way, and the files that the outcome has no use for are deleted, but for the chunks.
      */
-    @Nullable Version publish(Version base, Draft draft, List<String> chunks, String scratch) throws IOException {
+    @Nullable
+    Version publish(Version base, Draft draft, List<String> chunks, String scratch) throws IOException {
         Map<String, byte[]> drafted = draft.io().drafted();
         Set<String> used = new HashSet<>(SnapshotLog.files(base.metadata()));
         Set<String> unused = new HashSet<>(SnapshotLog.files(draft.current()));

@@ -1,15 +1,15 @@
 package dev.quern.parquet;
 
-import java.util.Comparator;
-import java.util.stream.IntStream;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.vector.DistinctSketch;
 import dev.quern.vector.Vector;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 /** Encodes one zone at a time, with its columns side by side on several threads. */
 public final class ZoneEncoder implements AutoCloseable {

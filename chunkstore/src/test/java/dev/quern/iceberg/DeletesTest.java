@@ -70,9 +70,13 @@ class DeletesTest {
         Version own = ((IcebergTable) sales.table()).version();
         Version read = ((IcebergTable) new ChangedTable(root).table()).version();
 
-        assertThat(own.metadata().snapshots()).as("not parsed again").element(1).isSameAs(first.metadata().currentSnapshot());
+        assertThat(own.metadata().snapshots())
+                .as("not parsed again")
+                .element(1)
+                .isSameAs(first.metadata().currentSnapshot());
         assertThat(own.status()).isEqualTo(read.status());
-        assertThat(own.metadata().metadataFileLocation()).isEqualTo(read.metadata().metadataFileLocation());
+        assertThat(own.metadata().metadataFileLocation())
+                .isEqualTo(read.metadata().metadataFileLocation());
         assertThat(own.metadata().lastUpdatedMillis()).isEqualTo(read.metadata().lastUpdatedMillis());
         assertThat(own.metadata().previousFiles()).isEqualTo(read.metadata().previousFiles());
         assertThat(own.metadata().snapshotLog()).isEqualTo(read.metadata().snapshotLog());

@@ -143,6 +143,26 @@ class FormatTest {
     }
 
     @Test
+    void threadsThatShareATableKeepItsRowsInOrderAndAgreeOnItsWidths() throws IOException {
+        int rows = 9000;
+        String[] words = IntStream.range(0, rows)
+                .mapToObj(row -> row == rows - 1 ? "the widest 東京" : row % 5 == 0 ? null : "é" + row)
+                .toArray(String[]::new);
+        Batch batch = Batch.of(rows, LongVector.of(LongStream.range(0, rows).toArray()), texts(words));
+
+        List<String> lines = write(
+                        Format.TABLE, List.of("n", "word"), List.of(DataType.BIGINT, DataType.VARCHAR), batch)
+                .lines()
+                .toList();
+
+        assertThat(lines.subList(4, 3 + rows))
+                .isEqualTo(IntStream.range(0, rows - 1)
+                        .mapToObj(row -> "│ %6d │ %-15s │".formatted(row, row % 5 == 0 ? "NULL" : words[row]))
+                        .toList());
+        assertThat(lines.get(3 + rows)).isEqualTo("│   8999 │ the widest 東京 │");
+    }
+
+    @Test
     void terminalShowsBothEndsOfALongResultAndSaysSo() throws IOException {
         Batch first = Batch.of(11, LongVector.of(LongStream.rangeClosed(1, 11).toArray()));
         Batch second = Batch.of(1, longs(12L));
