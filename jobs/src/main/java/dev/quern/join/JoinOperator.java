@@ -1,5 +1,6 @@
 package dev.quern.join;
 
+import java.util.ArrayList;
 import dev.quern.expression.Evaluator;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Operator;
@@ -27,13 +28,13 @@ final class JoinOperator implements Operator {
     private final OperatorContext context;
     private final Operator next;
     private final Step.Join.Kind kind;
-    private final List<Integer> keyColumns;
+    
     private final int[] outputs;
     private final @Nullable Evaluator residual;
     private final int[] residualColumns;
     private final int payloadWidth;
     private final MemoryAccount matcherMemory;
-    private final Matcher matcher;
+    private final List<Matcher> matchers = new ArrayList<>();
     private final RowPages.Reader payload;
     private final VectorScratch probeScratch = new VectorScratch();
     private final VectorScratch pairScratch = new VectorScratch();
@@ -46,6 +47,9 @@ final class JoinOperator implements Operator {
 
     private final int probeWidth;
 
+    /** The lookup whose pairs are being emitted. */
+    private int lookup;
+
     JoinOperator(Step.Join step, int probeWidth, JoinTable table, OperatorContext context, Operator next) {
         this.step = step;
         this.probeWidth = probeWidth;
@@ -53,32 +57,28 @@ final class JoinOperator implements Operator {
         this.context = context;
         this.next = next;
         this.kind = step.kind();
-        this.keyColumns = step.keys().stream().map(Step.Join.Key::probeColumn).toList();
+        
         this.outputs = step.outputs().stream().mapToInt(Integer::intValue).toArray();
         this.residual =
                 step.residual().equals(Expr.Literal.TRUE) ? null : Evaluator.of(step.residual(), context.query());
         this.residualColumns = step.residual().columns().stream().toArray();
         this.payloadWidth = step.payload().size();
         this.matcherMemory = context.memory().child();
-        this.matcher = new Matcher(table, context.allowance(), matcherMemory);
+        for (List<Step.Join.Key> keys : step.lookups()) {
+ matchers.add(new Matcher(table.indexes.get(matchers.size()), keys, context.allowance() / table.indexes.size(), matcherMemory));
+}
         this.payload = table.entries.reader();
         this.matchedEntries = kind == Step.Join.Kind.FULL ? new long[Bits.words(table.entries.size())] : null;
     }
 
     @Override
     public boolean push(Batch batch) {
-        if (table.candidates == null && residual == null && matchedEntries == null) {
-            return emitUnique(batch, matches(batch));
+        Matcher first = matchers.get(0);
+ if (matchers.size() == 1 && first.index.candidates == null && residual == null && matchedEntries == null) { return emitUnique(batch, first.match(batch));
         }
         long[] matched = probeScratch.validity(batch.rowCount());
         Arrays.fill(matched, 0);
         return pushAgain(batch, matched, true);
-    }
-
-    private int[] matches(Batch batch) {
-        int[] matches = probeScratch.codes(batch.rowCount());
-        matcher.match(batch.project(keyColumns), matches);
-        return matches;
     }
 
     /** At most one match a row, whose entry is given, or zero. When all rows stay, as behind a join filter, nothing is copied. */
@@ -108,14 +108,33 @@ final class JoinOperator implements Operator {
         int count = batch.rowCount();
         int[] rows = pairScratch.starts(Math.max(context.batchRows(), count));
         int[] entries = pairScratch.codes(Math.max(context.batchRows(), count));
+        for (lookup = 0; lookup < matchers.size(); lookup++) {
+            if (!emitCandidates(matchers.get(lookup), batch, rows, entries, matched)) {
+                return false;
+            }
+        }
+        if (!last || kind == Step.Join.Kind.INNER) {
+            return true;
+        } else if (!kind.marks()) {
+            return emitUnmatched(batch, rows, entries, matched);
+        }
+        for (int row = 0; row < count; row++) {
+            entries[row] = Bits.bit(matched, row);
+        }
+        return emitUnique(batch, entries);
+    }
+
+    /** Pairs each row with what one lookup finds for it. */
+    private boolean emitCandidates(Matcher matcher, Batch batch, int[] rows, int[] entries, long[] matched) {
+        int count = batch.rowCount();
         int[] from = rangeScratch.starts(count);
         int[] to = rangeScratch.lengths(count);
-        int[] candidates;
-        if (table.candidates != null) {
-            table.candidates.find(batch, matches(batch), from, to, bandScratch);
-            candidates = table.candidates.entries;
+        int[] candidates = matcher.match(batch);
+        Candidates duplicates = matcher.index.candidates;
+        if (duplicates != null) {
+            duplicates.find(batch, candidates, from, to, bandScratch);
+            candidates = duplicates.entries;
         } else {
-            candidates = matches(batch);
             for (int row = 0; row < count; row++) {
                 from[row] = row;
                 to[row] = row + Integer.signum(candidates[row]);
@@ -141,17 +160,7 @@ final class JoinOperator implements Operator {
                 }
             }
         }
-        if (!emitMatches(batch, rows, entries, pairs, matched)) {
-            return false;
-        } else if (!last || kind == Step.Join.Kind.INNER) {
-            return true;
-        } else if (!kind.marks()) {
-            return emitUnmatched(batch, rows, entries, matched);
-        }
-        for (int row = 0; row < count; row++) {
-            entries[row] = Bits.bit(matched, row);
-        }
-        return emitUnique(batch, entries);
+        return emitMatches(batch, rows, entries, pairs, matched);
     }
 
     /** Where one match is enough, the first or the last candidate is the likeliest. */
@@ -171,13 +180,15 @@ final class JoinOperator implements Operator {
     private boolean emitMatches(Batch batch, int[] rows, int[] entries, int pairs, long[] matched) {
         context.cancellation().check();
         int kept = pairs;
-        if (residual != null && pairs > 0) {
+ for (int earlier = 0; earlier < lookup; earlier++) {
+   kept = matchers.get(earlier).dropFound(rows, entries, kept);
+ }
+ if (residual != null && kept > 0) {
             Vector[] columns = new Vector[probeWidth + payloadWidth];
             for (int column : residualColumns) {
-                columns[column] = column(column, batch, rows, entries, pairs);
+                columns[column] = column(column, batch, rows, entries, kept);
             }
-            int[] passed = pairScratch.lengths(pairs);
-            kept = residual.select(Batch.of(pairs, columns), passed);
+            int[] passed = pairScratch.lengths(kept); kept = residual.select(Batch.of(kept, columns), passed);
             for (int i = 0; i < kept; i++) {
                 rows[i] = rows[passed[i]];
                 entries[i] = entries[passed[i]];

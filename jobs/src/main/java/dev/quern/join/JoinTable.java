@@ -15,22 +15,15 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A join's build side, ready to probe. Immutable, and shared by a task's threads.
- *
- * <p>With unique keys, a key's slot holds its payload entry itself, in the fewest bits, and zero means no match. With duplicates, it has
- * {@link Candidates}.
- */
+/** A join's build side, ready to probe. Immutable, and shared by a task's threads. */
 final class JoinTable implements BuildSide {
     /** Fewer rows are built before a second thread has woken. */
     private static final int MIN_SHARED_ROWS = 1 << 15;
 
     private final Step.Join step;
-    final KeySlots slots;
-    final Codes heads;
     final RowPages entries;
-    /** Absent if the keys are unique. */
-    final @Nullable Candidates candidates;
+    /** One for each of the join's {@linkplain Step.Join#lookups lookups}. */
+    final List<KeyIndex> indexes;
 
     JoinTable(
             Step.Join step,
@@ -42,71 +35,28 @@ final class JoinTable implements BuildSide {
         MemoryAccount memory = context.memory();
         this.step = step;
         int rows = Math.toIntExact(rowCount);
-        BuildKeys keys = new BuildKeys(step, build, buildTypes, rows, memory, crew);
+        List<List<Step.Join.Key>> lookups = step.lookups();
+        List<BuildKeys> keys = lookups.stream().map(columns -> new BuildKeys(columns, build, buildTypes, rows, memory, crew)).toList();
         AtomicReference<Payload> numbered = new AtomicReference<>();
-        AtomicReference<KeySlots> placed = new AtomicReference<>();
-        (rows < MIN_SHARED_ROWS ? Crew.ALONE : crew).forEach(2, half -> {
-            if (half == 0) {
+        KeySlots[] slots = new KeySlots[keys.size()];
+        Crew builders = rows < MIN_SHARED_ROWS ? Crew.ALONE : crew;
+        builders.forEach(1 + slots.length, part -> {
+            if (part == 0) {
                 numbered.set(Payload.of(step, build, buildTypes, rows, memory));
             } else {
-                placed.set(KeySlots.of(step, keys, memory));
+                slots[part - 1] = KeySlots.of(lookups.get(part - 1), keys.get(part - 1), step.estimatedProbeRows(), memory);
             }
         });
         Payload payload = requireNonNull(numbered.get());
+        KeyIndex[] built = new KeyIndex[slots.length];
+        builders.forEach(built.length, i -> built[i] = new KeyIndex(step, build, slots[i], keys.get(i).slotOfRow, payload, context));
         this.entries = payload.entries();
-        this.slots = requireNonNull(placed.get());
-        int[] slotOfRow = keys.slotOfRow;
-        boolean anyMatchWillDo = step.kind().marks() && step.payload().isEmpty();
-        if (anyMatchWillDo || unique(slotOfRow, slots.size())) {
-            this.heads = entriesBySlot(slotOfRow, payload, slots.size(), memory);
-            this.candidates = null;
-        } else {
-            this.heads = new Codes.Of8(new byte[0]);
-            this.candidates =
-                    new Candidates(step.band(), build, slotOfRow, payload.entryOfRow(), slots.size(), context);
-        }
-        memory.release(2L * rows * Integer.BYTES);
+        this.indexes = List.of(built);
+        memory.release((long) rows * Integer.BYTES);
     }
 
     @Override
     public Operator probe(List<DataType> types, OperatorContext context, Operator next) {
         return new JoinOperator(step, types.size(), this, context, next);
-    }
-
-    private static boolean unique(int[] slotOfRow, int noSlot) {
-        long[] taken = new long[Bits.words(noSlot + 1)];
-        for (int slot : slotOfRow) {
-            if (Bits.get(taken, slot) && slot != noSlot) {
-                return false;
-            }
-            Bits.set(taken, slot);
-        }
-        return true;
-    }
-
-    private static Codes entriesBySlot(int[] slotOfRow, Payload payload, int noSlot, MemoryAccount memory) {
-        int[] entryOfRow = payload.entryOfRow();
-        if (payload.entries().size() <= 1 << Byte.SIZE) {
-            byte[] bySlot = memory.grow(new byte[0], noSlot + 1);
-            for (int row = 0; row < slotOfRow.length; row++) {
-                bySlot[slotOfRow[row]] = (byte) entryOfRow[row];
-            }
-            bySlot[noSlot] = 0;
-            return new Codes.Of8(bySlot);
-        } else if (payload.entries().size() <= 1 << Character.SIZE) {
-            memory.reserve((noSlot + 1L) * Character.BYTES);
-            char[] bySlot = new char[noSlot + 1];
-            for (int row = 0; row < slotOfRow.length; row++) {
-                bySlot[slotOfRow[row]] = (char) entryOfRow[row];
-            }
-            bySlot[noSlot] = 0;
-            return new Codes.Of16(bySlot);
-        }
-        int[] bySlot = memory.grow(new int[0], noSlot + 1);
-        for (int row = 0; row < slotOfRow.length; row++) {
-            bySlot[slotOfRow[row]] = entryOfRow[row];
-        }
-        bySlot[noSlot] = 0;
-        return new Codes.Of32(bySlot);
     }
 }

@@ -29,8 +29,8 @@ sealed interface KeySlots permits KeySlots.ByOffset, KeySlots.ByRank, KeySlots.B
     BiConsumer<Batch, int[]> finder();
 
     /** Also writes the slot of each built row. */
-    static KeySlots of(Step.Join step, BuildKeys keys, MemoryAccount memory) {
-        boolean rejectsNulls = step.keys().stream().noneMatch(Step.Join.Key::nullsMatch);
+    static KeySlots of(List<Step.Join.Key> columns, BuildKeys keys, long probes, MemoryAccount memory) {
+ boolean rejectsNulls = columns.stream().noneMatch(Step.Join.Key::nullsMatch);
         List<PhysicalType> types = keys.types.stream().map(DataType::physical).toList();
         KeyWords packing = null;
         if (rejectsNulls && types.equals(List.of(PhysicalType.BYTES))) {
@@ -40,7 +40,7 @@ sealed interface KeySlots permits KeySlots.ByOffset, KeySlots.ByRank, KeySlots.B
                     .mapToObj(column -> LongRange.of(keys.batches, column))
                     .toList();
             KeySlots direct =
-                    ranges.size() == 1 ? direct(ranges.get(0), keys, step.estimatedProbeRows(), memory) : null;
+                    ranges.size() == 1 ? direct(ranges.get(0), keys, probes, memory) : null;
             if (direct != null) {
                 keys.placeTogether(direct::finder);
                 return direct;
@@ -48,7 +48,7 @@ sealed interface KeySlots permits KeySlots.ByOffset, KeySlots.ByRank, KeySlots.B
             packing = KeyWords.ofLongs(ranges);
         }
         KeySlots words = packing == null ? null : WordSlots.of(packing, keys, memory);
-        return words != null ? words : ByHash.of(step.keys(), keys, memory);
+        return words != null ? words : ByHash.of(columns, keys, memory);
     }
 
     /** Null if the range is too wide. An array must pay for being cleared: it is well filled, or many rows probe it. */

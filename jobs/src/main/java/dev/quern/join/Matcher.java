@@ -1,5 +1,7 @@
 package dev.quern.join;
 
+import dev.quern.plan.Step;
+import java.util.List;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.shuffle.CodeCells;
 import dev.quern.vector.Batch;
@@ -9,11 +11,12 @@ import dev.quern.vector.Selection;
 import dev.quern.vector.VectorScratch;
 import java.util.function.BiConsumer;
 
-/** Looks keys up in a {@link JoinTable}. Keys that come as a dictionary's codes are looked up once each. One thread only. */
+/** Looks keys up in a {@link KeyIndex}. Keys that come as a dictionary's codes are looked up once each. One thread only. */
 final class Matcher {
     private static final int MAX_CODES = 1 << 20;
 
-    private final JoinTable table;
+    final KeyIndex index;
+    private final List<Integer> keyColumns;
     private final BiConsumer<Batch, int[]> finder;
     /** For each code its match plus one, or zero if that is not yet known. */
     private final CodeCells cells;
@@ -21,16 +24,38 @@ final class Matcher {
     private final VectorScratch missed = new VectorScratch();
     private final BatchScratch missedKeys = new BatchScratch();
     private final VectorScratch slots = new VectorScratch();
+ private final VectorScratch results = new VectorScratch();
 
     /** Each thread has its own cells for each join, so they take only a small part of an operator's allowance. */
-    Matcher(JoinTable table, long allowance, MemoryAccount memory) {
-        this.table = table;
+    Matcher(KeyIndex index, List<Step.Join.Key> keys, long allowance, MemoryAccount memory) {
+ this.keyColumns = keys.stream().map(Step.Join.Key::probeColumn).toList();
+        this.index = index;
         this.cells = new CodeCells((int) Math.min(MAX_CODES, allowance / 8 / Integer.BYTES), memory);
-        this.finder = table.slots.finder();
+        this.finder = index.slots.finder();
     }
 
-    /** Writes each row's payload entry, or its slot if the table has {@link Candidates}. */
-    void match(Batch keys, int[] matches) {
+    /** Each row's payload entry, or its slot if the index has {@link Candidates}. Valid until the next call. */
+    int[] match(Batch batch) {
+        int[] matches = results.codes(batch.rowCount());
+        match(batch.project(keyColumns), matches);
+        return matches;
+    }
+
+    /** Leaves out the pairs that the last batch's matches lead to, and returns how many are left. */
+    int dropFound(int[] rows, int[] entries, int pairs) {
+        int[] matches = results.codes(0);
+        int kept = 0;
+        for (int i = 0; i < pairs; i++) {
+            int row = rows[i];
+            int entry = entries[i];
+            rows[kept] = row;
+            entries[kept] = entry;
+            kept += index.leadsTo(matches[row], entry) ? 0 : 1;
+        }
+        return kept;
+    }
+
+    private void match(Batch keys, int[] matches) {
         int[] known = cells.of(keys);
         if (known == null) {
             lookUp(keys, matches);
@@ -65,12 +90,12 @@ final class Matcher {
     }
 
     private void lookUp(Batch keys, int[] matches) {
-        if (table.candidates != null) {
+        if (index.candidates != null) {
             finder.accept(keys, matches);
             return;
         }
         int[] found = slots.codes(keys.rowCount());
         finder.accept(keys, found);
-        table.heads.gather(Selection.of(found, keys.rowCount()), matches);
+        index.heads.gather(Selection.of(found, keys.rowCount()), matches);
     }
 }

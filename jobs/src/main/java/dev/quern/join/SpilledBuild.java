@@ -92,8 +92,7 @@ final class SpilledBuild implements BuildSide {
         Step.Join partial = new Step.Join(
                 step.kind(),
                 step.buildStage(),
-                step.keys(),
-                step.band(),
+                step.keys(), step.alternatives(), step.band(),
                 step.payload(),
                 step.unmatched(),
                 step.residual(),

@@ -1,5 +1,6 @@
 package dev.quern.plan;
 
+import java.util.stream.Stream;
 import dev.quern.type.DataType;
 import dev.quern.type.Value;
 import java.util.ArrayList;
@@ -79,6 +80,8 @@ public sealed interface Step {
      *
      * <p>{@code residual} and {@code outputs} index into the input's columns, followed by the payload and any mark.
      *
+     * @param alternatives if there are any, further keys, on at least one list of which a match agrees. They only narrow
+     *     the search
      * @param payload the columns of the broadcast that are needed after the match
      * @param unmatched what a row without a match has in each of those: NULL, unless the column stands for an expression
      *     of the joined row
@@ -88,8 +91,7 @@ public sealed interface Step {
     record Join(
             Kind kind,
             int buildStage,
-            List<Key> keys,
-            Band band,
+            List<Key> keys, List<List<Key>> alternatives, Band band,
             List<Integer> payload,
             List<Value> unmatched,
             Expr residual,
@@ -107,14 +109,18 @@ public sealed interface Step {
             return new Join(
                     kind,
                     buildStage,
-                    keys,
-                    band,
-                    payload,
-                    unmatched,
-                    mapping.apply(residual),
-                    outputs,
-                    estimatedProbeRows,
-                    types);
+                    keys, alternatives, band, payload, unmatched, mapping.apply(residual), outputs, estimatedProbeRows, types); }
+
+        /** Whether nothing narrows the search for a row's matches. */
+        public boolean testsEveryPair() {
+            return keys.isEmpty() && alternatives.isEmpty() && band.equals(Band.NONE);
+        }
+
+        /** The keys of each lookup that a row makes. */
+        public List<List<Key>> lookups() {
+            return alternatives.isEmpty()
+                    ? List.of(keys)
+                    : alternatives.stream().map(own -> Stream.concat(keys.stream(), own.stream()).toList()).toList();
         }
 
         public enum Kind {

@@ -1,5 +1,6 @@
 package dev.quern.explain;
 
+import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.plan.AggregateCall;
@@ -177,12 +178,7 @@ final class StageText {
 
     private void join(Step.Join join) {
         List<String> built = earlier.apply(join.buildStage()).names;
-        List<String> conditions = new ArrayList<>();
-        for (Step.Join.Key key : join.keys()) {
-            conditions.add(names.get(key.probeColumn())
-                    + (key.nullsMatch() ? " IS NOT DISTINCT FROM " : " = ")
-                    + built.get(key.buildColumn()));
-        }
+        String lookups = join.lookups().stream().map(keys -> equalities(keys, built)).collect(Collectors.joining(" OR "));
         names = concat(names, pick(built, join.payload()));
         List<String> details =
                 join.residual().equals(Expr.Literal.TRUE) ? List.of() : List.of("where " + text(join.residual()));
@@ -190,12 +186,16 @@ final class StageText {
         String text = (join.kind() == Step.Join.Kind.INNER
                         ? "Join "
                         : kind.charAt(0) + Names.fold(kind.substring(1)) + " join ")
-                + (conditions.isEmpty() ? "every pair" : "on " + String.join(" AND ", conditions));
+                + (lookups.isEmpty() ? "every pair" : "on " + lookups);
         lines.add(new Line(text, details, List.of(join.buildStage())));
         names = pick(concat(names, List.of("matched")), join.outputs());
     }
 
-    private void aggregate(Step.Aggregate aggregate) {
+    private String equalities(List<Step.Join.Key> keys, List<String> built) {
+ return keys.stream().map(key -> names.get(key.probeColumn()) + (key.nullsMatch() ? " IS NOT DISTINCT FROM " : " = ") + built.get(key.buildColumn())).collect(Collectors.joining(" AND "));
+ }
+
+ private void aggregate(Step.Aggregate aggregate) {
         List<String> keys = names.subList(0, aggregate.keyTypes().size());
         List<String> calls = new ArrayList<>();
         List<String> emitted = new ArrayList<>(keys);

@@ -28,20 +28,11 @@ final class Bands {
                             || compare.operator() == Expr.Compare.Operator.LESS_OR_EQUAL)
                     && JoinKey.reads(compare.left(), lower.ids())
                     && JoinKey.reads(compare.right(), upper.ids())) {
-                return new Inequality(nullIfFailing(compare.left()), nullIfFailing(compare.right()));
+                // A NULL end is open, so the condition itself still meets the pair, and reports the failure.
+                return new Inequality(Conditions.nullIfFailing(compare.left()), Conditions.nullIfFailing(compare.right()));
             }
         }
         return null;
-    }
-
-    /** A NULL end is open, so the condition itself still meets the pair, and reports the failure. */
-    private static Expr nullIfFailing(Expr value) {
-        return Conditions.canFail(value)
-                ? Expressions.caseWhen(
-                        List.of(Expressions.not(new Expr.TrueOrFails(Expressions.isNull(value)))),
-                        List.of(value),
-                        Expressions.NULL)
-                : value;
     }
 
     List<Expr> built() {

@@ -1,5 +1,6 @@
 package dev.quern.planner;
 
+import dev.quern.expression.Expressions;
 import dev.quern.expression.Fallibility;
 import dev.quern.expression.Simplifier;
 import dev.quern.plan.Expr;
@@ -26,6 +27,15 @@ final class Conditions {
 
     static boolean canFail(Expr expression) {
         return Fallibility.canFail(expression);
+    }
+
+    static Expr nullIfFailing(Expr value) {
+        return Conditions.canFail(value)
+                ? Expressions.caseWhen(
+                        List.of(Expressions.not(new Expr.TrueOrFails(Expressions.isNull(value)))),
+                        List.of(value),
+                        Expressions.NULL)
+                : value;
     }
 
     Expr simplify(Expr expression) {

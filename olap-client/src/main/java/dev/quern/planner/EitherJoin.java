@@ -1,5 +1,6 @@
 package dev.quern.planner;
 
+import java.util.BitSet;
 import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Expr.Column;
@@ -13,26 +14,23 @@ import java.util.function.Function;
 import java.util.stream.LongStream;
 
 /**
- * Gives keys to an inner join on {@code a = b OR c = d}, which would otherwise test every pair of rows. Each row of both
- * sides is repeated for each alternative, and looked up by that one's equality. A pair counts under the first that holds.
+ * Gives keys to an inner join on {@code a = b OR c = d} whose sides are too large to broadcast, so that they can be
+ * partitioned. Each row of both is repeated for each alternative, and looked up by that one's equality. A pair counts under
+ * the first that holds. Any other such join has {@link Alternatives}.
  */
 record EitherJoin(StageBuilder builder, Subplans subplans) {
-    /** With fewer built rows than a batch has, over this, testing them all is as quick. */
-    private static final int FEW_PARTS_OF_BATCH = 128;
-
-    private static final int MAX_ALTERNATIVES = 8;
+    
 
     /** A join with the same rows, and perhaps more columns. */
-    Node.Join keyed(Node.Join join) {
+    Node.Join keyed(Node.Join join, BitSet needed) {
         if (join.kind() != Kind.INNER
                 || !join.keys().isEmpty()
                 || join.residual().stream().anyMatch(Conditions::canFail)
-                || Math.min(builder.rows(join.left()), builder.rows(join.right())) * FEW_PARTS_OF_BATCH
-                        < builder.options.execution().batchRows()) {
+                || fitsBroadcast(join.right(), Columns.union(needed, Columns.of(join.residual())))) {
             return join;
         }
         for (Expr conjunct : join.residual()) {
-            if (conjunct instanceof Expr.Or or && or.children().size() <= MAX_ALTERNATIVES) {
+            if (conjunct instanceof Expr.Or or && or.children().size() <= Alternatives.MAX_ALTERNATIVES) {
                 List<JoinKey> keys = or.children().stream()
                         .flatMap(alternative ->
                                 JoinKey.among(
@@ -49,6 +47,10 @@ record EitherJoin(StageBuilder builder, Subplans subplans) {
             }
         }
         return join;
+    }
+
+    private boolean fitsBroadcast(Node side, BitSet needed) {
+        return builder.rows(side) * Joining.heldBytes(side, needed) <= (double) builder.options.broadcastBytes();
     }
 
     private Node.Join byAlternative(Node.Join join, Expr.Or either, List<JoinKey> equalities) {

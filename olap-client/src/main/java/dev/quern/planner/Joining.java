@@ -45,13 +45,15 @@ final class Joining {
 
     /** The conjuncts are those that its rows must pass next. */
     Pipeline build(List<Expr> conjuncts) {
-        Bands bands =
-                new Bands(join, Columns.concat(join.residual(), join.kind() == Kind.INNER ? conjuncts : List.of()));
+        List<Expr> required = Columns.concat(join.residual(), join.kind() == Kind.INNER ? conjuncts : List.of());
+Bands bands = new Bands(join, required);
+Alternatives alternatives = Alternatives.of(join, required, builder.estimator);
         BitSet afterMatch = Columns.union(needed, Columns.of(join.residual()));
         List<Expr> buildKeys = join.keys().stream().map(JoinKey::build).toList();
-        Pipeline build = builder.build(join.right(), afterMatch, Columns.concat(buildKeys, bands.built()));
+        List<Expr> buildValues = Columns.concat(buildKeys, Columns.concat(bands.built(), alternatives.built()));
+Pipeline build = builder.build(join.right(), afterMatch, buildValues);
         List<Expr> payload = build.layout().among(afterMatch);
-        build.retain(afterMatch, Columns.concat(buildKeys, bands.built()));
+        build.retain(afterMatch, buildValues);
         // Only a task that sees every row with a key can tell that a built row has no match.
         boolean partitioned = join.kind() == Kind.FULL
                 || (!buildKeys.isEmpty()
@@ -62,7 +64,7 @@ final class Joining {
                 build.finish(partitioned ? new Output.Hash(buildColumns) : new Output.Broadcast(), right.rows());
 
         List<Expr> probeKeys = join.keys().stream().map(JoinKey::probe).toList();
-        List<Expr> probeValues = Columns.concat(probeKeys, bands.probing());
+        List<Expr> probeValues = Columns.concat(probeKeys, Columns.concat(bands.probing(), alternatives.probing()));
         Pipeline probe = builder.build(join.left(), afterMatch, probeValues);
         boolean held = holdsLeft(build.keyFlow(), probe.keyFlow());
         if (partitioned || held || !probeValues.stream().allMatch(probe.layout()::has)) {
@@ -104,8 +106,7 @@ final class Joining {
         probe.add(new Step.Join(
                 join.kind(),
                 buildStage,
-                keys,
-                bands.in(probe.layout(), build.layout()),
+                keys, alternatives.in(probe.layout(), build.layout()), bands.in(probe.layout(), build.layout()),
                 build.layout().positions(payload),
                 payload.stream()
                         .map(column -> DimensionValues.unmatched(join.right(), column))
@@ -126,7 +127,7 @@ final class Joining {
                         > 3 * estimator.estimate(other).cautiousRows() * heldBytes(other, needed);
     }
 
-    private static double heldBytes(Node side, BitSet needed) {
+    static double heldBytes(Node side, BitSet needed) {
         return Long.BYTES + StepCosts.rowBytes(Columns.types(Columns.among(side.columns(), needed)));
     }
 

@@ -93,7 +93,7 @@ final class StageBuilder {
     }
 
     private Joining joining(Node.Join join, BitSet needed) {
-        return new Joining(this, new EitherJoin(this, subplans).keyed(join), needed);
+        return new Joining(this, new EitherJoin(this, subplans).keyed(join, needed), needed);
     }
 
     private Node.Aggregate cheapest(Node.Aggregate written) {
