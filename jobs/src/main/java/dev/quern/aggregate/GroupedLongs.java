@@ -1,5 +1,8 @@
 package dev.quern.aggregate;
 
+import java.nio.ByteOrder;
+import java.nio.ByteBuffer;
+import dev.quern.vector.VectorScratch;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Cancellation;
 import dev.quern.vector.BytesVector;
@@ -21,7 +24,9 @@ final class GroupedLongs {
     private final MemoryAccount memory;
     private final Cancellation cancellation;
     private final List<Page> pages = new ArrayList<>();
-    private long size;
+    private final VectorScratch scratch = new VectorScratch();
+private byte[] packed = {};
+private long size;
     /** The number of each group's values in the pages. */
     private int[] pending = {};
 
@@ -74,11 +79,32 @@ final class GroupedLongs {
         }
     }
 
-    /** Appends the little-endian longs of one row to one group. */
-    void append(int group, BytesVector packed, int row) {
-        byte[] data = packed.data();
-        int at = packed.starts()[row];
-        int end = packed.end(row);
+    /** The longs of each of some groups as one value, which is valid until the next call. */
+    BytesVector pack(int first, int count) {
+        long[] all = arrange();
+        int from = start(first);
+        int length = start(first + count) - from;
+        if (packed.length < (long) length * Long.BYTES) {
+            packed = memory.grow(packed, Sizes.array((long) length * Long.BYTES));
+        }
+        ByteBuffer.wrap(packed).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(all, from, length);
+        int[] offsets = scratch.starts(count);
+        int[] lengths = scratch.lengths(count);
+        for (int row = 0; row < count; row++) {
+            offsets[row] = (start(first + row) - from) * Long.BYTES;
+            lengths[row] = (start(first + row + 1) - start(first + row)) * Long.BYTES;
+        }
+return new BytesVector(packed, offsets, lengths, null, count);
+    }
+
+    /** Appends the longs of each packed value to its group. */
+    void unpack(int @Nullable [] groups, BytesVector states, int count) {
+        for (int row = 0; row < count; row++) {
+            append(Accumulator.group(groups, row), states, row);
+        }
+    }
+
+    private void append(int group, BytesVector states, int row) { byte[] data = states.data(); int at = states.starts()[row]; int end = states.end(row);
         pending[group] += (end - at) / Long.BYTES;
         while (at < end) {
             Page page = pageWithRoom();

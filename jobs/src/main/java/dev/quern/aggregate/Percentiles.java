@@ -19,15 +19,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Percentiles of longs and doubles, which are held as longs that order in the same way, and are never sorted. */
 final class Percentiles extends Accumulator.Shared {
-    private final MemoryAccount memory;
+    
     private final Cancellation cancellation;
     private final GroupedLongs values;
     private final VectorScratch scratch = new VectorScratch();
-    private byte[] packed = {};
+    
 
     Percentiles(AggregateCall call, MemoryAccount memory, Cancellation cancellation) {
         super(call);
-        this.memory = memory;
+        
         this.cancellation = cancellation;
         this.values = new GroupedLongs(memory, cancellation);
     }
@@ -44,27 +44,12 @@ final class Percentiles extends Accumulator.Shared {
 
     @Override
     public void merge(int @Nullable [] groups, FlatVector[] states, int count) {
-        for (int row = 0; row < count; row++) {
-            values.append(Accumulator.group(groups, row), (BytesVector) states[0], row);
-        }
+        values.unpack(groups, (BytesVector) states[0], count);
     }
 
     @Override
     public List<Vector> states(int first, int count) {
-        long[] all = values.arrange();
-        int from = values.start(first);
-        int length = values.start(first + count) - from;
-        if (packed.length < (long) length * Long.BYTES) {
-            packed = memory.grow(packed, Sizes.array((long) length * Long.BYTES));
-        }
-        ByteBuffer.wrap(packed).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(all, from, length);
-        int[] starts = scratch.starts(count);
-        int[] lengths = scratch.lengths(count);
-        for (int row = 0; row < count; row++) {
-            starts[row] = (values.start(first + row) - from) * Long.BYTES;
-            lengths[row] = (values.start(first + row + 1) - values.start(first + row)) * Long.BYTES;
-        }
-        return List.of(new BytesVector(packed, starts, lengths, null, count));
+        return List.of(values.pack(first, count));
     }
 
     @Override

@@ -16,7 +16,7 @@ import dev.quern.vector.Vector;
 import dev.quern.vector.VectorBuilder;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Percentiles of text and 128-bit values. They are selected by their {@linkplain RowOrder#word words}, and never sorted. */
+/** Percentiles of text and intervals. They are selected by their {@linkplain RowOrder#word words}, and never sorted. */
 final class WidePercentiles extends Tally {
     private static final SortKey ASCENDING = new SortKey(VALUE, false, false);
 

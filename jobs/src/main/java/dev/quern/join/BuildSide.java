@@ -35,6 +35,11 @@ public sealed interface BuildSide permits JoinTable, SpilledBuild {
         }
     }
 
+    /** Whether its operators keep their rows until the input ends. */
+    default boolean isSpilled() {
+        return this instanceof SpilledBuild;
+    }
+
     /** An operator for one thread, whose input has these types. */
     Operator probe(List<DataType> types, OperatorContext context, Operator next);
 }

@@ -1,5 +1,6 @@
 package dev.quern.join;
 
+import java.util.stream.IntStream;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Operator;
 import dev.quern.operator.OperatorContext;
@@ -27,8 +28,12 @@ final class SpilledBuild implements BuildSide {
     private final Step.Join step;
     private final List<Spool> partitions;
 
+    /** The rows with a NULL key, which only a full join keeps. In a partition, they would cost passes that match nothing. */
+    private final Spool unmatchable;
+
     SpilledBuild(Step.Join step, Spool rows, OperatorContext context) {
         this.step = step;
+this.unmatchable = new Spool(rows.types(), context);
         long wanted = tableBytes(rows.bytes(), rows.rows()) / context.allowance() + 1;
         int count = step.keys().isEmpty()
                 ? 1
@@ -40,16 +45,20 @@ final class SpilledBuild implements BuildSide {
         BatchScratch matchable = new BatchScratch();
         VectorScratch scratch = new VectorScratch();
         for (Batch batch : rows) {
-            // NULL keys would all meet in one partition, whose passes would match nothing.
-            Selection kept = step.kind() == Step.Join.Kind.FULL
-                    ? Selection.all(batch.rowCount())
-                    : KeySlots.canMatch(
+            Selection kept = KeySlots.canMatch(
                             step.keys(), Batch.of(batch.rowCount(), flattened.flatten(batch.project(keys))), scratch);
             if (kept.count() > 0) {
-                dealt.add(kept.rows() == null ? batch : matchable.take(batch, kept));
-            }
+                dealt.add(kept.rows() == null ? batch : matchable.take(batch, kept)); }
+ if (kept.count() < batch.rowCount() && step.kind() == Step.Join.Kind.FULL) {
+   unmatchable.append(Batch.of(batch.rowCount() - kept.count(), flattened.flatten(matchable.take(batch, others(kept, batch.rowCount())))));
+ }
         }
         this.partitions = dealt.seal();
+    }
+
+    private static Selection others(Selection some, int count) {
+        int[] rows = IntStream.range(0, count).filter(row -> some.between(row, row + 1).count() == 0).toArray();
+        return Selection.of(rows, rows.length);
     }
 
     private static long tableBytes(long bytes, long rows) {
@@ -73,9 +82,9 @@ final class SpilledBuild implements BuildSide {
 
             @Override
             public void finish() {
-                try (probing) {
-                    List<Spool> rows = probing.seal();
-                    for (int i = 0; i < rows.size() && join(partitions.get(i), rows.get(i), context, next); i++) {
+                try (probing; Spool none = new Spool(types, context)) { List<Spool> rows = probing.seal();
+ boolean wanted = unmatchable.isEmpty() || join(unmatchable, none, context, next);
+ for (int i = 0; wanted && i < rows.size(); i++) { wanted = join(partitions.get(i), rows.get(i), context, next);
                         rows.get(i).close();
                     }
                 }

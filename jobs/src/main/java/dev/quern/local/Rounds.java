@@ -1,5 +1,7 @@
 package dev.quern.local;
 
+import dev.quern.plan.Step;
+import java.util.function.BiConsumer;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Operator;
 import dev.quern.plan.Input;
@@ -36,23 +38,43 @@ final class Rounds {
     }
 
     void run(Round round, Operator operators) {
+        Stage step = task.plan().stage(recursion.step());
         try (MemoryAccount memory = task.memory().child()) {
             UnaryOperator<Batch> unseen = recursion.distinct() ? unseenRows(memory) : UnaryOperator.identity();
-            Stage step = task.plan().stage(recursion.step());
             TaskContext holding = task.withMemory(memory);
-            Spool rows = holding.collect(
+            Spool first = holding.collect(
                     step, sink -> outer.of(recursion.start()).forEach(batch -> keep(unseen.apply(batch), sink)));
-            while (!rows.isEmpty() && rows.stream().allMatch(operators::push)) {
-                try (Spool previous = rows;
-                        MemoryAccount working = memory.child();
-                        Spool found = holding.collect(
-                                step, sink -> round.run(step, stage -> broadcast(stage, previous), working, sink))) {
-                    rows = holding.collect(
-                            step, sink -> found.drain().forEachRemaining(batch -> keep(unseen.apply(batch), sink)));
+            if (emit(first, operators)) {
+                try (SteadyStep steady = isSteady(step) ? new SteadyStep(step, holding, outer::of) : null) {
+                    BiConsumer<Spool, Sink> advance = steady != null ? steady::run : (previous, sink) -> {
+                        try (MemoryAccount working = memory.child()) {
+                            round.run(step, stage -> broadcast(stage, previous), working, sink);
+                        }
+                    };
+                    Spool rows = first;
+                    do {
+                        try (Spool previous = rows;
+                                Spool found = holding.collect(step, sink -> advance.accept(previous, sink))) {
+                            rows = holding.collect(
+                                    step, sink -> found.drain().forEachRemaining(batch -> keep(unseen.apply(batch), sink)));
+                        }
+                    } while (emit(rows, operators));
                 }
             }
         }
         operators.finish();
+    }
+
+    /** Returns whether another round should follow. */
+    private static boolean emit(Spool rows, Operator operators) {
+        return !rows.isEmpty() && rows.stream().allMatch(operators::push);
+    }
+
+    private boolean isSteady(Stage step) {
+        return step.input() instanceof Input.Shared shared
+                && shared.stage() == recursion.start()
+                && step.steps().stream().allMatch(Step::worksRowByRow)
+                && task.plan().broadcastInputs(step).stream().noneMatch(this::changes);
     }
 
     private static void keep(Batch batch, Sink sink) {

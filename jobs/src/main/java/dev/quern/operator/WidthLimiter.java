@@ -1,5 +1,9 @@
 package dev.quern.operator;
 
+import dev.quern.plan.Step;
+import org.jspecify.annotations.Nullable;
+import java.util.BitSet;
+import dev.quern.plan.Expr;
 import dev.quern.type.DataType;
 import dev.quern.type.PhysicalType;
 import dev.quern.vector.Batch;
@@ -19,29 +23,51 @@ import java.util.function.Predicate;
 public final class WidthLimiter extends StreamingOperator {
     private static final int SAMPLES = 16;
 
-    private final OperatorContext context;
+    private final List<Integer> columns;
+ private final OperatorContext context;
     private final BatchScratch slices = new BatchScratch();
 
-    private WidthLimiter(OperatorContext context, Operator next) {
-        super(next);
+    private WidthLimiter(List<Integer> columns, OperatorContext context, Operator next) { super(next); this.columns = columns;
         this.context = context;
     }
 
-    /** For batches of these types. */
-    public static Operator before(Operator next, List<DataType> types, OperatorContext context) {
-        return types.stream().anyMatch(type -> type.physical() == PhysicalType.BYTES)
-                ? new WidthLimiter(context, next)
-                : next;
+    /** For batches of these types, which go on to a step or else leave their stage. */
+    public static Operator before(Operator next, @Nullable Step step, List<DataType> types, OperatorContext context) {
+        BitSet copied = new BitSet();
+        if (step instanceof Step.Project || step instanceof Step.Filter) {
+            step.expressions().stream().filter(value -> !(value instanceof Expr.Column)).forEach(value -> addCopied(value, copied));
+        } else {
+            copied.set(0, types.size());
+        }
+        List<Integer> texts = copied.stream().filter(column -> types.get(column).physical() == PhysicalType.BYTES).boxed().toList();
+        return texts.isEmpty() ? next : new WidthLimiter(texts, context, next);
+    }
+
+    /** A subscript that gives a number reads its array in place, however long that is. */
+    private static void addCopied(Expr value, BitSet copied) {
+        if (value instanceof Expr.Column column) {
+            copied.set(column.index());
+            return;
+        }
+        boolean inPlace = value instanceof Expr.Call call
+                && call.function().equals("array_element")
+                && call.type().physical() != PhysicalType.BYTES
+                && call.children().get(0) instanceof Expr.Column;
+        value.children().stream().skip(inPlace ? 1 : 0).forEach(child -> addCopied(child, copied));
     }
 
     @Override
     public boolean push(Batch batch) {
-        return slice(batch, context, slices, next::push);
+        return slice(batch, textPerRow(batch.project(columns)), context, slices, next::push);
     }
 
     /** Hands over the batch, whole or in slices, for as long as they are wanted. */
     public static boolean slice(Batch batch, OperatorContext context, BatchScratch scratch, Predicate<Batch> consumer) {
-        long rows = Math.max(1, context.batchBytes() / (textPerRow(batch) + 1));
+        return slice(batch, textPerRow(batch), context, scratch, consumer);
+    }
+
+    private static boolean slice(Batch batch, long textPerRow, OperatorContext context, BatchScratch scratch, Predicate<Batch> consumer) {
+        long rows = Math.max(1, context.batchBytes() / (textPerRow + 1));
         if (rows >= batch.rowCount()) {
             return consumer.test(batch);
         }

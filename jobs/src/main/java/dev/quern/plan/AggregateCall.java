@@ -61,7 +61,7 @@ public record AggregateCall(
         AggregateCall call = calls.get(index);
         AggregateFunction.State state = call.state();
         boolean shared = switch (state) {
-            case EXACT_SUM, DOUBLE_SUM, MOMENTS, VALUES, TALLY, FREQUENCIES -> true;
+            case EXACT_SUM, DOUBLE_SUM, MOMENTS, VALUES, WIDE_VALUES, TALLY, FREQUENCIES -> true;
             default -> false;
         };
         for (int earlier = 0; shared && earlier < index; earlier++) {

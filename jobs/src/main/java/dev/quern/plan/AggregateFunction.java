@@ -64,6 +64,8 @@ public enum AggregateFunction {
         MOMENTS,
         /** Every value, in eight bytes each. */
         VALUES,
+        /** Every value: those that fit eight bytes, and then the others in sixteen. */
+        WIDE_VALUES,
         /** Values, and how often each came. One may be listed more than once. */
         TALLY,
         /** Each distinct value, and how often it came. */
@@ -85,7 +87,8 @@ public enum AggregateFunction {
             case PERCENTILE_CONT, PERCENTILE_DISC ->
                 switch (arguments.get(0).physical()) {
                     case LONG, DOUBLE -> State.VALUES;
-                    case INT128, BYTES -> State.TALLY;
+                    case INT128 -> arguments.get(0).isNumeric() ? State.WIDE_VALUES : State.TALLY;
+case BYTES -> State.TALLY;
                 };
             case MODE -> State.FREQUENCIES;
             case STRING_AGG -> State.ROWS;
@@ -98,7 +101,7 @@ public enum AggregateFunction {
             case COUNT, SKETCH -> DataType.BIGINT;
             case EXACT_SUM -> this == AVG ? DataType.DOUBLE : exactSumType(arguments.get(0));
             case DOUBLE_SUM, MOMENTS -> DataType.DOUBLE;
-            case INTERVAL_SUM, EXTREME, BITS, VALUES, TALLY, FREQUENCIES, ROWS -> arguments.get(0);
+            case INTERVAL_SUM, EXTREME, BITS, VALUES, WIDE_VALUES, TALLY, FREQUENCIES, ROWS -> arguments.get(0);
         };
     }
 
@@ -112,7 +115,7 @@ public enum AggregateFunction {
             case EXTREME, BITS -> arguments;
             case MOMENTS -> Collections.nCopies(8, DataType.DOUBLE);
             case VALUES, TALLY, FREQUENCIES, ROWS -> List.of(DataType.BYTEA);
-            case SKETCH -> List.of(DataType.BYTEA, DataType.BYTEA);
+            case WIDE_VALUES, SKETCH -> List.of(DataType.BYTEA, DataType.BYTEA);
         };
     }
 

@@ -17,6 +17,14 @@ public sealed interface Step {
         return List.of();
     }
 
+    /** Whether what it emits for a row depends on no other row of its input. */
+    default boolean worksRowByRow() {
+        return this instanceof Filter
+                || this instanceof Project
+                || this instanceof Generate
+                || (this instanceof Join join && join.kind() != Join.Kind.FULL);
+    }
+
     /** The same step, with each of its expressions passed through the mapping. */
     default Step map(UnaryOperator<Expr> mapping) {
         return this;

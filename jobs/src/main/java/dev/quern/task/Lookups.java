@@ -1,5 +1,6 @@
 package dev.quern.task;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.join.BuildSide;
@@ -70,6 +71,10 @@ final class Lookups implements AutoCloseable {
 
     BuildSide build(int step) {
         return buildsByStep[step];
+    }
+
+    boolean anySpilled() {
+        return Stream.of(buildsByStep).anyMatch(build -> build != null && build.isSpilled());
     }
 
     /** In the order of the scan's join filters. */

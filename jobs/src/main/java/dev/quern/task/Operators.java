@@ -53,9 +53,13 @@ final class Operators {
             next = operator(
                     i,
                     i == 0 ? partition : null,
-                    metered(i, WidthLimiter.before(next, stage.steps().get(i).types(), context)));
+                    metered(i, limited(i + 1, next)));
         }
-        return metered(-1, WidthLimiter.before(next, stage.input().types(), context));
+        return metered(-1, limited(0, next)); }
+
+    /** For the input of a step, or the stage's output if that is past the last. */
+    private Operator limited(int step, Operator next) {
+        return WidthLimiter.before(next, step < stage.steps().size() ? stage.steps().get(step) : null, inputTypes(step), context);
     }
 
     /** For what follows a step, or the input if that is -1. */

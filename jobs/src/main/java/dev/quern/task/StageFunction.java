@@ -201,6 +201,11 @@ public final class StageFunction implements AutoCloseable {
         }
     }
 
+    /** Whether some join keeps its rows until the input ends, for lack of memory. */
+    public boolean joinsSpill() {
+        return lookups.anySpilled();
+    }
+
     /** Fresh operators, whose output is one unit of the sink. */
     public Operator open(int unit, Sink sink) {
         return chains.before(new Outlet(sink, unit), null);

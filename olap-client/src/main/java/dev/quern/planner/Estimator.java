@@ -69,6 +69,11 @@ final class Estimator {
         return !domain.isCounted() && !domain.discrete();
     }
 
+    /** About how many different values were counted when they were written; NaN if none were. */
+    double countedValues(Expr expression) {
+        return domain(expression).counted();
+    }
+
     void defineScan(Relation.Scan scan, List<Column> columns) {
         TableSource source = scan.source();
         largestSourceRows = Math.max(largestSourceRows, source.rowCount());

@@ -26,6 +26,9 @@ final class Joining {
 
     private static final double HANDFUL_ROWS = 10;
 
+    /** Building more rows would cost a recursion of a few rounds more than its scans do. */
+    private static final double MAX_STEADY_ROWS = 300_000;
+
     private final StageBuilder builder;
     private final Node.Join join;
     private final BitSet needed;
@@ -34,10 +37,7 @@ final class Joining {
 
     Joining(StageBuilder builder, Node.Join written, BitSet needed) {
         this.builder = builder;
-        this.join =
-                isFarHeavier(written.right(), written.left(), needed, builder.estimator) && written.kind() == Kind.INNER
-                        ? written.swapped()
-                        : written;
+        this.join = written.kind() == Kind.INNER && isBestSwapped(written, needed, builder.estimator) ? written.swapped() : written;
         this.needed = needed;
         this.left = builder.estimator.estimate(join.left());
         this.right = builder.estimator.estimate(join.right());
@@ -119,6 +119,23 @@ Pipeline build = builder.build(join.right(), afterMatch, buildValues);
         return probe;
     }
 
+    private static boolean isBestSwapped(Node.Join join, BitSet needed, Estimator estimator) {
+        return servesEveryRound(join.left(), join.right(), estimator)
+                || (isFarHeavier(join.right(), join.left(), needed, estimator)
+                        && !servesEveryRound(join.right(), join.left(), estimator));
+    }
+
+    /** In a recursion, a side that stays the same is built once, where it would stream in every round. */
+    private static boolean servesEveryRound(Node side, Node other, Estimator estimator) {
+        return changesEachRound(other) && estimator.estimate(side).rows() <= MAX_STEADY_ROWS && !changesEachRound(side);
+    }
+
+    private static boolean changesEachRound(Node node) {
+        return !(node instanceof Node.Recursion)
+                && ((node instanceof Node.Shared shared && shared.subplan().startsRounds)
+                        || node.inputs().stream().anyMatch(Joining::changesEachRound));
+    }
+
     /** Joins are ordered by rows, but it is bytes that building copies, and only now is it known which columns are needed. */
     private static boolean isFarHeavier(Node side, Node other, BitSet needed, Estimator estimator) {
         double rows = estimator.estimate(side).rows();
@@ -135,9 +152,7 @@ Pipeline build = builder.build(join.right(), afterMatch, buildValues);
     private boolean holdsLeft(KeyFlow build, KeyFlow probe) {
         return builder.options.joinFilters()
                 && join.kind() != Kind.INNER
-                && join.kind() != Kind.FULL
-                && join.keys().stream()
-                        .anyMatch(key -> !key.nullsMatch()
+                && join.kind() != Kind.FULL && !servesEveryRound(join.right(), join.left(), builder.estimator) && join.keys().stream().anyMatch(key -> !key.nullsMatch()
                                 && key.probe() instanceof Expr.Column
                                 && probe.sources(key.probe()).stream()
                                         .noneMatch(source -> source.rows() <= FILTER_GAIN * left.rows())

@@ -25,6 +25,9 @@ final class Subplan {
     final List<Column> outputs;
     final BitSet outerIds;
 
+    /** Whether it starts a recursion, so that its readers get the rows of each round in turn. */
+    boolean startsRounds;
+
     Subplan(int number, Node written, Node body, List<Column> outputs, BitSet outerIds) {
         this.number = number;
         this.written = written;

@@ -61,6 +61,9 @@ class LargeInputsTest {
                 FROM t GROUP BY 1""", """
                 SELECT percentile_disc(0.3) WITHIN GROUP (ORDER BY many), percentile_disc(0.9) WITHIN GROUP (ORDER BY wide)
                 FROM t""", """
+                SELECT g, quantile_disc(wide, 0.1), quantile_disc(wide, 0.5), quantile_disc(wide, 0.76), quantile_disc(wide, 1.0),
+                  quantile_disc(wide, 0.4) FILTER (WHERE abs(wide) > 1e17), quantile_disc(wide, 0.4) FILTER (WHERE g = 3)
+                FROM t GROUP BY ROLLUP (g)""", """
                 SELECT few, other, g, sum(n), count(DISTINCT growing) FROM t GROUP BY CUBE (few, other, g)""", """
                 SELECT few, other, string_agg(many, ',' ORDER BY i) FROM t GROUP BY 1, 2""", """
                 SELECT * FROM (SELECT i, rank() OVER (PARTITION BY few, other ORDER BY n DESC) AS r FROM t) AS x
@@ -73,6 +76,17 @@ class LargeInputsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"""
+                SELECT count(*), sum(a[1 + i % 15000]), count(a[n]), max(b[1 + i % 977]), sum(c[i % 9000])
+                FROM t JOIN (
+                  SELECT g, array_agg(n ORDER BY i) AS a, array_agg(many ORDER BY i) AS b, array_agg(i ORDER BY i) AS c FROM t GROUP BY 1
+                ) AS lists USING (g) WHERE i % 40 = 0 AND n > 0""", """
+                SELECT g, a[7], a[100 + g], a[20000], b[g + 50], b[0]
+                FROM (SELECT g, array_agg(wide ORDER BY i) AS a, array_agg(few ORDER BY i) AS b FROM t GROUP BY 1) AS lists"""})
+    void subscriptsOfLongArraysAgreeWithDuckDb(String query) throws SQLException {
+        assertThat(rivals.difference(query, false)).isEmpty();
+    }
+
+    @ParameterizedTest @ValueSource(strings = {"""
                 coalesce(few || other, many), CASE WHEN n > 0 THEN wide WHEN g = 1 THEN 2.5 WHEN g <> 2 THEN n END,
                 CASE g WHEN 1 THEN 'a' WHEN 2 THEN NULL ELSE many END, CASE WHEN n <> 0 THEN i / n END, least(n, g)""", """
                 upper(many), reverse(many), substr(many, 9, 4), right(many, 7), strpos(many, 'é-1'),

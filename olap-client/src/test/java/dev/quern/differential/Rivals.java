@@ -89,6 +89,14 @@ final class Rivals implements AutoCloseable {
                 : Optional.of("wrong answer\n-- Quern:  " + actual + "\n-- DuckDB: " + expected);
     }
 
+    /** Quern's plan under small batches, which bring the plans for many rows within reach. */
+    String plan(String sql) {
+        try (Connection other = engine.connect()) {
+            Answers.of(other, "SET batch_rows = 16");
+            return String.join("\n", Answers.of(other, "EXPLAIN " + sql));
+        }
+    }
+
     /** Has each change its rows, and says how Quern fails, if it does. */
     Optional<String> change(String sql, String forDuckDb) throws SQLException {
         try (Statement statement = duckDb.createStatement()) {

@@ -1,6 +1,8 @@
 package dev.quern.planner;
 
+import dev.quern.type.QuernException;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.session.TestConnection;
 import java.nio.file.Path;
@@ -130,6 +132,17 @@ class QueryShapesTest {
                   SELECT 'order ' || (i - i % 6) AS name, nullif(i % 6 - i % 3, 0) AS odd, count(*) AS n, sum(i % 3) AS total
                   FROM generate_series(0, 89999) AS s (i) GROUP BY 1, 2) AS g
                 """)).containsExactly("30000 3 3 15000 90000");
+    }
+
+    @Test
+    void anAlternativeThatFailsIsAnErrorOnlyWhereTheConditionReachesIt() {
+        String join = """
+                WITH v AS NOT MATERIALIZED (SELECT id FROM visits WHERE id < 50)
+                SELECT count(*), count(b.id) FROM v AS a LEFT JOIN v AS b ON\s""";
+        assertThat(text("EXPLAIN " + join + "a.id = 0 OR 60 / a.id = b.id")).doesNotContain("every pair");
+        assertThat(rows(join + "a.id = 0 OR 60 / a.id = b.id")).containsExactly("99 98");
+        assertThat(rows(join + "b.id = 0 OR 60 / b.id = a.id")).containsExactly("98 98");
+        assertThatThrownBy(() -> rows(join + "a.id = b.id OR 60 / a.id = b.id")).isInstanceOf(QuernException.class).hasMessageContaining("division by zero");
     }
 
     private static List<String> rows(String sql) {
