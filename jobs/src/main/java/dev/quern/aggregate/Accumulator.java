@@ -36,7 +36,7 @@ interface Accumulator {
             case MOMENTS -> new Moments(call, memory);
             case VALUES -> new Percentiles(call, memory, cancellation);
             case WIDE_VALUES -> new DecimalPercentiles(call, memory, cancellation);
-case TALLY -> new WidePercentiles(call, memory, cancellation);
+            case TALLY -> new WidePercentiles(call, memory, cancellation);
             case FREQUENCIES -> new Mode(call, memory, cancellation);
             case ROWS -> new Concatenation(call, memory, cancellation);
             case SKETCH -> new DistinctSketches(memory);

@@ -1,18 +1,19 @@
 package dev.quern.aggregate;
 
-import dev.quern.vector.Batch;
-import dev.quern.vector.BytesVector;
-import dev.quern.vector.Int128Vector;
-import java.util.List;
-import dev.quern.vector.Int128Builder;
-import org.jspecify.annotations.Nullable;
-import dev.quern.vector.VectorScratch;
-import dev.quern.vector.Vector;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Cancellation;
 import dev.quern.plan.AggregateCall;
 import dev.quern.type.Ordering;
+import dev.quern.vector.Batch;
+import dev.quern.vector.BytesVector;
 import dev.quern.vector.FlatVector;
+import dev.quern.vector.Int128Builder;
+import dev.quern.vector.Int128Vector;
+import dev.quern.vector.Vector;
+import dev.quern.vector.VectorScratch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Percentiles of 128-bit decimals. Most such values fit a long, and are held and selected as longs. The others lie below or
  * above all of those, and are held apart, as their two halves.

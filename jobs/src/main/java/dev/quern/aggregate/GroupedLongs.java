@@ -1,12 +1,12 @@
 package dev.quern.aggregate;
 
-import java.nio.ByteOrder;
-import java.nio.ByteBuffer;
-import dev.quern.vector.VectorScratch;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Cancellation;
 import dev.quern.vector.BytesVector;
 import dev.quern.vector.LittleEndian;
+import dev.quern.vector.VectorScratch;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,8 +25,8 @@ final class GroupedLongs {
     private final Cancellation cancellation;
     private final List<Page> pages = new ArrayList<>();
     private final VectorScratch scratch = new VectorScratch();
-private byte[] packed = {};
-private long size;
+    private byte[] packed = {};
+    private long size;
     /** The number of each group's values in the pages. */
     private int[] pending = {};
 
@@ -94,7 +94,7 @@ private long size;
             offsets[row] = (start(first + row) - from) * Long.BYTES;
             lengths[row] = (start(first + row + 1) - start(first + row)) * Long.BYTES;
         }
-return new BytesVector(packed, offsets, lengths, null, count);
+        return new BytesVector(packed, offsets, lengths, null, count);
     }
 
     /** Appends the longs of each packed value to its group. */
@@ -104,7 +104,10 @@ return new BytesVector(packed, offsets, lengths, null, count);
         }
     }
 
-    private void append(int group, BytesVector states, int row) { byte[] data = states.data(); int at = states.starts()[row]; int end = states.end(row);
+    private void append(int group, BytesVector states, int row) {
+        byte[] data = states.data();
+        int at = states.starts()[row];
+        int end = states.end(row);
         pending[group] += (end - at) / Long.BYTES;
         while (at < end) {
             Page page = pageWithRoom();

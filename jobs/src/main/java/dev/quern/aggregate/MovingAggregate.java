@@ -2,24 +2,26 @@ package dev.quern.aggregate;
 
 import dev.quern.memory.MemoryAccount;
 import dev.quern.plan.AggregateCall;
-import dev.quern.plan.AggregateFunction;
 import dev.quern.type.DataType;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.VectorBuilder;
 
 /** An aggregate of values that come and go, in logarithmic time for each. One thread only. */
-public sealed interface MovingAggregate permits MovingPercentile, MovingMode {
-    /** Whether the call is a percentile of longs or doubles, or the mode of anything but intervals. */
+public sealed interface MovingAggregate permits MovingPercentile, MovingWidePercentile, MovingMode {
+    /** Whether the call is a percentile or the mode, of anything but intervals. */
     static boolean serves(AggregateCall call) {
-        return call.state() == AggregateFunction.State.VALUES
-                || (call.function() == AggregateFunction.MODE
-                        && !call.resultType().equals(DataType.INTERVAL));
+        return switch (call.state()) {
+            case VALUES, WIDE_VALUES, TALLY, FREQUENCIES -> !call.resultType().equals(DataType.INTERVAL);
+            default -> false;
+        };
     }
 
     static MovingAggregate of(AggregateCall call, MemoryAccount memory) {
-        return call.function() == AggregateFunction.MODE
-                ? new MovingMode(call, memory)
-                : new MovingPercentile(call, memory);
+        return switch (call.state()) {
+            case FREQUENCIES -> new MovingMode(call, memory);
+            case VALUES -> new MovingPercentile(call, memory);
+            default -> new MovingWidePercentile(call, memory);
+        };
     }
 
     /** Takes a row of an immutable vector. It is quickest when the same few vectors come again and again. */

@@ -12,22 +12,19 @@ import dev.quern.vector.LongBuilder;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorBuilder;
 import dev.quern.vector.VectorScratch;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Percentiles of longs and doubles, which are held as longs that order in the same way, and are never sorted. */
 final class Percentiles extends Accumulator.Shared {
-    
+
     private final Cancellation cancellation;
     private final GroupedLongs values;
     private final VectorScratch scratch = new VectorScratch();
-    
 
     Percentiles(AggregateCall call, MemoryAccount memory, Cancellation cancellation) {
         super(call);
-        
+
         this.cancellation = cancellation;
         this.values = new GroupedLongs(memory, cancellation);
     }

@@ -6,6 +6,7 @@ import dev.quern.plan.AggregateFunction;
 import dev.quern.plan.SortKey;
 import dev.quern.shuffle.RowOrder;
 import dev.quern.type.DataType;
+import dev.quern.type.Ordering;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
 import dev.quern.vector.DictionaryVector;
@@ -28,6 +29,7 @@ final class WideExtreme implements Accumulator.Folding {
     private final MemoryAccount memory;
     private final BatchScratch scratch = new BatchScratch();
     private final VectorScratch contending = new VectorScratch();
+    private final VectorScratch winning = new VectorScratch();
     private final VectorScratch decoding = new VectorScratch();
     private final EntryRanks ranks;
     private MemoryAccount keptMemory;
@@ -61,8 +63,10 @@ final class WideExtreme implements Accumulator.Folding {
 
     @Override
     public void grow(int capacity) {
+        int before = best.length;
         best = memory.grow(best, capacity);
         prefixes = memory.grow(prefixes, capacity);
+        Arrays.fill(prefixes, before, capacity, Long.MAX_VALUE);
     }
 
     @Override
@@ -80,43 +84,47 @@ final class WideExtreme implements Accumulator.Folding {
         FlatVector[] earlier = keptRows();
         long[] own = contending.longs(count);
         order.prefixes(arguments, count, own);
+        int[] rows = winning.codes(count);
+        int contenders = 0;
+        // Without a branch, so that the cache misses overlap.
         for (int row = 0; row < count; row++) {
+            rows[contenders] = row;
+            contenders += 1 - Ordering.lessBit(prefixes[Accumulator.group(groups, row)], own[row]);
+        }
+        for (int i = 0; i < contenders; i++) {
+            int row = rows[i];
             int group = Accumulator.group(groups, row);
-            int holder = best[group];
             long prefix = own[row];
-            if (holder == 0
-                    || prefix < prefixes[group]
-                    || (prefix == prefixes[group]
-                            && order.compare(
-                                            arguments,
-                                            row,
-                                            holder < 0 ? arguments : earlier,
-                                            holder < 0 ? ~holder : holder,
-                                            0)
-                                    < 0)) {
+            if (prefix < prefixes[group]
+                    || (prefix == prefixes[group] && beats(arguments, row, best[group], earlier))) {
                 prefixes[group] = prefix;
                 best[group] = ~row;
             }
         }
-        if (groups == null && count > 0 && best[0] < 0) {
-            best[0] = keep(arguments, ~best[0]);
-        }
-        for (int row = 0; groups != null && row < count; row++) {
-            int group = groups[row];
-            if (best[group] == ~row) {
-                best[group] = keep(arguments, row);
+        int winners = 0;
+        for (int i = 0, first = kept[0].size(); i < contenders; i++) {
+            int group = Accumulator.group(groups, rows[i]);
+            if (best[group] == ~rows[i]) {
+                best[group] = first + winners;
+                rows[winners++] = rows[i];
             }
         }
+        keep(arguments, Selection.of(rows, winners));
         if (kept[0].size() > 2L * best.length + 16) {
             dropBeatenRows();
         }
     }
 
-    private int keep(FlatVector[] columns, int row) {
-        for (int i = 0; i < kept.length; i++) {
-            kept[i].appendRow(columns[i], row);
+    private boolean beats(FlatVector[] arguments, int row, int holder, FlatVector[] earlier) {
+        return holder == 0
+                || order.compare(arguments, row, holder < 0 ? arguments : earlier, holder < 0 ? ~holder : holder, 0)
+                        < 0;
+    }
+
+    private void keep(FlatVector[] columns, Selection rows) {
+        for (int i = 0; rows.count() > 0 && i < kept.length; i++) {
+            kept[i].append(columns[i], rows);
         }
-        return kept[0].size() - 1;
     }
 
     private FlatVector[] keptRows() {
@@ -130,10 +138,16 @@ final class WideExtreme implements Accumulator.Folding {
         MemoryAccount previous = keptMemory;
         keptMemory = memory.child();
         kept = emptyKept(types, keptMemory);
-        for (int group = 0; group < best.length; group++) {
-            if (best[group] != 0) {
-                best[group] = keep(rows, best[group]);
+        int[] living = winning.codes(Math.min(best.length, Batch.DEFAULT_ROWS));
+        for (int group = 0; group < best.length; ) {
+            int count = 0;
+            for (int first = kept[0].size(); group < best.length && count < Batch.DEFAULT_ROWS; group++) {
+                if (best[group] != 0) {
+                    living[count] = best[group];
+                    best[group] = first + count++;
+                }
             }
+            keep(rows, Selection.of(living, count));
         }
         previous.close();
     }

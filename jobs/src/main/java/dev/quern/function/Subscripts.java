@@ -1,11 +1,11 @@
 package dev.quern.function;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.quern.type.ArrayReader;
 import dev.quern.vector.BytesVector;
 import dev.quern.vector.FlatVector;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The kernel of {@code array[subscript]}. Rows that share a long array share an index of its elements. */
@@ -44,7 +44,8 @@ final class Subscripts implements Kernel {
         Index(int start, int length, long lowerBound) {
             this.start = start;
             this.length = length;
-            this.lowerBound = lowerBound; }
+            this.lowerBound = lowerBound;
+        }
 
         int position(int place) {
             return place < even ? start + place * step : positions[place - even];
@@ -99,7 +100,10 @@ final class Subscripts implements Kernel {
         long lowerBound = index == null ? array.lowerBound() : index.lowerBound;
         long subscript = in.longAt(1, row);
         long place = subscript - lowerBound;
-        boolean found = subscript >= lowerBound && place >= 0 && (index == null ? walk(place) : reach(index, place)) && !array.isNull();
+        boolean found = subscript >= lowerBound
+                && place >= 0
+                && (index == null ? walk(place) : reach(index, place))
+                && !array.isNull();
         if (!found) {
             in.setNull(row);
         }

@@ -23,9 +23,14 @@ final class BuildKeys {
 
     private record Piece(List<Batch> batches, int firstRow) {}
 
-    BuildKeys(List<Step.Join.Key> keys, List<Batch> build, List<DataType> buildTypes, int rows, MemoryAccount memory, Crew crew) {
-        List<Integer> columns =
-                keys.stream().map(Step.Join.Key::buildColumn).toList();
+    BuildKeys(
+            List<Step.Join.Key> keys,
+            List<Batch> build,
+            List<DataType> buildTypes,
+            int rows,
+            MemoryAccount memory,
+            Crew crew) {
+        List<Integer> columns = keys.stream().map(Step.Join.Key::buildColumn).toList();
         this.batches = Batch.project(build, columns);
         this.types = columns.stream().map(buildTypes::get).toList();
         this.slotOfRow = memory.grow(new int[0], rows);

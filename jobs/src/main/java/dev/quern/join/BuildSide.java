@@ -9,6 +9,7 @@ import dev.quern.type.DataType;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A join's build side, ready to probe, and shared by a task's threads. */
 public sealed interface BuildSide permits JoinTable, SpilledBuild {
@@ -20,8 +21,15 @@ public sealed interface BuildSide permits JoinTable, SpilledBuild {
             MemoryAccount holder,
             OperatorContext context,
             Crew crew) {
+        BuildSide table = inMemory(step, rows, allowance, context, crew);
+        return table != null ? table : new SpilledBuild(step, rows, context.withMemory(holder));
+    }
+
+    /** A table, or null if it does not fit what the account has left. */
+    static @Nullable BuildSide inMemory(
+            Step.Join step, Spool rows, MemoryAccount allowance, OperatorContext context, Crew crew) {
         if (rows.rows() > Integer.MAX_VALUE / 4) {
-            return new SpilledBuild(step, rows, context.withMemory(holder));
+            return null;
         }
         MemoryAccount memory = allowance.child();
         try {
@@ -31,7 +39,7 @@ public sealed interface BuildSide permits JoinTable, SpilledBuild {
                 throw failure;
             }
             memory.close();
-            return new SpilledBuild(step, rows, context.withMemory(holder));
+            return null;
         }
     }
 

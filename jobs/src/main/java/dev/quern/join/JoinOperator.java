@@ -1,6 +1,5 @@
 package dev.quern.join;
 
-import java.util.ArrayList;
 import dev.quern.expression.Evaluator;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Operator;
@@ -17,6 +16,7 @@ import dev.quern.vector.RowPages;
 import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorScratch;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class JoinOperator implements Operator {
     private final OperatorContext context;
     private final Operator next;
     private final Step.Join.Kind kind;
-    
+
     private final int[] outputs;
     private final @Nullable Evaluator residual;
     private final int[] residualColumns;
@@ -42,13 +42,12 @@ final class JoinOperator implements Operator {
     private final VectorScratch bandScratch = new VectorScratch();
     private final BatchScratch probeColumns = new BatchScratch();
 
-    /** In a full join, the entries that have had a match. */
-    private final long @Nullable [] matchedEntries;
-
     private final int probeWidth;
 
     /** The lookup whose pairs are being emitted. */
     private int lookup;
+
+    private boolean wanted = true;
 
     JoinOperator(Step.Join step, int probeWidth, JoinTable table, OperatorContext context, Operator next) {
         this.step = step;
@@ -57,7 +56,7 @@ final class JoinOperator implements Operator {
         this.context = context;
         this.next = next;
         this.kind = step.kind();
-        
+
         this.outputs = step.outputs().stream().mapToInt(Integer::intValue).toArray();
         this.residual =
                 step.residual().equals(Expr.Literal.TRUE) ? null : Evaluator.of(step.residual(), context.query());
@@ -65,16 +64,23 @@ final class JoinOperator implements Operator {
         this.payloadWidth = step.payload().size();
         this.matcherMemory = context.memory().child();
         for (List<Step.Join.Key> keys : step.lookups()) {
- matchers.add(new Matcher(table.indexes.get(matchers.size()), keys, context.allowance() / table.indexes.size(), matcherMemory));
-}
+            matchers.add(new Matcher(
+                    table.indexes.get(matchers.size()),
+                    keys,
+                    context.allowance() / table.indexes.size(),
+                    matcherMemory));
+        }
         this.payload = table.entries.reader();
-        this.matchedEntries = kind == Step.Join.Kind.FULL ? new long[Bits.words(table.entries.size())] : null;
+        if (table.matched != null) {
+            table.matched.join();
+        }
     }
 
     @Override
     public boolean push(Batch batch) {
         Matcher first = matchers.get(0);
- if (matchers.size() == 1 && first.index.candidates == null && residual == null && matchedEntries == null) { return emitUnique(batch, first.match(batch));
+        if (matchers.size() == 1 && first.index.candidates == null && residual == null) {
+            return emitUnique(batch, first.match(batch));
         }
         long[] matched = probeScratch.validity(batch.rowCount());
         Arrays.fill(matched, 0);
@@ -84,6 +90,10 @@ final class JoinOperator implements Operator {
     /** At most one match a row, whose entry is given, or zero. When all rows stay, as behind a join filter, nothing is copied. */
     private boolean emitUnique(Batch batch, int[] entries) {
         int count = batch.rowCount();
+        if (table.matched != null) {
+            table.matched.mark(entries, count);
+            return emit(batch, null, entries, count);
+        }
         int missing = 0;
         for (int row = 0; row < count; row++) {
             missing |= entries[row] - 1;
@@ -127,19 +137,21 @@ final class JoinOperator implements Operator {
     /** Pairs each row with what one lookup finds for it. */
     private boolean emitCandidates(Matcher matcher, Batch batch, int[] rows, int[] entries, long[] matched) {
         int count = batch.rowCount();
+        int[] matches = matcher.match(batch);
+        Candidates duplicates = matcher.index.candidates;
+        if (duplicates == null) {
+            int pairs = 0;
+            for (int row = 0; row < count; row++) {
+                rows[pairs] = row;
+                entries[pairs] = matches[row];
+                pairs += Integer.signum(matches[row]) & (kind.marks() ? 1 - Bits.bit(matched, row) : 1);
+            }
+            return emitMatches(batch, rows, entries, pairs, matched);
+        }
         int[] from = rangeScratch.starts(count);
         int[] to = rangeScratch.lengths(count);
-        int[] candidates = matcher.match(batch);
-        Candidates duplicates = matcher.index.candidates;
-        if (duplicates != null) {
-            duplicates.find(batch, candidates, from, to, bandScratch);
-            candidates = duplicates.entries;
-        } else {
-            for (int row = 0; row < count; row++) {
-                from[row] = row;
-                to[row] = row + Integer.signum(candidates[row]);
-            }
-        }
+        int[] candidates = duplicates.entries;
+        duplicates.find(batch, matches, from, to, bandScratch);
         if (kind.marks()) {
             tryEnd(batch, candidates, from, to, matched, false);
             tryEnd(batch, candidates, from, to, matched, true);
@@ -180,15 +192,16 @@ final class JoinOperator implements Operator {
     private boolean emitMatches(Batch batch, int[] rows, int[] entries, int pairs, long[] matched) {
         context.cancellation().check();
         int kept = pairs;
- for (int earlier = 0; earlier < lookup; earlier++) {
-   kept = matchers.get(earlier).dropFound(rows, entries, kept);
- }
- if (residual != null && kept > 0) {
+        for (int earlier = 0; earlier < lookup; earlier++) {
+            kept = matchers.get(earlier).dropFound(rows, entries, kept);
+        }
+        if (residual != null && kept > 0) {
             Vector[] columns = new Vector[probeWidth + payloadWidth];
             for (int column : residualColumns) {
                 columns[column] = column(column, batch, rows, entries, kept);
             }
-            int[] passed = pairScratch.lengths(kept); kept = residual.select(Batch.of(kept, columns), passed);
+            int[] passed = pairScratch.lengths(kept);
+            kept = residual.select(Batch.of(kept, columns), passed);
             for (int i = 0; i < kept; i++) {
                 rows[i] = rows[passed[i]];
                 entries[i] = entries[passed[i]];
@@ -197,8 +210,8 @@ final class JoinOperator implements Operator {
         for (int i = 0; kind != Step.Join.Kind.INNER && i < kept; i++) {
             Bits.set(matched, rows[i]);
         }
-        for (int i = 0; matchedEntries != null && i < kept; i++) {
-            Bits.set(matchedEntries, entries[i]);
+        if (table.matched != null) {
+            table.matched.mark(entries, kept);
         }
         return kind.marks() || emit(batch, rows, entries, kept);
     }
@@ -220,19 +233,20 @@ final class JoinOperator implements Operator {
         next.finish();
     }
 
-    /** Ends a full join. Returns false if no more rows are wanted. */
+    /** Ends a full join, unless other operators still probe its table. Returns false if no more rows are wanted. */
     boolean emitUnmatchedEntries() {
-        long[] matched = matchedEntries;
-        if (matched == null) {
-            return true;
+        MatchedEntries matched =
+                table.matched; // Once rows have been refused, the input is cut short, and an entry without a match may
+        // have had one in the rest.
+        if (matched == null || !wanted || !matched.leave()) {
+            return wanted;
         }
         int[] entries = pairScratch.codes(context.batchRows());
-        boolean wanted = true;
         for (int entry = 1; wanted && entry < table.entries.size(); ) {
             int count = 0;
             for (; count < context.batchRows() && entry < table.entries.size(); entry++) {
                 entries[count] = entry;
-                count += 1 - Bits.bit(matched, entry);
+                count += matched.missed(entry);
             }
             Vector[] nulls = new Vector[probeWidth];
             for (int i = 0; i < outputs.length; i++) {
@@ -240,7 +254,7 @@ final class JoinOperator implements Operator {
                     nulls[outputs[i]] = ConstantVector.of(step.types().get(i).physical(), Value.NULL, count);
                 }
             }
-            wanted = emit(Batch.of(count, nulls), null, entries, count);
+            emit(Batch.of(count, nulls), null, entries, count);
         }
         return wanted;
     }
@@ -253,7 +267,8 @@ final class JoinOperator implements Operator {
         for (int i = 0; i < columns.length; i++) {
             columns[i] = column(outputs[i], batch, rows, entries, count);
         }
-        return next.push(Batch.of(count, columns));
+        wanted &= next.push(Batch.of(count, columns));
+        return wanted;
     }
 
     /** A probe or payload column of some pairs, or their mark. Without {@code rows}, the pairs are the batch's own rows. */

@@ -1,13 +1,14 @@
 package dev.quern.join;
 
+import dev.quern.memory.MemoryAccount;
+import dev.quern.operator.OperatorContext;
+import dev.quern.plan.Step;
 import dev.quern.vector.Batch;
 import dev.quern.vector.Bits;
-import dev.quern.memory.MemoryAccount;
 import dev.quern.vector.Codes;
-import dev.quern.plan.Step;
 import java.util.List;
-import dev.quern.operator.OperatorContext;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Leads from the keys of one lookup to the entries of a {@link JoinTable}. Immutable.
  *
@@ -22,7 +23,13 @@ final class KeyIndex {
     /** Kept only for a join with alternatives. */
     private final int[] slotOfRow;
 
-    KeyIndex(Step.Join step, List<Batch> build, KeySlots slots, int[] slotOfRow, Payload payload, OperatorContext context) {
+    KeyIndex(
+            Step.Join step,
+            List<Batch> build,
+            KeySlots slots,
+            int[] slotOfRow,
+            Payload payload,
+            OperatorContext context) {
         this.slots = slots;
         boolean anyMatchWillDo = step.kind().marks() && step.payload().isEmpty();
         if (anyMatchWillDo || unique(slotOfRow, slots.size())) {

@@ -30,7 +30,7 @@ sealed interface KeySlots permits KeySlots.ByOffset, KeySlots.ByRank, KeySlots.B
 
     /** Also writes the slot of each built row. */
     static KeySlots of(List<Step.Join.Key> columns, BuildKeys keys, long probes, MemoryAccount memory) {
- boolean rejectsNulls = columns.stream().noneMatch(Step.Join.Key::nullsMatch);
+        boolean rejectsNulls = columns.stream().noneMatch(Step.Join.Key::nullsMatch);
         List<PhysicalType> types = keys.types.stream().map(DataType::physical).toList();
         KeyWords packing = null;
         if (rejectsNulls && types.equals(List.of(PhysicalType.BYTES))) {
@@ -39,8 +39,7 @@ sealed interface KeySlots permits KeySlots.ByOffset, KeySlots.ByRank, KeySlots.B
             List<LongRange> ranges = IntStream.range(0, types.size())
                     .mapToObj(column -> LongRange.of(keys.batches, column))
                     .toList();
-            KeySlots direct =
-                    ranges.size() == 1 ? direct(ranges.get(0), keys, probes, memory) : null;
+            KeySlots direct = ranges.size() == 1 ? direct(ranges.get(0), keys, probes, memory) : null;
             if (direct != null) {
                 keys.placeTogether(direct::finder);
                 return direct;

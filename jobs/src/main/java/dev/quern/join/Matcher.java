@@ -1,14 +1,14 @@
 package dev.quern.join;
 
-import dev.quern.plan.Step;
-import java.util.List;
 import dev.quern.memory.MemoryAccount;
+import dev.quern.plan.Step;
 import dev.quern.shuffle.CodeCells;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
 import dev.quern.vector.DictionaryVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.VectorScratch;
+import java.util.List;
 import java.util.function.BiConsumer;
 
 /** Looks keys up in a {@link KeyIndex}. Keys that come as a dictionary's codes are looked up once each. One thread only. */
@@ -24,11 +24,11 @@ final class Matcher {
     private final VectorScratch missed = new VectorScratch();
     private final BatchScratch missedKeys = new BatchScratch();
     private final VectorScratch slots = new VectorScratch();
- private final VectorScratch results = new VectorScratch();
+    private final VectorScratch results = new VectorScratch();
 
     /** Each thread has its own cells for each join, so they take only a small part of an operator's allowance. */
     Matcher(KeyIndex index, List<Step.Join.Key> keys, long allowance, MemoryAccount memory) {
- this.keyColumns = keys.stream().map(Step.Join.Key::probeColumn).toList();
+        this.keyColumns = keys.stream().map(Step.Join.Key::probeColumn).toList();
         this.index = index;
         this.cells = new CodeCells((int) Math.min(MAX_CODES, allowance / 8 / Integer.BYTES), memory);
         this.finder = index.slots.finder();

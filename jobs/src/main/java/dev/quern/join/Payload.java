@@ -43,7 +43,8 @@ record Payload(RowPages entries, int[] entryOfRow) {
         // Equal doubles may still print differently (0 and -0), so they are never shared. A full join tells rows apart,
         // and so does one that may find a row twice.
         boolean shareable = types.stream().noneMatch(type -> type.physical() == PhysicalType.DOUBLE)
-                && step.kind() != Step.Join.Kind.FULL && step.alternatives().isEmpty()
+                && step.kind() != Step.Join.Kind.FULL
+                && step.alternatives().isEmpty()
                 && (types.isEmpty() || step.estimatedProbeRows() / MIN_PROBES_PER_ROW >= rows || rows >= MANY_ROWS);
         try (MemoryAccount workspace = memory.child()) {
             Batch shared = shareable ? share(payloads, types, entryOfRow, workspace) : null;

@@ -1,6 +1,5 @@
 package dev.quern.join;
 
-import java.util.stream.IntStream;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Operator;
 import dev.quern.operator.OperatorContext;
@@ -14,6 +13,7 @@ import dev.quern.vector.Bits;
 import dev.quern.vector.Selection;
 import dev.quern.vector.VectorScratch;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A build side that does not fit in memory. Both sides are dealt into partitions by key, which are joined when the input
@@ -33,7 +33,7 @@ final class SpilledBuild implements BuildSide {
 
     SpilledBuild(Step.Join step, Spool rows, OperatorContext context) {
         this.step = step;
-this.unmatchable = new Spool(rows.types(), context);
+        this.unmatchable = new Spool(rows.types(), context);
         long wanted = tableBytes(rows.bytes(), rows.rows()) / context.allowance() + 1;
         int count = step.keys().isEmpty()
                 ? 1
@@ -46,18 +46,23 @@ this.unmatchable = new Spool(rows.types(), context);
         VectorScratch scratch = new VectorScratch();
         for (Batch batch : rows) {
             Selection kept = KeySlots.canMatch(
-                            step.keys(), Batch.of(batch.rowCount(), flattened.flatten(batch.project(keys))), scratch);
+                    step.keys(), Batch.of(batch.rowCount(), flattened.flatten(batch.project(keys))), scratch);
             if (kept.count() > 0) {
-                dealt.add(kept.rows() == null ? batch : matchable.take(batch, kept)); }
- if (kept.count() < batch.rowCount() && step.kind() == Step.Join.Kind.FULL) {
-   unmatchable.append(Batch.of(batch.rowCount() - kept.count(), flattened.flatten(matchable.take(batch, others(kept, batch.rowCount())))));
- }
+                dealt.add(kept.rows() == null ? batch : matchable.take(batch, kept));
+            }
+            if (kept.count() < batch.rowCount() && step.kind() == Step.Join.Kind.FULL) {
+                unmatchable.append(Batch.of(
+                        batch.rowCount() - kept.count(),
+                        flattened.flatten(matchable.take(batch, others(kept, batch.rowCount())))));
+            }
         }
         this.partitions = dealt.seal();
     }
 
     private static Selection others(Selection some, int count) {
-        int[] rows = IntStream.range(0, count).filter(row -> some.between(row, row + 1).count() == 0).toArray();
+        int[] rows = IntStream.range(0, count)
+                .filter(row -> some.between(row, row + 1).count() == 0)
+                .toArray();
         return Selection.of(rows, rows.length);
     }
 
@@ -82,9 +87,12 @@ this.unmatchable = new Spool(rows.types(), context);
 
             @Override
             public void finish() {
-                try (probing; Spool none = new Spool(types, context)) { List<Spool> rows = probing.seal();
- boolean wanted = unmatchable.isEmpty() || join(unmatchable, none, context, next);
- for (int i = 0; wanted && i < rows.size(); i++) { wanted = join(partitions.get(i), rows.get(i), context, next);
+                try (probing;
+                        Spool none = new Spool(types, context)) {
+                    List<Spool> rows = probing.seal();
+                    boolean wanted = unmatchable.isEmpty() || join(unmatchable, none, context, next);
+                    for (int i = 0; wanted && i < rows.size(); i++) {
+                        wanted = join(partitions.get(i), rows.get(i), context, next);
                         rows.get(i).close();
                     }
                 }
@@ -101,7 +109,9 @@ this.unmatchable = new Spool(rows.types(), context);
         Step.Join partial = new Step.Join(
                 step.kind(),
                 step.buildStage(),
-                step.keys(), step.alternatives(), step.band(),
+                step.keys(),
+                step.alternatives(),
+                step.band(),
                 step.payload(),
                 step.unmatched(),
                 step.residual(),

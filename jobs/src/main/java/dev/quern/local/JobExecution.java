@@ -1,11 +1,13 @@
 package dev.quern.local;
 
+import dev.quern.join.BuildSide;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Operator;
 import dev.quern.operator.SpillFile;
 import dev.quern.plan.Input;
 import dev.quern.plan.Output;
 import dev.quern.plan.Stage;
+import dev.quern.plan.Step;
 import dev.quern.shuffle.Spool;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.TableSnapshot;
@@ -124,8 +126,11 @@ public final class JobExecution implements AutoCloseable {
                 function.reduce(Collections.emptyIterator(), batchesOf(rows)::iterator, 0, sink);
             } else if (producers.get(0).output() instanceof Output.Gather) {
                 gather(producers, function.open(0, sink));
-            } else {
-                shuffle(producers, job.plan().partitionedBuild(stage).isPresent() ? 1 : 0, function, sink);
+            } else if (job.plan().partitionedBuild(stage).isEmpty()) {
+                shuffle(producers, 0, function, sink);
+            } else if (((Step.Join) stage.steps().get(0)).kind() != Step.Join.Kind.FULL
+                    || !streamFullJoin(producers, function, sink)) {
+                shuffle(producers, 1, function, sink);
             }
         }
     }
@@ -152,6 +157,23 @@ public final class JobExecution implements AutoCloseable {
             }
         }
         operators.finish();
+    }
+
+    /** Returns false if the build side, which is the first producer, is too large. It is then held for the shuffle. */
+    private boolean streamFullJoin(List<Stage> producers, StageFunction function, Sink sink) {
+        Stage built = producers.get(0);
+        try (MemoryAccount memory = task.memory().child()) {
+            BuildSide build = function.wholeBuild(broadcasts.of(built.id()), memory);
+            if (build != null) {
+                broadcasts.takeEarly(built).ifPresent(Spool::close);
+                new StreamedFullJoin(function, build, sink)
+                        .run(
+                                producers.subList(1, producers.size()),
+                                this::run,
+                                job.plan().options().threads());
+            }
+            return build != null;
+        }
     }
 
     /** The first {@code builds} of the producers are the build side. */

@@ -1,11 +1,10 @@
 package dev.quern.local;
 
-import dev.quern.plan.Step;
-import java.util.function.BiConsumer;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Operator;
 import dev.quern.plan.Input;
 import dev.quern.plan.Stage;
+import dev.quern.plan.Step;
 import dev.quern.shuffle.KeyTable;
 import dev.quern.shuffle.Spool;
 import dev.quern.task.Sink;
@@ -16,6 +15,7 @@ import dev.quern.vector.Selection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
@@ -46,17 +46,20 @@ final class Rounds {
                     step, sink -> outer.of(recursion.start()).forEach(batch -> keep(unseen.apply(batch), sink)));
             if (emit(first, operators)) {
                 try (SteadyStep steady = isSteady(step) ? new SteadyStep(step, holding, outer::of) : null) {
-                    BiConsumer<Spool, Sink> advance = steady != null ? steady::run : (previous, sink) -> {
-                        try (MemoryAccount working = memory.child()) {
-                            round.run(step, stage -> broadcast(stage, previous), working, sink);
-                        }
-                    };
+                    BiConsumer<Spool, Sink> advance = steady != null
+                            ? steady::run
+                            : (previous, sink) -> {
+                                try (MemoryAccount working = memory.child()) {
+                                    round.run(step, stage -> broadcast(stage, previous), working, sink);
+                                }
+                            };
                     Spool rows = first;
                     do {
                         try (Spool previous = rows;
                                 Spool found = holding.collect(step, sink -> advance.accept(previous, sink))) {
                             rows = holding.collect(
-                                    step, sink -> found.drain().forEachRemaining(batch -> keep(unseen.apply(batch), sink)));
+                                    step,
+                                    sink -> found.drain().forEachRemaining(batch -> keep(unseen.apply(batch), sink)));
                         }
                     } while (emit(rows, operators));
                 }

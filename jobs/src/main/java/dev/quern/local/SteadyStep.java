@@ -1,17 +1,19 @@
 package dev.quern.local;
 
 import static java.util.Objects.requireNonNull;
-import java.util.function.IntFunction;
+
 import dev.quern.operator.Operator;
-import dev.quern.shuffle.Spool;
-import dev.quern.plan.Stage;
-import dev.quern.task.TaskContext;
 import dev.quern.plan.Input;
-import dev.quern.vector.Batch;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.quern.task.StageFunction;
+import dev.quern.plan.Stage;
+import dev.quern.shuffle.Spool;
 import dev.quern.task.Sink;
+import dev.quern.task.StageFunction;
+import dev.quern.task.TaskContext;
+import dev.quern.vector.Batch;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The step of a recursion that takes the last round's rows one by one, past lookups that no round changes. Its lookups are
  * built once, and its operators serve every small round, so a round costs little more than its rows.
@@ -29,7 +31,8 @@ final class SteadyStep implements AutoCloseable {
         this.function = new StageFunction(step, task, broadcasts);
         this.columns = ((Input.Shared) step.input()).columns();
         this.fewRows = function.joinsSpill() ? 0 : 2L * task.plan().options().batchRows();
-        this.operators = function.open(0, (unit, batch) -> requireNonNull(output).accept(unit, batch));
+        this.operators =
+                function.open(0, (unit, batch) -> requireNonNull(output).accept(unit, batch));
     }
 
     void run(Spool previous, Sink sink) {

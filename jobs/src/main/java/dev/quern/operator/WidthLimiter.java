@@ -1,9 +1,7 @@
 package dev.quern.operator;
 
-import dev.quern.plan.Step;
-import org.jspecify.annotations.Nullable;
-import java.util.BitSet;
 import dev.quern.plan.Expr;
+import dev.quern.plan.Step;
 import dev.quern.type.DataType;
 import dev.quern.type.PhysicalType;
 import dev.quern.vector.Batch;
@@ -13,8 +11,10 @@ import dev.quern.vector.ConstantVector;
 import dev.quern.vector.DictionaryVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts batches of long text into slices. Operators copy a batch at a time without reserving memory for it, so a batch must
@@ -24,10 +24,12 @@ public final class WidthLimiter extends StreamingOperator {
     private static final int SAMPLES = 16;
 
     private final List<Integer> columns;
- private final OperatorContext context;
+    private final OperatorContext context;
     private final BatchScratch slices = new BatchScratch();
 
-    private WidthLimiter(List<Integer> columns, OperatorContext context, Operator next) { super(next); this.columns = columns;
+    private WidthLimiter(List<Integer> columns, OperatorContext context, Operator next) {
+        super(next);
+        this.columns = columns;
         this.context = context;
     }
 
@@ -35,11 +37,16 @@ public final class WidthLimiter extends StreamingOperator {
     public static Operator before(Operator next, @Nullable Step step, List<DataType> types, OperatorContext context) {
         BitSet copied = new BitSet();
         if (step instanceof Step.Project || step instanceof Step.Filter) {
-            step.expressions().stream().filter(value -> !(value instanceof Expr.Column)).forEach(value -> addCopied(value, copied));
+            step.expressions().stream()
+                    .filter(value -> !(value instanceof Expr.Column))
+                    .forEach(value -> addCopied(value, copied));
         } else {
             copied.set(0, types.size());
         }
-        List<Integer> texts = copied.stream().filter(column -> types.get(column).physical() == PhysicalType.BYTES).boxed().toList();
+        List<Integer> texts = copied.stream()
+                .filter(column -> types.get(column).physical() == PhysicalType.BYTES)
+                .boxed()
+                .toList();
         return texts.isEmpty() ? next : new WidthLimiter(texts, context, next);
     }
 
@@ -66,7 +73,8 @@ public final class WidthLimiter extends StreamingOperator {
         return slice(batch, textPerRow(batch), context, scratch, consumer);
     }
 
-    private static boolean slice(Batch batch, long textPerRow, OperatorContext context, BatchScratch scratch, Predicate<Batch> consumer) {
+    private static boolean slice(
+            Batch batch, long textPerRow, OperatorContext context, BatchScratch scratch, Predicate<Batch> consumer) {
         long rows = Math.max(1, context.batchBytes() / (textPerRow + 1));
         if (rows >= batch.rowCount()) {
             return consumer.test(batch);

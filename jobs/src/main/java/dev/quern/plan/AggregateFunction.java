@@ -88,7 +88,7 @@ public enum AggregateFunction {
                 switch (arguments.get(0).physical()) {
                     case LONG, DOUBLE -> State.VALUES;
                     case INT128 -> arguments.get(0).isNumeric() ? State.WIDE_VALUES : State.TALLY;
-case BYTES -> State.TALLY;
+                    case BYTES -> State.TALLY;
                 };
             case MODE -> State.FREQUENCIES;
             case STRING_AGG -> State.ROWS;

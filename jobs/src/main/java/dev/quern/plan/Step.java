@@ -1,11 +1,11 @@
 package dev.quern.plan;
 
-import java.util.stream.Stream;
 import dev.quern.type.DataType;
 import dev.quern.type.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** One operator of a stage. Column numbers and expressions refer to the batches that reach it. */
 public sealed interface Step {
@@ -99,7 +99,9 @@ public sealed interface Step {
     record Join(
             Kind kind,
             int buildStage,
-            List<Key> keys, List<List<Key>> alternatives, Band band,
+            List<Key> keys,
+            List<List<Key>> alternatives,
+            Band band,
             List<Integer> payload,
             List<Value> unmatched,
             Expr residual,
@@ -117,7 +119,16 @@ public sealed interface Step {
             return new Join(
                     kind,
                     buildStage,
-                    keys, alternatives, band, payload, unmatched, mapping.apply(residual), outputs, estimatedProbeRows, types); }
+                    keys,
+                    alternatives,
+                    band,
+                    payload,
+                    unmatched,
+                    mapping.apply(residual),
+                    outputs,
+                    estimatedProbeRows,
+                    types);
+        }
 
         /** Whether nothing narrows the search for a row's matches. */
         public boolean testsEveryPair() {
@@ -128,7 +139,10 @@ public sealed interface Step {
         public List<List<Key>> lookups() {
             return alternatives.isEmpty()
                     ? List.of(keys)
-                    : alternatives.stream().map(own -> Stream.concat(keys.stream(), own.stream()).toList()).toList();
+                    : alternatives.stream()
+                            .map(own ->
+                                    Stream.concat(keys.stream(), own.stream()).toList())
+                            .toList();
         }
 
         public enum Kind {

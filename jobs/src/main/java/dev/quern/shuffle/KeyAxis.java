@@ -21,6 +21,9 @@ final class KeyAxis {
     /** A computed key comes as plain values until its dictionary pays, so a few wide batches do not end the array. */
     private static final int MAX_WIDE_BATCHES = 64;
 
+    private static final int MANY_ENTRIES = 1 << 12;
+    private static final double NEW_SHARE = 0.9;
+
     private final KeyTable entries;
     private final PerDictionary<int[]> entryIds;
     private final int maxLength;
@@ -62,9 +65,14 @@ final class KeyAxis {
     }
 
     private Fit extendById(FlatVector dictionary, int @Nullable [] codes, int count, int[] indexes) {
+        int known = entries.size();
         int[] ids = entryIds.of(dictionary, count);
         if (ids == null) {
             return Fit.NOT_NOW;
+        } else if (known > MANY_ENTRIES
+                && entries.size() - known > Math.max(MANY_ENTRIES, NEW_SHARE * dictionary.size())) {
+            // Each zone has values of its own, such as order numbers, so the array would only add to their hashing.
+            return Fit.TOO_LONG;
         } else if (ranged || entries.size() > length) {
             length = ranged || length == 0 ? entries.size() : Math.max(entries.size(), length + length / 2);
             ranged = false;

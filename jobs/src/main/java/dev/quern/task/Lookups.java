@@ -1,6 +1,5 @@
 package dev.quern.task;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.join.BuildSide;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The build sides and key filters of one stage, made once from its broadcasts and shared by all its threads. */
 final class Lookups implements AutoCloseable {
@@ -37,11 +37,7 @@ final class Lookups implements AutoCloseable {
         this.buildsByStep = new BuildSide[stage.steps().size()];
         this.keyFilters = new KeyFilter[joinFilters.size()];
         MemoryAccount tables = memory.capped(context.lookupAllowance());
-        Crew crew = (count, work) -> new Workers(() -> {})
-                .forEach(count, plan.options().threads(), number -> {
-                    work.accept(number);
-                    return true;
-                });
+        Crew crew = Workers.crew(plan.options().threads());
         List<Build> builds = new ArrayList<>();
         for (int i = 0; i < buildsByStep.length; i++) {
             int step = i;

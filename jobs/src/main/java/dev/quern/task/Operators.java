@@ -50,16 +50,15 @@ final class Operators {
     Operator before(Operator last, @Nullable BuildSide partition) {
         Operator next = last;
         for (int i = stage.steps().size() - 1; i >= 0; i--) {
-            next = operator(
-                    i,
-                    i == 0 ? partition : null,
-                    metered(i, limited(i + 1, next)));
+            next = operator(i, i == 0 ? partition : null, metered(i, limited(i + 1, next)));
         }
-        return metered(-1, limited(0, next)); }
+        return metered(-1, limited(0, next));
+    }
 
     /** For the input of a step, or the stage's output if that is past the last. */
     private Operator limited(int step, Operator next) {
-        return WidthLimiter.before(next, step < stage.steps().size() ? stage.steps().get(step) : null, inputTypes(step), context);
+        return WidthLimiter.before(
+                next, step < stage.steps().size() ? stage.steps().get(step) : null, inputTypes(step), context);
     }
 
     /** For what follows a step, or the input if that is -1. */

@@ -36,6 +36,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stage, ready to run: {@link #map} over splits, {@link #reduce} over a partition, or {@link #open} for rows that are
@@ -209,6 +210,24 @@ public final class StageFunction implements AutoCloseable {
     /** Fresh operators, whose output is one unit of the sink. */
     public Operator open(int unit, Sink sink) {
         return chains.before(new Outlet(sink, unit), null);
+    }
+
+    /** The whole of {@link JobPlan#partitionedBuild} as one table, or null if that would not fit. */
+    public @Nullable BuildSide wholeBuild(Spool rows, MemoryAccount memory) {
+        long allowance = context.lookupAllowance();
+        return rows.bytes() > allowance
+                ? null
+                : BuildSide.inMemory(
+                        (Step.Join) stage.steps().get(0),
+                        rows,
+                        memory.capped(allowance),
+                        context,
+                        Workers.crew(context.options().threads()));
+    }
+
+    /** Fresh operators, whose first probes a {@link #wholeBuild}. */
+    public Operator open(BuildSide build, int unit, Sink sink) {
+        return chains.before(new Outlet(sink, unit), build);
     }
 
     @Override

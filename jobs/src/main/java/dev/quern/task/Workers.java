@@ -1,5 +1,6 @@
 package dev.quern.task;
 
+import dev.quern.join.Crew;
 import dev.quern.type.QuernException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -20,6 +21,13 @@ public final class Workers {
     /** {@code onFailure} must release any worker that waits for the one that failed. */
     public Workers(Runnable onFailure) {
         this.onFailure = onFailure;
+    }
+
+    static Crew crew(int threads) {
+        return (count, work) -> new Workers(() -> {}).forEach(count, threads, number -> {
+            work.accept(number);
+            return true;
+        });
     }
 
     /** Once true, workers should stop taking work. */

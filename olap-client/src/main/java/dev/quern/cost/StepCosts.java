@@ -59,7 +59,8 @@ public final class StepCosts {
         }
         if (step instanceof Step.Join join) {
             double pairs = join.testsEveryPair() ? in * built : out;
-            double keys = Math.max(1, join.lookups().stream().mapToInt(List::size).sum());
+            double keys =
+                    Math.max(1, join.lookups().stream().mapToInt(List::size).sum());
             return built * keys * (8 + 4 * join.payload().size() + 10 * missShare(built))
                     + in * keys * (2 + 8 * missShare(built))
                     + pairs * evaluating

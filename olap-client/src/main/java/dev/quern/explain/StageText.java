@@ -1,6 +1,5 @@
 package dev.quern.explain;
 
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.plan.AggregateCall;
@@ -19,6 +18,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -178,7 +178,8 @@ final class StageText {
 
     private void join(Step.Join join) {
         List<String> built = earlier.apply(join.buildStage()).names;
-        String lookups = join.lookups().stream().map(keys -> equalities(keys, built)).collect(Collectors.joining(" OR "));
+        String lookups =
+                join.lookups().stream().map(keys -> equalities(keys, built)).collect(Collectors.joining(" OR "));
         names = concat(names, pick(built, join.payload()));
         List<String> details =
                 join.residual().equals(Expr.Literal.TRUE) ? List.of() : List.of("where " + text(join.residual()));
@@ -192,10 +193,14 @@ final class StageText {
     }
 
     private String equalities(List<Step.Join.Key> keys, List<String> built) {
- return keys.stream().map(key -> names.get(key.probeColumn()) + (key.nullsMatch() ? " IS NOT DISTINCT FROM " : " = ") + built.get(key.buildColumn())).collect(Collectors.joining(" AND "));
- }
+        return keys.stream()
+                .map(key -> names.get(key.probeColumn())
+                        + (key.nullsMatch() ? " IS NOT DISTINCT FROM " : " = ")
+                        + built.get(key.buildColumn()))
+                .collect(Collectors.joining(" AND "));
+    }
 
- private void aggregate(Step.Aggregate aggregate) {
+    private void aggregate(Step.Aggregate aggregate) {
         List<String> keys = names.subList(0, aggregate.keyTypes().size());
         List<String> calls = new ArrayList<>();
         List<String> emitted = new ArrayList<>(keys);

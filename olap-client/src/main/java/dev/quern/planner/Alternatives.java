@@ -1,11 +1,12 @@
 package dev.quern.planner;
 
-import java.util.stream.Stream;
+import dev.quern.plan.Expr;
 import dev.quern.plan.Step;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.BitSet;
-import dev.quern.plan.Expr;
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * Finds the lookups for a join on {@code a = b OR c = d}: one for each alternative, by its equalities or else by its tests
  * of one side. They only narrow the search, and the condition still judges each pair that they find.
@@ -20,13 +21,17 @@ record Alternatives(List<List<JoinKey>> lookups) {
     /** The conjuncts are those that every match must pass. */
     static Alternatives of(Node.Join join, List<Expr> conjuncts, Estimator estimator) {
         for (Expr conjunct : conjuncts) {
-            if (conjunct instanceof Expr.Or or && or.children().size() <= MAX_ALTERNATIVES && candidates(join, estimator) > FEW_CANDIDATES) {
+            if (conjunct instanceof Expr.Or or
+                    && or.children().size() <= MAX_ALTERNATIVES
+                    && candidates(join, estimator) > FEW_CANDIDATES) {
                 BitSet probe = join.left().ids();
                 BitSet build = join.right().ids();
                 List<List<JoinKey>> lookups = or.children().stream()
                         .map(alternative -> keysOf(Conditions.split(alternative), probe, build))
                         .toList();
-                if (lookups.stream().noneMatch(List::isEmpty) && or.columns().intersects(probe) && or.columns().intersects(build)) {
+                if (lookups.stream().noneMatch(List::isEmpty)
+                        && or.columns().intersects(probe)
+                        && or.columns().intersects(build)) {
                     return new Alternatives(withoutFailures(lookups));
                 }
             }
@@ -42,7 +47,9 @@ record Alternatives(List<List<JoinKey>> lookups) {
 
     private static List<JoinKey> keysOf(List<Expr> conjuncts, BitSet probe, BitSet build) {
         List<JoinKey> equalities = JoinKey.among(conjuncts, probe, build);
-        return equalities.isEmpty() ? keysOfTests(Conditions.within(conjuncts, probe), Conditions.within(conjuncts, build)) : equalities;
+        return equalities.isEmpty()
+                ? keysOfTests(Conditions.within(conjuncts, probe), Conditions.within(conjuncts, build))
+                : equalities;
     }
 
     /** Keys that pair the rows of each side which pass its tests. */
@@ -59,7 +66,10 @@ record Alternatives(List<List<JoinKey>> lookups) {
         List<List<JoinKey>> safe = new ArrayList<>();
         for (List<JoinKey> keys : lookups) {
             safe.add(keys.stream()
-                    .map(key -> new JoinKey(Conditions.nullIfFailing(key.probe()), Conditions.nullIfFailing(key.build()), key.nullsMatch()))
+                    .map(key -> new JoinKey(
+                            Conditions.nullIfFailing(key.probe()),
+                            Conditions.nullIfFailing(key.build()),
+                            key.nullsMatch()))
                     .toList());
         }
         Alternatives written = new Alternatives(lookups);
@@ -73,7 +83,7 @@ record Alternatives(List<List<JoinKey>> lookups) {
         List<Expr> neverTrue = values.stream()
                 .filter(Conditions::canFail)
                 .<Expr>map(value -> new Expr.IsNull(value))
-.<Expr>map(test -> new Expr.And(List.of(test, new Expr.Not(test))))
+                .<Expr>map(test -> new Expr.And(List.of(test, new Expr.Not(test))))
                 .toList();
         return neverTrue.isEmpty()
                 ? List.of()
@@ -91,7 +101,8 @@ record Alternatives(List<List<JoinKey>> lookups) {
     List<List<Step.Join.Key>> in(Layout probe, Layout build) {
         return lookups.stream()
                 .map(keys -> keys.stream()
-                        .map(key -> new Step.Join.Key(probe.position(key.probe()), build.position(key.build()), key.nullsMatch()))
+                        .map(key -> new Step.Join.Key(
+                                probe.position(key.probe()), build.position(key.build()), key.nullsMatch()))
                         .toList())
                 .toList();
     }

@@ -1,6 +1,5 @@
 package dev.quern.planner;
 
-import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Step;
 import java.util.List;
@@ -29,7 +28,8 @@ final class Bands {
                     && JoinKey.reads(compare.left(), lower.ids())
                     && JoinKey.reads(compare.right(), upper.ids())) {
                 // A NULL end is open, so the condition itself still meets the pair, and reports the failure.
-                return new Inequality(Conditions.nullIfFailing(compare.left()), Conditions.nullIfFailing(compare.right()));
+                return new Inequality(
+                        Conditions.nullIfFailing(compare.left()), Conditions.nullIfFailing(compare.right()));
             }
         }
         return null;

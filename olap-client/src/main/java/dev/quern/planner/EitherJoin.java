@@ -1,6 +1,5 @@
 package dev.quern.planner;
 
-import java.util.BitSet;
 import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
 import dev.quern.plan.Expr.Column;
@@ -9,6 +8,7 @@ import dev.quern.plan.Step.Join.Kind;
 import dev.quern.type.DataType;
 import dev.quern.type.Value;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.LongStream;
@@ -19,7 +19,6 @@ import java.util.stream.LongStream;
  * the first that holds. Any other such join has {@link Alternatives}.
  */
 record EitherJoin(StageBuilder builder, Subplans subplans) {
-    
 
     /** A join with the same rows, and perhaps more columns. */
     Node.Join keyed(Node.Join join, BitSet needed) {

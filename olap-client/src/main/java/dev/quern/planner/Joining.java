@@ -37,7 +37,10 @@ final class Joining {
 
     Joining(StageBuilder builder, Node.Join written, BitSet needed) {
         this.builder = builder;
-        this.join = written.kind() == Kind.INNER && isBestSwapped(written, needed, builder.estimator) ? written.swapped() : written;
+        this.join = (written.kind() == Kind.INNER || written.kind() == Kind.FULL)
+                        && isBestSwapped(written, needed, builder.estimator)
+                ? written.swapped()
+                : written;
         this.needed = needed;
         this.left = builder.estimator.estimate(join.left());
         this.right = builder.estimator.estimate(join.right());
@@ -46,12 +49,12 @@ final class Joining {
     /** The conjuncts are those that its rows must pass next. */
     Pipeline build(List<Expr> conjuncts) {
         List<Expr> required = Columns.concat(join.residual(), join.kind() == Kind.INNER ? conjuncts : List.of());
-Bands bands = new Bands(join, required);
-Alternatives alternatives = Alternatives.of(join, required, builder.estimator);
+        Bands bands = new Bands(join, required);
+        Alternatives alternatives = Alternatives.of(join, required, builder.estimator);
         BitSet afterMatch = Columns.union(needed, Columns.of(join.residual()));
         List<Expr> buildKeys = join.keys().stream().map(JoinKey::build).toList();
         List<Expr> buildValues = Columns.concat(buildKeys, Columns.concat(bands.built(), alternatives.built()));
-Pipeline build = builder.build(join.right(), afterMatch, buildValues);
+        Pipeline build = builder.build(join.right(), afterMatch, buildValues);
         List<Expr> payload = build.layout().among(afterMatch);
         build.retain(afterMatch, buildValues);
         // Only a task that sees every row with a key can tell that a built row has no match.
@@ -106,7 +109,9 @@ Pipeline build = builder.build(join.right(), afterMatch, buildValues);
         probe.add(new Step.Join(
                 join.kind(),
                 buildStage,
-                keys, alternatives.in(probe.layout(), build.layout()), bands.in(probe.layout(), build.layout()),
+                keys,
+                alternatives.in(probe.layout(), build.layout()),
+                bands.in(probe.layout(), build.layout()),
                 build.layout().positions(payload),
                 payload.stream()
                         .map(column -> DimensionValues.unmatched(join.right(), column))
@@ -152,7 +157,10 @@ Pipeline build = builder.build(join.right(), afterMatch, buildValues);
     private boolean holdsLeft(KeyFlow build, KeyFlow probe) {
         return builder.options.joinFilters()
                 && join.kind() != Kind.INNER
-                && join.kind() != Kind.FULL && !servesEveryRound(join.right(), join.left(), builder.estimator) && join.keys().stream().anyMatch(key -> !key.nullsMatch()
+                && join.kind() != Kind.FULL
+                && !servesEveryRound(join.right(), join.left(), builder.estimator)
+                && join.keys().stream()
+                        .anyMatch(key -> !key.nullsMatch()
                                 && key.probe() instanceof Expr.Column
                                 && probe.sources(key.probe()).stream()
                                         .noneMatch(source -> source.rows() <= FILTER_GAIN * left.rows())

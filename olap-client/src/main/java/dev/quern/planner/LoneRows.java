@@ -1,16 +1,17 @@
 package dev.quern.planner;
 
-import java.util.Comparator;
-import dev.quern.plan.Expr.Column;
-import dev.quern.sql.Relation.Measure;
-import dev.quern.type.DataType;
-import dev.quern.plan.Step.Join.Kind;
-import org.jspecify.annotations.Nullable;
 import dev.quern.cost.StepCosts;
-import java.util.List;
-import java.util.function.UnaryOperator;
 import dev.quern.expression.Expressions;
 import dev.quern.plan.Expr;
+import dev.quern.plan.Expr.Column;
+import dev.quern.plan.Step.Join.Kind;
+import dev.quern.sql.Relation.Measure;
+import dev.quern.type.DataType;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * For DISTINCT over the wide rows of a table in which one column seldom repeats. Only that column is grouped. A row whose
  * value comes once is distinct as it is, and is never copied; just the others are grouped whole. It is exact for any
@@ -32,7 +33,8 @@ record LoneRows(StageBuilder builder, Subplans subplans) {
                 || !distinct.measures().isEmpty()
                 || !distinct.sets().isEmpty()
                 || StepCosts.rowBytes(Columns.types(distinct.keys())) < MIN_ROW_BYTES
-                || builder.rows(scan) < (double) FEW_BATCHES * builder.options.execution().batchRows()
+                || builder.rows(scan)
+                        < (double) FEW_BATCHES * builder.options.execution().batchRows()
                 || !distinct.keys().stream().allMatch(Column.class::isInstance)
                 || scan.filters().stream().anyMatch(Conditions::canFail)) {
             return null;
@@ -41,7 +43,9 @@ record LoneRows(StageBuilder builder, Subplans subplans) {
         return distinct.keys().stream()
                 .filter(key -> builder.estimator.countedValues(key) >= wanted)
                 .min(Comparator.comparing(key -> key.type().physical()))
-                .map(key -> split(distinct, new Copies(scan, distinct.keys(), distinct.keys().indexOf(key), subplans)))
+                .map(key -> split(
+                        distinct,
+                        new Copies(scan, distinct.keys(), distinct.keys().indexOf(key), subplans)))
                 .orElse(null);
     }
 
@@ -51,19 +55,23 @@ record LoneRows(StageBuilder builder, Subplans subplans) {
         Subplans.Reading absent = copies.where(Expressions::isNull);
         List<Column> suspects = subplans.newColumns(distinct.keys());
         List<Column> groups = subplans.newColumns(distinct.keys());
-        Node grouped = new Node.Aggregate(union(repeated, absent, suspects), List.copyOf(suspects), List.of(), List.of(), groups);
+        Node grouped = new Node.Aggregate(
+                union(repeated, absent, suspects), List.copyOf(suspects), List.of(), List.of(), groups);
         return union(lone, new Subplans.Reading(grouped, groups), distinct.columns());
     }
 
     private static Node union(Subplans.Reading first, Subplans.Reading second, List<Column> columns) {
         return new Node.Union(
-                List.of(first.node(), second.node()), List.of(List.copyOf(first.columns()), List.copyOf(second.columns())), columns);
+                List.of(first.node(), second.node()),
+                List.of(List.copyOf(first.columns()), List.copyOf(second.columns())),
+                columns);
     }
 
     /** Further readings of a scan's keys, of which that at {@code rare} seldom repeats. */
     private record Copies(Node.Scan scan, List<Expr> keys, int rare, Subplans subplans) {
         Subplans.Reading where(UnaryOperator<Expr> test) {
-            Node.Scan narrowed = new Node.Scan(scan.table(), scan.columns(), Columns.concat(scan.filters(), List.of(test.apply(keys.get(rare)))));
+            Node.Scan narrowed = new Node.Scan(
+                    scan.table(), scan.columns(), Columns.concat(scan.filters(), List.of(test.apply(keys.get(rare)))));
             return subplans.copy(narrowed, keys.stream().map(Column.class::cast).toList());
         }
 
@@ -74,9 +82,20 @@ record LoneRows(StageBuilder builder, Subplans subplans) {
             Column value = subplans.newColumn(keys.get(rare));
             Column times = subplans.newColumn(DataType.BIGINT);
             Node repeats = new Node.Filter(
-                    new Node.Aggregate(counted.node(), List.of(counted.columns().get(rare)), List.of(Measure.COUNT_ROWS), List.of(), List.of(value, times)),
+                    new Node.Aggregate(
+                            counted.node(),
+                            List.of(counted.columns().get(rare)),
+                            List.of(Measure.COUNT_ROWS),
+                            List.of(),
+                            List.of(value, times)),
                     List.of(Expressions.compare(">", times, Expressions.integer(1))));
-            Node joined = new Node.Join(kind, rows.node(), repeats, List.of(new JoinKey(rows.columns().get(rare), value, false)), List.of(), List.of(subplans.newColumn(DataType.BOOLEAN)));
+            Node joined = new Node.Join(
+                    kind,
+                    rows.node(),
+                    repeats,
+                    List.of(new JoinKey(rows.columns().get(rare), value, false)),
+                    List.of(),
+                    List.of(subplans.newColumn(DataType.BOOLEAN)));
             return new Subplans.Reading(joined, rows.columns());
         }
 

@@ -80,7 +80,9 @@ final class StageBuilder {
         } else if (node instanceof Node.Join join) {
             return joining(join, needed).build(List.of());
         } else if (node instanceof Node.Aggregate aggregate) {
-            Node regrouped = aggregate.input() instanceof Node.Scan ? new LoneRows(this, subplans).rewrite(aggregate) : new EarlyGrouping(this, subplans).rewrite(aggregate);
+            Node regrouped = aggregate.input() instanceof Node.Scan
+                    ? new LoneRows(this, subplans).rewrite(aggregate)
+                    : new EarlyGrouping(this, subplans).rewrite(aggregate);
             return regrouped != null
                     ? pipeline(regrouped, needed)
                     : new Grouping(this, cheapest(aggregate), needed).build(Long.MAX_VALUE);

@@ -379,7 +379,7 @@ final class Translator {
     private Node recursion(Relation.Recursion recursion) {
         Subplan start = subplans.hold(translate(recursion.start().relation(), true), outputs(recursion.start()));
         start.startsRounds = true;
-readings.put(recursion.start(), () -> subplans.read(start));
+        readings.put(recursion.start(), () -> subplans.read(start));
         Node step = translate(recursion.step(), false);
         if (!start.outerIds.isEmpty() || !Subplans.outerIds(step).isEmpty()) {
             throw new QuernException(

@@ -64,13 +64,26 @@ class LargeInputsTest {
                 SELECT g, quantile_disc(wide, 0.1), quantile_disc(wide, 0.5), quantile_disc(wide, 0.76), quantile_disc(wide, 1.0),
                   quantile_disc(wide, 0.4) FILTER (WHERE abs(wide) > 1e17), quantile_disc(wide, 0.4) FILTER (WHERE g = 3)
                 FROM t GROUP BY ROLLUP (g)""", """
+                SELECT n, arg_max(many, i), arg_min(wide, i), max(growing), min(wide) FROM t WHERE many > '' AND wide <> 0 GROUP BY 1""", """
                 SELECT few, other, g, sum(n), count(DISTINCT growing) FROM t GROUP BY CUBE (few, other, g)""", """
                 SELECT few, other, string_agg(many, ',' ORDER BY i) FROM t GROUP BY 1, 2""", """
                 SELECT * FROM (SELECT i, rank() OVER (PARTITION BY few, other ORDER BY n DESC) AS r FROM t) AS x
                 WHERE r <= 3""", """
+                SELECT i, quantile_disc(wide, 0.5) OVER w, quantile_disc(many, 0.9) OVER w, quantile_disc(other, 0.25) OVER w
+                FROM t WHERE i < 9000 WINDOW w AS (PARTITION BY g ORDER BY i ROWS BETWEEN 70 PRECEDING AND 2 PRECEDING)""", """
                 SELECT few, r, count(*), sum(i)
                 FROM (SELECT few, i, dense_rank() OVER (PARTITION BY few ORDER BY g, other) AS r FROM t) AS x GROUP BY 1, 2"""})
     void groupingsAndWindowsAgreeWithDuckDb(String query) throws SQLException {
+        assertThat(rivals.difference(query, false)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"""
+                SELECT a.g, b.few, count(*), sum(a.i), sum(b.i) FROM t AS a FULL JOIN t AS b ON a.i = b.i + 30000 GROUP BY 1, 2""", """
+                SELECT count(*), count(a.i), sum(b.i)
+                FROM (SELECT i, many FROM t WHERE g < 3 UNION ALL SELECT max(i), few FROM t GROUP BY few) AS a
+                FULL JOIN t AS b ON a.many = b.many AND b.n > 0"""})
+    void fullJoinsAgreeWithDuckDb(String query) throws SQLException {
         assertThat(rivals.difference(query, false)).isEmpty();
     }
 
@@ -86,7 +99,8 @@ class LargeInputsTest {
         assertThat(rivals.difference(query, false)).isEmpty();
     }
 
-    @ParameterizedTest @ValueSource(strings = {"""
+    @ParameterizedTest
+    @ValueSource(strings = {"""
                 coalesce(few || other, many), CASE WHEN n > 0 THEN wide WHEN g = 1 THEN 2.5 WHEN g <> 2 THEN n END,
                 CASE g WHEN 1 THEN 'a' WHEN 2 THEN NULL ELSE many END, CASE WHEN n <> 0 THEN i / n END, least(n, g)""", """
                 upper(many), reverse(many), substr(many, 9, 4), right(many, 7), strpos(many, 'é-1'),

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -73,7 +72,11 @@ class RareShapesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"SELECT DISTINCT * FROM wide", "SELECT count(*), sum(id) FROM (SELECT DISTINCT * FROM wide WHERE t < 3) AS d"})
+    @ValueSource(
+            strings = {
+                "SELECT DISTINCT * FROM wide",
+                "SELECT count(*), sum(id) FROM (SELECT DISTINCT * FROM wide WHERE t < 3) AS d"
+            })
     void onlyTheWideRowsThatMayRepeatAreGrouped(String query) throws SQLException {
         assertThat(rivals.plan(query)).contains("Anti join");
         agrees(query);
@@ -83,7 +86,8 @@ class RareShapesTest {
         Dice dice = Rivals.dice(query.hashCode());
         for (int i = 0; i < SETTINGS_PER_QUERY; i++) {
             rivals.vary(dice, false);
-            assertThat(rivals.difference(query, false).map(difference -> rivals.script(query, difference))).isEmpty();
+            assertThat(rivals.difference(query, false).map(difference -> rivals.script(query, difference)))
+                    .isEmpty();
         }
     }
 }

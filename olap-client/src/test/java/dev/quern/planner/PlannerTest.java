@@ -135,15 +135,18 @@ class PlannerTest {
 
     @Test
     void aJoinOnEitherOfTwoEqualitiesLooksUpEachAndCountsAPairOnce() {
-        String query = "SELECT count(*), sum(id * buyer) FROM sales JOIN buyers"
-                + " ON by_buyer = buyer OR (nullif(amount, 0) = nullif(age, 3) AND id > buyer)";
-        List<List<String>> lookedUp = session.run(query).rows();
-        assertThat(explain(query)).contains("Join on CASE");
+        String join = "SELECT count(*), sum(id * buyer) FROM sales JOIN buyers ON ";
+        String either = "by_buyer = buyer OR (nullif(amount, 0) = nullif(age, 3) AND id > buyer)";
+        String hidden = join + "coalesce(" + either + ", false)";
+        assertThat(explain(hidden)).contains("every pair");
+        List<List<String>> expected = session.run(hidden).rows();
+        assertThat(explain(join + either)).contains("Join on by_buyer = buyer OR");
+        assertThat(session.run(join + either).rows()).isEqualTo(expected);
 
-        session.run("SET batch_rows = 65536");
+        session.run("SET broadcast_bytes = 1");
 
-        assertThat(explain(query)).doesNotContain("Join on CASE");
-        assertThat(session.run(query).rows()).isEqualTo(lookedUp);
+        assertThat(explain(join + either)).contains("Join on CASE", "hash by");
+        assertThat(session.run(join + either).rows()).isEqualTo(expected);
     }
 
     @Test

@@ -1,10 +1,10 @@
 package dev.quern.planner;
 
-import dev.quern.type.QuernException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.session.TestConnection;
+import dev.quern.type.QuernException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -142,7 +142,16 @@ class QueryShapesTest {
         assertThat(text("EXPLAIN " + join + "a.id = 0 OR 60 / a.id = b.id")).doesNotContain("every pair");
         assertThat(rows(join + "a.id = 0 OR 60 / a.id = b.id")).containsExactly("99 98");
         assertThat(rows(join + "b.id = 0 OR 60 / b.id = a.id")).containsExactly("98 98");
-        assertThatThrownBy(() -> rows(join + "a.id = b.id OR 60 / a.id = b.id")).isInstanceOf(QuernException.class).hasMessageContaining("division by zero");
+        assertThatThrownBy(() -> rows(join + "a.id = b.id OR 60 / a.id = b.id"))
+                .isInstanceOf(QuernException.class)
+                .hasMessageContaining("division by zero");
+    }
+
+    @Test
+    void aFullJoinThatIsCutShortInventsNoUnmatchedRows() {
+        assertThat(rows("SELECT DISTINCT a.id, b.id FROM visits AS a FULL JOIN visits AS b ON a.id = b.id LIMIT 3000"))
+                .hasSize(3000)
+                .noneMatch(row -> row.contains("NULL"));
     }
 
     private static List<String> rows(String sql) {
