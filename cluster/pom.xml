@@ -15,7 +15,6 @@
   <properties>
     <slf4j.version>1.7.36</slf4j.version>
     <enforcer.skip>true</enforcer.skip>
-    <forkCount>1</forkCount>
   </properties>
 
   <dependencyManagement>
@@ -104,9 +103,11 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <environmentVariables>
-            <QUERN_STATE_DIR>${project.build.directory}/state</QUERN_STATE_DIR>
-          </environmentVariables>
+          <!-- This starts the longest classes early. -->
+          <runOrder>reversealphabetical</runOrder>
+          <systemPropertyVariables>
+            <quern.fork>fork-${surefire.forkNumber}</quern.fork>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>

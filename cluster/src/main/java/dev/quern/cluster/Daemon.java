@@ -64,7 +64,7 @@ record Daemon(Path cluster, String name, String mainClass, List<String> options)
         long logged = log().toFile().length();
         builder.start().waitFor();
         // The command line vanishes for a moment at each exec on the way to the JVM, which is the first to write.
-        if (!Polling.until(PATIENCE, () -> log().toFile().length() > logged)) {
+        if (!Polling.until(Startup.PATIENCE, () -> log().toFile().length() > logged)) {
             throw new ClusterException("%s did not start. See %s".formatted(name, log()));
         }
     }

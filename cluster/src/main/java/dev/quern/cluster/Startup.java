@@ -28,7 +28,7 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /** Starts the daemons that are not running, and waits until they serve. If one fails, those that it started go again. */
 final class Startup {
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private final Cluster cluster;
     private final Configuration site;

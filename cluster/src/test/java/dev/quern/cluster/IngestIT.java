@@ -12,7 +12,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** Loads whose tasks run on YARN. */
 @ExtendWith(TestCluster.Shared.class)
 class IngestIT {
-    private static final int ROWS = 20_000;
+    /** Enough for the tasks to get the optimising compiler. */
+    private static final int ROWS = 50_000;
 
     @Test
     void tasksLoadADropFolderOnHdfsOnceAndThenALocalFile(TestCluster cluster) throws Exception {
@@ -29,6 +30,14 @@ class IngestIT {
         Command second = cluster.run("ingest", "hdfs:///drop", "--quiet-period=0", "-Drunner=hadoop");
         second.result();
         Command local = cluster.run("quern", "load", "notes", file.toString(), "-Drunner=hadoop");
+        assertThat(new YarnJob(cluster, local)
+                        .attempt("m_000000_0")
+                        .jvm()
+                        .info()
+                        .commandLine()
+                        .orElseThrow())
+                .contains("-XX:+UseParallelGC")
+                .doesNotContain("TieredStopAtLevel");
         local.result();
 
         assertThat(new YarnJob(cluster, first).finishedAttempts()).contains("m_000000_0", "m_000001_0");
@@ -36,7 +45,7 @@ class IngestIT {
         assertThat(local.err()).contains("Hadoop job job_");
         assertThat(cluster.sql("local", "SELECT count(*) AS n, sum(id) AS ids FROM notes WHERE length(note) = 5")
                         .result())
-                .isEqualTo("n,ids\n" + 2 * ROWS + "," + ROWS * (ROWS - 1) + "\n");
+                .isEqualTo("n,ids\n" + 2 * ROWS + "," + (long) ROWS * (ROWS - 1) + "\n");
         assertThat(cluster.temporaryFiles()).isEmpty();
     }
 }

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** A secure cluster of one blade, which takes the shared cluster's ports for the time being. */
+/** A secure cluster of one blade, on other ports than the shared cluster's. */
 @ExtendWith(TestCluster.Shared.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class KerberosIT {
@@ -35,7 +35,6 @@ class KerberosIT {
 
     @BeforeAll
     void startSecureCluster() throws Exception {
-        cluster.run("cluster", "stop").result();
         kdc = cluster.exec(
                 Map.of(),
                 List.of(
@@ -53,18 +52,18 @@ class KerberosIT {
     }
 
     @AfterAll
-    void restoreSharedCluster() throws Exception {
+    void stopSecureCluster() throws Exception {
         run(NO_TICKET, "cluster", "stop").result();
         if (kdc != null) {
             kdc.process().destroy();
         }
-        cluster.start();
     }
 
     private Command run(String ticketCache, String script, String... arguments) throws IOException {
         Map<String, String> variables = new HashMap<>();
         variables.put("QUERN_CLUSTER_DIR", folder.toString());
         variables.put("HADOOP_CONF_DIR", folder + "/conf");
+        variables.put("QUERN_WAREHOUSE", "hdfs:///quern/warehouse");
         variables.put("JAVA_TOOL_OPTIONS", "-Djava.security.krb5.conf=" + secrets.resolve("krb5.conf"));
         variables.put("KRB5CCNAME", secrets.resolve(ticketCache).toString());
         return cluster.run(variables, script, arguments);

@@ -2,6 +2,7 @@ package dev.quern.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -24,8 +25,7 @@ class TaskFaultsIT {
                         + "SET mapreduce.job.speculative.retry-after-no-speculate = 1000; EXPLAIN ANALYZE CREATE TABLE retried AS SELECT * FROM sales");
         YarnJob job = new YarnJob(cluster, copy);
 
-        Command.signal("STOP", job.attempt("m_000000_0").jvm());
-        Command.signal("KILL", job.attempt("m_000001_0").jvm());
+        job.signalAtStart(Map.of("m_000000_0", "STOP", "m_000001_0", "KILL"));
 
         assertThat(copy.result()).contains(EACH_ROW_COUNTED_ONCE);
         assertThat(job.finishedAttempts()).hasSize(3).doesNotContain("m_000000_0", "m_000001_0");
@@ -39,6 +39,9 @@ class TaskFaultsIT {
         YarnJob job = new YarnJob(cluster, copy);
         ProcessHandle master = job.master().jvm();
         ProcessHandle writer = job.attempt("m_000000_0").jvm();
+        assertThat(writer.info().commandLine().orElseThrow())
+                .as("the JVM of a small write")
+                .contains("-XX:TieredStopAtLevel=1");
         copy.await("the task has its split", () -> job.logs().contains("Processing split"));
 
         // Without its master's consent the task can write, but cannot finish.
@@ -78,13 +81,12 @@ class TaskFaultsIT {
                 Sales.spread(cluster) + "SET mapreduce.job.reduces = 1; EXPLAIN ANALYZE CREATE TABLE survived AS "
                         + Sales.STAR);
         YarnJob job = new YarnJob(cluster, query);
-        Blade first = job.attempt("m_000000_0").blade();
-        Blade second = job.attempt("m_000001_0").blade();
         // With the reducer stalled, the blade takes the output of a finished map with it.
         ProcessHandle reducer = job.attempt("r_000000_0").jvm();
         Command.signal("STOP", reducer);
-        Blade victim = first.equals(job.master().blade()) ? second : first;
         query.await("the maps have finished", () -> job.finishedAttempts().size() == 3);
+        Blade first = job.bladeOf("m_000000_0");
+        Blade victim = first.equals(job.master().blade()) ? job.bladeOf("m_000001_0") : first;
         try {
             cluster.run("cluster", "kill-blade", Integer.toString(victim.number()))
                     .result();

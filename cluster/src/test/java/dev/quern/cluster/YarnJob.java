@@ -6,7 +6,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -42,22 +45,48 @@ final class YarnJob {
         return container(number + "_" + attempt);
     }
 
+    /** Sends each attempt its signal as soon as it runs, in whatever order they start. */
+    void signalAtStart(Map<String, String> signals) throws IOException, InterruptedException {
+        Set<String> awaited = new HashSet<>(signals.keySet());
+        client.await(signals.keySet() + " run", () -> {
+            for (String attempt : List.copyOf(awaited)) {
+                for (Container container : running(number + "_" + attempt)) {
+                    Command.signal(signals.get(attempt), container.jvm());
+                    awaited.remove(attempt);
+                }
+            }
+            return awaited.isEmpty();
+        });
+    }
+
+    /** Where the master's log says that an attempt was started. */
+    Blade bladeOf(String attempt) throws IOException {
+        String logs = logs();
+        return cluster.blades().stream()
+                .filter(blade -> Pattern.compile(attempt + "] using containerId: .* on NM: \\[" + blade.host() + ":")
+                        .matcher(logs)
+                        .find())
+                .findFirst()
+                .orElseThrow();
+    }
+
     private Container container(String mark) throws IOException, InterruptedException {
         List<Container> found = new ArrayList<>();
-        client.await(mark + " runs", () -> {
-            for (Blade blade : cluster.blades()) {
-                blade.containers().stream()
+        client.await(mark + " runs", () -> found.addAll(running(mark)));
+        return found.get(0);
+    }
+
+    private List<Container> running(String mark) throws IOException {
+        return cluster.blades().stream()
+                .flatMap(blade -> blade.containers().stream()
                         .flatMap(shell -> Stream.concat(Stream.of(shell), shell.descendants()))
                         .filter(process -> process.info().command().orElse("").endsWith("/java"))
                         .filter(process -> process.info()
                                 .commandLine()
                                 .filter(line -> line.contains(number) && line.contains(mark))
                                 .isPresent())
-                        .forEach(process -> found.add(new Container(blade, process)));
-            }
-            return !found.isEmpty();
-        });
-        return found.get(0);
+                        .map(process -> new Container(blade, process)))
+                .toList();
     }
 
     /** Of the masters and the tasks. */
