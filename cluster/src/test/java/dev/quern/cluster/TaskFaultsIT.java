@@ -85,8 +85,11 @@ class TaskFaultsIT {
         ProcessHandle reducer = job.attempt("r_000000_0").jvm();
         Command.signal("STOP", reducer);
         query.await("the maps have finished", () -> job.finishedAttempts().size() == 3);
-        Blade first = job.bladeOf("m_000000_0");
-        Blade victim = first.equals(job.master().blade()) ? job.bladeOf("m_000001_0") : first;
+        Blade ofMaster = job.master().blade();
+        Blade victim = job.bladesOfMaps().stream()
+                .filter(blade -> !blade.equals(ofMaster))
+                .findFirst()
+                .orElseThrow();
         try {
             cluster.run("cluster", "kill-blade", Integer.toString(victim.number()))
                     .result();

@@ -59,15 +59,16 @@ final class YarnJob {
         });
     }
 
-    /** Where the master's log says that an attempt was started. */
-    Blade bladeOf(String attempt) throws IOException {
-        String logs = logs();
+    /** Those on which the master's log says that a map was started. */
+    List<Blade> bladesOfMaps() throws IOException {
+        List<String> hosts = Pattern.compile("_m_\\w+] using containerId: .* on NM: \\[([\\d.]+):")
+                .matcher(logs())
+                .results()
+                .map(match -> match.group(1))
+                .toList();
         return cluster.blades().stream()
-                .filter(blade -> Pattern.compile(attempt + "] using containerId: .* on NM: \\[" + blade.host() + ":")
-                        .matcher(logs)
-                        .find())
-                .findFirst()
-                .orElseThrow();
+                .filter(blade -> hosts.contains(blade.host()))
+                .toList();
     }
 
     private Container container(String mark) throws IOException, InterruptedException {
