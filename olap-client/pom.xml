@@ -319,10 +319,11 @@
                 **/ace-builds/*/src-min-noconflict/ext-language_tools.js,
                 **/ace-builds/*/src-min-noconflict/ext-searchbox.js
               </includes>
+              <!-- The class path does not tell a folder from a file, so chart.js loses the dot of its name. -->
               <fileMappers>
                 <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.RegExpFileMapper">
-                  <pattern>^META-INF/resources/webjars/([^/]+)/[^/]+/</pattern>
-                  <replacement>$1/</replacement>
+                  <pattern>^META-INF/resources/webjars/([^/.]+)\.?([^/]*)/[^/]+/</pattern>
+                  <replacement>$1$2/</replacement>
                 </fileMapper>
               </fileMappers>
               <outputDirectory>${project.build.outputDirectory}/dev/quern/web/lib</outputDirectory>

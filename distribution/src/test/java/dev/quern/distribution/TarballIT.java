@@ -103,7 +103,7 @@ class TarballIT {
                     .as("the terms of %s are shipped", jar)
                     .isTrue();
         });
-        assertThat(user.output("cd current; ls LICENSE licenses/{ace-builds,chart.js,lit-html}/LICENSE*"))
+        assertThat(user.output("cd current; ls LICENSE licenses/{ace-builds,chartjs,lit-html}/LICENSE*"))
                 .hasLineCount(4);
     }
 
@@ -129,11 +129,11 @@ class TarballIT {
                 compopt() { [[ $* != '+o default' ]] || echo 'file names are off'; }
                 tab() {
                   COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)) COMP_LINE=$* COMPREPLY=()
-                  _complete_quern 2>/dev/null
+                  "_complete_$1" 2>/dev/null
                   echo "${COMPREPLY[@]}"
                 }
-                tab quern rep; tab quern load t --ups; tab quern sql --format mark
-                """)).isEqualTo("report\n--upsert\nmarkdown\n");
+                tab quern rep; tab quern load t --ups; tab quern sql --format mark; tab ingest drop --quiet
+                """)).isEqualTo("report\n--upsert\nmarkdown\n--quiet-period\n");
     }
 
     @Test

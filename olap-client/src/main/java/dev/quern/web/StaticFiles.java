@@ -24,9 +24,6 @@ final class StaticFiles {
     /** No segment starts with a dot or holds an escape, so a path cannot leave its folder. */
     private static final Pattern FILE = Pattern.compile("(?:/\\w[\\w.-]{0,99}){1,8}(?<=\\w)\\.(\\w+)");
 
-    /** The class path does not tell a folder from a file, and this one is named like a file. */
-    private static final String CHART_FOLDER = "/lib/chart.js";
-
     private static final Map<String, String> TYPES = Map.of(
             "html", "text/html; charset=utf-8",
             "js", "text/javascript; charset=utf-8",
@@ -46,7 +43,7 @@ final class StaticFiles {
         String path = request.path().equals("/") ? "/index.html" : request.path();
         Matcher file = FILE.matcher(path);
         String type = file.matches() ? TYPES.get(file.group(1)) : null;
-        if (type == null || path.equals(CHART_FOLDER)) {
+        if (type == null) {
             throw Refusal.notFound();
         }
         byte[] content = read(PAGES + path);

@@ -18,7 +18,7 @@ class StaticFilesTest extends GateTest {
                         "/", "text/html",
                         "/lib/api.js", "text/javascript",
                         "/lib/lit-html/directives/repeat.js", "text/javascript",
-                        "/lib/chart.js/dist/chart.umd.min.js", "text/javascript",
+                        "/lib/chartjs/dist/chart.umd.min.js", "text/javascript",
                         "/lib/ace-builds/css/ace.css", "text/css")
                 .forEach((path, type) -> {
                     Answer file = web.stranger().get(path);
@@ -36,7 +36,7 @@ class StaticFilesTest extends GateTest {
                 "/WebConsole.class",
                 "/lib",
                 "/lib/",
-                "/lib/chart.js",
+                "/lib/chartjs",
                 "/lib/../app.js",
                 "/lib/%2e%2e/app.js",
                 "/lib//api.js",

@@ -8,7 +8,7 @@ import { isSideways } from "./chart-config.js";
 import { drilledDown, finerLevels, groupingsOf, isFilterable } from "./pivot-requests.js";
 
 /** The one build of Chart.js that needs no bundler. It defines the global `Chart`. */
-const LIBRARY = "/lib/chart.js/dist/chart.umd.min.js";
+const LIBRARY = "/lib/chartjs/dist/chart.umd.min.js";
 
 function titleOf(chart, answer) {
   const names = new Intl.ListFormat("en-GB").format(groupingsOf(answer).map(({ name }) => name));
