@@ -36,6 +36,7 @@ dates.fields: SELECT sum(extract(year FROM sold_at) + extract(hour FROM sold_at)
 dates.truncate: SELECT date_trunc('hour', sold_at), count(*) FROM sales WHERE sale_date BETWEEN {day} AND {day} + 364 GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 5
 dates.intervals: SELECT min(sold_at + INTERVAL '1 month'), min(sold_at + quantity * INTERVAL '1 day'), min(sale_date + quantity) FROM sales WHERE sale_date BETWEEN {day} AND {day} + 364
 dates.age: SELECT sum(extract(month FROM age(sold_at, TIMESTAMP '2001-03-04'))) FROM sales WHERE sale_date BETWEEN {day} AND {day} + 90
+dates.epoch: SELECT max(to_timestamp(distance_km * 1e6)) > TIMESTAMPTZ '1990-01-01' FROM sales WHERE sale_date BETWEEN {day} AND {day} + 90
 dates.zones: SELECT extract(hour FROM signed_up_at AT TIME ZONE 'Europe/Oslo')::int, count(*) FROM customers WHERE tier = 'silver' GROUP BY 1
 formats.dates: SELECT min([[to_char(sold_at, 'DD Mon YYYY HH24:MI') ;; strftime(sold_at, '%d %b %Y %H:%M')]]) FROM sales WHERE sale_date BETWEEN {day} AND {day} + 90
 formats.numbers: SELECT min([[to_char(amount, 'FM999,999,990.00') ;; format('{:,.2f}', amount)]]) FROM sales WHERE sale_date BETWEEN {day} AND {day} + 90
@@ -43,3 +44,4 @@ formats.parse: SELECT max([[to_timestamp(sold_at::text, 'YYYY-MM-DD HH24:MI:SS')
 arrays.split: SELECT min((string_to_array(email, '.'))[2]), min(array_to_string(string_to_array(full_name, ' '), '/')) FROM customers WHERE tier = 'silver'
 arrays.search: SELECT count(*) FROM products WHERE string_to_array(tags, ',') && ARRAY['{word}', 'ka']
 arrays.subscripts: SELECT sum((ARRAY[quantity, sale_id, 3])[1 + sale_id % 3]), min((ARRAY['a', 'b', 'c', 'd'])[1 + sale_id % 4]) FROM sales WHERE sale_date BETWEEN {day} AND {day} + 90
+arrays.long: SELECT sum(a[1 + sale_id % 300]) FROM sales s JOIN (SELECT channel, array_agg(quantity ORDER BY sale_id) AS a FROM sales WHERE sale_id < 7000006000 GROUP BY 1) g ON s.channel = g.channel WHERE sale_date BETWEEN {day} AND {day} + 60

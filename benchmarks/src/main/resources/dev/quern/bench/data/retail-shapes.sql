@@ -5,6 +5,7 @@ aggregate.filter: SELECT store_id, sum(amount) FILTER (WHERE channel = 'web'), s
 aggregate.statistics: SELECT channel, stddev(amount), var_pop(distance_km), corr(amount, quantity), regr_slope(amount, distance_km), covar_samp(quantity, distance_km) FROM sales WHERE sale_date BETWEEN {day} AND {day} + 240 GROUP BY 1
 aggregate.median: SELECT count(*), sum(m), sum(q) FROM (SELECT customer_id, median(distance_km) AS m, quantile_disc(amount, 0.9) AS q FROM sales WHERE sale_date BETWEEN {day} AND {day} + 60 GROUP BY 1) g
 aggregate.text-median: SELECT channel, quantile_disc(order_no, 0.5) FROM sales WHERE sale_date BETWEEN {day} AND {day} + 60 GROUP BY 1
+aggregate.wide-median: SELECT channel, quantile_disc(cost, 0.5) FROM sales WHERE sale_date BETWEEN {day} AND {day} + 60 GROUP BY 1
 aggregate.string-agg: SELECT count(*), sum(length(s)) FROM (SELECT customer_id, string_agg(sku, ',') AS s FROM sales WHERE sale_date BETWEEN {day} AND {day} + 60 GROUP BY 1) g
 aggregate.array-agg: SELECT count(*), sum(array_length(s, 1)), sum(s[1]) FROM (SELECT customer_id, array_agg(amount ORDER BY sale_id) AS s FROM sales WHERE sale_date BETWEEN {day} AND {day} + 60 GROUP BY 1) g
 aggregate.arg-max: SELECT count(*), max(a), sum(b) FROM (SELECT customer_id, arg_max(sku, sale_id) AS a, arg_min(amount, sale_id) AS b FROM sales WHERE sale_date BETWEEN {day} AND {day} + 60 GROUP BY 1) g
@@ -32,9 +33,13 @@ subquery.average: SELECT count(*), sum(amount) FROM sales s WHERE s.sale_date BE
 subquery.latest: SELECT sum(a) FROM (SELECT (SELECT amount FROM sales s WHERE s.sale_date BETWEEN {day} AND {day} + 60 AND s.sku = p.sku ORDER BY sale_id DESC LIMIT 1) AS a FROM products p) q
 join.anti: SELECT count(*), sum(credit_limit) FROM customers c WHERE NOT EXISTS (SELECT 1 FROM sales s WHERE s.sale_date BETWEEN {day} AND {day} + 60 AND s.customer_id = c.customer_id)
 join.full: SELECT count(*), count(sale_id), count(promo_kind) FROM (SELECT * FROM sales WHERE sale_date BETWEEN {day} AND {day} + 240) s FULL JOIN promotions p ON s.promo_code = p.promo_code
+join.full-large: SELECT count(*), count(sale_id), sum(amount), sum(credit_limit) FROM (SELECT * FROM sales WHERE sale_date BETWEEN {day} AND {day} + 240) s FULL JOIN (SELECT * FROM customers WHERE tier = 'gold') c ON s.customer_id = c.customer_id
 join.between: SELECT promo_kind, count(*), sum(amount) FROM sales s JOIN promotions p ON s.sale_date BETWEEN p.starts_on AND p.ends_on WHERE channel = 'app' AND sale_date BETWEEN {day} AND {day} + 60 GROUP BY 1
+join.either: SELECT count(*), count(promo_kind) FROM (SELECT * FROM sales WHERE sale_date BETWEEN {day} AND {day} + 10) s LEFT JOIN promotions p ON s.promo_code = p.promo_code OR s.sale_date = p.starts_on
 join.basket: SELECT count(*), sum(a.quantity * b.quantity) FROM sales a JOIN sales b ON a.order_no = b.order_no AND a.sku < b.sku WHERE a.sale_date BETWEEN {day} AND {day} + 30 AND b.sale_date BETWEEN {day} AND {day} + 30
 with.recursive: WITH RECURSIVE lines AS (SELECT sale_id, quantity, returned FROM sales WHERE sale_date BETWEEN {day} AND {day} + 60), r (id, depth, total) AS (SELECT sale_id, 1, quantity FROM lines WHERE returned UNION ALL SELECT s.sale_id, depth + 1, total + s.quantity FROM r JOIN lines s ON s.sale_id = r.id + 3 WHERE depth < 10) SELECT count(*), sum(total) FROM r
+with.many-rounds: WITH RECURSIVE r (n, total) AS (SELECT 1, {n} UNION ALL SELECT n + 1, total + cal_month FROM r JOIN calendar ON cal_date = DATE '2022-01-01' + n % 1000 WHERE n < 5000) SELECT count(*), max(total) FROM r
 with.reused: WITH t AS (SELECT store_id, sale_date, sum(amount) AS total FROM sales WHERE sale_date BETWEEN {day} AND {day} + 60 GROUP BY 1, 2) SELECT count(*), sum(a.total - b.total) FROM t a JOIN t b ON a.store_id = b.store_id AND a.sale_date = b.sale_date + 7
 wide.top: SELECT * FROM profiles ORDER BY 5 DESC, 1 LIMIT {n}
+wide.distinct: SELECT count(*), max(p3), sum(p2), min(p198) FROM (SELECT DISTINCT * FROM profiles WHERE p6 < {n}) d
 wide.grouped: SELECT p1, count(*) + {n}, avg(p2), sum(p9), sum(p16), max(p23), min(p30), avg(p37), sum(p44), sum(p51), max(p58), min(p65), avg(p72), sum(p79), sum(p86), max(p93), min(p100), avg(p107), sum(p114), sum(p121), max(p128), min(p135), avg(p142), sum(p149), sum(p156), max(p163), min(p170), avg(p177), sum(p184), sum(p191), max(p198) FROM profiles GROUP BY 1
