@@ -4,9 +4,11 @@ import dev.quern.memory.MemoryAccount;
 import dev.quern.operator.Cancellation;
 import dev.quern.plan.AggregateCall;
 import dev.quern.plan.AggregateFunction;
+import dev.quern.shuffle.Changes;
 import dev.quern.shuffle.GroupNumbers;
 import dev.quern.type.DataType;
 import dev.quern.vector.Batch;
+import dev.quern.vector.BatchScratch;
 import dev.quern.vector.Bits;
 import dev.quern.vector.BytesVector;
 import dev.quern.vector.DictionaryVector;
@@ -40,6 +42,10 @@ abstract class Tally extends Accumulator.Shared {
     private final PackedRows packing;
     private final VectorScratch scratch = new VectorScratch();
     private final VectorScratch groupScratch = new VectorScratch();
+    private final VectorScratch runScratch = new VectorScratch();
+    private final BatchScratch headScratch = new BatchScratch();
+    private final List<Changes> changes;
+    private boolean[] changed = {};
 
     /** Numbers the pairs of a value and a group. */
     private final GroupNumbers pairs;
@@ -58,6 +64,7 @@ abstract class Tally extends Accumulator.Shared {
         this.type = call.argumentTypes().get(0);
         this.mustCount = call.function() == AggregateFunction.MODE;
         this.memory = memory;
+        this.changes = List.of(new Changes(GROUP, DataType.BIGINT), new Changes(VALUE, type));
         this.groupedMemory = memory.child();
         this.cancellation = cancellation;
         this.pairs = new GroupNumbers(List.of(type, DataType.BIGINT), memory);
@@ -96,16 +103,39 @@ abstract class Tally extends Accumulator.Shared {
     private void addValues(int @Nullable [] groups, Vector values, int count) {
         long[] ones = scratch.longs(count);
         Arrays.fill(ones, 0, count, 1);
-        addEntries(Batch.of(
-                count,
-                values,
-                new LongVector(ones, null, count),
-                GroupedRows.groupColumn(groups, count, groupScratch)));
+        Batch entries = Batch.of(
+                count, values, new LongVector(ones, null, count), GroupedRows.groupColumn(groups, count, groupScratch));
+        // If only runs make values repeat, this shows that counting saves nothing more.
+        addEntries(!mustCount && count > 0 && pairs.size() > FEW_PAIRS / 4 ? withoutRuns(entries) : entries);
     }
 
     @Override
     public final void merge(int @Nullable [] groups, FlatVector[] states, int count) {
         packing.unpack(groups, (BytesVector) states[0], count, this::addEntries);
+    }
+
+    /** Makes one entry of each run of equal values in one group, such as the lines of an order have. */
+    private Batch withoutRuns(Batch entries) {
+        int count = entries.rowCount();
+        changed = changed.length < count ? new boolean[count] : changed;
+        Arrays.fill(changed, 0, count, false);
+        changed[0] = true;
+        changes.forEach(column -> column.mark(entries, changed));
+        long[] added = ((LongVector) entries.column(TIMES)).values();
+        int[] heads = runScratch.codes(count);
+        long[] sums = runScratch.longs(count);
+        Arrays.fill(sums, 0, count, 0);
+        int runs = 0;
+        for (int row = 0; row < count; row++) {
+            heads[runs] = row;
+            runs += changed[row] ? 1 : 0;
+            sums[runs - 1] += added[row];
+        }
+        if (runs == count) {
+            return entries;
+        }
+        Batch taken = headScratch.take(entries, Selection.of(heads, runs));
+        return Batch.of(runs, taken.column(VALUE), new LongVector(sums, null, runs), taken.column(GROUP));
     }
 
     private void addEntries(Batch entries) {

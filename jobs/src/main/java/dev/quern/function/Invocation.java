@@ -86,7 +86,7 @@ public final class Invocation {
     }
 
     /** The result, valid until the next call and for as long as the arguments are. */
-    public FlatVector apply(FlatVector[] values, int rowCount) {
+    FlatVector apply(FlatVector[] values, int rowCount) {
         return apply(values, rowCount, false);
     }
 

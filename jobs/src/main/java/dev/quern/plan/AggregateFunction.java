@@ -76,7 +76,7 @@ public enum AggregateFunction {
         SKETCH
     }
 
-    public State state(List<DataType> arguments) {
+    State state(List<DataType> arguments) {
         return switch (this) {
             case COUNT, COUNT_BITS -> State.COUNT;
             case SUM, AVG -> sumState(arguments.get(0));
@@ -106,7 +106,7 @@ public enum AggregateFunction {
     }
 
     /** A state whose first column is NULL is empty. */
-    public List<DataType> stateTypes(List<DataType> arguments) {
+    List<DataType> stateTypes(List<DataType> arguments) {
         return switch (state(arguments)) {
             case COUNT -> List.of(DataType.BIGINT);
             case EXACT_SUM -> List.of(widestDecimal(arguments.get(0)), DataType.BIGINT, DataType.BIGINT);

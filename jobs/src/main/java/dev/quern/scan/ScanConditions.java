@@ -90,7 +90,9 @@ final class ScanConditions {
                             atMost(column, literal(range.high(), column)))),
                     ScanCondition.Role.OPTIONAL);
         }
-        LongRange domain = keys.isExact() ? domain(field, KEYS_PER_VALUE) : null;
+        // For one key the range is the whole test, and a table would only take time to clear.
+        LongRange domain =
+                keys.isExact() && (range == null || range.width() > 1) ? domain(field, KEYS_PER_VALUE) : null;
         ValueTable table = domain == null ? null : ValueTable.ofKeys(domain, keys, memory);
         conditions.add(new ScanCondition(ScanCondition.Role.OPTIONAL, fields, tests, null, null, table));
     }

@@ -8,6 +8,7 @@ import dev.quern.vector.ConstantVector;
 import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
 import dev.quern.vector.VectorBuilder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -78,7 +79,9 @@ public final class Dealer {
         }
         Batch flat = Batch.of(rows.rowCount(), columns);
         fullRows = Math.min(batchRows, bytesPerPartition * flat.rowCount() / Math.max(1, flat.byteSize() + extraBytes));
-        partitioner.deal(Batch.of(rows.rowCount(), keys), (partition, some) -> append(partition, flat, some));
+        List<Share> shares = new ArrayList<>();
+        partitioner.deal(Batch.of(rows.rowCount(), keys), (partition, some) -> shares.add(new Share(partition, some)));
+        append(flat, shares);
     }
 
     /** Hands over the batches that are not yet full. */
@@ -90,14 +93,21 @@ public final class Dealer {
         }
     }
 
-    private void append(int partition, Batch batch, Selection rows) {
-        VectorBuilder[] builders = open[partition];
-        for (int i = 0; i < builders.length; i++) {
-            builders[i].append(batch.column(i), rows);
+    private record Share(int partition, Selection rows) {}
+
+    /** Column by column, so that each stays in the processor's cache while all the partitions gather from it. */
+    private void append(Batch batch, List<Share> shares) {
+        for (int i = 0; i < types.size(); i++) {
+            Vector column = batch.column(i);
+            for (Share share : shares) {
+                open[share.partition()][i].append(column, share.rows());
+            }
         }
-        sizes[partition] += rows.count();
-        if (sizes[partition] >= fullRows) {
-            handOver(partition);
+        for (Share share : shares) {
+            sizes[share.partition()] += share.rows().count();
+            if (sizes[share.partition()] >= fullRows) {
+                handOver(share.partition());
+            }
         }
     }
 

@@ -175,7 +175,7 @@ public final class KeyTable {
         }
 
         /** Finds or adds the entries of dictionaries, for a table of one key column. */
-        public PerDictionary<int[]> entryAdder(int maxEntries) {
+        PerDictionary<int[]> entryAdder(int maxEntries) {
             VectorScratch slices = new VectorScratch();
             VectorScratch results = new VectorScratch();
             return new PerDictionary<>(maxEntries, entries -> {

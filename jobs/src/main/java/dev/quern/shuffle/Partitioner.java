@@ -10,7 +10,7 @@ public abstract sealed class Partitioner permits HashPartitioner, RangePartition
     private final int[] ends;
     private final VectorScratch scratch = new VectorScratch();
 
-    /** Takes the rows of one partition, which are borrowed until the call returns. */
+    /** Takes the rows of one partition, which stay valid until the next batch is dealt. */
     interface Receiver {
         void accept(int partition, Selection rows);
     }

@@ -23,7 +23,7 @@ public final class RowOrder {
         this.keys = keys.toArray(new SortKey[0]);
     }
 
-    public int keyCount() {
+    int keyCount() {
         return keys.length;
     }
 

@@ -1,5 +1,6 @@
 package dev.quern.planner;
 
+import dev.quern.cost.StepCosts;
 import dev.quern.expression.Expressions;
 import dev.quern.plan.AggregateCall;
 import dev.quern.plan.AggregateFunction;
@@ -29,6 +30,7 @@ import java.util.stream.Collectors;
  */
 final class Grouping {
     private static final double MANY_GROUPS = 100_000;
+    private static final double WIDE_ROW_BYTES = 128;
 
     /** So many groups spread evenly enough over the partitions. */
     private static final double SPREAD_GROUPS = 1_000;
@@ -123,7 +125,10 @@ final class Grouping {
         }
         boolean together = node.sets().isEmpty() && pipeline.isPartitionedBy(node.keys());
         pipeline.keepKeys(node.keys(), node.sets().isEmpty() ? node.keyColumns() : List.of());
-        if (!together && node.sets().isEmpty() && distinctArguments.isEmpty() && statesOutweighRows()) {
+        if (!together
+                && node.sets().isEmpty()
+                && distinctArguments.isEmpty()
+                && (statesOutweighRows() || (enough == Long.MAX_VALUE && wideRowsSeldomRepeat()))) {
             // A constant, such as a separator, need not travel with each row.
             pipeline.project(Columns.concat(
                     keys,
@@ -187,6 +192,15 @@ final class Grouping {
                                 || (function == AggregateFunction.APPROX_COUNT_DISTINCT
                                         && groups >= SPREAD_GROUPS
                                         && builder.rows(node.input()) < groups * SKETCHED_ROWS));
+    }
+
+    /** Whether a partial DISTINCT would copy wide rows once more, and drop few of them. */
+    private boolean wideRowsSeldomRepeat() {
+        return measures.isEmpty()
+                && StepCosts.rowBytes(Columns.types(node.keys())) >= WIDE_ROW_BYTES
+                && node.keys().stream()
+                        .anyMatch(key -> builder.estimator.countedValues(key)
+                                >= builder.estimator.estimate(node.input()).unfilteredRows() / 3);
     }
 
     private static AggregateCall call(Measure measure, List<Integer> inputs) {

@@ -65,6 +65,8 @@ class LargeInputsTest {
                   quantile_disc(wide, 0.4) FILTER (WHERE abs(wide) > 1e17), quantile_disc(wide, 0.4) FILTER (WHERE g = 3)
                 FROM t GROUP BY ROLLUP (g)""", """
                 SELECT n, arg_max(many, i), arg_min(wide, i), max(growing), min(wide) FROM t WHERE many > '' AND wide <> 0 GROUP BY 1""", """
+                SELECT i / 50000, quantile_disc(CASE WHEN n <> 5 THEN 'order ' || (i * 4 + k) / 3 END, 0.37)
+                FROM t, generate_series(1, 4) AS s (k) GROUP BY 1""", """
                 SELECT few, other, g, sum(n), count(DISTINCT growing) FROM t GROUP BY CUBE (few, other, g)""", """
                 SELECT few, other, string_agg(many, ',' ORDER BY i) FROM t GROUP BY 1, 2""", """
                 SELECT * FROM (SELECT i, rank() OVER (PARTITION BY few, other ORDER BY n DESC) AS r FROM t) AS x

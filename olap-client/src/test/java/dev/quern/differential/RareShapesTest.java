@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -80,6 +81,11 @@ class RareShapesTest {
     void onlyTheWideRowsThatMayRepeatAreGrouped(String query) throws SQLException {
         assertThat(rivals.plan(query)).contains("Anti join");
         agrees(query);
+    }
+
+    @Test
+    void wideRowsThatRepeatLittleAreShuffledAsTheyAre() throws SQLException {
+        agrees("SELECT DISTINCT * FROM (SELECT * FROM wide UNION ALL SELECT * FROM wide WHERE t = 1) AS twice");
     }
 
     private static void agrees(String query) throws SQLException {
