@@ -88,6 +88,19 @@ class RareShapesTest {
         agrees("SELECT DISTINCT * FROM (SELECT * FROM wide UNION ALL SELECT * FROM wide WHERE t = 1) AS twice");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT a.id, b.id FROM a FULL JOIN (SELECT * FROM b WHERE id % 2 = 1) AS b ON a.id = b.id OR a.many = b.many",
+                "SELECT a.id, b.id FROM (SELECT * FROM a WHERE id < 0) AS a FULL JOIN b ON a.many = b.many",
+                "SELECT a.id, b.id, c.id FROM a FULL JOIN b ON a.id = b.id FULL JOIN a AS c ON c.id = b.many",
+                "SELECT count(*) FROM (SELECT a.id FROM a FULL JOIN b ON a.many = b.many LIMIT 100 OFFSET 20) AS x",
+                "SELECT a.id, b.id, count(*) OVER () FROM a FULL JOIN b ON a.id < b.id - 200"
+            })
+    void aFullJoinMayHaveAnEmptySideOrFeedFurtherSteps(String query) throws SQLException {
+        agrees(query);
+    }
+
     private static void agrees(String query) throws SQLException {
         Dice dice = Rivals.dice(query.hashCode());
         for (int i = 0; i < SETTINGS_PER_QUERY; i++) {
