@@ -17,14 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Percentiles of longs and doubles, which are held as longs that order in the same way, and are never sorted. */
 final class Percentiles extends Accumulator.Shared {
-
     private final Cancellation cancellation;
     private final GroupedLongs values;
     private final VectorScratch scratch = new VectorScratch();
 
     Percentiles(AggregateCall call, MemoryAccount memory, Cancellation cancellation) {
         super(call);
-
         this.cancellation = cancellation;
         this.values = new GroupedLongs(memory, cancellation);
     }

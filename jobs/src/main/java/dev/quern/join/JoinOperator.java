@@ -28,7 +28,6 @@ final class JoinOperator implements Operator {
     private final OperatorContext context;
     private final Operator next;
     private final Step.Join.Kind kind;
-
     private final int[] outputs;
     private final @Nullable Evaluator residual;
     private final int[] residualColumns;
@@ -56,7 +55,6 @@ final class JoinOperator implements Operator {
         this.context = context;
         this.next = next;
         this.kind = step.kind();
-
         this.outputs = step.outputs().stream().mapToInt(Integer::intValue).toArray();
         this.residual =
                 step.residual().equals(Expr.Literal.TRUE) ? null : Evaluator.of(step.residual(), context.query());
@@ -72,7 +70,7 @@ final class JoinOperator implements Operator {
         }
         this.payload = table.entries.reader();
         if (table.matched != null) {
-            table.matched.join();
+            table.matched.enter();
         }
     }
 
@@ -235,9 +233,8 @@ final class JoinOperator implements Operator {
 
     /** Ends a full join, unless other operators still probe its table. Returns false if no more rows are wanted. */
     boolean emitUnmatchedEntries() {
-        MatchedEntries matched =
-                table.matched; // Once rows have been refused, the input is cut short, and an entry without a match may
-        // have had one in the rest.
+        MatchedEntries matched = table.matched;
+        // Once rows have been refused the input is cut short, and an entry's match may have been in the rest.
         if (matched == null || !wanted || !matched.leave()) {
             return wanted;
         }

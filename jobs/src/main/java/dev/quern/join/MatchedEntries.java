@@ -14,8 +14,8 @@ final class MatchedEntries {
         this.matched = memory.grow(new byte[0], entries);
     }
 
-    /** Every operator joins before any leaves. */
-    void join() {
+    /** Every operator enters before any leaves. */
+    void enter() {
         probing.incrementAndGet();
     }
 

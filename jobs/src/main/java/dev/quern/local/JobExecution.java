@@ -128,8 +128,9 @@ public final class JobExecution implements AutoCloseable {
                 gather(producers, function.open(0, sink));
             } else if (job.plan().partitionedBuild(stage).isEmpty()) {
                 shuffle(producers, 0, function, sink);
-            } else if (((Step.Join) stage.steps().get(0)).kind() != Step.Join.Kind.FULL
-                    || !streamFullJoin(producers, function, sink)) {
+            } else if (stage.steps().get(0) instanceof Step.Join join && join.kind() == Step.Join.Kind.FULL) {
+                fullJoin(producers, function, sink);
+            } else {
                 shuffle(producers, 1, function, sink);
             }
         }
@@ -159,8 +160,8 @@ public final class JobExecution implements AutoCloseable {
         operators.finish();
     }
 
-    /** Returns false if the build side, which is the first producer, is too large. It is then held for the shuffle. */
-    private boolean streamFullJoin(List<Stage> producers, StageFunction function, Sink sink) {
+    /** The first producer is the build side. If that is too large for one table, it stays held until the shuffle takes it. */
+    private void fullJoin(List<Stage> producers, StageFunction function, Sink sink) {
         Stage built = producers.get(0);
         try (MemoryAccount memory = task.memory().child()) {
             BuildSide build = function.wholeBuild(broadcasts.of(built.id()), memory);
@@ -171,9 +172,10 @@ public final class JobExecution implements AutoCloseable {
                                 producers.subList(1, producers.size()),
                                 this::run,
                                 job.plan().options().threads());
+                return;
             }
-            return build != null;
         }
+        shuffle(producers, 1, function, sink);
     }
 
     /** The first {@code builds} of the producers are the build side. */

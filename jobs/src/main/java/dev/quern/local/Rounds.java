@@ -13,9 +13,9 @@ import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
 import dev.quern.vector.Selection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
@@ -24,6 +24,7 @@ final class Rounds {
     private final Input.Recursion recursion;
     private final TaskContext task;
     private final Broadcasts outer;
+    private final Stage step;
     private final Map<Integer, Boolean> changes = new HashMap<>();
 
     /** Runs a stage that takes its broadcasts from the function where that gives any. */
@@ -31,36 +32,30 @@ final class Rounds {
         void run(Stage stage, IntFunction<Optional<Spool>> given, MemoryAccount memory, Sink sink);
     }
 
+    /** Finds a round's rows from those of the round before. */
+    interface Advance extends AutoCloseable {
+        void run(Spool previous, Sink sink);
+
+        @Override
+        default void close() {}
+    }
+
     Rounds(Input.Recursion recursion, TaskContext task, Broadcasts outer) {
         this.recursion = recursion;
         this.task = task;
         this.outer = outer;
+        this.step = task.plan().stage(recursion.step());
     }
 
     void run(Round round, Operator operators) {
-        Stage step = task.plan().stage(recursion.step());
         try (MemoryAccount memory = task.memory().child()) {
-            UnaryOperator<Batch> unseen = recursion.distinct() ? unseenRows(memory) : UnaryOperator.identity();
             TaskContext holding = task.withMemory(memory);
-            Spool first = holding.collect(
-                    step, sink -> outer.of(recursion.start()).forEach(batch -> keep(unseen.apply(batch), sink)));
-            if (emit(first, operators)) {
-                try (SteadyStep steady = isSteady(step) ? new SteadyStep(step, holding, outer::of) : null) {
-                    BiConsumer<Spool, Sink> advance = steady != null
-                            ? steady::run
-                            : (previous, sink) -> {
-                                try (MemoryAccount working = memory.child()) {
-                                    round.run(step, stage -> broadcast(stage, previous), working, sink);
-                                }
-                            };
-                    Spool rows = first;
+            UnaryOperator<Batch> unseen = recursion.distinct() ? unseenRows(memory) : UnaryOperator.identity();
+            Spool rows = hold(outer.of(recursion.start()).iterator(), unseen, holding);
+            if (emit(rows, operators)) {
+                try (Advance advance = isSteady() ? new SteadyStep(step, holding, outer::of) : afresh(round, memory)) {
                     do {
-                        try (Spool previous = rows;
-                                Spool found = holding.collect(step, sink -> advance.accept(previous, sink))) {
-                            rows = holding.collect(
-                                    step,
-                                    sink -> found.drain().forEachRemaining(batch -> keep(unseen.apply(batch), sink)));
-                        }
+                        rows = next(rows, advance, unseen, holding);
                     } while (emit(rows, operators));
                 }
             }
@@ -68,12 +63,33 @@ final class Rounds {
         operators.finish();
     }
 
+    /** Makes new lookups and operators for each round. */
+    private Advance afresh(Round round, MemoryAccount memory) {
+        return (previous, sink) -> {
+            try (MemoryAccount working = memory.child()) {
+                round.run(step, stage -> broadcast(stage, previous), working, sink);
+            }
+        };
+    }
+
+    /** Closes the previous rows. */
+    private Spool next(Spool previous, Advance advance, UnaryOperator<Batch> unseen, TaskContext holding) {
+        try (previous;
+                Spool found = holding.collect(step, sink -> advance.run(previous, sink))) {
+            return hold(found.drain(), unseen, holding);
+        }
+    }
+
+    private Spool hold(Iterator<Batch> found, UnaryOperator<Batch> unseen, TaskContext holding) {
+        return holding.collect(step, sink -> found.forEachRemaining(batch -> keep(unseen.apply(batch), sink)));
+    }
+
     /** Returns whether another round should follow. */
     private static boolean emit(Spool rows, Operator operators) {
         return !rows.isEmpty() && rows.stream().allMatch(operators::push);
     }
 
-    private boolean isSteady(Stage step) {
+    private boolean isSteady() {
         return step.input() instanceof Input.Shared shared
                 && shared.stage() == recursion.start()
                 && step.steps().stream().allMatch(Step::worksRowByRow)

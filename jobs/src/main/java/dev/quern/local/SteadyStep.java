@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The step of a recursion that takes the last round's rows one by one, past lookups that no round changes. Its lookups are
  * built once, and its operators serve every small round, so a round costs little more than its rows.
  */
-final class SteadyStep implements AutoCloseable {
+final class SteadyStep implements Rounds.Advance {
     private final StageFunction function;
     private final List<Integer> columns;
     private final long fewRows;
@@ -35,7 +35,8 @@ final class SteadyStep implements AutoCloseable {
                 function.open(0, (unit, batch) -> requireNonNull(output).accept(unit, batch));
     }
 
-    void run(Spool previous, Sink sink) {
+    @Override
+    public void run(Spool previous, Sink sink) {
         if (previous.rows() > fewRows) {
             function.map(previous, sink);
             return;

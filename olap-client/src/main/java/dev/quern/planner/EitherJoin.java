@@ -19,7 +19,6 @@ import java.util.stream.LongStream;
  * the first that holds. Any other such join has {@link Alternatives}.
  */
 record EitherJoin(StageBuilder builder, Subplans subplans) {
-
     /** A join with the same rows, and perhaps more columns. */
     Node.Join keyed(Node.Join join, BitSet needed) {
         if (join.kind() != Kind.INNER
