@@ -232,6 +232,20 @@ class JsonInputTest {
     }
 
     @Test
+    void anOverlongFormIsNoUtf8() throws IOException {
+        // A lenient decoder takes these two bytes for a space.
+        String text = "À\u00a0Paris";
+        for (String form : List.of("{'a':'%s'}", "{'%s':1}", "{'a':['%s']}", "[{'a':'%s'}]")) {
+            Path file = Files.writeString(
+                    folder.resolve("in.json"), form.replace('\'', '"').formatted(text), StandardCharsets.ISO_8859_1);
+            loads.encoding = null;
+            assertThatThrownBy(() -> loads.table(file), form).hasMessageContainingAll("line 1", "not UTF-8");
+            loads.encoding = "latin1";
+            assertThat(loads.table(file)).anyMatch(line -> line.contains(text));
+        }
+    }
+
+    @Test
     void limitsAreStated() {
         assertThatThrownBy(() -> table(lines(5000, row -> "{'counts':{'k%d':1}}".formatted(row))))
                 .hasMessageContainingAll("4096", "--type counts=VARCHAR");

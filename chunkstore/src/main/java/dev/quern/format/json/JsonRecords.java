@@ -19,6 +19,7 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import dev.quern.type.TextBuffer;
 import dev.quern.vector.NestedText;
+import dev.quern.vector.Utf8Check;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -42,6 +43,8 @@ final class JsonRecords {
     private static final int LONG_DIGITS = 18;
     private static final int PLAIN_RUN = 8;
     private static final Pattern NEXT_OBJECT = Pattern.compile("}\\s*\\{");
+    private static final String NOT_UTF8 =
+            "the text is not UTF-8; name its encoding with --encoding, such as --encoding windows-1252";
 
     final JsonBlock block;
 
@@ -50,6 +53,7 @@ final class JsonRecords {
     private final PlainObjects plain;
     private final List<Fault> faults = new ArrayList<>();
     private final NestedText nested = new NestedText();
+    private final Utf8Check utf8 = new Utf8Check();
     private ReadOptions options = ReadOptions.DEFAULT;
     private String location = "";
     private boolean transcoded;
@@ -131,6 +135,9 @@ final class JsonRecords {
                     throw new Refusal(
                             parser,
                             "some bytes mean nothing in the file's encoding; name the right one with --encoding");
+                } else if (utf8.firstMalformed(block.data, start, end) >= 0) {
+                    // The parser takes overlong forms, such as windows-1252's C0 A0, for other characters.
+                    throw new Refusal(parser, NOT_UTF8);
                 }
                 addRow(start, end);
                 start = block.skipSpace(end);
@@ -241,7 +248,7 @@ final class JsonRecords {
         if (failure instanceof Refusal) {
             return reason;
         } else if (reason.contains("UTF-8")) {
-            return "the text is not UTF-8; name its encoding with --encoding, such as --encoding windows-1252";
+            return NOT_UTF8;
         }
         return "it is not valid JSON: "
                 + reason.replaceAll(
