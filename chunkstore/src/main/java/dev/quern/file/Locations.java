@@ -18,11 +18,17 @@ public final class Locations {
                 || LOCAL_SCHEME.matcher(location).lookingAt();
     }
 
+    /** What a shell means by {@code ~}. Java's own property ignores {@code HOME}, which containers and services set. */
+    public static String home() {
+        String home = System.getenv("HOME");
+        return home == null || home.isEmpty() ? System.getProperty("user.home") : home;
+    }
+
     /** The path of a location that {@link #isLocal}. */
     public static Path localPath(String location) {
         // No shell expands a path in SQL or in a configuration file.
         return location.startsWith("~/")
-                ? Path.of(System.getProperty("user.home"), location.substring(2))
+                ? Path.of(home(), location.substring(2))
                 : Path.of(LOCAL_SCHEME.matcher(location).replaceFirst(""));
     }
 }

@@ -74,6 +74,8 @@ class TarballIT {
                 quern sql --format csv "SELECT city, sum(sold) AS sold FROM sales GROUP BY 1"
                 """)).isEqualTo("city,sold\nTromsø,5\n");
 
+        assertThat(user.output("quern sql --format csv \"SELECT sum(sold) FROM '~/drop/sales.csv'\""))
+                .isEqualTo("sum\n5\n");
         assertThat(home.resolve("classes")).content().contains("dev.quern.cli.Start source: shared objects file");
         assertThat(user.output("find \"$INSTALLED\" -newer before")).isEmpty();
     }

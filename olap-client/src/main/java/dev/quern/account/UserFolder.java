@@ -3,6 +3,7 @@ package dev.quern.account;
 import static java.util.Objects.requireNonNull;
 
 import dev.quern.file.DurableFileIO;
+import dev.quern.file.Locations;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -19,10 +20,8 @@ public final class UserFolder {
 
     /** {@code QUERN_STATE_DIR}, or else {@code ~/.quern/state}. It may not exist, and may be impossible to make. */
     public static Path path() {
-        String chosen = variable("QUERN_STATE_DIR", "");
-        return chosen.isEmpty()
-                ? Path.of(variable("HOME", System.getProperty("user.home")), ".quern", "state")
-                : Path.of(chosen);
+        String chosen = System.getenv("QUERN_STATE_DIR");
+        return chosen == null || chosen.isEmpty() ? Path.of(Locations.home(), ".quern", "state") : Path.of(chosen);
     }
 
     /** Makes a folder that only its owner can enter, unless it exists. Missing parents are made as usual. */
@@ -60,10 +59,5 @@ public final class UserFolder {
         return FileSystems.getDefault().supportedFileAttributeViews().contains("posix")
                 ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))}
                 : new FileAttribute<?>[0];
-    }
-
-    private static String variable(String name, String otherwise) {
-        String value = System.getenv(name);
-        return value == null || value.isEmpty() ? otherwise : value;
     }
 }
