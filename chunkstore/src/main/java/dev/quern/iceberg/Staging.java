@@ -80,6 +80,9 @@ abstract class Staging implements StagedWrite {
     private boolean committed;
     private boolean outcomeUnknown;
 
+    /** Whether its writers may have put columns in the cache. */
+    private boolean warmsCache;
+
     Staging(Storage storage, TableName name, List<Field> fields, int replicas, Venue venue) {
         this.replicas = replicas;
         this.storage = storage;
@@ -243,6 +246,8 @@ abstract class Staging implements StagedWrite {
                 .toList();
         List<Integer> filtered =
                 fields.stream().filter(layout()::hasBloomFilter).map(Field::id).toList();
+        String model = residentLike();
+        warmsCache |= !model.isEmpty();
         return new WriteTarget(
                 chunkFolder(),
                 workplace.id(),
@@ -253,7 +258,7 @@ abstract class Staging implements StagedWrite {
                 keys,
                 maxPartitions(),
                 filtered,
-                residentLike());
+                model);
     }
 
     /** See {@link WriteTarget#residentLike}. */
@@ -287,7 +292,7 @@ abstract class Staging implements StagedWrite {
     @Override
     public final void close() {
         used = true;
-        if (!committed && !residentLike().isEmpty()) {
+        if (warmsCache && !committed) {
             storage.chunks().forgetWrite(workplace.id());
         }
         if (outcomeUnknown) {
@@ -312,7 +317,7 @@ abstract class Staging implements StagedWrite {
         for (WrittenChunk chunk : chunks) {
             folders.move(chunkFolder() + "/" + TableFileIO.nameOf(chunk.location()), placeOf(chunk, location));
         }
-        if (!residentLike().isEmpty()) {
+        if (warmsCache) {
             chunks.forEach(chunk -> storage.chunks().moveResident(chunk, fields, placeOf(chunk, location)));
         }
     }

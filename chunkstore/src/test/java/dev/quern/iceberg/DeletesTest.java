@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.hadoop.HadoopTables;
@@ -86,6 +87,19 @@ class DeletesTest {
         commit(new ChangedTable(root).deleting(0, 5));
 
         assertThat(sales.live()).containsExactly(0L, 1L, 6L, 20L);
+    }
+
+    @Test
+    void aChangeOfATableWhoseManifestsAreLostLeavesNoScratchFolder() throws IOException {
+        try (Stream<Path> files = Files.walk(root)) {
+            for (Path manifest : files.filter(file -> file.toString().endsWith(".avro")).toList()) {
+                Files.delete(manifest);
+            }
+        }
+        try (StagedWrite change = new ChangedTable(root).table().change()) {
+            assertFails(ErrorCode.DAMAGED_DATA, ".avro", () -> write(change, 20));
+        }
+        assertThat(root).isDirectoryNotContaining("glob:**/.write-*");
     }
 
     @Test
