@@ -92,7 +92,8 @@ class DeletesTest {
     @Test
     void aChangeOfATableWhoseManifestsAreLostLeavesNoScratchFolder() throws IOException {
         try (Stream<Path> files = Files.walk(root)) {
-            for (Path manifest : files.filter(file -> file.toString().endsWith(".avro")).toList()) {
+            for (Path manifest :
+                    files.filter(file -> file.toString().endsWith(".avro")).toList()) {
                 Files.delete(manifest);
             }
         }

@@ -18,6 +18,11 @@ import org.junit.jupiter.api.io.TempDir;
 class ResidentWritesTest {
     private static final String ALL = "SELECT * FROM t ORDER BY id";
 
+    /** A scan tests codes and offsets as they are stored, and not the values that they stand for. */
+    private static final String FILTERED = """
+            SELECT few_single, count(*), sum(id) FROM t
+            WHERE flag AND small < 200 AND same = 5 AND late > DATE '2030-01-01' AND text > '3' GROUP BY 1 ORDER BY 1""";
+
     @TempDir
     Path folder;
 
@@ -61,6 +66,9 @@ class ResidentWritesTest {
                 assertThat(resident.rows())
                         .hasSize(3000)
                         .isEqualTo(cold.run(ALL).rows());
+                assertThat(session.run(FILTERED).rows())
+                        .hasSizeGreaterThan(1)
+                        .isEqualTo(cold.run(FILTERED).rows());
             }
         }
     }
