@@ -356,7 +356,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <runOrder>alphabetical</runOrder>
+            <!-- The slowest classes, in session and web, then start early, and none is left running alone. -->
+            <runOrder>reversealphabetical</runOrder>
             <argLine>-Xmx2g -XX:+UseParallelGC ${test.compiler} --add-modules jdk.incubator.vector
               --add-opens java.base/java.lang=ALL-UNNAMED</argLine>
             <systemPropertyVariables>
