@@ -102,7 +102,7 @@ public record InputPlan(String zone, ReadOptions options, List<Field> fields, Li
                 memory,
                 notice -> remarks.accept(new InputRemark.Notice(notice)),
                 options,
-                new Rejects(options.withRejectsPath(null), remarks::accept),
+                new Rejects(options.maxErrors(), null, remarks::accept),
                 threads);
         ZoneBuffers buffers = new ZoneBuffers(memory);
         List<Split> splits = new ArrayList<>();

@@ -83,6 +83,13 @@ public final class VectorScratch {
         return (FlatVector) vector;
     }
 
+    /** The codes themselves as values. */
+    public LongVector widen(int[] source, int count) {
+        long[] widened = longs(count);
+        new Codes.Of32(source).gather(Selection.all(count), 0, widened);
+        return new LongVector(widened, null, count);
+    }
+
     /** The selected rows, in the same encoding. Rows may repeat and come in any order. */
     public Vector take(Vector vector, Selection selection) {
         int count = selection.count();

@@ -50,7 +50,13 @@ public final class CsvLoads {
                         .orElse(Map.of()))
                 .maxErrors(option.apply("errors").map(Long::valueOf).orElse(0L))
                 .build();
-        return new InputOptions(ZoneOffset.UTC, inputs.memory, inputs.notices::add, read, new Rejects(read), 3);
+        return new InputOptions(
+                ZoneOffset.UTC,
+                inputs.memory,
+                inputs.notices::add,
+                read,
+                new Rejects(read.maxErrors(), read.rejectsPath(), row -> {}),
+                3);
     }
 
     public InputFiles open(byte[] content, InputOptions options) {

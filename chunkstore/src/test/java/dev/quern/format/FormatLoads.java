@@ -59,7 +59,7 @@ public final class FormatLoads {
                 .maxErrors(maxErrors)
                 .rejectsPath(rejected.toString())
                 .build();
-        rejects = new Rejects(read);
+        rejects = new Rejects(read.maxErrors(), read.rejectsPath(), row -> {});
         return new InputOptions(ZoneOffset.UTC, memory, notices::add, read, rejects, 2);
     }
 

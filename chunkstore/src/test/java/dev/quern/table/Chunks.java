@@ -49,11 +49,15 @@ public final class Chunks {
     }
 
     public static WriteTarget target(Path folder, List<Field> fields, int zoneRows) {
+        return target(folder, fields, WriteTarget.MAX_CHUNK_BYTES, zoneRows);
+    }
+
+    static WriteTarget target(Path folder, List<Field> fields, long maxChunkBytes, int zoneRows) {
         return new WriteTarget(
                 folder.toString(),
                 "test",
                 fields,
-                WriteTarget.MAX_CHUNK_BYTES,
+                maxChunkBytes,
                 zoneRows,
                 Replicas.DEFAULT_COUNT,
                 List.of(),

@@ -3,7 +3,6 @@ package dev.quern.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.quern.file.Replicas;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.type.DataType;
 import dev.quern.type.Field;
@@ -41,17 +40,7 @@ class TableWriterTest {
     }
 
     private WriteTarget target(List<Field> fields, long maxChunkBytes, int zoneRows) {
-        return new WriteTarget(
-                folder.toString(),
-                "test",
-                fields,
-                maxChunkBytes,
-                zoneRows,
-                Replicas.DEFAULT_COUNT,
-                List.of(),
-                WriteTarget.MAX_PARTITIONS,
-                List.of(),
-                "");
+        return Chunks.target(folder, fields, maxChunkBytes, zoneRows);
     }
 
     @Test

@@ -43,9 +43,6 @@ final class JoinOperator implements Operator {
 
     private final int probeWidth;
 
-    /** The lookup whose pairs are being emitted. */
-    private int lookup;
-
     private boolean wanted = true;
 
     JoinOperator(Step.Join step, int probeWidth, JoinTable table, OperatorContext context, Operator next) {
@@ -116,8 +113,8 @@ final class JoinOperator implements Operator {
         int count = batch.rowCount();
         int[] rows = pairScratch.starts(Math.max(context.batchRows(), count));
         int[] entries = pairScratch.codes(Math.max(context.batchRows(), count));
-        for (lookup = 0; lookup < matchers.size(); lookup++) {
-            if (!emitCandidates(matchers.get(lookup), batch, rows, entries, matched)) {
+        for (int lookup = 0; lookup < matchers.size(); lookup++) {
+            if (!emitCandidates(lookup, batch, rows, entries, matched)) {
                 return false;
             }
         }
@@ -133,7 +130,8 @@ final class JoinOperator implements Operator {
     }
 
     /** Pairs each row with what one lookup finds for it. */
-    private boolean emitCandidates(Matcher matcher, Batch batch, int[] rows, int[] entries, long[] matched) {
+    private boolean emitCandidates(int lookup, Batch batch, int[] rows, int[] entries, long[] matched) {
+        Matcher matcher = matchers.get(lookup);
         int count = batch.rowCount();
         int[] matches = matcher.match(batch);
         Candidates duplicates = matcher.index.candidates;
@@ -144,15 +142,15 @@ final class JoinOperator implements Operator {
                 entries[pairs] = matches[row];
                 pairs += Integer.signum(matches[row]) & (kind.marks() ? 1 - Bits.bit(matched, row) : 1);
             }
-            return emitMatches(batch, rows, entries, pairs, matched);
+            return emitMatches(lookup, batch, rows, entries, pairs, matched);
         }
         int[] from = rangeScratch.starts(count);
         int[] to = rangeScratch.lengths(count);
         int[] candidates = duplicates.entries;
         duplicates.find(batch, matches, from, to, bandScratch);
         if (kind.marks()) {
-            tryEnd(batch, candidates, from, to, matched, false);
-            tryEnd(batch, candidates, from, to, matched, true);
+            tryEnd(lookup, batch, candidates, from, to, matched, false);
+            tryEnd(lookup, batch, candidates, from, to, matched, true);
         }
         int pairs = 0;
         for (int row = 0; row < count; row++) {
@@ -163,18 +161,18 @@ final class JoinOperator implements Operator {
                     entries[pairs] = candidates[at];
                 }
                 if (pairs == context.batchRows()) {
-                    if (!emitMatches(batch, rows, entries, pairs, matched)) {
+                    if (!emitMatches(lookup, batch, rows, entries, pairs, matched)) {
                         return false;
                     }
                     pairs = 0;
                 }
             }
         }
-        return emitMatches(batch, rows, entries, pairs, matched);
+        return emitMatches(lookup, batch, rows, entries, pairs, matched);
     }
 
     /** Where one match is enough, the first or the last candidate is the likeliest. */
-    private void tryEnd(Batch batch, int[] candidates, int[] from, int[] to, long[] matched, boolean last) {
+    private void tryEnd(int lookup, Batch batch, int[] candidates, int[] from, int[] to, long[] matched, boolean last) {
         int[] rows = pairScratch.starts(batch.rowCount());
         int[] entries = pairScratch.codes(batch.rowCount());
         int pairs = 0;
@@ -184,10 +182,10 @@ final class JoinOperator implements Operator {
                 entries[pairs++] = candidates[last ? --to[row] : from[row]++];
             }
         }
-        emitMatches(batch, rows, entries, pairs, matched);
+        emitMatches(lookup, batch, rows, entries, pairs, matched);
     }
 
-    private boolean emitMatches(Batch batch, int[] rows, int[] entries, int pairs, long[] matched) {
+    private boolean emitMatches(int lookup, Batch batch, int[] rows, int[] entries, int pairs, long[] matched) {
         context.cancellation().check();
         int kept = pairs;
         for (int earlier = 0; earlier < lookup; earlier++) {

@@ -3,10 +3,8 @@ package dev.quern.shuffle;
 import dev.quern.memory.MemoryAccount;
 import dev.quern.vector.Batch;
 import dev.quern.vector.DictionaryVector;
-import dev.quern.vector.FlatVector;
-import java.util.ArrayList;
+import dev.quern.vector.Vector;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class CodeCells {
     private final int maxCells;
     private final MemoryAccount memory;
-    private final List<FlatVector> dictionaries = new ArrayList<>();
+    private final LastDictionaries dictionaries = new LastDictionaries();
     private int[] cells = {};
     private boolean emptied;
     private long rowsSeen;
@@ -27,21 +25,16 @@ public final class CodeCells {
     }
 
     /** The cells, which the first column's codes index, or null if they do not serve for these keys. */
-    @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
     public int @Nullable [] of(Batch keys) {
         if (keys.columns().isEmpty() || !(keys.column(0) instanceof DictionaryVector first)) {
             return null;
         }
-        boolean same = !dictionaries.isEmpty();
-        for (int i = 0; i < keys.columns().size(); i++) {
-            if (!(keys.column(i) instanceof DictionaryVector coded) || coded.codes() != first.codes()) {
+        for (Vector column : keys.columns()) {
+            if (!(column instanceof DictionaryVector coded) || coded.codes() != first.codes()) {
                 return null;
             }
-            same = same && coded.dictionary() == dictionaries.get(i);
         }
-        if (!same) {
-            dictionaries.clear();
-            keys.columns().forEach(column -> dictionaries.add(((DictionaryVector) column).dictionary()));
+        if (dictionaries.changeTo(keys.columns())) {
             emptied = false;
             rowsSeen = 0;
         }

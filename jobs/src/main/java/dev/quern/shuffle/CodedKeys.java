@@ -5,15 +5,9 @@ import dev.quern.type.DataType;
 import dev.quern.type.PhysicalType;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
-import dev.quern.vector.Codes;
 import dev.quern.vector.DictionaryVector;
-import dev.quern.vector.FlatVector;
-import dev.quern.vector.LongVector;
-import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,8 +29,8 @@ final class CodedKeys {
     private final MemoryAccount memory;
     private final long allowance;
     private final BatchScratch scratch = new BatchScratch();
+    private final LastDictionaries dictionaries = new LastDictionaries();
     private List<List<Integer>> bundles = List.of();
-    private List<FlatVector> dictionaries = List.of();
     private @Nullable GroupNumbers numbers;
     private int[] cells = {};
     private long rowsSeen;
@@ -71,21 +65,17 @@ final class CodedKeys {
     }
 
     /** Whether some columns share their codes, into the same dictionaries as in the batch before. */
-    @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
     private boolean hasSameCoding(Batch keys) {
         List<List<Integer>> shared = JointCodes.bundles(keys, entries -> entries > KeyAxes.MAX_JOINT_ENTRIES);
-        List<FlatVector> found = new ArrayList<>();
-        for (List<Integer> bundle : shared) {
-            for (int i = 0; bundle.size() > 1 && i < bundle.size(); i++) {
-                found.add(((DictionaryVector) keys.column(bundle.get(i))).dictionary());
-            }
-        }
-        if (shared.equals(bundles)
-                && IntStream.range(0, found.size()).allMatch(i -> found.get(i) == dictionaries.get(i))) {
-            return found.stream().anyMatch(dictionary -> dictionary.physical() == PhysicalType.BYTES);
+        List<Vector> coded = shared.stream()
+                .filter(bundle -> bundle.size() > 1)
+                .flatMap(List::stream)
+                .map(keys::column)
+                .toList();
+        if (!dictionaries.changeTo(coded) && shared.equals(bundles)) {
+            return coded.stream().anyMatch(column -> column.physical() == PhysicalType.BYTES);
         }
         bundles = shared;
-        dictionaries = found;
         drop();
         return false;
     }
@@ -100,9 +90,7 @@ final class CodedKeys {
         for (int i = 0; i < columns.length; i++) {
             columns[i] = keys.column(bundles.get(i).get(0));
             if (bundles.get(i).size() > 1) {
-                long[] widened = scratch.column(i).longs(count);
-                new Codes.Of32(((DictionaryVector) columns[i]).codes()).gather(Selection.all(count), 0, widened);
-                columns[i] = new LongVector(widened, null, count);
+                columns[i] = scratch.column(i).widen(((DictionaryVector) columns[i]).codes(), count);
             }
         }
         return Batch.of(count, columns);

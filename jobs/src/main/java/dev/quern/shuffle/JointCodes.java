@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class JointCodes {
     private final List<Integer> columns;
     private final BiConsumer<Batch, int[]> numbering;
-    private final FlatVector[] dictionaries;
+    private final LastDictionaries dictionaries = new LastDictionaries();
     private final int maxEntries;
     private PerDictionary<FlatVector> numbers;
 
@@ -30,7 +30,6 @@ final class JointCodes {
     JointCodes(List<Integer> columns, int maxEntries, BiConsumer<Batch, int[]> numbering) {
         this.columns = columns;
         this.numbering = numbering;
-        this.dictionaries = new FlatVector[columns.size()];
         this.maxEntries = maxEntries;
         this.numbers = new PerDictionary<>(maxEntries, this::number);
     }
@@ -68,23 +67,18 @@ final class JointCodes {
     }
 
     /** The one column for a batch that it holds for, or null until enough rows have come to pay for its dictionary. */
-    @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
     @Nullable
     DictionaryVector column(Batch keys) {
-        for (int i = 0; i < dictionaries.length; i++) {
-            FlatVector dictionary = ((DictionaryVector) keys.column(columns.get(i))).dictionary();
-            if (dictionary != dictionaries[i]) {
-                dictionaries[i] = dictionary;
-                numbers = new PerDictionary<>(maxEntries, this::number);
-            }
+        if (dictionaries.changeTo(columns.stream().map(keys::column).toList())) {
+            numbers = new PerDictionary<>(maxEntries, this::number);
         }
-        FlatVector known = numbers.of(dictionaries[0], keys.rowCount());
+        FlatVector known = numbers.of(dictionaries.all()[0], keys.rowCount());
         int[] codes = ((DictionaryVector) keys.column(columns.get(0))).codes();
         return known == null ? null : new DictionaryVector(codes, known, keys.rowCount());
     }
 
     private FlatVector number(FlatVector first) {
-        Batch entries = Batch.of(first.size(), dictionaries);
+        Batch entries = Batch.of(first.size(), dictionaries.all());
         BatchScratch slices = new BatchScratch();
         VectorScratch scratch = new VectorScratch();
         long[] numbered = new long[first.size()];

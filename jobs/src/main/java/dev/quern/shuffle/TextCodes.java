@@ -6,12 +6,10 @@ import dev.quern.type.PhysicalType;
 import dev.quern.vector.Batch;
 import dev.quern.vector.BatchScratch;
 import dev.quern.vector.BytesVector;
-import dev.quern.vector.Codes;
 import dev.quern.vector.ConstantVector;
 import dev.quern.vector.DictionaryVector;
 import dev.quern.vector.FlatVector;
 import dev.quern.vector.LongVector;
-import dev.quern.vector.Selection;
 import dev.quern.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,10 +57,8 @@ final class TextCodes {
             columns[i] = batch.column(i);
             if (known != null) {
                 int[] numbers = encoded.column(i).codes(count);
-                long[] widened = encoded.column(i).longs(count);
                 known.assign(Batch.of(count, columns[i]), numbers);
-                new Codes.Of32(numbers).gather(Selection.all(count), 0, widened);
-                columns[i] = new LongVector(widened, null, count);
+                columns[i] = encoded.column(i).widen(numbers, count);
             }
         }
         return Batch.of(count, columns);

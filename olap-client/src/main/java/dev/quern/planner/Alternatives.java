@@ -13,17 +13,15 @@ import java.util.stream.Stream;
  */
 record Alternatives(List<List<JoinKey>> lookups) {
     private static final Alternatives NONE = new Alternatives(List.of());
-    static final int MAX_ALTERNATIVES = 8;
+    private static final int MAX_ALTERNATIVES = 8;
 
     /** Testing so many built rows is as quick as looking a row up several times. */
     private static final double FEW_CANDIDATES = 8;
 
     /** The conjuncts are those that every match must pass. */
     static Alternatives of(Node.Join join, List<Expr> conjuncts, Estimator estimator) {
-        for (Expr conjunct : conjuncts) {
-            if (conjunct instanceof Expr.Or or
-                    && or.children().size() <= MAX_ALTERNATIVES
-                    && candidates(join, estimator) > FEW_CANDIDATES) {
+        for (Expr.Or or : among(conjuncts)) {
+            if (candidates(join, estimator) > FEW_CANDIDATES) {
                 BitSet probe = join.left().ids();
                 BitSet build = join.right().ids();
                 List<List<JoinKey>> lookups = or.children().stream()
@@ -37,6 +35,15 @@ record Alternatives(List<List<JoinKey>> lookups) {
             }
         }
         return NONE;
+    }
+
+    /** The conjuncts that have alternatives, few enough to look each up. */
+    static List<Expr.Or> among(List<Expr> conjuncts) {
+        return conjuncts.stream()
+                .filter(conjunct ->
+                        conjunct instanceof Expr.Or or && or.children().size() <= MAX_ALTERNATIVES)
+                .map(Expr.Or.class::cast)
+                .toList();
     }
 
     /** How many built rows a row meets by the join's own keys. */

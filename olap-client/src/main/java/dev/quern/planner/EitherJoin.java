@@ -27,21 +27,16 @@ record EitherJoin(StageBuilder builder, Subplans subplans) {
                 || fitsBroadcast(join.right(), Columns.union(needed, Columns.of(join.residual())))) {
             return join;
         }
-        for (Expr conjunct : join.residual()) {
-            if (conjunct instanceof Expr.Or or && or.children().size() <= Alternatives.MAX_ALTERNATIVES) {
-                List<JoinKey> keys = or.children().stream()
-                        .flatMap(alternative ->
-                                JoinKey.among(
-                                                Conditions.split(alternative),
-                                                join.left().ids(),
-                                                join.right().ids())
-                                        .stream()
-                                        .filter(key -> !key.nullsMatch())
-                                        .limit(1))
-                        .toList();
-                if (keys.size() == or.children().size()) {
-                    return byAlternative(join, or, keys);
-                }
+        BitSet probe = join.left().ids();
+        BitSet build = join.right().ids();
+        for (Expr.Or or : Alternatives.among(join.residual())) {
+            List<JoinKey> keys = or.children().stream()
+                    .flatMap(alternative -> JoinKey.among(Conditions.split(alternative), probe, build).stream()
+                            .filter(key -> !key.nullsMatch())
+                            .limit(1))
+                    .toList();
+            if (keys.size() == or.children().size()) {
+                return byAlternative(join, or, keys);
             }
         }
         return join;

@@ -1,6 +1,5 @@
 package dev.quern.planner;
 
-import dev.quern.cost.StepCosts;
 import dev.quern.expression.Expressions;
 import dev.quern.plan.AggregateCall;
 import dev.quern.plan.AggregateFunction;
@@ -30,7 +29,6 @@ import java.util.stream.Collectors;
  */
 final class Grouping {
     private static final double MANY_GROUPS = 100_000;
-    private static final double WIDE_ROW_BYTES = 128;
 
     /** So many groups spread evenly enough over the partitions. */
     private static final double SPREAD_GROUPS = 1_000;
@@ -197,7 +195,7 @@ final class Grouping {
     /** Whether a partial DISTINCT would copy wide rows once more, and drop few of them. */
     private boolean wideRowsSeldomRepeat() {
         return measures.isEmpty()
-                && StepCosts.rowBytes(Columns.types(node.keys())) >= WIDE_ROW_BYTES
+                && LoneRows.hasWideKeys(node)
                 && node.keys().stream()
                         .anyMatch(key -> builder.estimator.countedValues(key)
                                 >= builder.estimator.estimate(node.input()).unfilteredRows() / 3);

@@ -26,13 +26,17 @@ record LoneRows(StageBuilder builder, Subplans subplans) {
 
     private static final double MIN_VALUES_PER_ROW = 0.8;
 
+    static boolean hasWideKeys(Node.Aggregate distinct) {
+        return StepCosts.rowBytes(Columns.types(distinct.keys())) >= MIN_ROW_BYTES;
+    }
+
     /** A node with the aggregate's columns, or null if it is best as it is. */
     @Nullable
     Node rewrite(Node.Aggregate distinct) {
         if (!(distinct.input() instanceof Node.Scan scan)
                 || !distinct.measures().isEmpty()
                 || !distinct.sets().isEmpty()
-                || StepCosts.rowBytes(Columns.types(distinct.keys())) < MIN_ROW_BYTES
+                || !hasWideKeys(distinct)
                 || builder.rows(scan)
                         < (double) FEW_BATCHES * builder.options.execution().batchRows()
                 || !distinct.keys().stream().allMatch(Column.class::isInstance)

@@ -35,12 +35,14 @@ final class LoadAttempt implements AutoCloseable {
     private final LoadProgress progress;
     private final MemoryAccount memory;
     private final Rejects rejects;
+    private final @Nullable String rejectsPath;
     private final InputFiles input;
     private final List<String> changes = new ArrayList<>();
 
     LoadAttempt(
             LoadRequest request,
             List<FoundFile> files,
+            @Nullable String rejectsPath,
             LoadNotices notices,
             Execution execution,
             LoadProgress progress) {
@@ -49,7 +51,8 @@ final class LoadAttempt implements AutoCloseable {
         this.execution = execution;
         this.progress = progress;
         this.memory = execution.memory().child();
-        this.rejects = new Rejects(request.options());
+        this.rejects = new Rejects(request.options().maxErrors(), rejectsPath, row -> {});
+        this.rejectsPath = rejectsPath;
         InputOptions options = new InputOptions(
                 ZoneId.of(execution.options().context().timeZone()),
                 memory,
@@ -208,10 +211,11 @@ final class LoadAttempt implements AutoCloseable {
         List<String> report = new ArrayList<>(changes);
         report.addAll(notices.list());
         if (rejects.count() > 0) {
-            String path = request.options().rejectsPath();
             String rows = Plural.count(rejects.count(), "bad row");
             report.add(
-                    path == null ? "Found %s so far.".formatted(rows) : "Left out %s; see %s.".formatted(rows, path));
+                    rejectsPath == null
+                            ? "Found %s so far.".formatted(rows)
+                            : "Left out %s; see %s.".formatted(rows, rejectsPath));
         }
         return report;
     }

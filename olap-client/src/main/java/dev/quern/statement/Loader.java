@@ -4,7 +4,6 @@ import dev.quern.attach.AttachedTable;
 import dev.quern.catalog.SystemSchema;
 import dev.quern.format.FoundFile;
 import dev.quern.format.InputPaths;
-import dev.quern.format.source.ReadOptions;
 import dev.quern.format.source.TemporaryCopies;
 import dev.quern.table.ChunkStore;
 import dev.quern.table.Table;
@@ -42,8 +41,7 @@ public final class Loader {
                 new TemporaryCopies(execution.options().execution().spillFolder(), received)) {
             LoadNotices notices = new LoadNotices(List.of());
             List<FoundFile> files = find(request, copies, notices);
-            ReadOptions options = request.options().withRejectsPath(RejectsPath.choose(request, files));
-            LoadResult result = load(request.withOptions(options), name, files, notices.list(), progress);
+            LoadResult result = load(request, name, files, notices.list(), progress);
             return request.dryRun() ? result : withUpkeep(result);
         }
     }
@@ -83,10 +81,12 @@ public final class Loader {
         // Only a scan in this process can check a guess, and one that leaves bad rows out would not notice a wrong one.
         Execution loading = mayPayOnCluster(files) ? execution : execution.preferringLocal();
         boolean guess = !request.dryRun() && request.options().maxErrors() == 0 && loading.isLocal();
+        String rejectsPath = RejectsPath.choose(request, files);
         Reruns reruns = new Reruns();
         while (true) {
             Table table = warehouse.findTable(name).orElse(null);
-            try (LoadAttempt attempt = new LoadAttempt(request, files, new LoadNotices(notices), loading, progress)) {
+            try (LoadAttempt attempt =
+                    new LoadAttempt(request, files, rejectsPath, new LoadNotices(notices), loading, progress)) {
                 try {
                     return attempt.run(warehouse, store, table == null ? name : table.name(), table, guess);
                 } catch (QuernException failure) {

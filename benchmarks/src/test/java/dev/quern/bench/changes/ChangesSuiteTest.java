@@ -4,19 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.bench.Bench;
+import dev.quern.bench.TestBench;
 import dev.quern.bench.TestOptions;
 import dev.quern.bench.race.Answer;
 import dev.quern.bench.workload.SsbSuite;
 import dev.quern.demo.Scale;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -58,10 +56,6 @@ class ChangesSuiteTest {
     }
 
     private Bench bench() {
-        return new Bench(
-                folder,
-                Map.of(),
-                new PrintStream(out, true, StandardCharsets.UTF_8),
-                new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
+        return TestBench.in(folder, out);
     }
 }

@@ -4,21 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.bench.Bench;
+import dev.quern.bench.TestBench;
 import dev.quern.bench.TestOptions;
 import dev.quern.bench.race.Case;
 import dev.quern.bench.workload.Dataset;
 import dev.quern.demo.Scale;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,10 +75,6 @@ public class LoadSuiteTest {
     }
 
     private Bench bench() {
-        return new Bench(
-                folder,
-                Map.of(),
-                new PrintStream(out, true, StandardCharsets.UTF_8),
-                new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
+        return TestBench.in(folder, out);
     }
 }

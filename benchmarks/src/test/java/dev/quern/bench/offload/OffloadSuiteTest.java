@@ -3,6 +3,7 @@ package dev.quern.bench.offload;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quern.bench.Bench;
+import dev.quern.bench.TestBench;
 import dev.quern.bench.TestOptions;
 import dev.quern.bench.race.Answer;
 import dev.quern.bench.race.Contender;
@@ -16,8 +17,6 @@ import dev.quern.bench.workload.SsbSuite;
 import dev.quern.demo.Scale;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -123,10 +122,6 @@ class OffloadSuiteTest {
     }
 
     private Bench bench() {
-        return new Bench(
-                folder,
-                Map.of(),
-                new PrintStream(out, true, StandardCharsets.UTF_8),
-                new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
+        return TestBench.in(folder, out);
     }
 }

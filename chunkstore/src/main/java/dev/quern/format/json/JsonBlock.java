@@ -39,8 +39,12 @@ final class JsonBlock {
 
     /** The first position from this one on that is not white space, or the end. */
     int skipSpace(int from) {
+        return skipSpace(data, from, length);
+    }
+
+    static int skipSpace(byte[] text, int from, int end) {
         int position = from;
-        while (position < length && isSpace(data[position])) {
+        while (position < end && text[position] <= ' ' && isSpace(text[position])) {
             position++;
         }
         return position;

@@ -40,7 +40,7 @@ final class JsonRecords {
                     .build())
             .build();
 
-    private static final int LONG_DIGITS = 18;
+    private static final int DIGITS_THAT_ALWAYS_FIT = 18;
     private static final int PLAIN_RUN = 8;
     private static final Pattern NEXT_OBJECT = Pattern.compile("}\\s*\\{");
     private static final String NOT_UTF8 =
@@ -199,7 +199,7 @@ final class JsonRecords {
     private void readValue(JsonParser parser, JsonKey key) throws IOException {
         JsonToken token = parser.nextToken();
         if (token == JsonToken.VALUE_NUMBER_INT
-                && (parser.getTextLength() <= LONG_DIGITS
+                && (parser.getTextLength() <= DIGITS_THAT_ALWAYS_FIT
                         || parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER)
                 && options.nullText() == null) {
             key.cells.addWhole(count, parser.getLongValue());

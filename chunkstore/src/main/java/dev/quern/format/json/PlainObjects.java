@@ -62,11 +62,7 @@ final class PlainObjects {
     }
 
     private int skipSpace(int start) {
-        int at = start;
-        while (at < length && data[at] <= ' ' && JsonBlock.isSpace(data[at])) {
-            at++;
-        }
-        return at;
+        return JsonBlock.skipSpace(data, start, length);
     }
 
     private int object(int start, JsonKey parent, int depth) {

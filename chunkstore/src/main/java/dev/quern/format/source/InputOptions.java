@@ -30,7 +30,7 @@ public record InputOptions(
                 memory,
                 notices,
                 ReadOptions.DEFAULT,
-                new Rejects(ReadOptions.DEFAULT),
+                new Rejects(),
                 Runtime.getRuntime().availableProcessors());
     }
 

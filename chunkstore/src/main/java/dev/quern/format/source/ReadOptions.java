@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param footerRows rows at the end of each file that are not data
  * @param types by the name of the column, in any letter case
  * @param maxErrors how many bad rows may be left out
- * @param rejectsPath the local file that takes those rows
+ * @param rejectsPath the local file that takes those rows, if the user named one
  */
 public record ReadOptions(
         @Nullable Format format,
@@ -184,24 +184,6 @@ public record ReadOptions(
         if (!condition) {
             throw new QuernException(ErrorCode.INVALID_PARAMETER, otherwise);
         }
-    }
-
-    public ReadOptions withRejectsPath(@Nullable String path) {
-        return new ReadOptions(
-                format,
-                encoding,
-                separator,
-                quote,
-                nullText,
-                skipRows,
-                header,
-                unitsRow,
-                decimalMark,
-                dateOrder,
-                footerRows,
-                types,
-                maxErrors,
-                path);
     }
 
     /** The type that the user chose for a column, if any. */

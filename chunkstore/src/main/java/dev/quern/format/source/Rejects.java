@@ -38,18 +38,20 @@ public final class Rejects implements AutoCloseable {
     private @Nullable PendingFile draft;
     private @Nullable Writer file;
 
-    /** The file is made only if a row is rejected, and has its name only after {@link #publish}. */
-    public Rejects(ReadOptions options) {
-        this(options, row -> {});
+    /** Tolerates no bad row. */
+    public Rejects() {
+        this(0, null, row -> {});
     }
 
-    /** The listener hears once of each row that is left out. */
-    public Rejects(ReadOptions options, Consumer<InputRemark.Rejection> listener) {
+    /**
+     * @param limit how many rows may be left out
+     * @param path the local file for them, which is made only if there is one, and has its name only after {@link #publish}
+     * @param listener hears once of each
+     */
+    public Rejects(long limit, @Nullable String path, Consumer<InputRemark.Rejection> listener) {
         this.listener = listener;
-        this.limit = options.maxErrors();
-        this.path = options.rejectsPath() == null
-                ? null
-                : Path.of(options.rejectsPath()).toAbsolutePath();
+        this.limit = limit;
+        this.path = path == null ? null : Path.of(path).toAbsolutePath();
     }
 
     /** Whether {@code reject} may return. Only then must a zone be checked before it says which rows it has. */
