@@ -7,6 +7,7 @@ import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
 import java.time.Duration;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +25,18 @@ final class Chores implements AutoCloseable {
 
     Chores(Engine engine) {
         this.engine = engine;
+        thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        // A chore may ask for its next step while the server is stopping.
+        thread.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
     }
 
     void once(Runnable chore) {
         thread.execute(chore);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It catches its own failures.
+    void after(Duration pause, Runnable chore) {
+        thread.schedule(chore, pause.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Each round catches its own failures.

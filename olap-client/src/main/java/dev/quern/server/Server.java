@@ -75,6 +75,11 @@ public final class Server implements AutoCloseable {
                 warmUp();
             }
             serve(options, preload);
+            if (options.warmUp()) {
+                IdleWarmUp more = new IdleWarmUp(engine, chores, log);
+                closers.push(more::close);
+                more.start();
+            }
         } catch (RuntimeException | Error failure) {
             closers.forEach(Runnable::run);
             throw failure;

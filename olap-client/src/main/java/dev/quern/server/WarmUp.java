@@ -1,7 +1,5 @@
 package dev.quern.server;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.quern.ask.Questions;
 import dev.quern.demo.Scale;
 import dev.quern.demo.SsbModel;
@@ -13,22 +11,15 @@ import dev.quern.report.Limits;
 import dev.quern.report.ReportRequest;
 import dev.quern.report.Reports;
 import dev.quern.session.Connection;
-import dev.quern.session.Engine;
 import dev.quern.session.ResultHandler;
 import dev.quern.statement.LoadProgress;
 import dev.quern.table.TableName;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
-/**
- * Has the JVM load and compile the parser, the planner and the operators before a client needs them. It queries a tiny
- * star in a warehouse of its own, so nothing shows in the served one, or in its log.
- */
+/** Has the JVM load the parser, the planner and the operators before a client needs them, by querying a tiny star. */
 final class WarmUp {
     private static final Scale SCALE = new Scale(0.001);
     private static final int MOST_ROUNDS = 40;
@@ -54,10 +45,9 @@ final class WarmUp {
 
     /** Returns the number of queries that it ran. */
     static int run() throws IOException {
-        Path folder = Files.createTempDirectory("quern-warm-up");
-        try (Engine engine = Engine.open(folder.toString(), Map.of("query_log_size", "0", "runner", "local"));
-                Connection connection = engine.connect()) {
-            SsbSchema.prepare(engine.warehouse(), TableName.DEFAULT_SCHEMA, SCALE)
+        try (ScratchWarehouse scratch = new ScratchWarehouse();
+                Connection connection = scratch.engine.connect()) {
+            SsbSchema.prepare(scratch.engine.warehouse(), TableName.DEFAULT_SCHEMA, SCALE)
                     .forEach(load -> connection.load(load, LoadProgress.NONE));
             SsbModel.declare(connection, TableName.DEFAULT_SCHEMA);
             long start = System.nanoTime();
@@ -66,8 +56,6 @@ final class WarmUp {
                 round(connection, rounds++);
             } while (rounds < MOST_ROUNDS && System.nanoTime() - start < TIME.toNanos());
             return rounds * (SsbQuery.values().length + OTHER_FORMS.size() + 2);
-        } finally {
-            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }
     }
 

@@ -20,6 +20,7 @@ import dev.quern.table.ChunkStore;
 import dev.quern.table.CommittedWarehouse;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,13 +43,13 @@ public final class Engine implements AutoCloseable {
     private final Set<Transactions> transactions = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    private Engine(String location, Settings defaults, Settings overrides) {
+    private Engine(String location, Settings defaults, Settings overrides, @Nullable Path ratesFile) {
         Settings settings = defaults.with(overrides);
 
         this.store = new ChunkStore(
                 new MemoryBudget(settings.get(Settings.MEMORY_LIMIT)),
                 new HadoopSettings(System.getenv("HADOOP_CONF_DIR"), settings.hadoopProperties()));
-        this.machine = new Machine(store, new Rates(UserFolder.path().resolve("rates")));
+        this.machine = new Machine(store, new Rates(ratesFile));
         this.clusters = new Clusters(store);
         this.attached = new AttachedTables(store);
         this.warehouse = IcebergWarehouse.open(location, store, attached::table);
@@ -73,10 +74,21 @@ public final class Engine implements AutoCloseable {
     /** As the other, with defaults that yield both to the settings and to what SET GLOBAL has stored. */
     public static Engine open(String warehouse, Map<String, String> defaults, Map<String, String> settings) {
         try {
-            return new Engine(warehouse, Settings.parse(defaults), Settings.parse(settings));
+            return new Engine(
+                    warehouse,
+                    Settings.parse(defaults),
+                    Settings.parse(settings),
+                    UserFolder.path().resolve("rates"));
         } catch (RuntimeException failure) {
             throw QuernException.from(failure);
         }
+    }
+
+    /** For work that is not the user's. It runs in this process, keeps no log, and saves no rates, as its times mislead. */
+    public static Engine openScratch(Path folder, long memoryBytes) {
+        Map<String, String> settings =
+                Map.of("query_log_size", "0", "runner", "local", "memory_limit", Long.toString(memoryBytes));
+        return new Engine(folder.toString(), Settings.parse(Map.of()), Settings.parse(settings), null);
     }
 
     /** The connection starts with the global settings as they are now. Every failure is a {@link QuernException}. */

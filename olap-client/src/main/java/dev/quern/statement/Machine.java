@@ -34,6 +34,11 @@ public final class Machine {
         return rates;
     }
 
+    /** How many jobs have ever begun to run in this process. */
+    public long jobsBegun() {
+        return begun.get();
+    }
+
     public WorkerQueue workers() {
         return workers;
     }

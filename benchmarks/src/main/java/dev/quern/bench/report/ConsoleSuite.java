@@ -71,7 +71,7 @@ public final class ConsoleSuite {
     }
 
     private static String serve(Path warehouse, Scale scale, Options options) throws IOException, SQLException {
-        try (ServerProcess server = new ServerProcess(warehouse);
+        try (ServerProcess server = new ServerProcess(warehouse, options);
                 java.sql.Connection connection = server.connect()) {
             ConsoleSuite suite =
                     new ConsoleSuite(options, server.console(), Contender.jdbc("JDBC", Dataset.QUERN, connection));

@@ -73,7 +73,7 @@ record Conditions(RetailRig rig) {
                 .filter(query ->
                         unseen.stream().noneMatch(other -> other.label().equals(query.label())))
                 .toList();
-        try (ServerProcess server = new ServerProcess(rig.warehouse());
+        try (ServerProcess server = new ServerProcess(rig.warehouse(), rig.options);
                 java.sql.Connection client = server.connect();
                 java.sql.Connection duckDb = rig.data.openDuckDb(rig.engine)) {
             Contender peer = Contender.jdbc("DuckDB", Dataset.OWN_FORMAT, duckDb);

@@ -26,7 +26,7 @@ record Interfaces(RetailRig rig) {
     private static final int SMALL_WARMUP = 100;
 
     void measure() throws IOException, SQLException {
-        try (ServerProcess server = new ServerProcess(rig.warehouse())) {
+        try (ServerProcess server = new ServerProcess(rig.warehouse(), rig.options)) {
             jdbc(server);
             http(server);
             if (rig.options.wantsPart("shell")) {

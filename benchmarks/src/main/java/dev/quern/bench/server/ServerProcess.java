@@ -1,6 +1,7 @@
 package dev.quern.bench.server;
 
 import dev.quern.bench.race.ColdProcess;
+import dev.quern.bench.race.Options;
 import dev.quern.bench.race.Programs;
 import dev.quern.bench.workload.BuiltOnce;
 import java.io.IOException;
@@ -32,16 +33,24 @@ public final class ServerProcess implements AutoCloseable {
     private final String url;
     private final URI metrics;
 
-    public ServerProcess(Path warehouse) throws IOException {
+    /** Waits until the server has warmed up, which would take cores from whatever is timed. {@code --warmup 0} does without. */
+    public ServerProcess(Path warehouse, Options options) throws IOException {
         this.warehouse = warehouse;
         Path log = state.resolve("server.log");
         ProcessBuilder command = command("serve", "--port=0", "--http-port=0").redirectError(log.toFile());
+        boolean warms = options.warmup(1) > 0;
+        if (!warms) {
+            command.command().add("--no-warm-up");
+        }
         command.environment().put("QUERN_PASSWORD", password);
         process = command.start();
         onExit = new Thread(process::destroy);
         Runtime.getRuntime().addShutdownHook(onExit);
         url = "jdbc:" + awaitInLog(log, "(postgresql://\\S+)\\n");
         metrics = URI.create(awaitInLog(log, "(http://[^/]+)/") + "/metrics");
+        if (warms) {
+            options.log(awaitInLog(log, "(The idle warm-up .*)\\n"));
+        }
     }
 
     private String awaitInLog(Path log, String pattern) throws IOException {

@@ -43,7 +43,7 @@ public final class ServerSuite {
             FileCopies.ofWarehouse(data.warehouse(), warehouse);
             Contender referee =
                     Contender.jdbc("DuckDB", Dataset.OWN_FORMAT, duckDb).remembering();
-            try (ServerProcess server = new ServerProcess(warehouse)) {
+            try (ServerProcess server = new ServerProcess(warehouse, options)) {
                 for (Case next : CASES.stream().filter(options::wants).toList()) {
                     options.log("Case: " + next);
                     switch (next) {
