@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -89,15 +90,32 @@ class LargeInputsTest {
         assertThat(rivals.difference(query, false)).isEmpty();
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"""
+    @Test
+    void subscriptsOfJoinedLongArraysAgreeWithJoinsByPosition() throws SQLException {
+        String subscripts = """
                 SELECT count(*), sum(a[1 + i % 15000]), count(a[n]), max(b[1 + i % 977]), sum(c[i % 9000])
                 FROM t JOIN (
                   SELECT g, array_agg(n ORDER BY i) AS a, array_agg(many ORDER BY i) AS b, array_agg(i ORDER BY i) AS c FROM t GROUP BY 1
-                ) AS lists USING (g) WHERE i % 40 = 0 AND n > 0""", """
+                ) AS lists USING (g) WHERE i % 40 = 0 AND n > 0""";
+        // DuckDB would copy the arrays for every row, which takes it 20 seconds.
+        String joins = """
+                WITH placed AS (SELECT *, row_number() OVER (PARTITION BY g ORDER BY i) AS place FROM t)
+                SELECT count(*), sum(a.n), count(byn.n), max(b.many), sum(c.i) FROM t
+                LEFT JOIN placed AS a ON a.g = t.g AND a.place = 1 + t.i % 15000
+                LEFT JOIN placed AS byn ON byn.g = t.g AND byn.place = t.n
+                LEFT JOIN placed AS b ON b.g = t.g AND b.place = 1 + t.i % 977
+                LEFT JOIN placed AS c ON c.g = t.g AND c.place = t.i % 9000
+                WHERE t.g IS NOT NULL AND t.i % 40 = 0 AND t.n > 0""";
+
+        assertThat(rivals.difference(subscripts, joins, false)).isEmpty();
+    }
+
+    @Test
+    void subscriptsOfLongArraysAgreeWithDuckDb() throws SQLException {
+        String query = """
                 SELECT g, a[7], a[100 + g], a[20000], b[g + 50], b[0]
-                FROM (SELECT g, array_agg(wide ORDER BY i) AS a, array_agg(few ORDER BY i) AS b FROM t GROUP BY 1) AS lists"""})
-    void subscriptsOfLongArraysAgreeWithDuckDb(String query) throws SQLException {
+                FROM (SELECT g, array_agg(wide ORDER BY i) AS a, array_agg(few ORDER BY i) AS b FROM t GROUP BY 1) AS lists""";
+
         assertThat(rivals.difference(query, false)).isEmpty();
     }
 
