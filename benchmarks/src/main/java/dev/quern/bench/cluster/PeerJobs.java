@@ -1,19 +1,27 @@
 package dev.quern.bench.cluster;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
 import dev.quern.bench.race.Machine;
 import dev.quern.hadoop.JobSettings;
 import dev.quern.hadoop.TaskLibraries;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.parquet.avro.AvroParquetInputFormat;
-import org.apache.parquet.variant.Variant;
 
 /** Starts the definition of a job as Quern starts its own: the same settings, and jars that the blades keep. */
 final class PeerJobs {
+    /** The parts of parquet-java that Quern's tasks do without. */
+    private static final String RECORD_READERS =
+            "{parquet-avro,parquet-hadoop,parquet-jackson,parquet-variant,commons-pool}-*.jar";
+
     private PeerJobs() {}
 
     /** With only the jar of the benchmarks, so that Quern's libraries count as Quern's overhead. */
@@ -31,11 +39,11 @@ final class PeerJobs {
         // Reading record by record takes long enough to need the optimising compiler.
         JobSettings.chooseTaskJvm(job.getConfiguration(), Long.MAX_VALUE);
         TaskLibraries.addTo(job);
-        TaskLibraries.addTo(
-                job,
-                Stream.of(AvroParquetInputFormat.class, Variant.class)
-                        .map(TaskLibraries::locationOf)
-                        .toList());
+        Path libraries = requireNonNull(
+                TaskLibraries.locationOf(AvroParquetInputFormat.class).getParent());
+        try (DirectoryStream<Path> jars = Files.newDirectoryStream(libraries, RECORD_READERS)) {
+            TaskLibraries.addTo(job, ImmutableList.copyOf(jars));
+        }
         return job;
     }
 }
