@@ -11,7 +11,6 @@ import dev.quern.type.QuernException;
 import dev.quern.type.Reasons;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -96,9 +95,7 @@ final class Watch {
         try {
             return listing.run();
         } catch (IOException | UncheckedIOException e) {
-            String reason = e instanceof AccessDeniedException ? ": permission denied" : "";
-            throw new QuernException(
-                    ErrorCode.IO_ERROR, "cannot read %s: %s%s".formatted(location, Reasons.of(e), reason), e);
+            throw new QuernException(ErrorCode.IO_ERROR, "cannot read %s: %s".formatted(location, Reasons.of(e)), e);
         }
     }
 }

@@ -17,7 +17,6 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.SocketException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
@@ -58,14 +57,8 @@ record Storage(String root, Folders folders, ChunkStore chunks) {
                             .formatted(what, e.getMessage()),
                     e);
         }
-        // These exceptions have only the path for a message.
-        String reason = e instanceof AccessDeniedException
-                ? ": permission denied"
-                : e instanceof NoSuchFileException
-                        ? " is missing"
-                        : e instanceof NotDirectoryException || e instanceof FileAlreadyExistsException
-                                ? " is not a folder"
-                                : "";
+        String reason =
+                e instanceof NotDirectoryException || e instanceof FileAlreadyExistsException ? " is not a folder" : "";
         return new QuernException(ErrorCode.IO_ERROR, "cannot %s: %s%s".formatted(what, Reasons.of(e), reason), e);
     }
 

@@ -1,5 +1,7 @@
 package dev.quern.type;
 
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
 
@@ -16,6 +18,10 @@ public final class Reasons {
             int at = reason.indexOf(ending);
             reason = at < 0 ? reason : reason.substring(0, at);
         }
-        return reason;
+        // These exceptions have only the path for a message.
+        if (failure instanceof AccessDeniedException) {
+            return reason + ": permission denied";
+        }
+        return failure instanceof NoSuchFileException ? reason + " is missing" : reason;
     }
 }

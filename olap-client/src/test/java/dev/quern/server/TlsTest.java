@@ -105,7 +105,9 @@ class TlsTest {
         assertThatThrownBy(() -> read(certificate, other)).hasMessageContaining("is not that of the first certificate");
         assertThatThrownBy(() -> read(certificate, certificate)).hasMessageContaining("openssl pkcs8");
         assertThatThrownBy(() -> read(other, other)).hasMessageContaining("other.key holds no certificate");
-        assertThatThrownBy(() -> read(folder.resolve("none"), key)).hasMessageContaining("cannot read");
+        assertThatThrownBy(() -> read(folder.resolve("none"), key))
+                .hasMessageContaining("cannot read")
+                .hasMessageEndingWith("none is missing");
     }
 
     private static void read(Path chain, Path key) {
