@@ -34,7 +34,7 @@ final class Chores implements AutoCloseable {
         thread.execute(chore);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It catches its own failures.
+    @SuppressWarnings("FutureReturnValueIgnored") // The chore must catch its own failures.
     void after(Duration pause, Runnable chore) {
         thread.schedule(chore, pause.toNanos(), TimeUnit.NANOSECONDS);
     }
@@ -59,7 +59,14 @@ final class Chores implements AutoCloseable {
     /** For a chore: runs statements as the warehouse's owner, under the global settings of this moment. */
     <T> T connected(Function<Connection, T> work) {
         try (Connection connection = engine.connect()) {
-            running = connection;
+            return cancellably(connection, work);
+        }
+    }
+
+    /** For a chore that has a connection of its own. */
+    <T> T cancellably(Connection connection, Function<Connection, T> work) {
+        running = connection;
+        try {
             if (isClosed()) {
                 throw new QuernException(ErrorCode.CANCELLED, "the server is stopping");
             }

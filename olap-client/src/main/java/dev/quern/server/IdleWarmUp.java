@@ -10,6 +10,7 @@ import dev.quern.session.ResultHandler;
 import dev.quern.sql.SqlScript;
 import dev.quern.type.QuernException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Has the JVM compile the common functions and operators, which otherwise takes a query's first run as long as its work does.
  * That needs many rows and some seconds, so it comes after the {@link WarmUp}, a statement at a time, while no client has one.
+ * Close the chores first, which cancels the statement in hand.
  */
 final class IdleWarmUp implements AutoCloseable {
     /** Enough for several zones, and for the optimising compiler's thresholds. */
@@ -41,26 +43,26 @@ final class IdleWarmUp implements AutoCloseable {
     private final Engine served;
     private final Chores chores;
     private final Consumer<String> log;
+    private final Path parent;
     private final int rows;
-    private final Duration patience;
-    private final long start = System.nanoTime();
     private final Queue<String> statements = new ArrayDeque<>();
     private @Nullable ScratchWarehouse scratch;
     private @Nullable Connection connection;
-    private long jobsSeen;
+    private Duration patienceLeft;
+    private long statementsSeen;
     private long busyNanos;
-    private boolean closed;
 
     IdleWarmUp(Engine served, Chores chores, Consumer<String> log) {
-        this(served, chores, log, ROWS, PATIENCE);
+        this(served, chores, log, ScratchWarehouse.USUAL_PARENT, ROWS, PATIENCE);
     }
 
-    IdleWarmUp(Engine served, Chores chores, Consumer<String> log, int rows, Duration patience) {
+    IdleWarmUp(Engine served, Chores chores, Consumer<String> log, Path parent, int rows, Duration patience) {
         this.served = served;
         this.chores = chores;
         this.log = log;
+        this.parent = parent;
         this.rows = rows;
-        this.patience = patience;
+        this.patienceLeft = patience;
     }
 
     void start() {
@@ -73,14 +75,15 @@ final class IdleWarmUp implements AutoCloseable {
     }
 
     private synchronized void step() {
-        if (closed) {
+        if (chores.isClosed()) {
             return;
         }
-        long jobsBefore = jobsSeen;
-        jobsSeen = served.machine().jobsBegun();
-        if (jobsSeen == jobsBefore && served.openStatements() == 0) {
+        long seenBefore = statementsSeen;
+        statementsSeen = served.statementsBegun();
+        if (statementsSeen == seenBefore && served.openStatements() == 0) {
             advance();
-        } else if (System.nanoTime() - start < patience.toNanos()) {
+        } else if (patienceLeft.compareTo(QUIET) >= 0) {
+            patienceLeft = patienceLeft.minus(QUIET);
             chores.after(QUIET, this::step);
         } else {
             end("is left unfinished, since the server has been busy.");
@@ -91,10 +94,12 @@ final class IdleWarmUp implements AutoCloseable {
         long before = System.nanoTime();
         try {
             connection = connection == null ? open() : connection;
-            connection.execute(statements.remove(), ResultHandler.discarding());
-        } catch (IOException | RuntimeException | OutOfMemoryError failure) {
-            end("failed, so new queries will be slower at first: "
-                    + QuernException.from(failure).getMessage());
+            chores.cancellably(connection, own -> own.execute(statements.remove(), ResultHandler.discarding()));
+        } catch (IOException | RuntimeException | Error failure) {
+            if (!chores.isClosed()) {
+                end("failed, so new queries will be slower at first: "
+                        + QuernException.from(failure).getMessage());
+            }
             return;
         }
         busyNanos += System.nanoTime() - before;
@@ -111,7 +116,7 @@ final class IdleWarmUp implements AutoCloseable {
             add(settings);
             add(script("warm-up-queries.sql"));
         }
-        scratch = new ScratchWarehouse();
+        scratch = new ScratchWarehouse(served, parent);
         return scratch.engine.connect();
     }
 
@@ -128,16 +133,14 @@ final class IdleWarmUp implements AutoCloseable {
         log.accept("The idle warm-up " + outcome);
     }
 
-    /** Waits for the statement in hand. */
     @Override
     public synchronized void close() {
-        closed = true;
         try (ScratchWarehouse unusedWarehouse = scratch;
                 Connection unusedConnection = connection) {
             // The server holds on to this object, and must not hold their memory.
             scratch = null;
             connection = null;
-        } catch (IOException failure) {
+        } catch (IOException | RuntimeException failure) {
             log.accept("cannot delete the warm-up's tables: " + failure.getMessage());
         }
     }

@@ -10,17 +10,31 @@ import java.nio.file.Path;
 /** A temporary warehouse to warm up on, so that nothing shows in the served one, in its log or in its cache. */
 final class ScratchWarehouse implements AutoCloseable {
     static final long MEMORY_BYTES = Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 2);
+    static final Path USUAL_PARENT = Path.of(System.getProperty("java.io.tmpdir"));
 
     final Engine engine;
-    private final Path folder = Files.createTempDirectory("quern-warm-up");
+    private final Path folder;
 
-    ScratchWarehouse() throws IOException {
-        engine = Engine.openScratch(folder, MEMORY_BYTES);
+    ScratchWarehouse(Engine served, Path parent) throws IOException {
+        folder = Files.createTempDirectory(parent, "quern-warm-up");
+        try {
+            engine = served.openScratch(folder, MEMORY_BYTES);
+        } catch (RuntimeException | Error failure) {
+            delete();
+            throw failure;
+        }
     }
 
     @Override
     public void close() throws IOException {
-        engine.close();
+        try {
+            engine.close();
+        } finally {
+            delete();
+        }
+    }
+
+    private void delete() throws IOException {
         MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }
 }

@@ -70,15 +70,15 @@ public final class Server implements AutoCloseable {
                 closers.push(console::close);
             }
             chores = new Chores(engine);
+            IdleWarmUp idleWarmUp = new IdleWarmUp(engine, chores, log);
+            closers.push(idleWarmUp::close);
             closers.push(chores::close);
             if (options.warmUp()) {
                 warmUp();
             }
             serve(options, preload);
             if (options.warmUp()) {
-                IdleWarmUp more = new IdleWarmUp(engine, chores, log);
-                closers.push(more::close);
-                more.start();
+                idleWarmUp.start();
             }
         } catch (RuntimeException | Error failure) {
             closers.forEach(Runnable::run);
@@ -113,9 +113,10 @@ public final class Server implements AutoCloseable {
     private void warmUp() {
         long start = System.nanoTime();
         try {
-            tell("Warmed up on %d queries in %s.".formatted(WarmUp.run(), Units.time(System.nanoTime() - start)));
+            tell("Warmed up on %d queries in %s.".formatted(WarmUp.run(engine), Units.time(System.nanoTime() - start)));
         } catch (IOException | QuernException failure) {
-            tell("The warm-up failed, so the first queries will be slower: " + failure.getMessage());
+            tell("The warm-up failed, so the first queries will be slower: "
+                    + QuernException.from(failure).getMessage());
         }
     }
 

@@ -11,6 +11,7 @@ import dev.quern.report.Limits;
 import dev.quern.report.ReportRequest;
 import dev.quern.report.Reports;
 import dev.quern.session.Connection;
+import dev.quern.session.Engine;
 import dev.quern.session.ResultHandler;
 import dev.quern.statement.LoadProgress;
 import dev.quern.table.TableName;
@@ -44,8 +45,8 @@ final class WarmUp {
     private WarmUp() {}
 
     /** Returns the number of queries that it ran. */
-    static int run() throws IOException {
-        try (ScratchWarehouse scratch = new ScratchWarehouse();
+    static int run(Engine served) throws IOException {
+        try (ScratchWarehouse scratch = new ScratchWarehouse(served, ScratchWarehouse.USUAL_PARENT);
                 Connection connection = scratch.engine.connect()) {
             SsbSchema.prepare(scratch.engine.warehouse(), TableName.DEFAULT_SCHEMA, SCALE)
                     .forEach(load -> connection.load(load, LoadProgress.NONE));

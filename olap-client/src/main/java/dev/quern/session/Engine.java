@@ -24,6 +24,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -41,15 +43,16 @@ public final class Engine implements AutoCloseable {
 
     private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
     private final Set<Transactions> transactions = ConcurrentHashMap.newKeySet();
+    private final LongAdder begun = new LongAdder();
     private volatile boolean closed;
 
-    private Engine(String location, Settings defaults, Settings overrides, @Nullable Path ratesFile) {
+    private Engine(String location, Settings defaults, Settings overrides, Function<ChunkStore, Machine> machineOf) {
         Settings settings = defaults.with(overrides);
 
         this.store = new ChunkStore(
                 new MemoryBudget(settings.get(Settings.MEMORY_LIMIT)),
                 new HadoopSettings(System.getenv("HADOOP_CONF_DIR"), settings.hadoopProperties()));
-        this.machine = new Machine(store, new Rates(ratesFile));
+        this.machine = machineOf.apply(store);
         this.clusters = new Clusters(store);
         this.attached = new AttachedTables(store);
         this.warehouse = IcebergWarehouse.open(location, store, attached::table);
@@ -78,17 +81,17 @@ public final class Engine implements AutoCloseable {
                     warehouse,
                     Settings.parse(defaults),
                     Settings.parse(settings),
-                    UserFolder.path().resolve("rates"));
+                    store -> new Machine(store, new Rates(UserFolder.path().resolve("rates"))));
         } catch (RuntimeException failure) {
             throw QuernException.from(failure);
         }
     }
 
-    /** For work that is not the user's. It runs in this process, keeps no log, and saves no rates, as its times mislead. */
-    public static Engine openScratch(Path folder, long memoryBytes) {
+    /** Another engine, for work that is not the user's. It runs on this one's cores, keeps no log, and saves no rates. */
+    public Engine openScratch(Path folder, long memoryBytes) {
         Map<String, String> settings =
                 Map.of("query_log_size", "0", "runner", "local", "memory_limit", Long.toString(memoryBytes));
-        return new Engine(folder.toString(), Settings.parse(Map.of()), Settings.parse(settings), null);
+        return new Engine(folder.toString(), Settings.parse(Map.of()), Settings.parse(settings), machine::sharingCores);
     }
 
     /** The connection starts with the global settings as they are now. Every failure is a {@link QuernException}. */
@@ -141,6 +144,10 @@ public final class Engine implements AutoCloseable {
         return running.size();
     }
 
+    public long statementsBegun() {
+        return begun.sum();
+    }
+
     public QueryLog log() {
         return log;
     }
@@ -176,6 +183,7 @@ public final class Engine implements AutoCloseable {
 
     void started(Cancellation statement) {
         running.add(statement);
+        begun.increment();
         if (closed) {
             throw new QuernException(ErrorCode.CANCELLED, "the engine is closed");
         }

@@ -14,16 +14,31 @@ public final class Machine {
     private final WorkerQueue workers = new WorkerQueue();
 
     /** The jobs that are running in this process's threads, and all that ever began to. */
-    final AtomicInteger running = new AtomicInteger();
+    final AtomicInteger running;
 
-    final AtomicLong begun = new AtomicLong();
+    final AtomicLong begun;
 
-    final RightOfWay cores = new RightOfWay();
+    final RightOfWay cores;
     volatile BackgroundCompaction compactor = BackgroundCompaction.NONE;
 
     public Machine(ChunkStore store, Rates rates) {
+        this(store, rates, new AtomicInteger(), new AtomicLong(), new RightOfWay());
+    }
+
+    private Machine(ChunkStore store, Rates rates, AtomicInteger running, AtomicLong begun, RightOfWay cores) {
         this.store = store;
         this.rates = rates;
+        this.running = running;
+        this.begun = begun;
+        this.cores = cores;
+    }
+
+    /**
+     * For another engine in this process, whose rates are not saved. The long statements of each give way to the other's
+     * small ones, and a job that overlaps one of the other's teaches nothing of the rates.
+     */
+    public Machine sharingCores(ChunkStore other) {
+        return new Machine(other, new Rates(null), running, begun, cores);
     }
 
     ChunkStore store() {
@@ -32,11 +47,6 @@ public final class Machine {
 
     public Rates rates() {
         return rates;
-    }
-
-    /** How many jobs have ever begun to run in this process. */
-    public long jobsBegun() {
-        return begun.get();
     }
 
     public WorkerQueue workers() {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quern.operator.Metric;
 import dev.quern.pgwire.Limits;
+import dev.quern.session.Engine;
 import dev.quern.session.ResultHandler;
 import dev.quern.session.TestConnection;
 import java.io.IOException;
@@ -242,6 +243,9 @@ class ServerTest {
 
     @Test
     void theWarmUpRunsEveryQuery() throws Exception {
-        assertThat(WarmUp.run()).isGreaterThan(13);
+        try (Engine served = Engine.open(folder.resolve("warehouse").toString(), Map.of())) {
+            assertThat(WarmUp.run(served)).isGreaterThan(13);
+            assertThat(served.statementsBegun()).isZero();
+        }
     }
 }

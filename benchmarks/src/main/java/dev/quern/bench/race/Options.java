@@ -75,7 +75,7 @@ public final class Options {
             names = "--warmup",
             paramLabel = "N",
             description =
-                    "Untimed runs before them. Default: 5, or 3 for changes, 60 for drill-downs, 1 for load, or for cluster 1 in all.")
+                    "Untimed runs before them. Default: 5, or 3 for changes, 60 for drill-downs, 1 for load, or for cluster 1 in all. With 0, a server does not warm itself up either.")
     private @Nullable Integer warmup;
 
     @Option(names = "--soak-seconds", paramLabel = "N", description = "The length of the server's soak. Default: 600.")

@@ -66,7 +66,10 @@ record Conditions(RetailRig rig) {
         }
     }
 
-    /** In a server of its own, since other cases may have run these queries in this process. Both engines start afresh. */
+    /**
+     * In a server of its own, since other cases may have run these queries in this process. Neither engine has seen them, but
+     * the server has finished its idle warm-up, on tables of its own, unless {@code --warmup} is 0.
+     */
     void first() throws IOException, SQLException {
         List<Query> unseen = sample(5, RetailSuite.STAR, RetailSuite.FUNCTIONS, RetailSuite.SHAPES);
         List<Query> earlier = RetailSuite.STAR.queries().stream()
