@@ -9,6 +9,7 @@ import dev.quern.format.source.TemporaryCopies;
 import dev.quern.table.ChunkStore;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.QuernException;
+import dev.quern.type.Reasons;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -94,7 +95,7 @@ public final class InputPaths {
                 }
             }
         } catch (IOException e) {
-            throw new QuernException(ErrorCode.IO_ERROR, "cannot read %s: %s".formatted(path, e), e);
+            throw new QuernException(ErrorCode.IO_ERROR, "cannot read %s: %s".formatted(path, Reasons.of(e)), e);
         }
     }
 

@@ -7,6 +7,9 @@ import dev.quern.thin.Listener;
 import dev.quern.type.Plural;
 import dev.quern.type.QuernException;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.IntSupplier;
 import org.jline.utils.Signals;
@@ -34,6 +37,9 @@ import picocli.CommandLine.Spec;
 final class ServeCommand implements Subcommand {
     private static final Duration POLL = Duration.ofMillis(20);
 
+    /** The JVM goes on ignoring one that it inherited as ignored, so nohup still works. */
+    private static final List<String> STOPPING_SIGNALS = List.of("TERM", "INT", "HUP");
+
     @Mixin
     ServeOptions given = new ServeOptions();
 
@@ -55,16 +61,15 @@ final class ServeCommand implements Subcommand {
             throw Arguments.wrongUsage(specification, String.valueOf(wrong.getMessage()));
         }
         // Not a shutdown hook, beside which Hadoop's own would close the file systems under draining statements.
-        Object onTerm = Signals.register("TERM", signals::release);
-        Object onInterrupt = Signals.register("INT", signals::release);
+        Map<String, Object> handlersBefore = new HashMap<>();
+        STOPPING_SIGNALS.forEach(name -> handlersBefore.put(name, Signals.register(name, signals::release)));
         try (Listener commands = HostedCommands.listen(invocation.engine(), console);
                 Server server = new Server(invocation.engine(), options, console::tell)) {
             signals.acquireUninterruptibly();
             console.tell("Stopping. A second signal cancels what is still running.");
             drain(server, commands, drainTime, console);
         } finally {
-            Signals.unregister("TERM", onTerm);
-            Signals.unregister("INT", onInterrupt);
+            handlersBefore.forEach(Signals::unregister);
         }
         console.tell("Stopped.");
         return Main.OK;

@@ -6,6 +6,7 @@ import dev.quern.file.PendingFile;
 import dev.quern.type.ErrorCode;
 import dev.quern.type.Plural;
 import dev.quern.type.QuernException;
+import dev.quern.type.Reasons;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -148,7 +149,8 @@ public final class Rejects implements AutoCloseable {
     private QuernException cannotWrite(IOException cause) {
         return new QuernException(
                 ErrorCode.IO_ERROR,
-                "cannot write the rejected rows to %s; choose another file with --rejects: %s".formatted(path, cause),
+                "cannot write the rejected rows to %s: %s. Choose another file with --rejects."
+                        .formatted(path, Reasons.of(cause)),
                 cause);
     }
 
