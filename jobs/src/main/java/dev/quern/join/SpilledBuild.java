@@ -66,6 +66,20 @@ final class SpilledBuild implements BuildSide {
         return Selection.of(rows, rows.length);
     }
 
+    /** A pass holds what the allowance permits. It may always hold a whole batch, so it does not stop at a sliver of one. */
+    private static int endOfPass(Spool build, int start, OperatorContext context) {
+        int end = start;
+        long bytes = 0;
+        long rows = 0;
+        while (end < build.size()
+                && (bytes < context.allowance()
+                        || (rows + build.rows(end) <= context.batchRows() && bytes < context.batchBytes()))) {
+            bytes += tableBytes(build.bytes(end), build.rows(end));
+            rows += build.rows(end++);
+        }
+        return end;
+    }
+
     private static long tableBytes(long bytes, long rows) {
         return 2 * bytes + TABLE_BYTES_PER_ROW * rows;
     }
@@ -122,9 +136,7 @@ final class SpilledBuild implements BuildSide {
         int end = 0;
         do {
             int start = end;
-            for (long bytes = 0; end < build.size() && bytes < context.allowance(); end++) {
-                bytes += tableBytes(build.bytes(end), build.rows(end));
-            }
+            end = endOfPass(build, start, context);
             try (MemoryAccount memory = context.memory().child()) {
                 List<Batch> part = List.copyOf(build.subList(start, end));
                 JoinOperator operator = new JoinOperator(
