@@ -69,7 +69,7 @@ final class JointCodes {
     /** The one column for a batch that it holds for, or null until enough rows have come to pay for its dictionary. */
     @Nullable
     DictionaryVector column(Batch keys) {
-        if (dictionaries.changeTo(columns.stream().map(keys::column).toList())) {
+        if (dictionaries.changeTo(keys.project(columns).columns())) {
             numbers = new PerDictionary<>(maxEntries, this::number);
         }
         FlatVector known = numbers.of(dictionaries.all()[0], keys.rowCount());
